@@ -1,0 +1,12 @@
+//! Source files, positions in them, and diagnostics.
+
+mod diagnostic;
+mod file;
+mod hints;
+mod mapping;
+mod render;
+
+pub use diagnostic::{Diagnostic, Position, Severity};
+pub use file::{SharedBytes, SourceFile};
+pub use hints::{describe_character, nearest_name};
+pub use render::Renderer;

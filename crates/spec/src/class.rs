@@ -1,0 +1,106 @@
+//! Kinds of type and attribute, as C++ names them.
+
+use crate::spec_data;
+
+spec_data! {
+    /// What a C++ class name means: the `T` of `isa<T>`, a constraint's `cppType`, an attribute's `storageType`.
+    pub enum Class {
+        AnyType,
+        AnyAttribute,
+        Builtin(BuiltinClass),
+        /// A dialect's type, by `dialect.mnemonic`; by `dialect.ClassName` if it has no mnemonic.
+        Type(String),
+        /// A dialect's attribute, named as a type is.
+        Attribute(String),
+        /// An op, by its full name.
+        Op(String),
+        /// Whatever declares this interface or native trait.
+        Implements(String),
+        /// An integer attribute that holds an enum of this width.
+        EnumInteger(u32),
+        /// A class that only C++ defines, by its name without leading `::` or `mlir::`. A dialect's hooks may define it.
+        Foreign(String),
+    }
+
+    /// The classes of the builtin dialect. Each is named as in C++.
+    #[derive(Copy, Eq)]
+    pub enum BuiltinClass {
+        IntegerType,
+        IndexType,
+        FloatType,
+        /// One float format, by its position in [`FLOAT_KEYWORDS`].
+        Float(u8),
+        NoneType,
+        ComplexType,
+        FunctionType,
+        GraphType,
+        TupleType,
+        OpaqueType,
+        ShapedType,
+        VectorType,
+        FixedVectorType,
+        ScalableVectorType,
+        TensorType,
+        RankedTensorType,
+        UnrankedTensorType,
+        BaseMemRefType,
+        MemRefType,
+        UnrankedMemRefType,
+
+        UnitAttr,
+        BoolAttr,
+        IntegerAttr,
+        FloatAttr,
+        StringAttr,
+        TypeAttr,
+        ArrayAttr,
+        DictionaryAttr,
+        SymbolRefAttr,
+        FlatSymbolRefAttr,
+        AffineMapAttr,
+        IntegerSetAttr,
+        StridedLayoutAttr,
+        DistinctAttr,
+        OpaqueAttr,
+        TypedAttr,
+        ElementsAttr,
+        DenseElementsAttr,
+        DenseIntElementsAttr,
+        DenseFPElementsAttr,
+        DenseStringElementsAttr,
+        DenseResourceElementsAttr,
+        SparseElementsAttr,
+        DenseArrayAttr,
+        DenseBoolArrayAttr,
+        DenseI8ArrayAttr,
+        DenseI16ArrayAttr,
+        DenseI32ArrayAttr,
+        DenseI64ArrayAttr,
+        DenseF32ArrayAttr,
+        DenseF64ArrayAttr,
+        LocationAttr,
+        FusedLoc,
+    }
+}
+
+/// The float types as they are written in IR. `mlirs-number` lists its formats in the same order.
+pub const FLOAT_KEYWORDS: [&str; 18] = [
+    "f4E2M1FN",
+    "f6E2M3FN",
+    "f6E3M2FN",
+    "f8E5M2",
+    "f8E4M3",
+    "f8E4M3FN",
+    "f8E5M2FNUZ",
+    "f8E4M3FNUZ",
+    "f8E4M3B11FNUZ",
+    "f8E3M4",
+    "f8E8M0FNU",
+    "bf16",
+    "f16",
+    "tf32",
+    "f32",
+    "f64",
+    "f80",
+    "f128",
+];

@@ -1,0 +1,128 @@
+//! A whole dialect, and the tables that its ops, types and attributes share.
+
+use crate::{DefSpec, Expr, OpSpec, spec_data};
+
+spec_data! {
+    #[derive(Default)]
+    pub struct DialectSpec {
+        pub name: String,
+        pub cpp_namespace: String,
+        pub docs: Docs,
+        pub ops: Vec<OpSpec>,
+        pub types: Vec<DefSpec>,
+        pub attributes: Vec<DefSpec>,
+        /// Every enum that the dialect declares or uses.
+        pub enums: Vec<EnumSpec>,
+        /// Every constraint that the dialect uses, each once.
+        pub constraints: Vec<Constraint>,
+        /// Every interface that the dialect's files declare or its definitions implement.
+        pub interfaces: Vec<InterfaceSpec>,
+        pub has_constant_materializer: bool,
+        /// Whether C++ checks the dialect's discardable attributes on any op, argument or result.
+        pub has_attribute_verifier: bool,
+    }
+
+    #[derive(Default)]
+    pub struct Docs {
+        pub summary: String,
+        pub description: String,
+    }
+
+    /// An index into [`DialectSpec::constraints`].
+    #[derive(Copy, Eq, Hash)]
+    pub struct ConstraintId(pub u32);
+
+    /// An index into [`DialectSpec::enums`].
+    #[derive(Copy, Eq, Hash)]
+    pub struct EnumId(pub u32);
+
+    /// A predicate on a type, attribute, region, successor or op.
+    pub struct Constraint {
+        /// The `def`'s name; empty for an anonymous constraint.
+        pub name: String,
+        /// What errors say is wanted, such as `signless integer`.
+        pub summary: String,
+        pub predicate: Expr,
+    }
+
+    pub struct EnumSpec {
+        /// The C++ class, without its namespace.
+        pub name: String,
+        pub cpp_namespace: String,
+        pub summary: String,
+        pub bit_width: u32,
+        pub cases: Vec<EnumCase>,
+        /// Present for a bit enum.
+        pub flags: Option<FlagStyle>,
+    }
+
+    pub struct EnumCase {
+        pub symbol: String,
+        /// How the case is written in IR.
+        pub text: String,
+        /// For a bit enum this is a mask: zero, one bit, or a group.
+        pub value: u64,
+    }
+
+    pub struct FlagStyle {
+        /// With its spaces, such as `" | "` or `","`.
+        pub separator: String,
+        /// Whether a group prints in place of its bits.
+        pub prefers_groups: bool,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum InterfaceKind {
+        Op,
+        Type,
+        Attribute,
+    }
+
+    pub struct InterfaceSpec {
+        /// The C++ class, without its namespace.
+        pub name: String,
+        pub cpp_namespace: String,
+        pub kind: InterfaceKind,
+        pub description: String,
+        pub bases: Vec<String>,
+        pub methods: Vec<MethodSpec>,
+    }
+
+    pub struct MethodSpec {
+        pub name: String,
+        pub description: String,
+        pub cpp_result: String,
+        /// C++ type and name.
+        pub arguments: Vec<(String, String)>,
+        pub is_static: bool,
+        /// Whether C++ gives it a body or a default.
+        pub has_default: bool,
+    }
+
+    /// A native trait, named as in C++ without `mlir::OpTrait::`: `IsTerminator`, `HasParent`, `tosa::TosaElementwise`.
+    pub struct NativeTrait {
+        pub name: String,
+        /// Template arguments. An op class is given as the op's full name where the records know it.
+        pub arguments: Vec<String>,
+    }
+}
+
+impl DialectSpec {
+    /// The compact form that generated code embeds. Only the same release reads it.
+    pub fn encode(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("plain data always serialises")
+    }
+
+    /// Reads what [`encode`](Self::encode) wrote.
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+
+    pub fn constraint(&self, id: ConstraintId) -> &Constraint {
+        &self.constraints[id.0 as usize]
+    }
+
+    pub fn enumeration(&self, id: EnumId) -> &EnumSpec {
+        &self.enums[id.0 as usize]
+    }
+}

@@ -1,0 +1,26 @@
+//! Plain data that describes a dialect. `mlirs-ods` makes it from `.td` records, and one engine runs it.
+//!
+//! This crate is internal to mlirs: its shapes change between releases.
+#![allow(missing_docs, reason = "plain data whose names follow ODS; what a name leaves unsaid is documented")]
+
+mod class;
+mod def;
+mod dialect;
+mod expr;
+mod op;
+mod op_format;
+
+pub use class::*;
+pub use def::*;
+pub use dialect::*;
+pub use expr::*;
+pub use op::*;
+pub use op_format::*;
+
+/// Declares data that a spec holds, with the derives that all of it needs.
+macro_rules! spec_data {
+    ($($item:item)*) => {
+        $(#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)] $item)*
+    };
+}
+pub(crate) use spec_data;

@@ -1,0 +1,179 @@
+//! An op's parts, traits and hooks.
+
+use crate::{Class, ConstraintId, Docs, EnumId, Expr, NativeTrait, OpFormat, spec_data};
+
+/// The property that holds the length of each operand group, under `AttrSizedOperandSegments`.
+pub const OPERAND_SEGMENT_SIZES: &str = "operandSegmentSizes";
+/// The property that holds the length of each result group, under `AttrSizedResultSegments`.
+pub const RESULT_SEGMENT_SIZES: &str = "resultSegmentSizes";
+
+spec_data! {
+    #[derive(Default)]
+    pub struct OpSpec {
+        /// With its dialect: `arith.addi`.
+        pub name: String,
+        /// The C++ class, without its namespace: `AddIOp`.
+        pub class_name: String,
+        pub docs: Docs,
+        pub operands: Vec<ValueSpec>,
+        pub results: Vec<ValueSpec>,
+        /// Attributes and native properties in declaration order, then the segment sizes if the op has them.
+        pub properties: Vec<PropertySpec>,
+        pub regions: Vec<ChildSpec>,
+        pub successors: Vec<ChildSpec>,
+        /// Operands and properties in the order of `arguments`.
+        pub arguments: Vec<Part>,
+        /// Every trait, with trait lists, dependent traits and base interfaces flattened, in verification order.
+        pub traits: Vec<OpTrait>,
+        /// Memory effects that the `.td` states. `None` if it states none, or leaves them to C++; empty for no effect.
+        pub effects: Option<Vec<EffectSpec>>,
+        /// How to find every result's type from operands and properties; empty if the `.td` cannot tell.
+        pub result_rules: Vec<TypeRule>,
+        pub syntax: OpSyntax,
+        /// The dialect whose prefix ops in this op's regions may drop; empty for none.
+        pub default_dialect: String,
+        /// Whether a dialect keeps the attributes in the discardable dictionary (`usePropertiesForAttributes = 0`).
+        pub prints_properties_as_attributes: bool,
+        pub has_verifier: bool,
+        pub has_region_verifier: bool,
+        pub has_folder: bool,
+        pub has_canonicalizer: bool,
+    }
+
+    /// A named part of an op, by its index in the list of its kind.
+    #[derive(Copy, Eq, Hash)]
+    pub enum Part {
+        Operand(u16),
+        Result(u16),
+        Property(u16),
+        Region(u16),
+        Successor(u16),
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Arity {
+        Single,
+        Optional,
+        Variadic,
+        /// Lists of values, whose lengths are in the property with this index.
+        VariadicOfVariadic(u16),
+    }
+
+    /// A group of operands or of results.
+    pub struct ValueSpec {
+        pub name: String,
+        pub arity: Arity,
+        /// Holds for the type of each value.
+        pub constraint: ConstraintId,
+        /// The constraint's `cppType`. A format prints a dialect's type without its prefix if this names it.
+        pub class: Class,
+    }
+
+    /// A region or successor; only the last may be variadic.
+    pub struct ChildSpec {
+        pub name: String,
+        pub is_variadic: bool,
+        pub constraint: ConstraintId,
+    }
+
+    /// An inherent attribute or a native property. Both are stored as attributes.
+    pub struct PropertySpec {
+        pub name: String,
+        pub constraint: ConstraintId,
+        /// The `storageType`.
+        pub class: Class,
+        pub style: PropertyStyle,
+        /// ODS's `isOptional`.
+        pub is_optional: bool,
+        /// Gives the default attribute. It is stored when the op is made, unless `is_optional`.
+        pub default: Option<Expr>,
+        /// For a native property (`Prop`), its C++ storage type, which decides its bytecode encoding.
+        pub native: Option<String>,
+    }
+
+    /// How `$property` is written in a format.
+    pub enum PropertyStyle {
+        /// As any attribute is; without its prefix if the class is a dialect's attribute or a dense array.
+        Attribute,
+        /// Without its type, which this expression gives: `1` for `1 : i32`.
+        WithoutType(Expr),
+        /// A string attribute written as `@name`.
+        SymbolName,
+        /// An integer attribute of the enum's width, written as its keyword.
+        Enum(EnumId),
+        /// A native property with its own syntax: an integer, `true`, a quoted string, `[1, 2]`.
+        Native,
+    }
+
+    pub enum OpTrait {
+        Native(NativeTrait),
+        Interface(InterfaceUse),
+        /// A predicate on the whole op: `PredOpTrait`, `AllTypesMatch`, `TypesMatchWith`.
+        Predicate(ConstraintId),
+    }
+
+    pub struct InterfaceUse {
+        /// The C++ class, without its namespace.
+        pub name: String,
+        /// Whether it came through `DeclareOpInterfaceMethods`, so that C++ implements it.
+        pub declares_methods: bool,
+        /// The methods with defaults that the op overrides.
+        pub overrides: Vec<String>,
+    }
+
+    #[derive(Copy, Eq, Hash)]
+    pub enum EffectKind {
+        Allocate,
+        Free,
+        Read,
+        Write,
+    }
+
+    pub struct EffectSpec {
+        pub kind: EffectKind,
+        /// What it acts on; `None` for memory at large.
+        pub target: Option<Part>,
+        /// The resource's C++ class, without its namespace: `DefaultResource`.
+        pub resource: String,
+    }
+
+    /// Gives the type of every value in an operand or result group.
+    pub struct TypeRule {
+        pub target: Part,
+        /// `None` for a buildable type.
+        pub source: Option<Part>,
+        /// `$_self` is the source's type, the list of its types if it is variadic, or the type of a property's
+        /// attribute. `None` takes the source's first type as it is. A list gives one type per value.
+        pub transform: Option<Expr>,
+    }
+
+    #[derive(Default)]
+    pub enum OpSyntax {
+        /// Only the generic form exists.
+        #[default]
+        Generic,
+        Format(OpFormat),
+        /// `hasCustomAssemblyFormat`.
+        Custom,
+    }
+}
+
+impl OpSpec {
+    pub fn native_trait(&self, name: &str) -> Option<&NativeTrait> {
+        self.traits.iter().find_map(|item| match item {
+            OpTrait::Native(native) if native.name == name => Some(native),
+            _ => None,
+        })
+    }
+
+    pub fn interface(&self, name: &str) -> Option<&InterfaceUse> {
+        self.traits.iter().find_map(|item| match item {
+            OpTrait::Interface(interface) if interface.name == name => Some(interface),
+            _ => None,
+        })
+    }
+
+    pub fn property_index(&self, name: &str) -> Option<usize> {
+        self.properties.iter().position(|property| property.name == name)
+    }
+}
