@@ -1,0 +1,1 @@
+//! Turns the ODS records of `.td` files into dialect specs.
