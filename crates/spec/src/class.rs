@@ -83,6 +83,43 @@ spec_data! {
     }
 }
 
+impl BuiltinClass {
+    /// The class that C++ calls `mlir::name`.
+    pub fn named(name: &str) -> Option<Self> {
+        macro_rules! by_name {
+            ($($class:ident)*) => {
+                match name {
+                    $(stringify!($class) => return Some(Self::$class),)*
+                    "Location" => return Some(Self::LocationAttr),
+                    "DenseIntOrFPElementsAttr" => return Some(Self::DenseElementsAttr),
+                    _ => {}
+                }
+            };
+        }
+        by_name!(
+            IntegerType IndexType FloatType NoneType ComplexType FunctionType GraphType TupleType OpaqueType
+            ShapedType VectorType FixedVectorType ScalableVectorType TensorType RankedTensorType UnrankedTensorType
+            BaseMemRefType MemRefType UnrankedMemRefType UnitAttr BoolAttr IntegerAttr FloatAttr StringAttr TypeAttr
+            ArrayAttr DictionaryAttr SymbolRefAttr FlatSymbolRefAttr AffineMapAttr IntegerSetAttr StridedLayoutAttr
+            DistinctAttr OpaqueAttr TypedAttr ElementsAttr DenseElementsAttr DenseIntElementsAttr DenseFPElementsAttr
+            DenseStringElementsAttr DenseResourceElementsAttr SparseElementsAttr DenseArrayAttr DenseBoolArrayAttr
+            DenseI8ArrayAttr DenseI16ArrayAttr DenseI32ArrayAttr DenseI64ArrayAttr DenseF32ArrayAttr
+            DenseF64ArrayAttr LocationAttr FusedLoc
+        );
+        let keyword = match name {
+            "BFloat16Type" => "bf16".to_owned(),
+            "FloatTF32Type" => "tf32".to_owned(),
+            _ => format!("f{}", name.strip_prefix("Float")?.strip_suffix("Type")?),
+        };
+        Self::float(&keyword)
+    }
+
+    /// The class of the float type that is written `keyword`.
+    pub fn float(keyword: &str) -> Option<Self> {
+        FLOAT_KEYWORDS.iter().position(|known| *known == keyword).map(|index| Self::Float(index as u8))
+    }
+}
+
 /// The float types as they are written in IR. `mlirs-number` lists its formats in the same order.
 pub const FLOAT_KEYWORDS: [&str; 18] = [
     "f4E2M1FN",
