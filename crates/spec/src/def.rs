@@ -40,6 +40,8 @@ spec_data! {
         pub is_self_type: bool,
         /// Whether the `.td` gives it a parser or printer in C++ that is not the usual one for its kind.
         pub has_cpp_syntax: bool,
+        /// Whether an enum case that is not a keyword prints in quotes. Otherwise its text prints as it is.
+        pub quotes_enum: bool,
     }
 
     pub enum ParamKind {

@@ -69,6 +69,8 @@ spec_data! {
         pub separator: String,
         /// Whether a group prints in place of its bits.
         pub prefers_groups: bool,
+        /// Whether a native property or a parameter with `quotes_enum` puts a value of several bits in quotes.
+        pub is_quoted: bool,
     }
 
     #[derive(Copy, Eq)]
@@ -104,6 +106,8 @@ spec_data! {
         pub name: String,
         /// Template arguments. An op class is given as the op's full name where the records know it.
         pub arguments: Vec<String>,
+        /// Whether it is verified before the constraints on the op's parts (`StructuralOpTrait`).
+        pub is_structural: bool,
     }
 }
 

@@ -23,7 +23,8 @@ spec_data! {
         pub successors: Vec<ChildSpec>,
         /// Operands and properties in the order of `arguments`.
         pub arguments: Vec<Part>,
-        /// Every trait, with trait lists, dependent traits and base interfaces flattened, in verification order.
+        /// Every trait, with trait lists, dependent traits and base interfaces flattened, in verification order:
+        /// structural traits, then predicates, then the rest. The parts' constraints come before the predicates.
         pub traits: Vec<OpTrait>,
         /// Memory effects that the `.td` states. `None` if it states none, or leaves them to C++; empty for no effect.
         pub effects: Option<Vec<EffectSpec>>,
@@ -34,6 +35,9 @@ spec_data! {
         pub default_dialect: String,
         /// Whether a dialect keeps the attributes in the discardable dictionary (`usePropertiesForAttributes = 0`).
         pub prints_properties_as_attributes: bool,
+        /// Whether the first value of each named result group prints under that name, as ODS has it for an op with
+        /// several groups and no `OpAsmOpInterface`.
+        pub names_results: bool,
         pub has_verifier: bool,
         pub has_region_verifier: bool,
         pub has_folder: bool,
@@ -89,6 +93,27 @@ spec_data! {
         pub default: Option<Expr>,
         /// For a native property (`Prop`), its C++ storage type, which decides its bytecode encoding.
         pub native: Option<String>,
+        /// For a native property, what it holds.
+        pub native_kind: Option<NativeKind>,
+    }
+
+    /// What a native property holds, which decides its syntax and the attribute that stands for it.
+    pub enum NativeKind {
+        /// An attribute of a signless integer type this wide, written without the type.
+        Int { bits: u8, is_signed: bool },
+        Bool,
+        /// A unit attribute or `false`, written `unit` or `unit_absent`. As an anchor it is not written.
+        Unit,
+        String,
+        /// An integer attribute of the enum's width, written as its keyword; as `wrapper<keyword>` if there is one.
+        /// The generic form may also give an attribute of the class `attribute_form`.
+        Enum { id: EnumId, wrapper: Option<String>, attribute_form: Option<Class> },
+        /// `[a, b]`: a dense array if `is_dense`, else an array attribute.
+        Array { element: Box<NativeKind>, is_dense: bool },
+        /// An array attribute of at most one element, written `none` or `some<a>`; `none` or `a` if `is_bare`.
+        Optional { element: Box<NativeKind>, is_bare: bool },
+        /// A C++ type with no meaning here.
+        Foreign,
     }
 
     /// How `$property` is written in a format.
@@ -101,7 +126,7 @@ spec_data! {
         SymbolName,
         /// An integer attribute of the enum's width, written as its keyword.
         Enum(EnumId),
-        /// A native property with its own syntax: an integer, `true`, a quoted string, `[1, 2]`.
+        /// A native property, written as its [`NativeKind`] says.
         Native,
     }
 
