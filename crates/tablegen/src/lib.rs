@@ -1,0 +1,15 @@
+//! The TableGen language, as LLVM 22 defines it: text to records.
+//!
+//! A [`Loader`] evaluates `.td` files into [`Records`], which are read through the `Copy` views [`Record`], [`Field`]
+//! and [`Value`].
+#![allow(dead_code)]
+
+mod loader;
+mod records;
+mod sources;
+mod store;
+mod value;
+
+pub use loader::{LoadError, Loader};
+pub use records::{Field, Record, RecordId, Records};
+pub use value::{Dag, Elements, List, Value};

@@ -1,0 +1,127 @@
+//! The entry point: which files to evaluate, and where their includes are.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mlirs_source::{Diagnostic, Renderer, SourceFile};
+
+use crate::Records;
+
+type Fallback = dyn Fn(&str) -> Option<&'static str> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) enum Root {
+    Path(PathBuf),
+    Source(SourceFile),
+}
+
+/// Evaluates `.td` files. Several roots are evaluated together, as if one file included each in turn.
+///
+/// `include "NAME"` looks in the working directory, in each [include folder](Self::include_dir), in the
+/// [fallback](Self::fallback), and last beside the including file.
+#[derive(Clone, Default)]
+pub struct Loader {
+    pub(crate) roots: Vec<Root>,
+    pub(crate) include_dirs: Vec<PathBuf>,
+    pub(crate) macros: Vec<String>,
+    pub(crate) fallback: Option<Arc<Fallback>>,
+}
+
+impl Loader {
+    /// A loader with no files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a root file on disk.
+    pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.roots.push(Root::Path(path.into()));
+        self
+    }
+
+    /// Adds a root file that is in memory.
+    pub fn source(mut self, source: SourceFile) -> Self {
+        self.roots.push(Root::Source(source));
+        self
+    }
+
+    /// Adds root text, which diagnostics call `name`.
+    pub fn text(self, name: &str, text: &str) -> Self {
+        self.source(SourceFile::new(name, text))
+    }
+
+    /// Adds a folder to search for includes, like `-I`.
+    pub fn include_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.include_dirs.push(dir.into());
+        self
+    }
+
+    /// Defines a preprocessor macro, like `-D`.
+    pub fn define(mut self, name: impl Into<String>) -> Self {
+        self.macros.push(name.into());
+        self
+    }
+
+    /// Supplies the text of includes that no include folder has. Such a file's name is the one in the `include`.
+    pub fn fallback(mut self, files: impl Fn(&str) -> Option<&'static str> + Send + Sync + 'static) -> Self {
+        self.fallback = Some(Arc::new(files));
+        self
+    }
+
+    /// Evaluates the roots.
+    pub fn load(&self) -> Result<Records, LoadError> {
+        Err(LoadError { diagnostic: Diagnostic::error("TableGen cannot be evaluated yet"), files: Vec::new() })
+    }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader")
+            .field("include_dirs", &self.include_dirs)
+            .field("macros", &self.macros)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Why files could not be evaluated. It displays with its source lines.
+#[derive(Clone)]
+pub struct LoadError {
+    diagnostic: Diagnostic,
+    files: Vec<SourceFile>,
+}
+
+impl LoadError {
+    /// The error. Its notes give the chain of instantiations and includes.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        &self.diagnostic
+    }
+
+    /// The files that had been read, for a [`Renderer`].
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+}
+
+impl From<LoadError> for Diagnostic {
+    fn from(error: LoadError) -> Self {
+        error.diagnostic
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut renderer = Renderer::new();
+        self.files.iter().for_each(|file| renderer.add_file(file.clone()));
+        f.write_str(renderer.render(&self.diagnostic).trim_end())
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `main` show a readable message.
+impl fmt::Debug for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for LoadError {}
