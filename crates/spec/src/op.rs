@@ -201,4 +201,68 @@ impl OpSpec {
     pub fn property_index(&self, name: &str) -> Option<usize> {
         self.properties.iter().position(|property| property.name == name)
     }
+
+    pub fn operand_parts(&self) -> impl Iterator<Item = Part> + use<> {
+        (0..self.operands.len() as u16).map(Part::Operand)
+    }
+
+    pub fn result_parts(&self) -> impl Iterator<Item = Part> + use<> {
+        (0..self.results.len() as u16).map(Part::Result)
+    }
+
+    pub fn property_parts(&self) -> impl Iterator<Item = Part> + use<> {
+        (0..self.properties.len() as u16).map(Part::Property)
+    }
+
+    pub fn region_parts(&self) -> impl Iterator<Item = Part> + use<> {
+        (0..self.regions.len() as u16).map(Part::Region)
+    }
+
+    pub fn successor_parts(&self) -> impl Iterator<Item = Part> + use<> {
+        (0..self.successors.len() as u16).map(Part::Successor)
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = Part> + use<> {
+        let values = self.operand_parts().chain(self.result_parts());
+        self.property_parts().chain(values).chain(self.region_parts()).chain(self.successor_parts())
+    }
+
+    /// Empty if the `.td` gives the part no name.
+    pub fn part_name(&self, part: Part) -> &str {
+        match part {
+            Part::Operand(_) => &self.operands[part.index()].name,
+            Part::Result(_) => &self.results[part.index()].name,
+            Part::Property(_) => &self.properties[part.index()].name,
+            Part::Region(_) => &self.regions[part.index()].name,
+            Part::Successor(_) => &self.successors[part.index()].name,
+        }
+    }
+
+    pub fn part_named(&self, name: &str) -> Option<Part> {
+        self.parts().find(|&part| self.part_name(part) == name)
+    }
+
+    /// How many values, regions or successors the part stands for. A property is always `Single`.
+    pub fn arity(&self, part: Part) -> Arity {
+        let of_child = |child: &ChildSpec| if child.is_variadic { Arity::Variadic } else { Arity::Single };
+        match part {
+            Part::Operand(_) => self.operands[part.index()].arity,
+            Part::Result(_) => self.results[part.index()].arity,
+            Part::Property(_) => Arity::Single,
+            Part::Region(_) => of_child(&self.regions[part.index()]),
+            Part::Successor(_) => of_child(&self.successors[part.index()]),
+        }
+    }
+}
+
+impl Part {
+    /// The index in the list of its kind.
+    pub fn index(self) -> usize {
+        let (Self::Operand(index)
+        | Self::Result(index)
+        | Self::Property(index)
+        | Self::Region(index)
+        | Self::Successor(index)) = self;
+        index.into()
+    }
 }
