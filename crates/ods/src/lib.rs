@@ -1,1 +1,3 @@
 //! Turns the ODS records of `.td` files into dialect specs.
+
+mod cpp;

@@ -1,6 +1,13 @@
 //! Compiles the C++ in ODS strings to [`Expr`]. It never fails: what it does not understand is [`Expr::Unknown`].
 
+mod builder;
+mod functions;
+mod lexer;
+mod lower;
+mod methods;
 mod names;
+mod parser;
+mod syntax;
 
 use mlirs_spec::{Class, Expr, OpSpec};
 
@@ -25,7 +32,10 @@ impl Scope<'_> {
 
     /// Compiles a predicate, a `builderCall`, a transformer or a parameter's default value.
     pub(crate) fn compile(&self, cpp: &str) -> Expr {
-        Expr::Unknown(cpp.to_owned())
+        match parser::parse(cpp) {
+            Some(node) => lower::Lowering::new(*self).lower(&node),
+            None => lower::unknown(cpp),
+        }
     }
 
     /// Compiles a `constBuilderCall` with `value` for `$0`, which gives a default attribute.

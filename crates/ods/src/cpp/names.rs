@@ -1,8 +1,7 @@
 //! What the C++ names that the records declare stand for.
 
-use std::collections::HashMap;
-
-use mlirs_spec::{BuiltinClass, Class, EnumSpec};
+use hashbrown::HashMap;
+use mlirs_spec::{BuiltinClass, Class, EnumSpec, is_getter_of};
 
 /// The classes and enums of every record that was read, whichever dialect it belongs to.
 #[derive(Default)]
@@ -53,7 +52,15 @@ impl Names {
 
     /// The names of the parameters of a dialect's type or attribute.
     pub(super) fn parameters(&self, class: &Class) -> &[String] {
+        if !matches!(class, Class::Type(_) | Class::Attribute(_)) {
+            return &[];
+        }
         self.classes.values().find(|declared| declared.class == *class).map_or(&[], |declared| &declared.parameters)
+    }
+
+    /// Whether any type or attribute has a parameter that `getter` returns.
+    pub(super) fn has_getter(&self, getter: &str) -> bool {
+        self.classes.values().flat_map(|declared| &declared.parameters).any(|name| is_getter_of(getter, name))
     }
 
     /// The value of `Enum::case`.

@@ -1,0 +1,387 @@
+//! Gives a syntax tree its meaning: names, operators, lambdas and statements.
+
+use mlirs_spec::{Class, Expr, Function, Operator, Part, Reduction};
+
+use super::Scope;
+use super::lexer::{float_value, integer_value};
+use super::names::{plain, split};
+use super::parser::MAX_DEPTH;
+use super::syntax::{Form, Node, Path, Statement};
+
+/// How many statements one snippet may expand to: each branch that does not return repeats what follows it.
+const MAX_STATEMENTS: usize = 1000;
+
+pub(super) struct Lowering<'a> {
+    pub(super) scope: Scope<'a>,
+    /// The locals in force, in the order of [`Expr::Local`]. One that is out of sight has no name.
+    locals: Vec<Local>,
+    statement_count: usize,
+    depth: usize,
+}
+
+struct Local {
+    name: String,
+    class: Option<Class>,
+    /// For an assignment, the local that it replaces.
+    replaces: Option<usize>,
+}
+
+/// The statements that follow a block, and how many locals they can see.
+struct Rest<'r, 's> {
+    statements: &'r [Statement<'s>],
+    visible: usize,
+    outer: Option<&'r Rest<'r, 's>>,
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn new(scope: Scope<'a>) -> Self {
+        Self { scope, locals: Vec::new(), statement_count: 0, depth: 0 }
+    }
+
+    pub(super) fn lower(&mut self, node: &Node<'_>) -> Expr {
+        self.depth += 1;
+        let lowered = if self.depth <= MAX_DEPTH { self.try_lower(node) } else { None };
+        self.depth -= 1;
+        lowered.unwrap_or_else(|| unknown(node.text))
+    }
+
+    /// Lowers arguments, leaving out the context, which is implicit here.
+    pub(super) fn lower_all(&mut self, nodes: &[Node<'_>]) -> Vec<Expr> {
+        nodes.iter().filter(|node| !is_context(node)).map(|node| self.lower(node)).collect()
+    }
+
+    /// Lowers a node whose truth is what counts.
+    pub(super) fn condition(&mut self, node: &Node<'_>) -> Expr {
+        let lowered = self.lower(node);
+        self.presence(lowered)
+    }
+
+    /// The getter of an optional attribute returns an `optional`, which is true when it holds a zero too.
+    pub(super) fn presence(&self, value: Expr) -> Expr {
+        if let (Expr::Call(Function::Unwrap, arguments), Some(op)) = (&value, self.scope.op)
+            && let [part @ Expr::Part(Part::Property(index))] = &arguments[..]
+            && op.properties.get(usize::from(*index)).is_some_and(|it| it.is_optional && it.default.is_none())
+        {
+            return part.clone();
+        }
+        value
+    }
+
+    fn try_lower(&mut self, node: &Node<'_>) -> Option<Expr> {
+        Some(match &node.form {
+            Form::Number => match integer_value(node.text) {
+                Some(value) => unsigned(value),
+                None => Expr::Float(float_value(node.text)?),
+            },
+            Form::String(value) => Expr::Str(value.clone()),
+            Form::Name(path) => self.name(path)?,
+            Form::Braces(items) => Expr::List(self.lower_all(items)),
+            Form::Prefix("!", operand) => not(self.condition(operand)),
+            Form::Prefix(operator, operand) => match (*operator, self.lower(operand)) {
+                ("-", Expr::Int(value)) => Expr::Int(value.checked_neg()?),
+                ("-", Expr::Float(value)) => Expr::Float(-value),
+                ("-", value) => binary(Operator::Subtract, Expr::Int(0), value),
+                ("~", value) => binary(Operator::BitXor, Expr::Int(-1), value),
+                (_, value) => value,
+            },
+            Form::Infix(operator, pair) => match (*operator, self.has_no_equal_neighbours(&pair[0], &pair[1])) {
+                ("==", Some(search)) => search,
+                _ => infix(operator, self.lower(&pair[0]), self.lower(&pair[1]))?,
+            },
+            Form::Logical(operator, operands) => {
+                let operands = operands.iter().map(|operand| self.condition(operand));
+                if *operator == "&&" { all(operands) } else { any(operands) }
+            }
+            Form::Conditional(parts) => choose(self.condition(&parts[0]), self.lower(&parts[1]), self.lower(&parts[2])),
+            Form::Index(pair) => call(Function::Index, [self.lower(&pair[0]), self.lower(&pair[1])]),
+            Form::Member(receiver, field) if receiver.text.ends_with("getProperties()") => {
+                Expr::Part(self.part(|name| name == field.name)?)
+            }
+            Form::Call(callee, arguments) => match &callee.form {
+                Form::Name(path) => self.function(path, arguments)?,
+                Form::Member(receiver, path) => self.method(receiver, path, arguments)?,
+                Form::Lambda(parameters, body) => self.inline(parameters, body, arguments)?,
+                Form::Call(functor, none) if none.is_empty() => self.functor(functor, arguments)?,
+                _ => return None,
+            },
+            Form::Member(..) | Form::Lambda(..) | Form::Unparsed => return None,
+        })
+    }
+
+    fn name(&self, path: &Path<'_>) -> Option<Expr> {
+        if let Some(index) = self.local(&path.name) {
+            return Some(Expr::Local(index as u16));
+        }
+        Some(match plain(&path.name) {
+            "true" => Expr::Bool(true),
+            "false" => Expr::Bool(false),
+            "nullptr" | "std::nullopt" | "nullopt" => Expr::Null,
+            "$_self" => Expr::Subject,
+            "$_op" | "this" => Expr::Op,
+            "ShapedType::kDynamic" => Expr::Int(i64::MIN),
+            "IndexType::kInternalStorageBitWidth" => Expr::Int(64),
+            "INT32_MAX" => Expr::Int(i32::MAX.into()),
+            "UINT32_MAX" => Expr::Int(u32::MAX.into()),
+            "INT64_MAX" => Expr::Int(i64::MAX),
+            name if name.starts_with('$') => Expr::Part(self.part(|part| part == &name[1..])?),
+            name if name.starts_with("IntegerType::") => {
+                Expr::Int(["Signless", "Signed", "Unsigned"].iter().position(|case| *case == split(name).1)? as i64)
+            }
+            name => unsigned(self.scope.names.enum_case(name, self.scope.namespace)?),
+        })
+    }
+
+    fn local(&self, name: &str) -> Option<usize> {
+        self.locals.iter().rposition(|local| local.name == name)
+    }
+
+    /// The op's first part whose name passes `test`.
+    pub(super) fn part(&self, test: impl Fn(&str) -> bool) -> Option<Part> {
+        let op = self.scope.op?;
+        let find = |names: &mut dyn Iterator<Item = &String>, part: fn(u16) -> Part| {
+            names.enumerate().find(|(_, name)| !name.is_empty() && test(name)).map(|(index, _)| part(index as u16))
+        };
+        find(&mut op.operands.iter().map(|it| &it.name), Part::Operand)
+            .or_else(|| find(&mut op.results.iter().map(|it| &it.name), Part::Result))
+            .or_else(|| find(&mut op.properties.iter().map(|it| &it.name), Part::Property))
+            .or_else(|| find(&mut op.regions.iter().map(|it| &it.name), Part::Region))
+            .or_else(|| find(&mut op.successors.iter().map(|it| &it.name), Part::Successor))
+    }
+
+    /// The class that C++ gives an expression, where that is plain to see.
+    pub(super) fn class_of(&self, value: &Expr) -> Option<Class> {
+        match value {
+            Expr::Cast(class, _) | Expr::DynCast(class, _) | Expr::Get(class, _) => Some(class.clone()),
+            Expr::Local(index) => self.locals.get(usize::from(*index))?.class.clone(),
+            Expr::Part(Part::Property(index)) => {
+                Some(self.scope.op?.properties.get(usize::from(*index))?.class.clone())
+            }
+            _ => None,
+        }
+    }
+
+    /// Runs `lower` with one more local, which it is given.
+    fn with_local<T>(&mut self, name: &str, class: Option<Class>, lower: impl FnOnce(&mut Self, Expr) -> T) -> T {
+        let index = self.locals.len();
+        self.locals.push(Local { name: name.to_owned(), class, replaces: None });
+        let lowered = lower(self, Expr::Local(index as u16));
+        self.locals.truncate(index);
+        lowered
+    }
+
+    /// Evaluates `value` once for a `body` that uses it more often.
+    pub(super) fn bind(&mut self, value: Expr, body: impl FnOnce(Expr) -> Expr) -> Expr {
+        if value.children().is_empty() {
+            return body(value);
+        }
+        Expr::Let(Box::new([value, body(Expr::Local(self.locals.len() as u16))]))
+    }
+
+    /// Applies `body` to each element of `range`. Its result may use no local of its own.
+    pub(super) fn each(&mut self, reduction: Reduction, range: Expr, body: impl FnOnce(Expr) -> Expr) -> Expr {
+        Expr::Each(reduction, Box::new([range, body(Expr::Local(self.locals.len() as u16))]))
+    }
+
+    /// The value of a function of one argument, such as `all_of` takes, for the next local.
+    pub(super) fn applied(&mut self, function: &Node<'_>) -> Expr {
+        let lowered = match &function.form {
+            Form::Lambda(parameters, body) if parameters.len() == 1 => {
+                self.with_local(parameters[0], None, |this, _| this.statements(body, None))
+            }
+            Form::Name(path) => self.with_local("", None, |this, element| this.function_of(path, vec![element])),
+            _ => None,
+        };
+        lowered.unwrap_or_else(|| unknown(function.text))
+    }
+
+    /// A lambda that is called where it is written.
+    fn inline(&mut self, parameters: &[&str], body: &[Statement<'_>], arguments: &[Node<'_>]) -> Option<Expr> {
+        let outer = self.locals.len();
+        if parameters.len() != arguments.len() || outer + parameters.len() > MAX_DEPTH {
+            return None;
+        }
+        let mut values = Vec::new();
+        for argument in arguments {
+            let value = self.lower(argument);
+            self.locals.push(Local { name: String::new(), class: self.class_of(&value), replaces: None });
+            values.push(value);
+        }
+        for (local, name) in self.locals[outer..].iter_mut().zip(parameters) {
+            local.name = (*name).to_owned();
+        }
+        let body = self.statements(body, None);
+        self.locals.truncate(outer);
+        Some(values.into_iter().rfold(body?, |body, value| Expr::Let(Box::new([value, body]))))
+    }
+
+    /// The value that `statements`, and then `rest`, return.
+    fn statements(&mut self, statements: &[Statement<'_>], rest: Option<&Rest<'_, '_>>) -> Option<Expr> {
+        self.statement_count += 1;
+        if self.statement_count > MAX_STATEMENTS || self.depth >= MAX_DEPTH {
+            return None;
+        }
+        self.depth += 1;
+        let lowered = match statements.split_first() {
+            Some((first, others)) => self.statement(first, others, rest),
+            None => rest.and_then(|rest| self.resume(rest)),
+        };
+        self.depth -= 1;
+        lowered
+    }
+
+    /// Leaves a block: what it declared goes out of sight, and what it assigned to outer locals stays.
+    fn resume(&mut self, rest: &Rest<'_, '_>) -> Option<Expr> {
+        let hidden: Vec<(usize, String)> = (rest.visible..self.locals.len())
+            .filter_map(|index| {
+                let local = &mut self.locals[index];
+                (local.replaces.unwrap_or(index) >= rest.visible).then(|| (index, std::mem::take(&mut local.name)))
+            })
+            .collect();
+        let lowered = self.statements(rest.statements, rest.outer);
+        for (index, name) in hidden {
+            self.locals[index].name = name;
+        }
+        lowered
+    }
+
+    fn statement<'s>(
+        &mut self,
+        statement: &Statement<'_>,
+        others: &[Statement<'s>],
+        outer: Option<&Rest<'_, 's>>,
+    ) -> Option<Expr> {
+        let rest = Rest { statements: others, visible: self.locals.len(), outer };
+        match statement {
+            Statement::Return(value) => Some(self.lower(value)),
+            Statement::Declare(name, value) | Statement::Assign(name, value) => {
+                let replaces = match statement {
+                    Statement::Assign(..) => {
+                        self.local(name).map(|old| Some(self.locals[old].replaces.unwrap_or(old)))?
+                    }
+                    _ => None,
+                };
+                let value = self.lower(value);
+                self.locals.push(Local { name: (*name).to_owned(), class: self.class_of(&value), replaces });
+                let body = self.statements(others, outer);
+                self.locals.pop();
+                Some(Expr::Let(Box::new([value, body?])))
+            }
+            Statement::Block(inner) => self.statements(inner, Some(&rest)),
+            Statement::If { condition, then, otherwise } => Some(choose(
+                self.condition(condition),
+                self.statements(then, Some(&rest))?,
+                self.statements(otherwise, Some(&rest))?,
+            )),
+            // Only a search is understood: `for (T x : xs) if (test) return true-or-false;`.
+            Statement::For { element, range, body } => {
+                let [Statement::If { condition, then, otherwise }] = &body[..] else { return None };
+                let ([Statement::Return(found)], []) = (&then[..], &otherwise[..]) else { return None };
+                let found = Expr::Bool(found.text.parse().ok()?);
+                let range = self.lower(range);
+                let test = self.with_local(element, None, |this, _| this.condition(condition));
+                Some(choose(
+                    Expr::Each(Reduction::Any, Box::new([range, test])),
+                    found,
+                    self.statements(others, outer)?,
+                ))
+            }
+        }
+    }
+}
+
+fn is_context(node: &Node<'_>) -> bool {
+    match &node.form {
+        Form::Name(path) => path.name == "$_ctxt",
+        Form::Call(callee, _) => {
+            matches!(&callee.form, Form::Name(path) | Form::Member(_, path) if path.name == "getContext")
+        }
+        _ => false,
+    }
+}
+
+/// The width and signedness of a C++ integer type.
+pub(super) fn integer_type(name: &str) -> Option<(i64, bool)> {
+    Some(match split(name).1 {
+        "int" => (32, true),
+        "unsigned" => (32, false),
+        "long" | "ssize_t" => (64, true),
+        "size_t" => (64, false),
+        name => {
+            let signed = name.strip_prefix('u').unwrap_or(name);
+            let bits = signed.strip_prefix("int")?.strip_suffix("_t")?.parse().ok();
+            (bits.filter(|bits| matches!(bits, 8 | 16 | 32 | 64))?, signed == name)
+        }
+    })
+}
+
+pub(super) fn infix(operator: &str, left: Expr, right: Expr) -> Option<Expr> {
+    let operator = match operator {
+        "!=" => return Some(not(equal(left, right))),
+        "==" => Operator::Equal,
+        "<" => Operator::Less,
+        "<=" => Operator::LessOrEqual,
+        ">" => Operator::Greater,
+        ">=" => Operator::GreaterOrEqual,
+        "+" => Operator::Add,
+        "-" => Operator::Subtract,
+        "*" => Operator::Multiply,
+        "/" => Operator::Divide,
+        "%" => Operator::Remainder,
+        "&" => Operator::BitAnd,
+        "|" => Operator::BitOr,
+        "^" => Operator::BitXor,
+        "<<" => Operator::ShiftLeft,
+        ">>" => Operator::ShiftRight,
+        _ => return None,
+    };
+    Some(binary(operator, left, right))
+}
+
+pub(super) fn unknown(text: &str) -> Expr {
+    Expr::Unknown(text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+pub(super) fn unsigned(value: u64) -> Expr {
+    i64::try_from(value).map_or_else(|_| wrap(Expr::Int(value as i64), (64, false)), Expr::Int)
+}
+
+pub(super) fn wrap(value: Expr, (bits, is_signed): (i64, bool)) -> Expr {
+    match value {
+        Expr::Int(0..=127) => value,
+        _ => call(Function::Wrap, [value, Expr::Int(bits), Expr::Bool(is_signed)]),
+    }
+}
+
+pub(super) fn call<const N: usize>(function: Function, arguments: [Expr; N]) -> Expr {
+    Expr::Call(function, arguments.into())
+}
+
+pub(super) fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
+    Expr::Binary(operator, Box::new([left, right]))
+}
+
+pub(super) fn equal(left: Expr, right: Expr) -> Expr {
+    binary(Operator::Equal, left, right)
+}
+
+pub(super) fn not(value: Expr) -> Expr {
+    Expr::Not(Box::new(value))
+}
+
+pub(super) fn choose(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+    match condition {
+        Expr::Bool(true) => then,
+        Expr::Bool(false) => otherwise,
+        _ => Expr::If(Box::new([condition, then, otherwise])),
+    }
+}
+
+pub(super) fn all(operands: impl IntoIterator<Item = Expr>) -> Expr {
+    let flatten = |operand| if let Expr::And(inner) = operand { inner } else { vec![operand] };
+    Expr::And(operands.into_iter().flat_map(flatten).collect())
+}
+
+pub(super) fn any(operands: impl IntoIterator<Item = Expr>) -> Expr {
+    let flatten = |operand| if let Expr::Or(inner) = operand { inner } else { vec![operand] };
+    Expr::Or(operands.into_iter().flat_map(flatten).collect())
+}

@@ -1,0 +1,164 @@
+//! Calls of methods. Most are said in terms of a few [`Function`]s.
+
+use mlirs_spec::{BuiltinClass, Class, Expr, Function, Reduction, is_getter_of};
+
+use super::lower::{Lowering, any, call, equal, infix, not, unknown};
+use super::names::split;
+use super::syntax::{Node, Path};
+
+impl Lowering<'_> {
+    pub(super) fn method(&mut self, receiver: &Node<'_>, path: &Path<'_>, arguments: &[Node<'_>]) -> Option<Expr> {
+        let mut arguments = self.lower_all(arguments);
+        if receiver.text == "$_builder" {
+            return self.builder_method(path, arguments);
+        }
+        let receiver = self.lower(receiver);
+        let name = path.name.as_str();
+        let class = self.class_of(&receiver);
+        let is_dialects = matches!(class, Some(Class::Type(_) | Class::Attribute(_)));
+        if arguments.is_empty() {
+            if let (Expr::Op, Some(part)) = (&receiver, self.getter(name)) {
+                return Some(part);
+            }
+            let parameters = class.as_ref().map_or(&[][..], |class| self.scope.names.parameters(class));
+            if parameters.iter().any(|parameter| is_getter_of(name, parameter)) {
+                return Some(Expr::Parameter(name.to_owned(), Box::new(receiver)));
+            }
+        }
+        if let Some(known) = self.known_method(receiver.clone(), path, &arguments) {
+            return Some(known);
+        }
+        if arguments.is_empty() && !is_dialects && self.scope.names.has_getter(name) {
+            return Some(Expr::Parameter(name.to_owned(), Box::new(receiver)));
+        }
+        arguments.insert(0, receiver);
+        path.templates.is_empty().then(|| Expr::Foreign(name.to_owned(), arguments))
+    }
+
+    pub(super) fn known_method(&mut self, receiver: Expr, path: &Path<'_>, arguments: &[Expr]) -> Option<Expr> {
+        let name = path.name.as_str();
+        if !path.templates.is_empty() {
+            return self.template_method(receiver, name, &path.templates, arguments);
+        }
+        let derived = match arguments {
+            [] => self.query(receiver.clone(), name),
+            [argument] => method_of_one(receiver.clone(), name, argument.clone()),
+            _ => None,
+        };
+        derived.or_else(|| {
+            let function = Function::method(if name == "clone" { "cloneWith" } else { name })?;
+            Some(Expr::Call(function, std::iter::once(receiver).chain(arguments.iter().cloned()).collect()))
+        })
+    }
+
+    fn template_method(&mut self, receiver: Expr, name: &str, templates: &[&str], arguments: &[Expr]) -> Option<Expr> {
+        let class = self.scope.class(templates[0]);
+        let dyn_cast = |value| Expr::DynCast(class.clone(), Box::new(value));
+        let implements = |value| Expr::Isa(Class::Implements(split(templates[0]).1.to_owned()), Box::new(value));
+        Some(match (name, arguments) {
+            ("hasTrait", []) => implements(receiver),
+            // Only C++ makes promises.
+            ("hasPromiseOrImplementsInterface", []) => any([implements(receiver), unknown(name)]),
+            ("getAsRange" | "getValues" | "getAsValueRange", []) => receiver,
+            ("getAttrOfType" | "getAs", [key]) => dyn_cast(call(Function::Attribute, [receiver, key.clone()])),
+            ("getDefiningOp", []) => dyn_cast(call(Function::DefiningOp, [receiver])),
+            (_, []) => self.class_function(name, templates, &receiver)?,
+            _ => return None,
+        })
+    }
+
+    /// A method without arguments that is not a [`Function`] itself.
+    fn query(&mut self, receiver: Expr, name: &str) -> Option<Expr> {
+        use Function as F;
+        let isa = |class, value: &Expr| Expr::Isa(Class::Builtin(class), Box::new(value.clone()));
+        let of = |functions: &[Function]| functions.iter().fold(receiver.clone(), |value, &next| call(next, [value]));
+        let sign = |operator| infix(operator, of(&[F::SignExtended]), Expr::Int(0));
+        Some(match name {
+            "isIndex" => isa(BuiltinClass::IndexType, &receiver),
+            "isFloat" => isa(BuiltinClass::FloatType, &receiver),
+            "isBF16" | "isTF32" | "isF16" | "isF32" | "isF64" | "isF80" | "isF128" => {
+                isa(BuiltinClass::float(&name[2..].to_ascii_lowercase())?, &receiver)
+            }
+            _ if name.starts_with("isFloat") => isa(BuiltinClass::float(&name.replace("isFloat", "f"))?, &receiver),
+            "isIntOrIndex"
+            | "isIntOrFloat"
+            | "isIntOrIndexOrFloat"
+            | "isSignlessIntOrIndex"
+            | "isSignlessIntOrFloat"
+            | "isSignlessIntOrIndexOrFloat" => self.bind(receiver, |value| {
+                let integer = if name.contains("Signless") { F::IsSignlessInteger } else { F::IsInteger };
+                let index = name.contains("Index").then(|| isa(BuiltinClass::IndexType, &value));
+                let float = name.contains("Float").then(|| isa(BuiltinClass::FloatType, &value));
+                any([Some(call(integer, [value])), index, float].into_iter().flatten())
+            }),
+            "getRank" => of(&[F::Shape, F::Size]),
+            "getElementTypeBitWidth" => of(&[F::ElementType, F::Width]),
+            "getBitWidth" => of(&[F::Type, F::Width]),
+            "getNumDynamicDims" => {
+                self.each(Reduction::Count, of(&[F::Shape]), |size| equal(size, Expr::Int(i64::MIN)))
+            }
+            "isScalable" => self.each(Reduction::Any, of(&[F::ScalableDims]), |flag| flag),
+            "getNumScalableDims" => self.each(Reduction::Count, of(&[F::ScalableDims]), |flag| flag),
+            "getNumInputs" => of(&[F::Inputs, F::Size]),
+            "getNumResults" => of(&[F::Results, F::Size]),
+            "getNumOperands" => of(&[F::Operands, F::Size]),
+            "getNumRegions" => of(&[F::Regions, F::Size]),
+            "getNumArguments" => of(&[F::Arguments, F::Size]),
+            "getOperandTypes" => of(&[F::Operands, F::Types]),
+            "getResultTypes" => of(&[F::Results, F::Types]),
+            "getArgumentTypes" => of(&[F::Arguments, F::Types]),
+            "getResult" if receiver == Expr::Op => call(F::Index, [of(&[F::Results]), Expr::Int(0)]),
+            "getOperand" if receiver == Expr::Op => call(F::Index, [of(&[F::Operands]), Expr::Int(0)]),
+            "getRegion" if receiver == Expr::Op => call(F::Index, [of(&[F::Regions]), Expr::Int(0)]),
+            "getType" if receiver == Expr::Op => call(F::Index, [of(&[F::Results, F::Types]), Expr::Int(0)]),
+            "getShapedType" => of(&[F::Type]),
+            "getValueAsDouble" | "convertToDouble" | "convertToFloat" => of(&[F::Unwrap]),
+            "isNegative" => sign("<")?,
+            "isNonNegative" => sign(">=")?,
+            "isStrictlyPositive" => sign(">")?,
+            "isNonPositive" => sign("<=")?,
+            "isZero" => sign("==")?,
+            "isOne" => equal(of(&[F::ZeroExtended]), Expr::Int(1)),
+            "isPowerOf2" => of(&[F::ZeroExtended, F::IsPowerOfTwo]),
+            "empty" => equal(of(&[F::Size]), Expr::Int(0)),
+            "hasOneBlock" => equal(of(&[F::Size]), Expr::Int(1)),
+            "front" => call(F::Index, [receiver, Expr::Int(0)]),
+            "back" | "getTerminator" => of(&[F::Last]),
+            "has_value" => not(equal(self.presence(receiver), Expr::Null)),
+            "asArrayRef" | "getBlocks" | "getOperations" | "getOperation" | "value" | "str" | "strref" => receiver,
+            _ => return None,
+        })
+    }
+}
+
+/// A method with one argument that is not a [`Function`] itself.
+fn method_of_one(receiver: Expr, name: &str, argument: Expr) -> Option<Expr> {
+    use Function as F;
+    let element = |list| call(F::Index, [call(list, [receiver.clone()]), argument.clone()]);
+    let compare = |view, operator| infix(operator, call(view, [receiver.clone()]), argument.clone());
+    Some(match name {
+        "getDimSize" => element(F::Shape),
+        "isDynamicDim" => equal(element(F::Shape), Expr::Int(i64::MIN)),
+        "isStaticDim" => not(equal(element(F::Shape), Expr::Int(i64::MIN))),
+        "getInput" => element(F::Inputs),
+        "getResult" => element(F::Results),
+        "getOperand" => element(F::Operands),
+        "getRegion" => element(F::Regions),
+        "getArgument" => element(F::Arguments),
+        "getType" => element(F::Types),
+        "hasAttr" => not(not(call(F::Attribute, [receiver, argument]))),
+        "eq" | "equals" => equal(receiver, argument),
+        "ne" => not(equal(receiver, argument)),
+        "slt" => compare(F::SignExtended, "<")?,
+        "sle" => compare(F::SignExtended, "<=")?,
+        "sgt" => compare(F::SignExtended, ">")?,
+        "sge" => compare(F::SignExtended, ">=")?,
+        "ult" => compare(F::ZeroExtended, "<")?,
+        "ule" => compare(F::ZeroExtended, "<=")?,
+        "ugt" => compare(F::ZeroExtended, ">")?,
+        "uge" => compare(F::ZeroExtended, ">=")?,
+        "setElementType" => call(F::CloneWith, [receiver, Expr::Null, argument]),
+        "setShape" => call(F::CloneWith, [receiver, argument]),
+        _ => return None,
+    })
+}
