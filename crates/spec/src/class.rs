@@ -4,6 +4,7 @@ use crate::spec_data;
 
 spec_data! {
     /// What a C++ class name means: the `T` of `isa<T>`, a constraint's `cppType`, an attribute's `storageType`.
+    #[derive(Eq, Hash)]
     pub enum Class {
         AnyType,
         AnyAttribute,
@@ -23,7 +24,7 @@ spec_data! {
     }
 
     /// The classes of the builtin dialect. Each is named as in C++.
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Eq, Hash)]
     pub enum BuiltinClass {
         IntegerType,
         IndexType,

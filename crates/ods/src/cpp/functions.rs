@@ -70,27 +70,34 @@ impl Lowering<'_> {
 
     pub(super) fn function_of(&mut self, path: &Path<'_>, arguments: Vec<Expr>) -> Option<Expr> {
         let known = self
-            .op_member(path, &arguments)
+            .own_method(path, &arguments)
             .or_else(|| self.library_function(path, &arguments))
             .or_else(|| self.static_method(path, &arguments))
             .or_else(|| self.constructor(&path.name, &arguments));
         if known.is_some() || !path.templates.is_empty() {
             return known;
         }
-        let is_member = arguments.is_empty() && self.scope.op.is_some() && !path.name.contains("::");
-        Some(Expr::Foreign(plain(&path.name).to_owned(), if is_member { vec![Expr::Op] } else { arguments }))
+        let is_method = arguments.is_empty() && !path.name.contains("::");
+        let receiver = self.this().or(self.scope.op.map(|_| Expr::Op)).filter(|_| is_method);
+        Some(Expr::Foreign(plain(&path.name).to_owned(), receiver.map_or(arguments, |receiver| vec![receiver])))
     }
 
-    /// A method of the op, called without a receiver.
-    fn op_member(&mut self, path: &Path<'_>, arguments: &[Expr]) -> Option<Expr> {
+    /// A method that is called without a receiver.
+    fn own_method(&mut self, path: &Path<'_>, arguments: &[Expr]) -> Option<Expr> {
+        if let Some(this) = self.this() {
+            let is_method = !path.name.contains("::") && path.templates.is_empty();
+            return if is_method { self.declared_method(this, &path.name, arguments) } else { None };
+        }
         self.scope.op?;
+        if let Some(declared) = self.declared_method(Expr::Op, &path.name, arguments) {
+            return Some(declared);
+        }
         match path.name.as_str() {
             "getOperand" | "getOperands" | "getNumOperands" | "getOperandTypes" | "getResults" | "getNumResults"
-            | "getResultTypes" | "getOperation" | "getResult" | "getRegion" | "getRegions" | "getType" => self
-                .getter(&path.name)
-                .filter(|_| arguments.is_empty())
-                .or_else(|| self.known_method(Expr::Op, path, arguments)),
-            name => self.getter(name).filter(|_| arguments.is_empty()),
+            | "getResultTypes" | "getOperation" | "getResult" | "getRegion" | "getRegions" | "getType" => {
+                self.known_method(Expr::Op, path, arguments)
+            }
+            _ => None,
         }
     }
 
@@ -184,6 +191,9 @@ impl Lowering<'_> {
         let (class, method) = path.name.rsplit_once("::")?;
         match (self.scope.class(class), method, arguments) {
             (Class::Op(name), "getOperationName", []) => Some(Expr::Str(name)),
+            (class @ (Class::Type(_) | Class::Attribute(_)), name, _) if name != "get" && name != "classof" => {
+                self.member(&class, name, Expr::Null, arguments)
+            }
             (Class::Foreign(_) | Class::Implements(_) | Class::Op(_), ..) => None,
             (class, "classof", [value]) => Some(Expr::Isa(class, Box::new(value.clone()))),
             (class, "get", _) => self.get(class, arguments.to_vec()),

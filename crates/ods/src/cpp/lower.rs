@@ -123,6 +123,12 @@ impl<'a> Lowering<'a> {
             "INT32_MAX" => Expr::Int(i32::MAX.into()),
             "UINT32_MAX" => Expr::Int(u32::MAX.into()),
             "INT64_MAX" => Expr::Int(i64::MAX),
+            // In the predicate of a type or attribute, a name is a parameter.
+            name if name.starts_with('$') && self.scope.op.is_none() => {
+                let mut letters = name[1..].chars();
+                let first = letters.next().filter(char::is_ascii_alphabetic)?.to_ascii_uppercase();
+                Expr::Parameter(format!("get{first}{}", letters.as_str()), Box::new(Expr::Subject))
+            }
             name if name.starts_with('$') => Expr::Part(self.part(|part| part == &name[1..])?),
             name if name.starts_with("IntegerType::") => {
                 Expr::Int(["Signless", "Signed", "Unsigned"].iter().position(|case| *case == split(name).1)? as i64)
@@ -152,6 +158,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn class_of(&self, value: &Expr) -> Option<Class> {
         match value {
             Expr::Cast(class, _) | Expr::DynCast(class, _) | Expr::Get(class, _) => Some(class.clone()),
+            Expr::Op => Some(Class::Op(self.scope.op?.name.clone())),
             Expr::Local(index) => self.locals.get(usize::from(*index))?.class.clone(),
             Expr::Part(Part::Property(index)) => {
                 Some(self.scope.op?.properties.get(usize::from(*index))?.class.clone())
@@ -212,6 +219,37 @@ impl<'a> Lowering<'a> {
         let body = self.statements(body, None);
         self.locals.truncate(outer);
         Some(values.into_iter().rfold(body?, |body, value| Expr::Let(Box::new([value, body]))))
+    }
+
+    /// The value of a member function's body, which sees `this` and its parameters but no other local.
+    pub(super) fn invoke(
+        &mut self,
+        (class, this): (Class, Expr),
+        parameters: &[&str],
+        arguments: &[Expr],
+        body: &[Statement<'_>],
+    ) -> Option<Expr> {
+        let outer: Vec<String> = self.locals.iter_mut().map(|local| std::mem::take(&mut local.name)).collect();
+        let mut values = Vec::new();
+        if this != Expr::Op {
+            self.locals.push(Local { name: "this".to_owned(), class: Some(class), replaces: None });
+            values.push(this);
+        }
+        for (name, value) in parameters.iter().zip(arguments) {
+            self.locals.push(Local { name: (*name).to_owned(), class: self.class_of(value), replaces: None });
+            values.push(value.clone());
+        }
+        let body = if self.locals.len() <= MAX_DEPTH { self.statements(body, None) } else { None };
+        self.locals.truncate(outer.len());
+        for (local, name) in self.locals.iter_mut().zip(outer) {
+            local.name = name;
+        }
+        Some(values.into_iter().rfold(body?, |body, value| Expr::Let(Box::new([value, body]))))
+    }
+
+    /// The type or attribute whose member function is being inlined.
+    pub(super) fn this(&self) -> Option<Expr> {
+        self.local("this").map(|index| Expr::Local(index as u16))
     }
 
     /// The value that `statements`, and then `rest`, return.

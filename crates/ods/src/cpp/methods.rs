@@ -14,25 +14,56 @@ impl Lowering<'_> {
         }
         let receiver = self.lower(receiver);
         let name = path.name.as_str();
-        let class = self.class_of(&receiver);
-        let is_dialects = matches!(class, Some(Class::Type(_) | Class::Attribute(_)));
-        if arguments.is_empty() {
-            if let (Expr::Op, Some(part)) = (&receiver, self.getter(name)) {
-                return Some(part);
-            }
-            let parameters = class.as_ref().map_or(&[][..], |class| self.scope.names.parameters(class));
-            if parameters.iter().any(|parameter| is_getter_of(name, parameter)) {
-                return Some(Expr::Parameter(name.to_owned(), Box::new(receiver)));
-            }
+        if let Some(declared) = self.declared_method(receiver.clone(), name, &arguments) {
+            return Some(declared);
         }
-        if let Some(known) = self.known_method(receiver.clone(), path, &arguments) {
+        let class = self.class_of(&receiver).filter(|class| matches!(class, Class::Type(_) | Class::Attribute(_)));
+        if let Some(known) = self.known_method(receiver.clone(), path, &arguments)
+            && class.as_ref().is_none_or(|class| !known.any(&mut |it| self.is_missing_method(it, class, &receiver)))
+        {
             return Some(known);
         }
-        if arguments.is_empty() && !is_dialects && self.scope.names.has_getter(name) {
+        if arguments.is_empty() && class.is_none() && self.scope.names.has_getter(name) {
             return Some(Expr::Parameter(name.to_owned(), Box::new(receiver)));
         }
         arguments.insert(0, receiver);
         path.templates.is_empty().then(|| Expr::Foreign(name.to_owned(), arguments))
+    }
+
+    /// A getter that ODS generates for the receiver's class, or a function that its declaration defines.
+    pub(super) fn declared_method(&mut self, receiver: Expr, name: &str, arguments: &[Expr]) -> Option<Expr> {
+        let class = self.class_of(&receiver)?;
+        if arguments.is_empty() {
+            if let (Expr::Op, Some(part)) = (&receiver, self.getter(name)) {
+                return Some(part);
+            }
+            if self.has_parameter(&class, name) {
+                return Some(Expr::Parameter(name.to_owned(), Box::new(receiver)));
+            }
+        }
+        // The parts of another op are out of reach.
+        if matches!(class, Class::Op(_)) && receiver != Expr::Op {
+            return None;
+        }
+        self.member(&class, name, receiver, arguments)
+    }
+
+    fn has_parameter(&self, class: &Class, getter: &str) -> bool {
+        self.scope.names.parameters(class).iter().any(|parameter| is_getter_of(getter, parameter))
+    }
+
+    /// Whether `expr` asks `receiver`, a type or attribute of a dialect, for what only its C++ could tell.
+    fn is_missing_method(&self, expr: &Expr, class: &Class, receiver: &Expr) -> bool {
+        use Function as F;
+        match expr {
+            Expr::Call(function, arguments) if arguments.first() == Some(receiver) => match function {
+                F::TypeId | F::IsInteger | F::IsSignlessInteger | F::IsSignedInteger | F::IsUnsignedInteger => false,
+                F::HasRank | F::HasStaticShape | F::NumElements => !self.has_parameter(class, "getShape"),
+                _ => !function.method_name().is_some_and(|getter| self.has_parameter(class, getter)),
+            },
+            Expr::Cast(Class::Builtin(_), value) => **value == *receiver,
+            _ => false,
+        }
     }
 
     pub(super) fn known_method(&mut self, receiver: Expr, path: &Path<'_>, arguments: &[Expr]) -> Option<Expr> {
@@ -74,6 +105,10 @@ impl Lowering<'_> {
         let of = |functions: &[Function]| functions.iter().fold(receiver.clone(), |value, &next| call(next, [value]));
         let sign = |operator| infix(operator, of(&[F::SignExtended]), Expr::Int(0));
         Some(match name {
+            "isSignless" | "isSigned" | "isUnsigned" => {
+                let integer = Expr::Cast(Class::Builtin(BuiltinClass::IntegerType), Box::new(receiver));
+                call(Function::method(&format!("{name}Integer"))?, [integer])
+            }
             "isIndex" => isa(BuiltinClass::IndexType, &receiver),
             "isFloat" => isa(BuiltinClass::FloatType, &receiver),
             "isBF16" | "isTF32" | "isF16" | "isF32" | "isF64" | "isF80" | "isF128" => {

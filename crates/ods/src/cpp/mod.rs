@@ -4,10 +4,13 @@ mod builder;
 mod functions;
 mod lexer;
 mod lower;
+mod members;
 mod methods;
 mod names;
 mod parser;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use mlirs_spec::{Class, Expr, OpSpec};
 

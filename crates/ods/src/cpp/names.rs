@@ -8,6 +8,7 @@ use mlirs_spec::{BuiltinClass, Class, EnumSpec, is_getter_of};
 pub(crate) struct Names {
     classes: Table<Declared>,
     enums: Table<Vec<(String, u64)>>,
+    members: HashMap<Class, String>,
 }
 
 struct Declared {
@@ -28,6 +29,17 @@ impl Names {
     /// types or attributes, [`Class::EnumInteger`] for the class that an `IntEnumAttr` generates.
     pub(crate) fn add_class(&mut self, cpp_namespace: &str, class_name: &str, class: Class) {
         self.classes.insert(cpp_namespace, class_name, Declared { class, parameters: Vec::new() });
+    }
+
+    /// Gives the `extraClassDeclaration` of an op, type or attribute, whose simple functions predicates may call.
+    pub(crate) fn add_members(&mut self, class: Class, declarations: &str) {
+        if declarations.contains("return") {
+            self.members.insert(class, declarations.to_owned());
+        }
+    }
+
+    pub(super) fn members(&self, class: &Class) -> Option<&str> {
+        self.members.get(class).map(String::as_str)
     }
 
     /// Declares an enum and its cases.

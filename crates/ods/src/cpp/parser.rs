@@ -29,6 +29,27 @@ pub(super) fn parse(source: &str) -> Option<Node<'_>> {
     (parser.position == parser.tokens.len()).then_some(node)
 }
 
+/// The parameters and body of the function `name` that the declarations of a class define.
+pub(super) fn parse_member<'a>(
+    source: &'a str,
+    name: &str,
+    arity: usize,
+) -> Option<(Vec<&'a str>, Vec<Statement<'a>>)> {
+    let mut parser = Parser::new(source.contains(name).then_some(source)?);
+    while parser.position < parser.tokens.len() {
+        let text = parser.peek();
+        parser.position += 1;
+        if matches!(text, "(" | "{") {
+            parser.skip_brackets()?;
+        } else if text == name
+            && let Some(member) = parser.attempt(|parser| parser.function().filter(|member| member.0.len() == arity))
+        {
+            return Some(member);
+        }
+    }
+    None
+}
+
 struct Parser<'a> {
     source: &'a str,
     tokens: Vec<Token<'a>>,
@@ -295,6 +316,11 @@ impl<'a> Parser<'a> {
     /// What follows the `[` of a lambda.
     fn lambda(&mut self) -> Option<Form<'a>> {
         self.skip_brackets()?;
+        self.function().map(|(parameters, body)| Form::Lambda(parameters, body))
+    }
+
+    /// Parameters and a body.
+    fn function(&mut self) -> Option<(Vec<&'a str>, Vec<Statement<'a>>)> {
         let mut parameters = Vec::new();
         if self.eat("(") {
             while !self.eat(")") {
@@ -303,11 +329,12 @@ impl<'a> Parser<'a> {
                 self.eat(",");
             }
         }
+        self.eat("const");
         if self.eat("->") {
             self.type_name()?;
         }
         self.expect("{")?;
-        Some(Form::Lambda(parameters, self.block()?))
+        Some((parameters, self.block()?))
     }
 
     fn type_name(&mut self) -> Option<Path<'a>> {
