@@ -1,3 +1,22 @@
-//! Turns the ODS records of `.td` files into dialect specs.
+//! Turns the ODS records of `.td` files into dialect specs. [`Loader`] is the entry point.
+//!
+//! Only the class and field names of MLIR's own ODS are read, so its `.td` files and the embedded prelude serve alike.
+//! C++ never stops a dialect from loading: what is not understood stays in the spec as unknown.
 
+mod catalog;
+mod constraint;
 mod cpp;
+mod cpp_type;
+mod def;
+mod dialect;
+mod enumeration;
+mod format;
+mod inference;
+mod interface;
+mod loader;
+mod op;
+mod property;
+mod record;
+mod traits;
+
+pub use loader::{LoadError, Loaded, LoadedDialect, Loader, SkippedDialect};

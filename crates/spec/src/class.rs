@@ -115,6 +115,34 @@ impl BuiltinClass {
         Self::float(&keyword)
     }
 
+    /// Whether it is a class of types, rather than of attributes.
+    pub fn is_type(self) -> bool {
+        use BuiltinClass::*;
+        matches!(
+            self,
+            IntegerType
+                | IndexType
+                | FloatType
+                | Float(_)
+                | NoneType
+                | ComplexType
+                | FunctionType
+                | GraphType
+                | TupleType
+                | OpaqueType
+                | ShapedType
+                | VectorType
+                | FixedVectorType
+                | ScalableVectorType
+                | TensorType
+                | RankedTensorType
+                | UnrankedTensorType
+                | BaseMemRefType
+                | MemRefType
+                | UnrankedMemRefType
+        )
+    }
+
     /// The class of the float type that is written `keyword`.
     pub fn float(keyword: &str) -> Option<Self> {
         FLOAT_KEYWORDS.iter().position(|known| *known == keyword).map(|index| Self::Float(index as u8))

@@ -1,0 +1,224 @@
+//! The entry point: which files to read, and what they define.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mlirs_source::{Diagnostic, Renderer, SourceFile};
+use mlirs_spec::{DialectSpec, InterfaceSpec};
+use mlirs_tablegen::Records;
+
+use crate::catalog::Catalog;
+use crate::dialect::Builder;
+
+/// Past this many errors, more would only bury the first.
+const MAX_ERRORS: usize = 20;
+
+type Fallback = dyn Fn(&str) -> Option<&'static str> + Send + Sync;
+
+#[derive(Clone)]
+enum Root {
+    Path(PathBuf),
+    Source(SourceFile),
+}
+
+/// Reads `.td` files into dialect specs.
+///
+/// Each root is evaluated by itself, as `mlir-tblgen` would, so two roots may use the same names. What they define
+/// for one dialect is gathered into one spec. An include is sought in the include folders, then in the embedded
+/// prelude, then in the [fallback](Self::fallback), and last beside the including file.
+#[derive(Clone, Default)]
+pub struct Loader {
+    roots: Vec<Root>,
+    tablegen: mlirs_tablegen::Loader,
+    fallback: Option<Arc<Fallback>>,
+    skipped: Vec<String>,
+}
+
+impl Loader {
+    /// A loader with no files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a root file on disk.
+    pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.roots.push(Root::Path(path.into()));
+        self
+    }
+
+    /// Adds a root file that is in memory.
+    pub fn source(mut self, source: SourceFile) -> Self {
+        self.roots.push(Root::Source(source));
+        self
+    }
+
+    /// Adds root text, which diagnostics call `name`.
+    pub fn text(self, name: &str, text: &str) -> Self {
+        self.source(SourceFile::new(name, text))
+    }
+
+    /// Adds a folder to search for includes, like `-I`.
+    pub fn include_dir(self, dir: impl Into<PathBuf>) -> Self {
+        Self { tablegen: self.tablegen.include_dir(dir), ..self }
+    }
+
+    /// Defines a preprocessor macro, like `-D`.
+    pub fn define(self, name: impl Into<String>) -> Self {
+        Self { tablegen: self.tablegen.define(name), ..self }
+    }
+
+    /// Supplies the text of includes that neither the include folders nor the embedded prelude have.
+    pub fn fallback(self, files: impl Fn(&str) -> Option<&'static str> + Send + Sync + 'static) -> Self {
+        Self { fallback: Some(Arc::new(files)), ..self }
+    }
+
+    /// Builds no spec for this dialect. Other dialects can still refer to its types, attributes and ops.
+    pub fn skip_dialect(mut self, name: impl Into<String>) -> Self {
+        self.skipped.push(name.into());
+        self
+    }
+
+    /// Reads the roots.
+    pub fn load(&self) -> Result<Loaded, LoadError> {
+        let records = self.roots.iter().map(|root| self.evaluate(root)).collect::<Result<Vec<_>, _>>()?;
+        let mut loaded = Loaded {
+            files: records.iter().flat_map(Records::files).cloned().collect(),
+            paths: records.iter().flat_map(Records::paths).map(PathBuf::from).collect(),
+            warnings: records.iter().flat_map(Records::messages).cloned().collect(),
+            ..Loaded::default()
+        };
+        loaded.paths.sort();
+        loaded.paths.dedup();
+
+        let catalog = Catalog::new(&records);
+        let mut errors = Vec::new();
+        for dialect in &catalog.dialects {
+            if self.skipped.iter().any(|name| name == dialect.name) {
+                let ops = dialect.ops.iter().filter(|op| op.is_in_root_file());
+                loaded.skipped.push(SkippedDialect {
+                    name: dialect.name.into(),
+                    is_in_root: dialect.is_in_root(),
+                    root_ops: ops.map(|&op| crate::catalog::op_name(op)).collect(),
+                });
+            } else {
+                let spec = Builder::new(&catalog, dialect).build(&mut loaded.warnings, &mut errors);
+                loaded.dialects.push(LoadedDialect { spec, is_in_root: dialect.is_in_root() });
+            }
+        }
+        if !catalog.dialects.iter().any(|dialect| dialect.is_in_root()) {
+            let declared = catalog.interfaces.iter().filter(|interface| interface.is_in_root_file());
+            loaded.interfaces = declared.map(|&interface| crate::interface::spec(interface)).collect();
+        }
+        match errors.into_iter().take(MAX_ERRORS).reduce(Diagnostic::followed_by) {
+            Some(diagnostic) => Err(LoadError { diagnostic, files: loaded.files }),
+            None => Ok(loaded),
+        }
+    }
+
+    fn evaluate(&self, root: &Root) -> Result<Records, LoadError> {
+        let extra = self.fallback.clone();
+        let embedded = move |path: &str| extra.as_ref()?(path);
+        let loader = self.tablegen.clone().fallback(embedded);
+        let loader = match root {
+            Root::Path(path) => loader.file(path),
+            Root::Source(source) => loader.source(source.clone()),
+        };
+        loader.load().map_err(|error| LoadError { files: error.files().to_vec(), diagnostic: error.into() })
+    }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("tablegen", &self.tablegen).finish_non_exhaustive()
+    }
+}
+
+/// What some `.td` files define.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// Every dialect that was not skipped, in the order of definition.
+    pub dialects: Vec<LoadedDialect>,
+    /// The dialects that were met and [skipped](Loader::skip_dialect).
+    pub skipped: Vec<SkippedDialect>,
+    /// The interfaces that the roots declare, if they define no dialect for them to belong to.
+    pub interfaces: Vec<InterfaceSpec>,
+    /// What loads, but may not do what was meant.
+    pub warnings: Vec<Diagnostic>,
+    /// Every file that was read, for a [`Renderer`].
+    pub files: Vec<SourceFile>,
+    /// The files that were read from disk, for `cargo::rerun-if-changed`.
+    pub paths: Vec<PathBuf>,
+}
+
+impl Loaded {
+    /// The spec of the dialect with this name.
+    pub fn dialect(&self, name: &str) -> Option<&DialectSpec> {
+        self.dialects.iter().map(|dialect| &dialect.spec).find(|spec| spec.name == name)
+    }
+}
+
+/// A dialect that was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadedDialect {
+    /// All that the files say of it.
+    pub spec: DialectSpec,
+    /// Whether a root file itself defines the dialect or something in it, rather than only including it.
+    pub is_in_root: bool,
+}
+
+/// A dialect for which no spec was built.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SkippedDialect {
+    /// Its name.
+    pub name: String,
+    /// Whether a root file itself defines the dialect or something in it.
+    pub is_in_root: bool,
+    /// The full names of the ops that the root files define in it.
+    pub root_ops: Vec<String>,
+}
+
+/// Why files could not be loaded. It displays with its source lines.
+#[derive(Clone)]
+pub struct LoadError {
+    diagnostic: Diagnostic,
+    files: Vec<SourceFile>,
+}
+
+impl LoadError {
+    /// The first error, [followed by](Diagnostic::iter) any others.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        &self.diagnostic
+    }
+
+    /// The files that had been read, for a [`Renderer`].
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+}
+
+impl From<LoadError> for Diagnostic {
+    fn from(error: LoadError) -> Self {
+        error.diagnostic
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut renderer = Renderer::new();
+        self.files.iter().for_each(|file| renderer.add_file(file.clone()));
+        f.write_str(renderer.render(&self.diagnostic).trim_end())
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `main` show a readable message.
+impl fmt::Debug for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for LoadError {}
