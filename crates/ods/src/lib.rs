@@ -15,6 +15,7 @@ mod inference;
 mod interface;
 mod loader;
 mod op;
+mod prelude;
 mod property;
 mod record;
 mod traits;

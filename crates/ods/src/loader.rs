@@ -118,7 +118,7 @@ impl Loader {
 
     fn evaluate(&self, root: &Root) -> Result<Records, LoadError> {
         let extra = self.fallback.clone();
-        let embedded = move |path: &str| extra.as_ref()?(path);
+        let embedded = move |path: &str| crate::prelude::embedded(path).or_else(|| extra.as_ref()?(path));
         let loader = self.tablegen.clone().fallback(embedded);
         let loader = match root {
             Root::Path(path) => loader.file(path),

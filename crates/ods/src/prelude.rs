@@ -1,0 +1,64 @@
+//! The `.td` files of `prelude/`, embedded so that a dialect loads with no LLVM installed.
+//!
+//! Those under `mlir/` answer to MLIR's include paths, with its names and include guards. Those under `mlirs/` are
+//! their parts and their shorthand, which a file found through `-I` never replaces by accident.
+
+macro_rules! files {
+    ($($path:literal,)*) => {
+        &[$(($path, include_str!(concat!("../prelude/", $path))),)*]
+    };
+}
+
+/// Include paths with their text, sorted by path.
+const FILES: &[(&str, &str)] = files![
+    "mlir/IR/AttrTypeBase.td",
+    "mlir/IR/BuiltinAttributeInterfaces.td",
+    "mlir/IR/BuiltinAttributes.td",
+    "mlir/IR/BuiltinDialect.td",
+    "mlir/IR/BuiltinLocationAttributes.td",
+    "mlir/IR/BuiltinOps.td",
+    "mlir/IR/BuiltinTypeInterfaces.td",
+    "mlir/IR/BuiltinTypes.td",
+    "mlir/IR/CommonAttrConstraints.td",
+    "mlir/IR/CommonTypeConstraints.td",
+    "mlir/IR/Constraints.td",
+    "mlir/IR/DialectBase.td",
+    "mlir/IR/EnumAttr.td",
+    "mlir/IR/Interfaces.td",
+    "mlir/IR/OpAsmInterface.td",
+    "mlir/IR/OpBase.td",
+    "mlir/IR/Properties.td",
+    "mlir/IR/RegionKindInterface.td",
+    "mlir/IR/SymbolInterfaces.td",
+    "mlir/IR/TensorEncoding.td",
+    "mlir/IR/Traits.td",
+    "mlir/IR/Utils.td",
+    "mlir/Interfaces/CallInterfaces.td",
+    "mlir/Interfaces/CastInterfaces.td",
+    "mlir/Interfaces/ControlFlowInterfaces.td",
+    "mlir/Interfaces/DataLayoutInterfaces.td",
+    "mlir/Interfaces/FunctionInterfaces.td",
+    "mlir/Interfaces/InferTypeOpInterface.td",
+    "mlir/Interfaces/LoopLikeInterface.td",
+    "mlir/Interfaces/MemorySlotInterfaces.td",
+    "mlir/Interfaces/SideEffectInterfaceBase.td",
+    "mlir/Interfaces/SideEffectInterfaces.td",
+    "mlir/Interfaces/ViewLikeInterface.td",
+    "mlirs/AggregateAttrs.td",
+    "mlirs/AttrBounds.td",
+    "mlirs/EnumCases.td",
+    "mlirs/Methods.td",
+    "mlirs/OpRelations.td",
+    "mlirs/OpTraits.td",
+    "mlirs/Predicates.td",
+    "mlirs/ScalarAttrs.td",
+    "mlirs/ScalarTypes.td",
+    "mlirs/ShapedTypes.td",
+    "mlirs/VectorTypes.td",
+];
+
+/// The text of the embedded file with this include path, such as `mlir/IR/OpBase.td`.
+pub fn embedded(path: &str) -> Option<&'static str> {
+    let index = FILES.binary_search_by_key(&path, |&(path, _)| path).ok()?;
+    Some(FILES[index].1)
+}
