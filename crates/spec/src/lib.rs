@@ -7,6 +7,7 @@ mod class;
 mod def;
 mod dialect;
 mod expr;
+mod format_text;
 mod op;
 mod op_format;
 

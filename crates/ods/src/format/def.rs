@@ -124,7 +124,8 @@ impl Checker<'_> {
     fn group(&mut self, group: &Group) -> Result<DefElement> {
         let (then, otherwise) = (self.sequence(&group.then)?, self.sequence(&group.otherwise)?);
         let anchored = if group.is_inverted { &otherwise } else { &then };
-        for (element, node) in anchored.iter().zip(group.anchored()).filter(|(element, _)| !self.is_optional(element)) {
+        let members = then.iter().zip(&group.then).chain(otherwise.iter().zip(&group.otherwise));
+        for (element, node) in members.filter(|(element, _)| !self.is_optional(element)) {
             let message = match element {
                 DefElement::Params(_) => {
                     "`params` directive allowed in optional group only if all parameters are optional"

@@ -95,7 +95,10 @@ impl Checker<'_> {
             "ref" => return refuse(&node.span, "'ref' is only valid within a `custom` directive"),
             "functional-type" => return refuse(&node.span, "'functional-type' is only valid as a top-level directive"),
             _ => {
-                return refuse(&node.span, "unsupported directive kind: only a type's or attribute's format can use it");
+                return refuse(
+                    &node.span,
+                    "unsupported directive kind: only a type's or attribute's format can use it",
+                );
             }
         };
         match self.bind(Binding::Directive(name), parts.into_iter().map(Binding::Part), is_ref) {
@@ -189,9 +192,11 @@ impl Checker<'_> {
     fn group(&mut self, group: &Group) -> Result<OpElement> {
         let (then, otherwise) = (self.sequence(&group.then)?, self.sequence(&group.otherwise)?);
         let anchored = if group.is_inverted { &otherwise } else { &then };
-        for (index, (element, node)) in anchored.iter().zip(group.anchored()).enumerate() {
-            let fault = if index == group.anchor { self.anchor_fault(element) } else { None };
-            if let Some(message) = fault.or_else(|| self.absence_fault(element, "an optional group")) {
+        if let Some(message) = self.anchor_fault(&anchored[group.anchor]) {
+            return refuse(&group.anchored()[group.anchor].span, message);
+        }
+        for (element, node) in then.iter().zip(&group.then).chain(otherwise.iter().zip(&group.otherwise)) {
+            if let Some(message) = self.absence_fault(element, "an optional group") {
                 return refuse(&node.span, message);
             }
         }
