@@ -85,7 +85,7 @@ defvar _enumParser = "/* parseKeywordOrString; otherwise it is expected to be on
 
 class IntEnumAttrBase<I intType, list<IntEnumAttrCaseBase> cases, string summary>
     : SignlessIntegerAttrBase<intType, summary> {
-  let predicate = And<[_IntegerOf<intType, "">.predicate, Or<!foreach(case, cases, case.predicate)>]>;
+  let predicate = And<[SignlessIntegerAttrBase<intType, "">.predicate, Or<!foreach(case, cases, case.predicate)>]>;
 }
 class IntEnumAttr<I intType, string name, string summary, list<IntEnumAttrCaseBase> cases>
     : EnumAttrInfo<name, cases, IntEnumAttrBase<intType, cases, _EnumSummary<summary, intType.summary, cases>.result>> {
@@ -97,7 +97,7 @@ class I64EnumAttr<string name, string summary, list<I64EnumAttrCase> cases> : In
 
 class BitEnumAttrBase<I intType, list<BitEnumCaseBase> cases, string summary>
     : SignlessIntegerAttrBase<intType, summary> {
-  let predicate = And<[_IntegerOf<intType, "">.predicate,
+  let predicate = And<[SignlessIntegerAttrBase<intType, "">.predicate,
                        CPred<"!(" # _As<"IntegerAttr">.result # ".getValue().getZExtValue() & (~("
                              # !interleave(!foreach(case, cases, case.value # "u"), "|") # ")))">]>;
 }

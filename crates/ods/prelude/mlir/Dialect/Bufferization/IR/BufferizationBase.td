@@ -1,0 +1,15 @@
+// The `bufferization` dialect's name, for dialects that refer to it.
+
+#ifndef BUFFERIZATION_BASE
+#define BUFFERIZATION_BASE
+
+include "mlir/IR/OpBase.td"
+
+def Bufferization_Dialect : Dialect {
+  let name = "bufferization";
+  let cppNamespace = "::mlir::bufferization";
+  let summary = "The boundary between tensors and buffers";
+  let hasOperationAttrVerify = 1;
+}
+
+#endif // BUFFERIZATION_BASE
