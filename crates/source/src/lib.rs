@@ -4,9 +4,11 @@ mod diagnostic;
 mod file;
 mod hints;
 mod mapping;
+mod posix;
 mod render;
 
 pub use diagnostic::{Diagnostic, Position, Severity};
 pub use file::{SharedBytes, SourceFile};
 pub use hints::{describe_character, nearest_name};
+pub use posix::translate_posix_regex;
 pub use render::Renderer;

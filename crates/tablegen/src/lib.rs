@@ -2,13 +2,18 @@
 //!
 //! A [`Loader`] evaluates `.td` files into [`Records`], which are read through the `Copy` views [`Record`], [`Field`]
 //! and [`Value`].
-#![allow(dead_code)]
 
+mod error;
+mod eval;
+mod lexer;
+mod limits;
 mod loader;
+mod parser;
 mod records;
 mod sources;
 mod store;
 mod value;
+mod write;
 
 pub use loader::{LoadError, Loader};
 pub use records::{Field, Record, RecordId, Records};

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use mlirs_source::{Diagnostic, Renderer, SourceFile};
 
 use crate::Records;
+use crate::eval::Evaluator;
+use crate::limits::STACK_BYTES;
 
 type Fallback = dyn Fn(&str) -> Option<&'static str> + Send + Sync;
 
@@ -26,6 +28,7 @@ pub struct Loader {
     pub(crate) include_dirs: Vec<PathBuf>,
     pub(crate) macros: Vec<String>,
     pub(crate) fallback: Option<Arc<Fallback>>,
+    pub(crate) warns_of_unused_parameters: bool,
 }
 
 impl Loader {
@@ -69,9 +72,35 @@ impl Loader {
         self
     }
 
-    /// Evaluates the roots.
+    /// Whether a template parameter that is never used gives a [warning](Records::messages). By default it does not.
+    pub fn warn_of_unused_parameters(mut self, warn: bool) -> Self {
+        self.warns_of_unused_parameters = warn;
+        self
+    }
+
+    /// Evaluates the roots, on a thread of its own so that deep recursion does not depend on the caller's stack.
     pub fn load(&self) -> Result<Records, LoadError> {
-        Err(LoadError { diagnostic: Diagnostic::error("TableGen cannot be evaluated yet"), files: Vec::new() })
+        std::thread::scope(|scope| {
+            match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.evaluate()) {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                // A target with no threads, such as WebAssembly.
+                Err(_) => self.evaluate(),
+            }
+        })
+    }
+
+    fn evaluate(&self) -> Result<Records, LoadError> {
+        let mut evaluator = Evaluator::default();
+        let outcome = crate::parser::parse(self, &mut evaluator);
+        let Evaluator { store, sources, messages, .. } = evaluator;
+        match outcome {
+            Ok(()) => Ok(Records { store, sources, messages }),
+            Err(error) => Err(LoadError {
+                diagnostic: error.into_diagnostic(&sources),
+                files: sources.files.into_iter().map(|file| file.source).collect(),
+                messages,
+            }),
+        }
     }
 }
 
@@ -89,12 +118,18 @@ impl fmt::Debug for Loader {
 pub struct LoadError {
     diagnostic: Diagnostic,
     files: Vec<SourceFile>,
+    messages: Vec<Diagnostic>,
 }
 
 impl LoadError {
     /// The error. Its notes give the chain of instantiations and includes.
     pub fn diagnostic(&self) -> &Diagnostic {
         &self.diagnostic
+    }
+
+    /// The warnings and `dump` notes that came before the error.
+    pub fn messages(&self) -> &[Diagnostic] {
+        &self.messages
     }
 
     /// The files that had been read, for a [`Renderer`].

@@ -1,8 +1,8 @@
 //! The result of an evaluation, and read-only views of its records.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
+use std::{fmt, io};
 
 use mlirs_source::{Diagnostic, Position, SourceFile};
 
@@ -62,6 +62,16 @@ impl Records {
     /// Warnings, and the notes that `dump` statements gave.
     pub fn messages(&self) -> &[Diagnostic] {
         &self.messages
+    }
+
+    /// Writes every class and def, as `llvm-tblgen --print-records` does.
+    pub fn write_text(&self, mut out: impl io::Write) -> io::Result<()> {
+        crate::write::text::write_records(&self.store, &mut out)
+    }
+
+    /// Writes every def, as `llvm-tblgen --dump-json` does.
+    pub fn write_json(&self, mut out: impl io::Write) -> io::Result<()> {
+        crate::write::json::write_records(self, &mut out)
     }
 
     pub(crate) fn view(&self, id: RecordRef) -> Record<'_> {
@@ -126,7 +136,7 @@ impl<'a> Record<'a> {
 
     /// Whether it derives, directly or not, from `class`.
     pub fn derives_from(self, class: Record<'_>) -> bool {
-        self.data().superclasses.contains(&class.id)
+        self.data().derives_from(class.id)
     }
 
     /// Where it was written. For a def in a multiclass, that is the `def` and not the `defm`.

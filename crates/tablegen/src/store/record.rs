@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Symbol, Type, Val};
 use crate::sources::Loc;
@@ -88,13 +89,53 @@ pub(crate) struct RecordData {
     pub is_class: bool,
     pub is_anonymous: bool,
     /// Where it was written, then each `defm` that instantiated it.
-    pub locs: smallvec::SmallVec<[Loc; 4]>,
+    pub locs: SmallVec<[Loc; 4]>,
+    /// The template parameters of a class or a multiclass, under names such as `Class:x`.
     pub parameters: Fields,
+    /// What `NAME` stands for in a class or a multiclass.
+    pub name_variable: Symbol,
     pub fields: Fields,
-    pub direct_superclasses: smallvec::SmallVec<[RecordRef; 4]>,
+    pub direct_superclasses: SmallVec<[RecordRef; 4]>,
     /// Every superclass, each after its own superclasses.
     pub superclasses: Vec<RecordRef>,
     pub checks: Vec<Check>,
     /// The value that refers to a finished def.
     pub value: Option<Val>,
+}
+
+impl RecordData {
+    pub fn new(name: Val, symbol: Symbol, loc: Loc) -> Self {
+        Self {
+            name,
+            symbol,
+            is_class: false,
+            is_anonymous: false,
+            locs: smallvec![loc],
+            parameters: Fields::default(),
+            name_variable: symbol,
+            fields: Fields::default(),
+            direct_superclasses: SmallVec::new(),
+            superclasses: Vec::new(),
+            checks: Vec::new(),
+            value: None,
+        }
+    }
+
+    pub fn derives_from(&self, class: RecordRef) -> bool {
+        let mut rest = self.superclasses.as_slice();
+        while let [first, after @ ..] = rest {
+            if first.0 == class.0 {
+                return true;
+            }
+            rest = after;
+        }
+        false
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(self.fields.all())
+            + size_of_val(&*self.superclasses)
+            + size_of_val(&*self.checks)
+    }
 }
