@@ -1,3 +1,5 @@
+//! Loads small `.td` files on the embedded prelude.
+
 mod diagnostics;
 mod specs;
 
