@@ -47,7 +47,8 @@ class StringRefParameter<string desc = "", string value = ""> : AttrOrTypeParame
 }
 class SelfAllocationParameter<string type, string desc> : AttrOrTypeParameter<type, desc>;
 
-class ArrayRefParameter<string arrayOf, string desc = ""> : AttrOrTypeParameter<"::llvm::ArrayRef<" # arrayOf # ">", desc> {
+class ArrayRefParameter<string arrayOf, string desc = "">
+    : AttrOrTypeParameter<"::llvm::ArrayRef<" # arrayOf # ">", desc> {
   let cppStorageType = "::llvm::SmallVector<" # arrayOf # ">";
 }
 class OptionalArrayRefParameter<string arrayOf, string desc = "">

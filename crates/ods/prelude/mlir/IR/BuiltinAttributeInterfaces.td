@@ -28,9 +28,11 @@ def MemRefLayoutAttrInterface : _AttrInterface<"MemRefLayoutAttrInterface", "Whe
     _Required<"getAffineMap", "::mlir::AffineMap", "The map from subscripts to positions.">,
     _Defaulted<"isIdentity", "bool", "Whether it is the plain row-major layout.">,
     _Defaulted<"verifyLayout", "::llvm::LogicalResult", "Checks that it suits a shape.",
-               (ins "::llvm::ArrayRef<int64_t>":$shape, "::llvm::function_ref<::mlir::InFlightDiagnostic()>":$emitError)>,
+               (ins "::llvm::ArrayRef<int64_t>":$shape,
+                    "::llvm::function_ref<::mlir::InFlightDiagnostic()>":$emitError)>,
     _Defaulted<"getStridesAndOffset", "::llvm::LogicalResult", "Restates it as strides, if that can be done.",
-               (ins "::llvm::ArrayRef<int64_t>":$shape, "::llvm::SmallVectorImpl<int64_t>&":$strides, "int64_t&":$offset)>,
+               (ins "::llvm::ArrayRef<int64_t>":$shape, "::llvm::SmallVectorImpl<int64_t>&":$strides,
+                    "int64_t&":$offset)>,
   ];
 }
 

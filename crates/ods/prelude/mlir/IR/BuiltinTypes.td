@@ -91,7 +91,7 @@ let genVerifyDecl = 1 in {
   def Builtin_RankedTensor
       : Builtin_Type<"RankedTensor", "tensor", [ShapedTypeInterface, ValueSemantics], "TensorType"> {
     let summary = "Multi-dimensional array with a fixed number of dimensions";
-    let description = "`tensor<?x4xf32>`, perhaps with an encoding after a comma. `?` is a size known only at run time.";
+    let description = "`tensor<?x4xf32>`, perhaps with an encoding after a comma. `?` is a size found at run time.";
     let parameters = (ins ArrayRefParameter<"int64_t">:$shape, "Type":$elementType, "Attribute":$encoding);
   }
   def Builtin_UnrankedTensor

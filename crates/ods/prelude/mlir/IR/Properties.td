@@ -123,6 +123,7 @@ class OptionalProp<Property p, bit canDelegateParsing = 1>
   let predicate = !if(!eq(p.predicate, TruePred), TruePred,
                       Or<[CPred<"!$_self.has_value()">, _Of<"(*($_self))", p.predicate>]>);
   let optionalParser = _native;
+  // The loader tells the two spellings apart by looking for "some<" here.
   let printer = !if(isBare, [{/* "none" or */ }], [{/* "none" or "some<" */ }]) # p.printer;
 }
 

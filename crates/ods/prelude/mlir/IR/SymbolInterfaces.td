@@ -9,7 +9,8 @@ include "mlirs/Methods.td"
 // The op's one block is a scope, in which no two symbols share a name.
 def SymbolTable : NativeOpTrait<"SymbolTable">;
 
-def Symbol : _OpInterface<"SymbolOpInterface", "An op named by `sym_name`, and seen as far as `sym_visibility` allows."> {
+def Symbol
+    : _OpInterface<"SymbolOpInterface", "An op named by `sym_name`, and seen as far as `sym_visibility` allows."> {
   let verify = _native;
   let methods = [
     InterfaceMethod<"Its name.", "::mlir::StringAttr", "getNameAttr", (ins), _native, _native>,

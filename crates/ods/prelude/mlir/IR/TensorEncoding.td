@@ -6,7 +6,8 @@
 include "mlir/IR/OpBase.td"
 include "mlirs/Methods.td"
 
-def VerifiableTensorEncoding : _AttrInterface<"VerifiableTensorEncoding", "An encoding that only some tensors may have."> {
+def VerifiableTensorEncoding
+    : _AttrInterface<"VerifiableTensorEncoding", "An encoding that only some tensors may have."> {
   let methods = [
     _Required<"verifyEncoding", "::llvm::LogicalResult", "Checks that it suits a tensor.",
               (ins "::mlir::ArrayRef<int64_t>":$shape, "::mlir::Type":$elementType,

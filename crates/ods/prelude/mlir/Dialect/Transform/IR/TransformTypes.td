@@ -33,7 +33,8 @@ def Transform_ParamType : _TransformType<"Param", "param", TransformParamTypeInt
 
 class Transform_ConcreteOpType<string opname>
     : ConfinedType<Transform_OperationType,
-                   [CPred<"::llvm::cast<::mlir::transform::OperationType>($_self).getOperationName() == \"" # opname # "\"">],
+                   [CPred<"::llvm::cast<::mlir::transform::OperationType>($_self).getOperationName() == \""
+                          # opname # "\"">],
                    "Transform IR handle to " # opname # " operations">;
 def TransformAnyHandle : TypeAlias<Transform_AnyHandleType, "transform operation or value handle">;
 def TransformAnyParamTypeOrAnyHandle : AnyTypeOf<[TransformHandleTypeInterface, TransformParamTypeInterface],

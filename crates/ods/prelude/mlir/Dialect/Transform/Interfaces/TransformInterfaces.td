@@ -17,7 +17,8 @@ class TransformTypeInterfaceBase<string cppClass, string cppObjectType> : TypeIn
   ];
 }
 def TransformHandleTypeInterface : TransformTypeInterfaceBase<"TransformHandleTypeInterface", "::mlir::Operation *">;
-def TransformValueHandleTypeInterface : TransformTypeInterfaceBase<"TransformValueHandleTypeInterface", "::mlir::Value">;
+def TransformValueHandleTypeInterface
+    : TransformTypeInterfaceBase<"TransformValueHandleTypeInterface", "::mlir::Value">;
 def TransformParamTypeInterface : TransformTypeInterfaceBase<"TransformParamTypeInterface", "::mlir::Attribute">;
 
 def Transform_AnyHandleType
