@@ -111,3 +111,42 @@ pub fn embedded(path: &str) -> Option<&'static str> {
     let index = FILES.binary_search_by_key(&path, |&(path, _)| path).ok()?;
     Some(FILES[index].1)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::Loader;
+
+    fn list(root: &Path, folder: &Path, paths: &mut Vec<String>) {
+        for entry in folder.read_dir().unwrap() {
+            let path = entry.unwrap().path();
+            if path.is_dir() {
+                list(root, &path, paths);
+            } else {
+                paths.push(path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/"));
+            }
+        }
+    }
+
+    #[test]
+    fn the_table_is_the_folder_in_order() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("prelude");
+        let mut paths = Vec::new();
+        list(&root, &root, &mut paths);
+        paths.sort();
+        assert_eq!(FILES.iter().map(|&(path, _)| path).collect::<Vec<_>>(), paths);
+        assert_eq!(embedded("mlir/IR/Absent.td"), None);
+    }
+
+    #[test]
+    fn each_public_file_loads_alone_and_twice() {
+        for (path, _) in FILES.iter().filter(|(path, _)| path.starts_with("mlir/")) {
+            let text = format!("include \"{path}\"\n").repeat(2);
+            if let Err(error) = Loader::new().text("user.td", &text).load() {
+                panic!("{path}: {error}");
+            }
+        }
+    }
+}

@@ -15,7 +15,8 @@ def _LayoutArgs {
 
 def DLTIQueryInterface : _AttrInterface<"DLTIQueryInterface", "An attribute that maps keys to facts."> {
   let methods = [
-    _Required<"query", "::mlir::FailureOr<::mlir::Attribute>", "Looks up one key.", (ins "::mlir::DataLayoutEntryKey":$key)>,
+    _Required<"query", "::mlir::FailureOr<::mlir::Attribute>", "Looks up one key.",
+              (ins "::mlir::DataLayoutEntryKey":$key)>,
   ];
 }
 

@@ -32,7 +32,8 @@ def InferTypeOpInterface : _OpInterface<"InferTypeOpInterface", "An op that work
 
 def InferShapedTypeOpInterface : _OpInterface<"InferShapedTypeOpInterface", "An op that works out its result shapes."> {
   let methods = [
-    _StaticDefaulted<"inferReturnTypeComponents", "::llvm::LogicalResult", "What is known of each shape and element type.",
+    _StaticDefaulted<"inferReturnTypeComponents", "::llvm::LogicalResult",
+                     "What is known of each shape and element type.",
         _UnbuiltOp<"::mlir::ValueShapeRange",
                    (ins "::llvm::SmallVectorImpl<::mlir::ShapedTypeComponents>&":$inferredReturnShapes)>.args>,
     _Defaulted<"reifyReturnTypeShapes", "::llvm::LogicalResult", "Builds ops that compute each shape.",

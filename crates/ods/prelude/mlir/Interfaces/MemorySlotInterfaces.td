@@ -65,8 +65,10 @@ def DestructurableAllocationOpInterface
     : _OpInterface<"DestructurableAllocationOpInterface", "An op that makes slots with fields."> {
   defvar a = _SlotArgs;
   let methods = [
-    _Required<"getDestructurableSlots", "::llvm::SmallVector<::mlir::DestructurableMemorySlot>", "The slots worth trying.">,
-    _Required<"destructure", "::llvm::DenseMap<::mlir::Attribute, ::mlir::MemorySlot>", "Makes a slot for each used field.",
+    _Required<"getDestructurableSlots", "::llvm::SmallVector<::mlir::DestructurableMemorySlot>",
+              "The slots worth trying.">,
+    _Required<"destructure", "::llvm::DenseMap<::mlir::Attribute, ::mlir::MemorySlot>",
+              "Makes a slot for each used field.",
               !con(a.aggregate, (ins "const ::llvm::SmallPtrSetImpl<::mlir::Attribute> &":$usedIndices), a.builder,
                    (ins "::mlir::SmallVectorImpl<::mlir::DestructurableAllocationOpInterface> &":$newAllocators))>,
     _Required<"handleDestructuringComplete", "::std::optional<::mlir::DestructurableAllocationOpInterface>",
@@ -78,7 +80,8 @@ def SafeMemorySlotAccessOpInterface
     : _OpInterface<"SafeMemorySlotAccessOpInterface", "An op that can show that it stays inside a slot."> {
   defvar a = _SlotArgs;
   let methods = [
-    _Required<"ensureOnlySafeAccesses", "::llvm::LogicalResult", "Shows it, provided that the slots it lists are safe too.",
+    _Required<"ensureOnlySafeAccesses", "::llvm::LogicalResult",
+              "Shows it, provided that the slots it lists are safe too.",
               !con(a.slot, a.toCheck, a.layout)>,
   ];
 }
@@ -88,7 +91,8 @@ def DestructurableAccessorOpInterface
   defvar a = _SlotArgs;
   let methods = [
     _Required<"canRewire", "bool", "Whether it could use separate slots, and for which fields.",
-              !con(a.aggregate, (ins "::llvm::SmallPtrSetImpl<::mlir::Attribute> &":$usedIndices), a.toCheck, a.layout)>,
+              !con(a.aggregate, (ins "::llvm::SmallPtrSetImpl<::mlir::Attribute> &":$usedIndices), a.toCheck,
+                   a.layout)>,
     _Required<"rewire", "::mlir::DeletionKind", "Moves to the separate slots, and says whether to erase it.",
               !con(a.aggregate, (ins "::llvm::DenseMap<::mlir::Attribute, ::mlir::MemorySlot> &":$subslots), a.builder,
                    a.layout)>,

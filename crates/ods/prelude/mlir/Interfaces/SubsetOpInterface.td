@@ -38,7 +38,8 @@ def SubsetInsertionOpInterface
                _SubsetComparison<"::mlir::Value">.args>,
     _Required<"buildSubsetExtraction", "::mlir::Value", "Builds a read of the old part.",
               (ins "::mlir::OpBuilder &":$builder, "Location":$loc)>,
-    _Required<"getValuesNeededToBuildSubsetExtraction", "::llvm::SmallVector<::mlir::Value>", "What that read would use.">,
+    _Required<"getValuesNeededToBuildSubsetExtraction", "::llvm::SmallVector<::mlir::Value>",
+              "What that read would use.">,
   ];
 }
 

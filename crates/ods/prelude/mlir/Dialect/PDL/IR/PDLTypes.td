@@ -23,7 +23,8 @@ def PDL_Range : _PDLHandle<"Range", "to a range of a given sub-type"> {
 
 def PDL_AnyType : Type<CPred<"::llvm::isa<::mlir::pdl::PDLType>($_self)">, "pdl type", "::mlir::pdl::PDLType">;
 class PDL_RangeOf<Type positionalType>
-    : ContainerType<positionalType, PDL_Range.predicate, "::llvm::cast<::mlir::pdl::RangeType>($_self).getElementType()",
+    : ContainerType<positionalType, PDL_Range.predicate,
+                    "::llvm::cast<::mlir::pdl::RangeType>($_self).getElementType()",
                     "range", PDL_Range.cppType>,
       BuildableType<"::mlir::pdl::RangeType::get(" # positionalType.builderCall # ")">;
 class PDL_InstOrRangeOf<Type positionalType>
