@@ -1,7 +1,7 @@
 //! One pass over all records: what each dialect holds, and what every C++ name stands for.
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_spec::Class;
+use mlirs_spec::{Class, DialectSpec};
 use mlirs_tablegen::{Record, Records};
 
 use crate::cpp::Names;
@@ -17,6 +17,8 @@ pub(crate) struct Catalog<'a> {
     pub(crate) interfaces: Vec<Record<'a>>,
     /// What to check in place of a predicate that only names a generated C++ class.
     pub(crate) expansions: HashMap<Record<'a>, Record<'a>>,
+    /// The `cppType` of every type constraint, without its namespace.
+    pub(crate) type_classes: HashSet<&'a str>,
     /// `dialect.mnemonic` or `dialect.ClassName`.
     def_names: HashMap<Record<'a>, String>,
 }
@@ -42,8 +44,12 @@ impl<'a> DialectRecords<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    pub(crate) fn new(roots: &'a [Records]) -> Self {
+    /// A C++ name that `known` dialects define means their definition, whatever the records say.
+    pub(crate) fn new(roots: &'a [Records], known: &[&DialectSpec]) -> Self {
         let mut catalog = Self::default();
+        for dialect in known {
+            catalog.add_known(dialect);
+        }
         for records in roots {
             catalog.add_dialects(records);
         }
@@ -51,6 +57,9 @@ impl<'a> Catalog<'a> {
         for records in roots {
             catalog.add_enums(records);
             catalog.add_interfaces(records);
+            catalog
+                .type_classes
+                .extend(records.derived_from("TypeConstraint").map(|def| unqualified(def.text("cppType"))));
         }
         catalog
     }
@@ -84,6 +93,19 @@ impl<'a> Catalog<'a> {
             self.dialects.len() - 1
         });
         &mut self.dialects[index]
+    }
+
+    fn add_known(&mut self, dialect: &DialectSpec) {
+        let namespace = &dialect.cpp_namespace;
+        for op in &dialect.ops {
+            self.names.add_class(namespace, &op.class_name, Class::Op(op.name.clone()));
+        }
+        let types = dialect.types.iter().map(|def| (def, Class::Type(def.name.clone())));
+        for (def, class) in types.chain(dialect.attributes.iter().map(|def| (def, Class::Attribute(def.name.clone()))))
+        {
+            let parameters = def.parameters.iter().map(|parameter| parameter.name.clone()).collect();
+            self.names.add_def(namespace, &def.class_name, class, parameters);
+        }
     }
 
     fn add_dialects(&mut self, records: &'a Records) {

@@ -130,8 +130,9 @@ impl<'a> Builder<'a> {
                     _ => return ParamKind::Foreign,
                 }
             }
-            // MLIR names the class of every type and attribute so, and only those have a `FieldParser` by default.
-            Class::Foreign(name) if name.ends_with("Type") || name.ends_with("Attr") => name.ends_with("Type"),
+            Class::Foreign(name) if self.catalog.type_classes.contains(unqualified(name)) => true,
+            // Unlike `…Type`, which also names enums and aliases, these endings only ever name attributes.
+            Class::Foreign(name) if name.ends_with("Attr") || name.ends_with("AttrInterface") => false,
             _ => return ParamKind::Foreign,
         };
         if is_type { ParamKind::Type(class) } else { ParamKind::Attribute(class) }

@@ -81,6 +81,12 @@ impl Loader {
 
     /// Reads the roots.
     pub fn load(&self) -> Result<Loaded, LoadError> {
+        self.load_beside(&[])
+    }
+
+    /// Reads the roots for use beside dialects that exist already. Those are skipped, and the C++ names of their ops,
+    /// types and attributes are understood even where no file includes their `.td`.
+    pub fn load_beside(&self, known: &[&DialectSpec]) -> Result<Loaded, LoadError> {
         let records = self.roots.iter().map(|root| self.evaluate(root)).collect::<Result<Vec<_>, _>>()?;
         let mut loaded = Loaded {
             files: records.iter().flat_map(Records::files).cloned().collect(),
@@ -91,10 +97,10 @@ impl Loader {
         loaded.paths.sort();
         loaded.paths.dedup();
 
-        let catalog = Catalog::new(&records);
+        let catalog = Catalog::new(&records, known);
         let mut errors = Vec::new();
         for dialect in &catalog.dialects {
-            if self.skipped.iter().any(|name| name == dialect.name) {
+            if self.skipped.iter().chain(known.iter().map(|spec| &spec.name)).any(|name| name == dialect.name) {
                 let ops = dialect.ops.iter().filter(|op| op.is_in_root_file());
                 loaded.skipped.push(SkippedDialect {
                     name: dialect.name.into(),

@@ -40,8 +40,8 @@ impl<'a> Builder<'a> {
         self.add_arguments(&mut draft)?;
         self.add_results(&mut draft)?;
         let Draft { mut op, mut facts, decorators, .. } = draft;
-        op.regions = self.children(record, "regions", "region", "Region")?;
-        op.successors = self.children(record, "successors", "successor", "Successor")?;
+        op.regions = self.children(record, "regions", "region", "RegionConstraint")?;
+        op.successors = self.children(record, "successors", "successor", "SuccessorConstraint")?;
         check_names(record, &op)?;
 
         let listed = traits::flatten(record);

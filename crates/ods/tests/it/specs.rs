@@ -161,3 +161,13 @@ fn formats_keep_all_that_their_text_says() {
     let spec = dialect(&format!("def a : T<(ins {parameters}), [{{{def_format}}}]>;"));
     assert_eq!(spec.types[0].format_text().unwrap(), def_format);
 }
+
+#[test]
+fn cpp_names_of_known_dialects_need_no_include() {
+    let known = dialect("def Token : T<(ins), ?>;");
+    let text = r#"include "mlir/IR/OpBase.td"
+                  def E : Dialect { let name = "e"; }
+                  def a : Op<E, "a"> { let arguments = (ins Type<CPred<"true">, "", "::d::TokenType">:$x); }"#;
+    let loaded = loader().text("e.td", text).load_beside(&[&known]).unwrap();
+    assert_eq!(loaded.dialect("e").unwrap().ops[0].operands[0].class, Class::Type("d.Token".into()));
+}
