@@ -1,0 +1,16 @@
+//! The `opt` command as a library, and what every mlirs command shares: flags, input, output and diagnostics.
+
+#[doc(hidden)]
+pub mod args;
+#[doc(hidden)]
+pub mod expectations;
+#[doc(hidden)]
+pub mod input;
+#[doc(hidden)]
+pub mod output;
+#[doc(hidden)]
+pub mod report;
+#[doc(hidden)]
+pub mod split;
+#[doc(hidden)]
+pub mod stack;
