@@ -1,0 +1,91 @@
+//! Affine expressions, maps and sets.
+
+use std::num::NonZeroU32;
+
+use crate::uniquer::{Extent, Uniquer, hash_of};
+
+/// A uniqued affine expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AffineExpr(NonZeroU32);
+
+/// An operator of affine expressions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AffineOperator {
+    /// `+`.
+    Add,
+    /// `*`.
+    Mul,
+    /// `mod`.
+    Mod,
+    /// `floordiv`.
+    FloorDiv,
+    /// `ceildiv`.
+    CeilDiv,
+}
+
+/// What an [`AffineExpr`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AffineKind {
+    /// `d0`.
+    Dim(u32),
+    /// `s0`.
+    Symbol(u32),
+    /// An integer.
+    Constant(i64),
+    /// An operator and its two sides.
+    Binary(AffineOperator, AffineExpr, AffineExpr),
+}
+
+static EXPRESSIONS: Uniquer<(AffineKind, Extent)> = Uniquer::new(&[]);
+
+impl AffineExpr {
+    /// Uniques an expression as it stands, with no simplification.
+    pub fn new(kind: AffineKind) -> Self {
+        let mut extent = Extent::LEAF;
+        if let AffineKind::Binary(_, left, right) = kind {
+            extent.enclose(left.extent());
+            extent.enclose(right.extent());
+        }
+        Self(EXPRESSIONS.intern(hash_of(&kind), |entry| entry.0 == kind, || EXPRESSIONS.push((kind, extent))))
+    }
+
+    /// What this expression is.
+    pub fn kind(self) -> AffineKind {
+        EXPRESSIONS.get(self.0).0
+    }
+
+    #[doc(hidden)]
+    pub fn extent(self) -> Extent {
+        EXPRESSIONS.get(self.0).1
+    }
+}
+
+/// `(d0, d1)[s0] -> (d0 + s0, d1)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AffineMap<'a> {
+    /// The number of dimensions.
+    pub dims: u32,
+    /// The number of symbols.
+    pub symbols: u32,
+    /// What they map to.
+    pub results: &'a [AffineExpr],
+}
+
+impl AffineMap<'_> {
+    /// Whether each dimension maps to itself.
+    pub fn is_identity(&self) -> bool {
+        self.results.len() == self.dims as usize
+            && (0..).zip(self.results).all(|(dim, result)| result.kind() == AffineKind::Dim(dim))
+    }
+}
+
+/// `(d0)[s0] : (d0 - s0 >= 0)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct IntegerSet<'a> {
+    /// The number of dimensions.
+    pub dims: u32,
+    /// The number of symbols.
+    pub symbols: u32,
+    /// Each expression, and whether it must be zero rather than at least zero.
+    pub constraints: &'a [(AffineExpr, bool)],
+}

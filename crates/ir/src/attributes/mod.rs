@@ -1,0 +1,212 @@
+//! Attributes: handles, their storage, and the builtin kinds.
+
+mod build;
+mod dense;
+mod dictionary;
+mod location;
+mod name;
+mod query;
+mod resource;
+
+use std::num::NonZeroU32;
+
+use mlirs_number::Float;
+
+pub(crate) use dense::LargeConstants;
+pub use dense::{DenseArray, DenseElements, ElementBytes};
+pub use dictionary::{Dictionary, NamedAttribute};
+pub use location::{Location, LocationKind};
+pub use name::Name;
+pub(crate) use resource::Resources;
+pub use resource::{Blob, Resource};
+
+use crate::uniquer::{Extent, Uniquer, hash_of, persist};
+use crate::{AffineMap, Child, Instance, IntegerSet, Type};
+
+/// A uniqued attribute. Equal attributes have equal handles.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Attribute(pub(crate) NonZeroU32);
+
+/// What an [`Attribute`] is, for matching.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "fields are named as in MLIR's language reference")]
+pub enum AttrKind<'a> {
+    /// `unit`.
+    Unit,
+    /// `1 : i32` or `true`. The words are little-endian, zero above the type's width, and at least one.
+    Integer { ty: Type, words: &'a [u64] },
+    /// `1.0 : f32`.
+    Float(&'a Float),
+    /// `"text"`; its type is `none` unless one is written.
+    String { bytes: &'a [u8], ty: Type },
+    /// A type used as an attribute.
+    Type(Type),
+    /// `[1, "a"]`.
+    Array(&'a [Attribute]),
+    /// `{a = 1}`, sorted by name.
+    Dictionary(&'a [NamedAttribute]),
+    /// `@root::@nested`.
+    SymbolRef { root: Name, nested: &'a [Name] },
+    /// `affine_map<…>`.
+    AffineMap(AffineMap<'a>),
+    /// `affine_set<…>`.
+    IntegerSet(IntegerSet<'a>),
+    /// `strided<[4, 1], offset: ?>`.
+    Strided { offset: i64, strides: &'a [i64] },
+    /// `array<i32: 1, 2>`.
+    DenseArray(DenseArray<'a>),
+    /// `dense<[1, 2]> : tensor<2xi32>`.
+    Dense(DenseElements<'a>),
+    /// `dense<["a", "b"]> : tensor<2x!d.t>`. A splat has one value.
+    DenseStrings { ty: Type, values: &'a [Name] },
+    /// `dense_resource<name> : tensor<2xi32>`.
+    DenseResource { ty: Type, resource: Resource },
+    /// `sparse<indices, values> : tensor<2xi32>`; both parts are dense attributes.
+    Sparse { ty: Type, indices: Attribute, values: Attribute },
+    /// `distinct[0]<referenced>`, which equals no other attribute.
+    Distinct(Attribute),
+    /// `loc(…)`.
+    Location(LocationKind<'a>),
+    /// An attribute of a dialect that is not loaded, kept as text; its type is `none` unless one is written.
+    Opaque { dialect: Name, data: Name, ty: Type },
+    /// An attribute that a dialect defines.
+    Dialect(Instance<'a>),
+}
+
+pub(crate) struct AttrEntry {
+    kind: AttrKind<'static>,
+    extent: Extent,
+}
+
+const fn leaf(kind: AttrKind<'static>) -> AttrEntry {
+    AttrEntry { kind, extent: Extent::LEAF }
+}
+
+static PRESET: [AttrEntry; 5] = [
+    leaf(AttrKind::Unit),
+    leaf(AttrKind::Integer { ty: Type::I1, words: &[0] }),
+    leaf(AttrKind::Integer { ty: Type::I1, words: &[1] }),
+    leaf(AttrKind::Dictionary(&[])),
+    leaf(AttrKind::Location(LocationKind::Unknown)),
+];
+
+pub(crate) static ATTRIBUTES: Uniquer<AttrEntry> = Uniquer::new(&PRESET);
+
+impl Attribute {
+    /// `unit`.
+    pub const UNIT: Self = Self::preset(0);
+    /// `false`.
+    pub const FALSE: Self = Self::preset(1);
+    /// `true`.
+    pub const TRUE: Self = Self::preset(2);
+    const EMPTY_DICTIONARY: Self = Self::preset(3);
+    const UNKNOWN_LOCATION: Self = Self::preset(4);
+
+    const fn preset(index: u32) -> Self {
+        Self(NonZeroU32::new(index + 1).unwrap())
+    }
+
+    /// What this attribute is.
+    #[inline]
+    pub fn kind(self) -> &'static AttrKind<'static> {
+        &ATTRIBUTES.get(self.0).kind
+    }
+
+    /// A small number for side tables. It differs from run to run, so nothing may be ordered by it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.get() as usize
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn extent(self) -> Extent {
+        ATTRIBUTES.get(self.0).extent
+    }
+
+    /// Uniques a kind that is known to be valid and canonical.
+    #[inline]
+    pub(crate) fn intern(kind: AttrKind<'_>) -> Self {
+        match kind {
+            AttrKind::Unit => Self::UNIT,
+            AttrKind::Integer { ty: Type::I1, words } => Self::bool(words[0] != 0),
+            AttrKind::Dictionary([]) => Self::EMPTY_DICTIONARY,
+            AttrKind::Location(LocationKind::Unknown) => Self::UNKNOWN_LOCATION,
+            _ => Self(ATTRIBUTES.intern(hash_of(&kind), |entry| entry.is(&kind), || Self::unshared(kind).0)),
+        }
+    }
+
+    /// A new handle that equals no other.
+    pub(crate) fn unshared(kind: AttrKind<'_>) -> Self {
+        Self(ATTRIBUTES.push(AttrEntry::new(kind)))
+    }
+}
+
+impl AttrEntry {
+    #[inline]
+    pub(crate) fn is(&self, kind: &AttrKind<'_>) -> bool {
+        self.kind == *kind
+    }
+
+    pub(crate) fn new(kind: AttrKind<'_>) -> Self {
+        use AttrKind as K;
+        let mut extent = Extent::LEAF;
+        kind.for_each_child(&mut |child| extent.enclose(child.extent()));
+        let kind = match kind {
+            K::Unit => K::Unit,
+            K::Integer { ty, words } => K::Integer { ty, words: persist(words) },
+            K::Float(&value) => K::Float(&persist(&[value])[0]),
+            K::String { bytes, ty } => K::String { bytes: persist(bytes), ty },
+            K::Type(ty) => K::Type(ty),
+            K::Array(items) => K::Array(persist(items)),
+            K::Dictionary(entries) => K::Dictionary(persist(entries)),
+            K::SymbolRef { root, nested } => K::SymbolRef { root, nested: persist(nested) },
+            K::AffineMap(AffineMap { dims, symbols, results }) => {
+                K::AffineMap(AffineMap { dims, symbols, results: persist(results) })
+            }
+            K::IntegerSet(IntegerSet { dims, symbols, constraints }) => {
+                K::IntegerSet(IntegerSet { dims, symbols, constraints: persist(constraints) })
+            }
+            K::Strided { offset, strides } => K::Strided { offset, strides: persist(strides) },
+            K::DenseArray(array) => K::DenseArray(array.persist()),
+            K::Dense(elements) => K::Dense(elements.persist()),
+            K::DenseStrings { ty, values } => K::DenseStrings { ty, values: persist(values) },
+            K::DenseResource { ty, resource } => K::DenseResource { ty, resource },
+            K::Sparse { ty, indices, values } => K::Sparse { ty, indices, values },
+            K::Distinct(referenced) => K::Distinct(referenced),
+            K::Location(location) => K::Location(location.persist()),
+            K::Opaque { dialect, data, ty } => K::Opaque { dialect, data, ty },
+            K::Dialect(instance) => K::Dialect(instance.persist()),
+        };
+        Self { kind, extent }
+    }
+}
+
+impl AttrKind<'_> {
+    /// Visits the types, attributes and locations directly inside, in the order of the syntax. Names, a type of
+    /// `none` that is not written, and a mutable part are left out.
+    #[doc(hidden)]
+    pub fn for_each_child(&self, visit: &mut dyn FnMut(Child)) {
+        match *self {
+            Self::Unit | Self::SymbolRef { .. } | Self::AffineMap(_) | Self::IntegerSet(_) | Self::Strided { .. } => {}
+            Self::String { ty: Type::NONE, .. } | Self::Opaque { ty: Type::NONE, .. } => {}
+            Self::Integer { ty, .. }
+            | Self::String { ty, .. }
+            | Self::Type(ty)
+            | Self::DenseStrings { ty, .. }
+            | Self::DenseResource { ty, .. }
+            | Self::Sparse { ty, .. }
+            | Self::Opaque { ty, .. } => visit(Child::Type(ty)),
+            Self::Float(value) => visit(Child::Type(Type::float(value.format()))),
+            Self::DenseArray(array) => visit(Child::Type(array.element_type())),
+            Self::Dense(elements) => visit(Child::Type(elements.ty())),
+            Self::Array(items) => items.iter().for_each(|&item| visit(Child::Attribute(item))),
+            Self::Dictionary(entries) => entries.iter().for_each(|entry| visit(Child::Attribute(entry.value))),
+            Self::Distinct(referenced) => visit(Child::Attribute(referenced)),
+            Self::Location(location) => location.for_each_child(visit),
+            Self::Dialect(instance) => instance.parameters().iter().for_each(|param| param.for_each_child(visit)),
+        }
+    }
+}

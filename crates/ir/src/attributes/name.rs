@@ -1,0 +1,84 @@
+//! Uniqued strings.
+
+use std::fmt;
+
+use super::{AttrKind, Attribute};
+use crate::Type;
+
+/// A string attribute with no type: the name of an attribute, a symbol or a file. It may hold any bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Name(pub(super) Attribute);
+
+impl Name {
+    /// Uniques a string.
+    pub fn new(text: impl AsRef<[u8]>) -> Self {
+        fn unique(bytes: &[u8]) -> Name {
+            Name(Attribute::intern(AttrKind::String { bytes, ty: Type::NONE }))
+        }
+        unique(text.as_ref())
+    }
+
+    /// The exact content.
+    #[inline]
+    pub fn as_bytes(self) -> &'static [u8] {
+        self.0.as_bytes().unwrap_or_default()
+    }
+
+    /// The content as text, with U+FFFD for what is not UTF-8.
+    pub fn as_str(self) -> &'static str {
+        let bytes = self.as_bytes();
+        str::from_utf8(bytes).unwrap_or_else(|_| Self::new(&*String::from_utf8_lossy(bytes)).as_str())
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<Name> for Attribute {
+    #[inline]
+    fn from(name: Name) -> Self {
+        name.0
+    }
+}
+
+impl TryFrom<Attribute> for Name {
+    type Error = Attribute;
+
+    fn try_from(attribute: Attribute) -> Result<Self, Attribute> {
+        attribute.as_name().ok_or(attribute)
+    }
+}
+
+impl PartialEq<&str> for Name {
+    fn eq(&self, text: &&str) -> bool {
+        self.as_bytes() == text.as_bytes()
+    }
+}
+
+/// Names are ordered by their bytes.
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.as_bytes().cmp(other.as_bytes())
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(self.as_bytes()))
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&String::from_utf8_lossy(self.as_bytes()), f)
+    }
+}

@@ -1,0 +1,219 @@
+//! The uniform storage of a dialect's types and attributes: a definition, its parameters, and perhaps a mutable part.
+
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+use crate::uniquer::{Extent, persist};
+use crate::{Attribute, Definition, Location, Name, Type};
+
+/// The value of one parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Param<'a> {
+    /// An optional parameter that was left out. An array that was left out is empty instead.
+    Absent,
+    /// An integer, a `bool` or an enum. A `uint64_t` keeps its bits.
+    Int(i64),
+    /// A string.
+    String(Name),
+    /// A type.
+    Type(Type),
+    /// An attribute; also how an `APInt`, a float and an affine map are held.
+    Attribute(Attribute),
+    /// An array of integers, `bool`s or enums.
+    Ints(&'a [i64]),
+    /// An array of types.
+    Types(&'a [Type]),
+    /// An array of attributes.
+    Attributes(&'a [Attribute]),
+    /// Any other array.
+    List(&'a [Param<'a>]),
+}
+
+/// Something directly inside a type or an attribute.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Child {
+    Type(Type),
+    Attribute(Attribute),
+    Location(Location),
+}
+
+impl Child {
+    pub fn extent(self) -> Extent {
+        match self {
+            Self::Type(ty) => ty.extent(),
+            Self::Attribute(attribute) => attribute.extent(),
+            Self::Location(location) => location.extent(),
+        }
+    }
+}
+
+impl<'a> Param<'a> {
+    /// The integer, `bool` or enum.
+    pub fn as_int(self) -> Option<i64> {
+        if let Self::Int(value) = self { Some(value) } else { None }
+    }
+
+    /// The string.
+    pub fn as_string(self) -> Option<Name> {
+        if let Self::String(value) = self { Some(value) } else { None }
+    }
+
+    /// The type.
+    pub fn as_type(self) -> Option<Type> {
+        if let Self::Type(value) = self { Some(value) } else { None }
+    }
+
+    /// The attribute.
+    pub fn as_attribute(self) -> Option<Attribute> {
+        if let Self::Attribute(value) = self { Some(value) } else { None }
+    }
+
+    /// The integers; none if this is anything else.
+    pub fn as_ints(self) -> &'a [i64] {
+        if let Self::Ints(values) = self { values } else { &[] }
+    }
+
+    /// The types; none if this is anything else.
+    pub fn as_types(self) -> &'a [Type] {
+        if let Self::Types(values) = self { values } else { &[] }
+    }
+
+    /// The attributes; none if this is anything else.
+    pub fn as_attributes(self) -> &'a [Attribute] {
+        if let Self::Attributes(values) = self { values } else { &[] }
+    }
+
+    /// The items of a [`List`](Self::List); none if this is anything else.
+    pub fn as_list(self) -> &'a [Param<'a>] {
+        if let Self::List(values) = self { values } else { &[] }
+    }
+
+    /// Whether this is absent or an empty array.
+    pub fn is_empty(self) -> bool {
+        matches!(self, Self::Absent | Self::Ints([]) | Self::Types([]) | Self::Attributes([]) | Self::List([]))
+    }
+
+    #[doc(hidden)]
+    pub fn for_each_child(self, visit: &mut dyn FnMut(Child)) {
+        match self {
+            Self::Absent | Self::Int(_) | Self::String(_) | Self::Ints(_) => {}
+            Self::Type(ty) => visit(Child::Type(ty)),
+            Self::Attribute(attribute) => visit(Child::Attribute(attribute)),
+            Self::Types(types) => types.iter().for_each(|&ty| visit(Child::Type(ty))),
+            Self::Attributes(items) => items.iter().for_each(|&item| visit(Child::Attribute(item))),
+            Self::List(items) => items.iter().for_each(|item| item.for_each_child(visit)),
+        }
+    }
+
+    /// A copy that lives as long as the process.
+    pub(crate) fn persist(self) -> Param<'static> {
+        match self {
+            Self::Absent => Param::Absent,
+            Self::Int(value) => Param::Int(value),
+            Self::String(value) => Param::String(value),
+            Self::Type(value) => Param::Type(value),
+            Self::Attribute(value) => Param::Attribute(value),
+            Self::Ints(values) => Param::Ints(persist(values)),
+            Self::Types(values) => Param::Types(persist(values)),
+            Self::Attributes(values) => Param::Attributes(persist(values)),
+            Self::List(values) => Param::List(persist_all(values)),
+        }
+    }
+}
+
+fn persist_all(params: &[Param<'_>]) -> &'static [Param<'static>] {
+    Box::leak(params.iter().map(|param| param.persist()).collect())
+}
+
+/// A type or attribute of a dialect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Instance<'a> {
+    pub(crate) definition: Definition,
+    pub(crate) parameters: &'a [Param<'a>],
+    pub(crate) mutable_part: Option<MutablePart>,
+    pub(crate) verbatim: Option<Name>,
+}
+
+impl<'a> Instance<'a> {
+    /// What the dialect's `.td` says of it.
+    #[inline]
+    pub fn definition(self) -> Definition {
+        self.definition
+    }
+
+    /// Its parameters in the order of the `.td`; none if it is [`verbatim`](Self::verbatim).
+    #[inline]
+    pub fn parameters(self) -> &'a [Param<'a>] {
+        self.parameters
+    }
+
+    /// The parameter with this name in the `.td`.
+    pub fn parameter(self, name: &str) -> Option<Param<'a>> {
+        let index = self.definition.spec().parameters.iter().position(|parameter| parameter.name == name)?;
+        self.parameters.get(index).copied()
+    }
+
+    /// Its set-once part, if its definition has one.
+    pub fn mutable_part(self) -> Option<MutablePart> {
+        self.mutable_part
+    }
+
+    /// The text after its mnemonic, if its syntax is C++ and so was kept rather than understood.
+    pub fn verbatim(self) -> Option<Name> {
+        self.verbatim
+    }
+
+    pub(crate) fn attribute_type(self) -> Option<Type> {
+        let slot = self.definition.type_parameter()?;
+        self.parameters.get(if self.verbatim.is_some() { 0 } else { slot })?.as_type()
+    }
+
+    pub(crate) fn persist(self) -> Instance<'static> {
+        let Self { definition, parameters, mutable_part, verbatim } = self;
+        Instance { definition, parameters: persist_all(parameters), mutable_part, verbatim }
+    }
+}
+
+/// The part of a type or attribute that is outside its key and is set once. It is how a type can contain itself.
+#[derive(Clone, Copy)]
+pub struct MutablePart(&'static OnceLock<&'static [Param<'static>]>);
+
+impl MutablePart {
+    pub(crate) fn new() -> Self {
+        Self(Box::leak(Box::default()))
+    }
+
+    /// The content, once it is set.
+    pub fn get(self) -> Option<&'static [Param<'static>]> {
+        self.0.get().copied()
+    }
+
+    /// Sets the content. Setting the same again succeeds; anything else fails and gives what is there.
+    pub fn set(self, content: &[Param<'_>]) -> Result<(), &'static [Param<'static>]> {
+        let present = *self.0.get_or_init(|| persist_all(content));
+        if present == content { Ok(()) } else { Err(present) }
+    }
+}
+
+impl PartialEq for MutablePart {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for MutablePart {}
+
+impl Hash for MutablePart {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.0, state);
+    }
+}
+
+/// The content is left out, since it may lead back here.
+impl std::fmt::Debug for MutablePart {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("MutablePart").field("is_set", &self.get().is_some()).finish()
+    }
+}

@@ -1,0 +1,44 @@
+//! The IR of mlirs: the context, types, attributes, operations, symbols, interfaces and the verifier.
+//!
+//! It knows no syntax and no dialect but builtin. Use it through the `mlirs` crate.
+
+mod affine;
+mod attributes;
+#[doc(hidden)]
+pub mod builtin;
+mod context;
+mod display;
+mod dominance;
+#[doc(hidden)]
+pub mod eval;
+mod instance;
+mod interfaces;
+mod module;
+#[doc(hidden)]
+pub mod parallel;
+mod registry;
+mod symbols;
+mod types;
+mod uniquer;
+mod verify;
+
+pub use affine::*;
+pub use attributes::{
+    AttrKind, Attribute, Blob, DenseArray, DenseElements, Dictionary, ElementBytes, Location, LocationKind, Name,
+    NamedAttribute, Resource,
+};
+pub use context::{Context, ContextBuilder};
+pub use display::{Shown, Syntax, quoted_types};
+pub use dominance::{Dominance, DominatorTree};
+pub use instance::{Child, Instance, MutablePart, Param};
+pub use interfaces::*;
+pub use mlirs_number::{Float, FloatFormat, WideInt};
+pub use mlirs_source::{Diagnostic, Position, Severity};
+pub use module::*;
+pub use registry::{Definition, Dialect, Hooks, OpFlags, OpName, StaticDialect};
+pub use symbols::{SymbolTable, SymbolTableCollection, Visibility};
+pub use types::{DYNAMIC, MAX_INTEGER_WIDTH, Signedness, Type, TypeKind, element_count};
+pub use uniquer::Extent;
+
+/// A value, or the diagnostic that says why there is none.
+pub type Result<T = (), E = Diagnostic> = std::result::Result<T, E>;

@@ -1,0 +1,307 @@
+//! The arena of one isolated region. Links inside it are bare slots; no use crosses from one arena to another.
+//!
+//! An op with two operands and one result takes 64 + 2 × 16 + 16 bytes, and 4 for each property.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::id::Key;
+use crate::{Attribute, Dictionary, Location, OpName, Type};
+
+/// No link.
+pub(super) const NONE: u32 = u32::MAX;
+/// In place of a parent: the record has been erased.
+pub(super) const ERASED: u32 = u32::MAX - 1;
+/// In place of a block's region: the isolated region that owns the arena.
+pub(super) const OWNER: u32 = u32::MAX - 2;
+/// Marks a value's index as that of a block argument.
+pub(super) const ARGUMENT: u32 = 1 << 31;
+
+/// The gap between the order numbers of appended ops.
+const ORDER_STRIDE: u32 = 256;
+
+#[derive(Default)]
+pub(super) struct Body {
+    pub index: u32,
+    /// Unique in the process; zero while the arena is vacant.
+    pub stamp: u32,
+    /// The arena and slot of the region that owns this arena.
+    pub owner: Option<(u32, u32)>,
+    pub ops: Vec<OpRecord>,
+    pub values: Vec<ValueRecord>,
+    pub uses: Vec<UseRecord>,
+    pub blocks: Vec<BlockRecord>,
+    pub regions: Vec<RegionRecord>,
+    pub properties: Vec<Option<Attribute>>,
+    /// For each op with regions: their count, then their slots.
+    pub region_lists: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct OpRecord {
+    pub name: OpName,
+    pub location: Location,
+    pub block: u32,
+    pub previous: u32,
+    pub next: u32,
+    /// Increases along the block.
+    pub order: u32,
+    /// The successors' uses start here, and the operands' follow them.
+    pub first_use: u32,
+    pub successor_count: u32,
+    pub operand_count: u32,
+    pub first_result: u32,
+    pub result_count: u32,
+    pub first_property: u32,
+    pub region_list: u32,
+    pub attributes: Dictionary,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct ValueRecord {
+    pub ty: Type,
+    pub first_use: u32,
+    /// An op; a block if `index` has [`ARGUMENT`]; [`NONE`] for a placeholder.
+    pub owner: u32,
+    pub index: u32,
+}
+
+/// An operand or a successor, in the list of its target's uses. The newest use is first, as in MLIR.
+#[derive(Clone, Copy)]
+pub(super) struct UseRecord {
+    pub target: u32,
+    pub user: u32,
+    pub previous: u32,
+    pub next: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct BlockRecord {
+    pub region: u32,
+    pub previous: u32,
+    pub next: u32,
+    pub first_op: u32,
+    pub last_op: u32,
+    pub first_use: u32,
+    pub arguments: Vec<(u32, Location)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct RegionRecord {
+    pub op: u32,
+    pub index: u32,
+    /// Slots in the arena `inner`, if the region is isolated.
+    pub first_block: u32,
+    pub last_block: u32,
+    pub inner: u32,
+    pub is_isolated: bool,
+}
+
+const _: () = assert!(size_of::<OpRecord>() <= 64 && size_of::<ValueRecord>() == 16 && size_of::<UseRecord>() == 16);
+
+impl OpRecord {
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        self.block != ERASED
+    }
+
+    #[inline]
+    pub fn first_operand(&self) -> u32 {
+        self.first_use + self.successor_count
+    }
+}
+
+impl ValueRecord {
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        self.owner != ERASED
+    }
+}
+
+impl BlockRecord {
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        self.region != ERASED
+    }
+}
+
+impl RegionRecord {
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        self.op != ERASED
+    }
+}
+
+/// What a use refers to.
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Value,
+    Block,
+}
+
+/// A link, or `None` for [`NONE`].
+#[inline]
+pub(super) fn linked(slot: u32) -> Option<u32> {
+    (slot != NONE).then_some(slot)
+}
+
+#[inline]
+pub(super) fn push<T>(records: &mut Vec<T>, record: T) -> u32 {
+    let slot = records.len();
+    assert!(slot < ARGUMENT as usize, "an isolated region holds fewer than 2^31 ops, values and uses");
+    records.push(record);
+    slot as u32
+}
+
+impl Body {
+    pub fn new(index: u32, owner: Option<(u32, u32)>) -> Self {
+        static STAMPS: AtomicU32 = AtomicU32::new(0);
+        Self { index, stamp: STAMPS.fetch_add(1, Ordering::Relaxed).wrapping_add(1).max(1), owner, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn key(&self, slot: u32) -> Key {
+        Key { body: self.index, stamp: self.stamp, slot }
+    }
+
+    #[inline]
+    pub fn regions_of(&self, op: u32) -> &[u32] {
+        match linked(self.ops[op as usize].region_list) {
+            Some(start) => &self.region_lists[start as usize + 1..][..self.region_lists[start as usize] as usize],
+            None => &[],
+        }
+    }
+
+    #[inline]
+    pub fn add_value(&mut self, ty: Type, owner: u32, index: u32) -> u32 {
+        push(&mut self.values, ValueRecord { ty, first_use: NONE, owner, index })
+    }
+
+    pub fn add_region(&mut self, is_isolated: bool) -> u32 {
+        let record = RegionRecord { op: NONE, index: 0, first_block: NONE, last_block: NONE, inner: NONE, is_isolated };
+        push(&mut self.regions, record)
+    }
+
+    #[inline]
+    fn head(&mut self, kind: Target, target: u32) -> &mut u32 {
+        match kind {
+            Target::Value => &mut self.values[target as usize].first_use,
+            Target::Block => &mut self.blocks[target as usize].first_use,
+        }
+    }
+
+    #[inline]
+    pub fn add_use(&mut self, kind: Target, user: u32, target: u32) {
+        let slot = push(&mut self.uses, UseRecord { target, user, previous: NONE, next: NONE });
+        self.link_use(kind, slot, target);
+    }
+
+    #[inline]
+    pub fn link_use(&mut self, kind: Target, slot: u32, target: u32) {
+        let next = std::mem::replace(self.head(kind, target), slot);
+        let record = &mut self.uses[slot as usize];
+        (record.target, record.previous, record.next) = (target, NONE, next);
+        if next != NONE {
+            self.uses[next as usize].previous = slot;
+        }
+    }
+
+    #[inline]
+    pub fn unlink_use(&mut self, kind: Target, slot: u32) {
+        let UseRecord { target, previous, next, .. } = self.uses[slot as usize];
+        match linked(previous) {
+            Some(previous) => self.uses[previous as usize].next = next,
+            None => *self.head(kind, target) = next,
+        }
+        if next != NONE {
+            self.uses[next as usize].previous = previous;
+        }
+    }
+
+    pub fn retarget(&mut self, kind: Target, slot: u32, target: u32) {
+        self.unlink_use(kind, slot);
+        self.link_use(kind, slot, target);
+    }
+
+    pub fn retarget_all(&mut self, kind: Target, from: u32, to: u32) {
+        while let Some(slot) = linked(*self.head(kind, from)).filter(|_| from != to) {
+            self.retarget(kind, slot, to);
+        }
+    }
+
+    pub fn unlink_uses_of(&mut self, op: u32) {
+        let record = self.ops[op as usize];
+        (record.first_use..record.first_operand()).for_each(|slot| self.unlink_use(Target::Block, slot));
+        (0..record.operand_count).for_each(|index| self.unlink_use(Target::Value, record.first_operand() + index));
+    }
+
+    /// Puts `op` in `block` before `next`, or at the end.
+    #[inline]
+    pub fn link_op(&mut self, op: u32, block: u32, next: u32) {
+        let previous = match linked(next) {
+            Some(next) => std::mem::replace(&mut self.ops[next as usize].previous, op),
+            None => std::mem::replace(&mut self.blocks[block as usize].last_op, op),
+        };
+        match linked(previous) {
+            Some(previous) => self.ops[previous as usize].next = op,
+            None => self.blocks[block as usize].first_op = op,
+        }
+        let record = &mut self.ops[op as usize];
+        (record.block, record.previous, record.next) = (block, previous, next);
+        self.assign_order(op);
+    }
+
+    pub fn unlink_op(&mut self, op: u32) {
+        let OpRecord { block, previous, next, .. } = self.ops[op as usize];
+        if block == NONE {
+            return;
+        }
+        match linked(previous) {
+            Some(previous) => self.ops[previous as usize].next = next,
+            None => self.blocks[block as usize].first_op = next,
+        }
+        match linked(next) {
+            Some(next) => self.ops[next as usize].previous = previous,
+            None => self.blocks[block as usize].last_op = previous,
+        }
+        let record = &mut self.ops[op as usize];
+        (record.block, record.previous, record.next) = (NONE, NONE, NONE);
+    }
+
+    /// Numbers a newly linked op. Where there is no gap, it spreads out a window of neighbours, doubled until it is
+    /// sparse enough that the same work is not needed again soon.
+    #[inline]
+    fn assign_order(&mut self, op: u32) {
+        let (mut first, mut last, mut count) = (op, op, 1u32);
+        loop {
+            let (before, after) = (self.ops[first as usize].previous, self.ops[last as usize].next);
+            let low = linked(before).map_or(0, |before| self.ops[before as usize].order);
+            let high = linked(after).map_or(u32::MAX, |after| self.ops[after as usize].order);
+            let step = ((high - low) / (count + 1)).min(ORDER_STRIDE);
+            if step > count.ilog2() * 4 || (before == NONE && after == NONE) {
+                for position in 1..=count {
+                    self.ops[first as usize].order = low + step * position;
+                    first = self.ops[first as usize].next;
+                }
+                return;
+            }
+            for _ in 0..count {
+                if let Some(before) = linked(self.ops[first as usize].previous) {
+                    (first, count) = (before, count + 1);
+                }
+                if let Some(after) = linked(self.ops[last as usize].next) {
+                    (last, count) = (after, count + 1);
+                }
+            }
+        }
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.ops.shrink_to_fit();
+        self.values.shrink_to_fit();
+        self.uses.shrink_to_fit();
+        self.blocks.shrink_to_fit();
+        self.regions.shrink_to_fit();
+        self.properties.shrink_to_fit();
+        self.region_lists.shrink_to_fit();
+    }
+}

@@ -1,0 +1,52 @@
+//! Lending an isolated op out as a module of its own, so that several can be changed at once.
+
+use super::body::{NONE, linked};
+use super::{Module, OpId, OpState, RegionId};
+
+impl Module {
+    /// Moves the regions of an isolated op into a new module, whose root has the op's attributes and results but no
+    /// operands. This takes time in proportion to the number of isolated ops inside, not of all ops.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn check_out(&mut self, id: OpId) -> Module {
+        let op = self.op(id);
+        assert!(op.name().flags().is_isolated, "'{}' is not isolated from above", op.name());
+        let mut state = OpState::from_op(op);
+        state.operands.clear();
+        state.successors.clear();
+        let mut lent = Self::with_root_state(&self.cx, &state);
+        let root = lent.root;
+        transplant_regions(self, id, &mut lent, root);
+        lent
+    }
+
+    /// Takes back what [`check_out`](Self::check_out) lent, with the changes to its attributes and location.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn check_in(&mut self, id: OpId, mut lent: Module) {
+        let root = lent.root();
+        self.set_location(id, root.location());
+        self.set_discardable_attributes(id, root.discardable_attributes());
+        root.properties().iter().enumerate().for_each(|(slot, &value)| self.set_property(id, slot, value));
+        let root = root.id();
+        transplant_regions(&mut lent, root, self, id);
+    }
+}
+
+fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: OpId) {
+    let pairs = source.op(from).regions().zip(target.op(to).regions());
+    let pairs: Vec<(RegionId, RegionId)> = pairs.map(|(from, to)| (from.id(), to.id())).collect();
+    let mut pending = Vec::new();
+    for (from, to) in pairs {
+        pending.push((*source.region(from).record(), to));
+        source.set_content(from, NONE, NONE, NONE);
+    }
+    while let Some((content, region)) = pending.pop() {
+        let Some(inner) = linked(content.inner) else { continue };
+        let arena = target.add_body(source.take_body(inner));
+        target.set_content(region, arena, content.first_block, content.last_block);
+        let body = &target.bodies[arena as usize];
+        let nested = (0..).zip(&body.regions).filter(|(_, region)| region.is_live() && region.inner != NONE);
+        pending.extend(nested.map(|(slot, &region)| (region, RegionId(body.key(slot)))));
+    }
+}

@@ -1,0 +1,137 @@
+//! Copying ops and blocks.
+
+use hashbrown::HashMap;
+
+use super::{BlockId, InsertionPoint, Module, OpId, OpState, RegionId, ValueId};
+
+/// What each original value and block became in a copy. Entries made beforehand substitute for the originals.
+#[derive(Clone, Debug, Default)]
+pub struct Mapping {
+    values: HashMap<ValueId, ValueId>,
+    blocks: HashMap<BlockId, BlockId>,
+}
+
+impl Mapping {
+    /// An empty mapping.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes copies use `to` where the originals use `from`.
+    pub fn map_value(&mut self, from: ValueId, to: ValueId) {
+        self.values.insert(from, to);
+    }
+
+    /// Makes copies branch to `to` where the originals branch to `from`.
+    pub fn map_block(&mut self, from: BlockId, to: BlockId) {
+        self.blocks.insert(from, to);
+    }
+
+    /// What a value became.
+    pub fn value(&self, original: ValueId) -> Option<ValueId> {
+        self.values.get(&original).copied()
+    }
+
+    /// What a block became.
+    pub fn block(&self, original: BlockId) -> Option<BlockId> {
+        self.blocks.get(&original).copied()
+    }
+}
+
+/// One copy in progress.
+struct Copier<'a> {
+    module: &'a mut Module,
+    mapping: &'a mut Mapping,
+    /// Copies that use a value that was not mapped yet: it is from outside, or is defined later.
+    unresolved: Vec<(OpId, OpId)>,
+    /// Blocks whose ops are yet to be copied, each with its copy.
+    pending: Vec<(BlockId, BlockId)>,
+}
+
+impl Copier<'_> {
+    fn copy_op(&mut self, id: OpId, point: InsertionPoint) -> OpId {
+        let mut state = OpState::from_op(self.module.op(id));
+        let is_resolved =
+            state.operands.iter_mut().all(|operand| self.mapping.value(*operand).map(|copy| *operand = copy).is_some());
+        if !is_resolved {
+            state.operands.clear();
+        }
+        for successor in &mut state.successors {
+            *successor = self.mapping.block(*successor).unwrap_or(*successor);
+        }
+        for index in 0..self.module.op(id).region_count() {
+            let region = self.module.create_region(self.module.block_at(point), state.name());
+            self.copy_blocks(self.module.op(id).region(index).id(), region, None);
+            state.regions.push(region);
+        }
+        let copy = self.module.create_op(point, &state);
+        for (original, result) in self.module.op(id).results().zip(self.module.op(copy).results()) {
+            self.mapping.map_value(original.id(), result.id());
+        }
+        self.unresolved.extend((!is_resolved).then_some((id, copy)));
+        copy
+    }
+
+    fn copy_blocks(&mut self, from: RegionId, to: RegionId, before: Option<BlockId>) {
+        let originals: Vec<BlockId> = self.module.region(from).blocks().map(BlockId::from).collect();
+        let first_pending = self.pending.len();
+        for original in originals {
+            let copy = self.module.create_unplaced_block(to);
+            self.module.move_block(copy, to, before);
+            self.mapping.map_block(original, copy);
+            for index in 0..self.module.block(original).arguments().len() {
+                let argument = self.module.block(original).argument(index);
+                let (id, ty, location) = (argument.id(), argument.ty(), argument.location());
+                if self.mapping.value(id).is_none() {
+                    self.mapping.map_value(id, self.module.add_argument(copy, ty, location));
+                }
+            }
+            self.pending.push((original, copy));
+        }
+        self.pending[first_pending..].reverse();
+    }
+
+    #[track_caller]
+    fn finish(mut self) {
+        while let Some((original, copy)) = self.pending.pop() {
+            let mut next = self.module.block(original).first_op().map(OpId::from);
+            while let Some(op) = next {
+                next = self.module.op(op).next().map(OpId::from);
+                self.copy_op(op, InsertionPoint::End(copy));
+            }
+        }
+        for (original, copy) in self.unresolved {
+            let mapped = |operand: ValueId| self.mapping.value(operand).unwrap_or(operand);
+            let operands: Vec<ValueId> = self.module.op(original).operands().map(ValueId::from).map(mapped).collect();
+            self.module.set_operands(copy, &operands);
+        }
+    }
+}
+
+impl Module {
+    /// Copies an op with its content to `point`, and records what its values and blocks became.
+    ///
+    /// # Panics
+    /// If the point is inside the op, or the copy would use a value across an op that is isolated from above.
+    #[track_caller]
+    pub fn clone_op(&mut self, id: OpId, point: InsertionPoint, mapping: &mut Mapping) -> OpId {
+        let op = self.op(id);
+        let is_inside =
+            op.has_regions() && self.block(self.block_at(point)).parent().is_some_and(|parent| op.contains(parent));
+        assert!(!is_inside, "an op cannot be copied into itself");
+        let mut copier = Copier { module: self, mapping, unresolved: Vec::new(), pending: Vec::new() };
+        let copy = copier.copy_op(id, point);
+        copier.finish();
+        copy
+    }
+
+    /// Copies the blocks of `from` into `to`: before the block `before`, or at the end. A block argument that is
+    /// mapped already is left out of the copy.
+    #[track_caller]
+    pub fn clone_blocks(&mut self, from: RegionId, to: RegionId, before: Option<BlockId>, mapping: &mut Mapping) {
+        assert!(from == to || !self.region(from).contains(self.region(to)), "a region cannot be copied into itself");
+        let mut copier = Copier { module: self, mapping, unresolved: Vec::new(), pending: Vec::new() };
+        copier.copy_blocks(from, to, before);
+        copier.finish();
+    }
+}

@@ -1,0 +1,384 @@
+//! Making, changing, moving and erasing ops.
+
+use super::body::{ERASED, NONE, OpRecord, Target, linked, push};
+use super::id::Key;
+use super::{BlockId, Mapping, Module, OpId, OpState, ValueId};
+use crate::{Attribute, Dictionary, Location, Name, Type};
+
+/// A place between ops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InsertionPoint {
+    /// Before the first op of a block.
+    Start(BlockId),
+    /// After the last op of a block.
+    End(BlockId),
+    /// Just before an op.
+    Before(OpId),
+    /// Just after an op.
+    After(OpId),
+}
+
+impl InsertionPoint {
+    /// Where the next op goes once `op` has been put here.
+    pub fn following(self, op: OpId) -> Self {
+        match self {
+            Self::Start(_) | Self::After(_) => Self::After(op),
+            Self::End(_) | Self::Before(_) => self,
+        }
+    }
+}
+
+#[track_caller]
+#[inline]
+pub(super) fn assert_same_arena(a: Key, b: u32) {
+    assert!(a.body == b, "a value, block or region cannot be used across an op that is isolated from above");
+}
+
+impl Module {
+    /// The block that holds an insertion point.
+    #[track_caller]
+    pub fn block_at(&self, point: InsertionPoint) -> BlockId {
+        self.resolve(point).0
+    }
+
+    /// The block, and the slot of the op that comes after the point.
+    #[track_caller]
+    #[inline]
+    pub(super) fn resolve(&self, point: InsertionPoint) -> (BlockId, u32) {
+        match point {
+            InsertionPoint::Start(block) => (block, self.block(block).record().first_op),
+            InsertionPoint::End(block) => (self.block(block).id(), NONE),
+            InsertionPoint::Before(id) | InsertionPoint::After(id) => {
+                let op = self.op(id);
+                let block = op.block().expect("nothing can stand beside the root op").id();
+                (block, if matches!(point, InsertionPoint::Before(_)) { op.slot } else { op.record().next })
+            }
+        }
+    }
+
+    /// Makes an op. It is not verified.
+    ///
+    /// # Panics
+    /// If an operand, successor or region is from the other side of an op that is isolated from above.
+    #[track_caller]
+    #[inline]
+    pub fn create_op(&mut self, point: InsertionPoint, state: &OpState) -> OpId {
+        let (block, next) = self.resolve(point);
+        let op = self.create_unlinked(block.0.body, state);
+        self.body_mut(op.0).link_op(op.0.slot, block.0.slot, next);
+        op
+    }
+
+    #[track_caller]
+    pub(super) fn create_unlinked(&mut self, arena: u32, state: &OpState) -> OpId {
+        for &operand in &state.operands {
+            assert_same_arena(self.value(operand).id().0, arena);
+        }
+        for &successor in &state.successors {
+            assert_same_arena(self.block(successor).id().0, arena);
+        }
+        let name = state.name();
+        let defaults = name.property_defaults(&self.cx);
+        let body = &mut self.bodies[arena as usize];
+        let record = OpRecord {
+            name,
+            location: state.location,
+            block: NONE,
+            previous: NONE,
+            next: NONE,
+            order: 0,
+            first_use: body.uses.len() as u32,
+            successor_count: state.successors.len() as u32,
+            operand_count: state.operands.len() as u32,
+            first_result: body.values.len() as u32,
+            result_count: state.result_types.len() as u32,
+            first_property: body.properties.len() as u32,
+            region_list: NONE,
+            attributes: if state.discardable.is_empty() {
+                Dictionary::EMPTY
+            } else {
+                Dictionary::new(&state.discardable)
+            },
+        };
+        let slot = push(&mut body.ops, record);
+        state.successors.iter().for_each(|successor| body.add_use(Target::Block, slot, successor.0.slot));
+        state.operands.iter().for_each(|operand| body.add_use(Target::Value, slot, operand.0.slot));
+        for (index, &ty) in (0..).zip(&state.result_types) {
+            body.add_value(ty, slot, index);
+        }
+        body.properties.extend_from_slice(&state.properties);
+        let mut declared_regions = 0;
+        if let Some(spec) = name.spec() {
+            let stored = &mut body.properties[record.first_property as usize..];
+            for (index, &default) in defaults.iter().enumerate() {
+                if default.is_some() && stored[index].is_none() && !spec.properties[index].is_optional {
+                    stored[index] = default;
+                }
+            }
+            declared_regions = spec.regions.iter().filter(|region| !region.is_variadic).count();
+        }
+        let id = OpId(body.key(slot));
+        if declared_regions > 0 || !state.regions.is_empty() {
+            self.adopt_regions(id, state, declared_regions);
+        }
+        id
+    }
+
+    #[track_caller]
+    fn adopt_regions(&mut self, op: OpId, state: &OpState, declared: usize) {
+        let is_isolated = state.name().flags().is_isolated;
+        let count = if state.regions.is_empty() { declared } else { state.regions.len() };
+        let body = self.body_mut(op.0);
+        body.ops[op.0.slot as usize].region_list = push(&mut body.region_lists, count as u32);
+        for index in 0..count {
+            let slot = match state.regions.get(index) {
+                Some(&given) => {
+                    let region = self.region(given);
+                    assert_same_arena(given.0, op.0.body);
+                    assert!(region.parent().is_none(), "the region belongs to another op");
+                    assert!(region.is_isolated() == is_isolated, "the region was made for another kind of op");
+                    given.0.slot
+                }
+                None => self.body_mut(op.0).add_region(is_isolated),
+            };
+            let body = self.body_mut(op.0);
+            body.region_lists.push(slot);
+            let record = &mut body.regions[slot as usize];
+            (record.op, record.index) = (op.0.slot, index as u32);
+        }
+    }
+
+    /// Drops the regions that [`create_op`](Self::create_op) supplied, for a reader whose input gave none.
+    #[doc(hidden)]
+    pub fn forget_regions(&mut self, op: OpId) {
+        self.record_mut(op).region_list = NONE;
+    }
+
+    /// Erases an op and everything inside it.
+    ///
+    /// # Panics
+    /// If a result is still used outside it, or if it is the root.
+    #[track_caller]
+    pub fn erase_op(&mut self, id: OpId) {
+        let op = self.op(id);
+        assert!(id != self.root, "the root op cannot be erased");
+        let user = op.results().flat_map(|result| result.users()).find(|&user| !op.contains(user));
+        if let Some(user) = user {
+            panic!("'{}' cannot be erased while '{}' uses its result", op.name(), user.name());
+        }
+        self.body_mut(id.0).unlink_op(id.0.slot);
+        self.destroy(id.0.body, smallvec::smallvec![id.0.slot]);
+    }
+
+    /// Erases ops of one arena with all that they hold, whatever still uses them.
+    pub(super) fn destroy(&mut self, arena: u32, mut ops: smallvec::SmallVec<[u32; 8]>) {
+        let mut inner_arenas = Vec::new();
+        let body = &mut self.bodies[arena as usize];
+        while let Some(op) = ops.pop() {
+            body.unlink_uses_of(op);
+            let record = body.ops[op as usize];
+            body.ops[op as usize].block = ERASED;
+            (0..record.result_count)
+                .for_each(|index| body.values[(record.first_result + index) as usize].owner = ERASED);
+            for index in 0..body.regions_of(op).len() {
+                let region = body.regions_of(op)[index] as usize;
+                body.regions[region].op = ERASED;
+                match linked(body.regions[region].inner) {
+                    Some(inner) => inner_arenas.push(inner),
+                    None => {
+                        let mut next = body.regions[region].first_block;
+                        while let Some(block) = linked(next) {
+                            next = body.blocks[block as usize].next;
+                            body.retire_block(block, &mut ops);
+                        }
+                    }
+                }
+            }
+        }
+        self.free_arenas(inner_arenas);
+    }
+
+    pub(super) fn free_arenas(&mut self, mut arenas: Vec<u32>) {
+        while let Some(arena) = arenas.pop() {
+            let body = self.take_body(arena);
+            arenas.extend(
+                body.regions.iter().filter(|region| region.is_live()).filter_map(|region| linked(region.inner)),
+            );
+        }
+    }
+
+    /// Moves an op with its content, and returns its id, which is new if it crossed an op that is isolated from above.
+    ///
+    /// # Panics
+    /// If the point is inside the op, or if a use would cross an op that is isolated from above.
+    #[track_caller]
+    pub fn move_op(&mut self, id: OpId, point: InsertionPoint) -> OpId {
+        let (block, next) = self.resolve(point);
+        let op = self.op(id);
+        let is_inside = op.has_regions() && self.block(block).parent().is_some_and(|parent| op.contains(parent));
+        assert!(!is_inside, "an op cannot be moved into itself");
+        if block.0.body == id.0.body {
+            if next != id.0.slot {
+                let body = self.body_mut(id.0);
+                body.unlink_op(id.0.slot);
+                body.link_op(id.0.slot, block.0.slot, next);
+            }
+            return id;
+        }
+        let moved = if op.name().flags().is_isolated {
+            let moved = self.create_op(point, &OpState::from_op(op));
+            for index in 0..self.op(id).region_count().min(self.op(moved).region_count()) {
+                self.move_blocks(self.op(id).region(index).id(), self.op(moved).region(index).id());
+            }
+            moved
+        } else {
+            self.clone_op(id, point, &mut Mapping::new())
+        };
+        self.erase_op(id);
+        moved
+    }
+
+    /// Makes `op` the root, and drops everything around it. It must have no operand.
+    #[doc(hidden)]
+    pub fn set_root(&mut self, op: OpId) {
+        self.body_mut(op.0).unlink_op(op.0.slot);
+        self.root = op;
+    }
+
+    #[track_caller]
+    fn record_mut(&mut self, id: OpId) -> &mut OpRecord {
+        let slot = self.op(id).slot();
+        &mut self.body_mut(id.0).ops[slot]
+    }
+
+    /// Sets where an op came from.
+    #[track_caller]
+    pub fn set_location(&mut self, op: OpId, location: Location) {
+        self.record_mut(op).location = location;
+    }
+
+    /// Sets or removes the property with this name, or else a discardable attribute.
+    #[track_caller]
+    pub fn set_attribute(&mut self, op: OpId, name: impl Into<Name>, value: Option<Attribute>) {
+        let (name, record) = (name.into(), self.record_mut(op));
+        match record.name.property_names().iter().position(|&declared| declared == name) {
+            Some(slot) => self.set_property(op, slot, value),
+            None => record.attributes = record.attributes.with(name, value),
+        }
+    }
+
+    /// Sets a property by its position in the spec.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn set_property(&mut self, op: OpId, slot: usize, value: Option<Attribute>) {
+        let record = *self.record_mut(op);
+        self.body_mut(op.0).properties[record.first_property as usize..][..record.name.property_count()][slot] = value;
+    }
+
+    /// Replaces all discardable attributes.
+    #[track_caller]
+    pub fn set_discardable_attributes(&mut self, op: OpId, attributes: Dictionary) {
+        self.record_mut(op).attributes = attributes;
+    }
+
+    /// Makes one operand another value.
+    #[track_caller]
+    pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
+        self.op(op).operand(index);
+        assert_same_arena(self.value(value).id().0, op.0.body);
+        let slot = self.op(op).record().first_operand() + index as u32;
+        self.body_mut(op.0).retarget(Target::Value, slot, value.0.slot);
+    }
+
+    /// Makes one successor another block.
+    #[track_caller]
+    pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
+        self.op(op).successor(index);
+        assert_same_arena(self.block(block).id().0, op.0.body);
+        let slot = self.op(op).record().first_use + index as u32;
+        self.body_mut(op.0).retarget(Target::Block, slot, block.0.slot);
+    }
+
+    /// Replaces all operands. Segment sizes are left as they are.
+    #[track_caller]
+    pub fn set_operands(&mut self, op: OpId, values: &[ValueId]) {
+        for &value in values {
+            assert_same_arena(self.value(value).id().0, op.0.body);
+        }
+        let old = *self.record_mut(op);
+        let body = self.body_mut(op.0);
+        (0..old.operand_count).for_each(|index| body.unlink_use(Target::Value, old.first_operand() + index));
+        if values.len() <= old.operand_count as usize {
+            (old.first_operand()..)
+                .zip(values)
+                .for_each(|(slot, value)| body.link_use(Target::Value, slot, value.0.slot));
+        } else {
+            body.ops[op.0.slot as usize].first_use = body.uses.len() as u32;
+            for slot in old.first_use..old.first_operand() {
+                body.unlink_use(Target::Block, slot);
+                body.add_use(Target::Block, op.0.slot, body.uses[slot as usize].target);
+            }
+            values.iter().for_each(|value| body.add_use(Target::Value, op.0.slot, value.0.slot));
+        }
+        body.ops[op.0.slot as usize].operand_count = values.len() as u32;
+    }
+
+    /// Replaces the operands of the group at this position in the `.td`, and keeps the segment sizes right.
+    #[track_caller]
+    pub fn set_operand_group(&mut self, id: OpId, group: usize, values: &[ValueId]) {
+        let op = self.op(id);
+        let mut operands = op.operands().ids();
+        operands.splice(op.operand_group(group).range(), values.iter().copied());
+        if let (Some(slot), Some(spec)) = (op.name().operand_segments_slot(), op.name().spec()) {
+            let size = |index: usize| if index == group { values.len() } else { op.operand_group(index).len() };
+            let sizes: Vec<usize> = (0..spec.operands.len()).map(size).collect();
+            self.set_property(id, slot, Some(super::state::segment_sizes(&sizes)));
+        }
+        self.set_operands(id, &operands);
+    }
+
+    /// Changes the type of a result or a block argument.
+    #[track_caller]
+    pub fn set_type(&mut self, value: ValueId, ty: Type) {
+        let slot = self.value(value).slot();
+        self.body_mut(value.0).values[slot].ty = ty;
+    }
+
+    /// Makes every use of `from` a use of `to`.
+    #[track_caller]
+    pub fn replace_all_uses(&mut self, from: ValueId, to: ValueId) {
+        assert_same_arena(self.value(from).id().0, self.value(to).id().0.body);
+        self.body_mut(from.0).retarget_all(Target::Value, from.0.slot, to.0.slot);
+    }
+
+    /// Replaces the uses of each result of `op` with the matching value, and erases it.
+    #[track_caller]
+    pub fn replace_op(&mut self, op: OpId, values: &[ValueId]) {
+        assert!(self.op(op).results().len() == values.len(), "an op needs one replacement for each result");
+        for (index, &value) in values.iter().enumerate() {
+            self.replace_all_uses(self.op(op).result(index).id(), value);
+        }
+        self.erase_op(op);
+    }
+
+    /// A value with no definition, usable where `near` is, for a reader that meets a use first. The reader replaces it.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn create_placeholder(&mut self, near: BlockId, ty: Type) -> ValueId {
+        let key = self.block(near).id().0;
+        let body = self.body_mut(key);
+        let slot = body.add_value(ty, NONE, 0);
+        ValueId(body.key(slot))
+    }
+
+    /// Reorders a value's uses: the one that is at position `i` now goes to `positions[i]`, which is a permutation.
+    #[doc(hidden)]
+    pub fn permute_uses(&mut self, value: ValueId, positions: &[usize]) {
+        let first = self.value(value).record().first_use;
+        let body = self.body_mut(value.0);
+        let slots = std::iter::successors(linked(first), |&slot| linked(body.uses[slot as usize].next));
+        let mut placed: Vec<(usize, u32)> = positions.iter().copied().zip(slots).collect();
+        placed.sort_unstable();
+        placed.iter().rev().for_each(|&(_, slot)| body.retarget(Target::Value, slot, value.0.slot));
+    }
+}

@@ -1,0 +1,66 @@
+//! Handles that do not borrow their module.
+
+use std::fmt;
+
+/// Slots are never reused and stamps are unique in the process, so a key can never name the wrong thing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Key {
+    pub body: u32,
+    pub stamp: u32,
+    pub slot: u32,
+}
+
+impl std::hash::Hash for Key {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(u64::from(self.stamp) << 32 | u64::from(self.slot));
+    }
+}
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $id:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        pub struct $id(pub(super) Key);
+
+        impl $id {
+            #[doc(hidden)]
+            #[inline]
+            pub fn arena_index(self) -> usize {
+                self.0.body as usize
+            }
+
+            #[doc(hidden)]
+            #[inline]
+            pub fn slot(self) -> usize {
+                self.0.slot as usize
+            }
+        }
+
+        impl fmt::Debug for $id {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({}.{})", stringify!($id), self.0.body, self.0.slot)
+            }
+        }
+    )*};
+}
+
+impl ValueId {
+    /// The result that comes `count` places after this one in the same op.
+    #[doc(hidden)]
+    #[inline]
+    pub fn later_result(self, count: u32) -> Self {
+        Self(Key { slot: self.0.slot + count, ..self.0 })
+    }
+}
+
+ids! {
+    /// Names an [`Op`](crate::Op).
+    OpId;
+    /// Names a [`Value`](crate::Value).
+    ValueId;
+    /// Names a [`Block`](crate::Block).
+    BlockId;
+    /// Names a [`Region`](crate::Region).
+    RegionId;
+}

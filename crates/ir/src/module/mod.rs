@@ -1,0 +1,251 @@
+//! Operations, and the module that stores them.
+
+mod block;
+mod body;
+mod checkout;
+mod clone;
+mod edit_blocks;
+mod edit_ops;
+mod id;
+mod op;
+mod state;
+mod value;
+mod walk;
+
+pub use block::{Block, Region};
+pub use clone::Mapping;
+pub use edit_ops::InsertionPoint;
+pub use id::{BlockId, OpId, RegionId, ValueId};
+pub use op::{Op, OpView};
+pub use state::{Build, Builder, OpState};
+pub use value::{Use, Value, Values};
+pub use walk::Walk;
+
+use self::body::{Body, NONE};
+use self::id::Key;
+use crate::{Context, Location, OpName};
+
+/// A tree of ops under one root, usually a `builtin.module`.
+///
+/// Reads go through `Copy` views such as [`Op`], which borrow the module. Edits take ids such as [`OpId`], which do
+/// not. An id of something erased, or from another module, makes the call that receives it panic.
+pub struct Module {
+    cx: Context,
+    /// One arena for each isolated region that has a block, and one for the root op.
+    bodies: Vec<Body>,
+    vacant_bodies: Vec<u32>,
+    root: OpId,
+}
+
+impl Module {
+    /// An empty `builtin.module`.
+    pub fn new(cx: &Context, location: Location) -> Self {
+        let mut module = Self::with_root(cx, crate::builtin::module_name(), location);
+        module.append_block(module.root().region(0).id(), &[]);
+        module
+    }
+
+    /// A module whose root is a bare op of any kind, with its regions empty.
+    pub fn with_root(cx: &Context, name: OpName, location: Location) -> Self {
+        Self::with_root_state(cx, &OpState::new(name, location))
+    }
+
+    fn with_root_state(cx: &Context, state: &OpState) -> Self {
+        let body = Body::new(0, None);
+        let root = OpId(body.key(NONE));
+        let mut module = Self { cx: cx.clone(), bodies: vec![body], vacant_bodies: Vec::new(), root };
+        module.root = module.create_unlinked(0, state);
+        module
+    }
+
+    /// The context that the module was made in.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    /// The outermost op.
+    pub fn root(&self) -> Op<'_> {
+        self.op(self.root)
+    }
+
+    /// The first block of the root op, where top-level ops go.
+    ///
+    /// # Panics
+    /// If the root has no block.
+    #[track_caller]
+    pub fn body(&self) -> Block<'_> {
+        self.root().regions().next().and_then(Region::entry_block).expect("the root op has no block")
+    }
+
+    /// A view of an op.
+    #[inline]
+    #[track_caller]
+    pub fn op(&self, id: OpId) -> Op<'_> {
+        self.get_op(id).unwrap_or_else(|| stale(&id))
+    }
+
+    /// A view of an op, unless it has been erased.
+    #[inline]
+    pub fn get_op(&self, id: OpId) -> Option<Op<'_>> {
+        let body = self.body_of(id.0)?;
+        body.ops[id.0.slot as usize].is_live().then_some(Op { module: self, body, slot: id.0.slot })
+    }
+
+    /// A view of a value.
+    #[inline]
+    #[track_caller]
+    pub fn value(&self, id: ValueId) -> Value<'_> {
+        self.get_value(id).unwrap_or_else(|| stale(&id))
+    }
+
+    /// A view of a value, unless it has been erased.
+    #[inline]
+    pub fn get_value(&self, id: ValueId) -> Option<Value<'_>> {
+        let body = self.body_of(id.0)?;
+        body.values[id.0.slot as usize].is_live().then_some(Value { module: self, body, slot: id.0.slot })
+    }
+
+    /// A view of a block.
+    #[inline]
+    #[track_caller]
+    pub fn block(&self, id: BlockId) -> Block<'_> {
+        self.get_block(id).unwrap_or_else(|| stale(&id))
+    }
+
+    /// A view of a block, unless it has been erased.
+    #[inline]
+    pub fn get_block(&self, id: BlockId) -> Option<Block<'_>> {
+        let body = self.body_of(id.0)?;
+        body.blocks[id.0.slot as usize].is_live().then_some(Block { module: self, body, slot: id.0.slot })
+    }
+
+    /// A view of a region.
+    #[inline]
+    #[track_caller]
+    pub fn region(&self, id: RegionId) -> Region<'_> {
+        let body = self.body_of(id.0).filter(|body| body.regions[id.0.slot as usize].is_live());
+        Region { module: self, body: body.unwrap_or_else(|| stale(&id)), slot: id.0.slot }
+    }
+
+    /// About how many ops there are, without a walk: erased ones count too.
+    #[doc(hidden)]
+    pub fn op_capacity(&self) -> usize {
+        self.bodies.iter().map(|body| body.ops.len()).sum()
+    }
+
+    /// An upper bound on [`Arena::index`].
+    #[doc(hidden)]
+    pub fn arena_count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    #[inline]
+    fn body_of(&self, key: Key) -> Option<&Body> {
+        self.bodies.get(key.body as usize).filter(|body| body.stamp == key.stamp)
+    }
+
+    #[inline]
+    fn body_mut(&mut self, key: Key) -> &mut Body {
+        &mut self.bodies[key.body as usize]
+    }
+
+    fn add_body(&mut self, mut body: Body) -> u32 {
+        let index = self.vacant_bodies.pop().unwrap_or(self.bodies.len() as u32);
+        body.index = index;
+        match self.bodies.get_mut(index as usize) {
+            Some(vacant) => *vacant = body,
+            None => self.bodies.push(body),
+        }
+        index
+    }
+
+    fn take_body(&mut self, index: u32) -> Body {
+        self.vacant_bodies.push(index);
+        std::mem::take(&mut self.bodies[index as usize])
+    }
+}
+
+#[cold]
+#[track_caller]
+fn stale(id: &dyn std::fmt::Debug) -> ! {
+    panic!("{id:?} has been erased, or belongs to another module")
+}
+
+/// The storage that an op, value or block is in. Side tables index it by slot.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Arena<'a>(&'a Body);
+
+impl Arena<'_> {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.index as usize
+    }
+
+    pub fn op_slots(self) -> usize {
+        self.0.ops.len()
+    }
+
+    pub fn value_slots(self) -> usize {
+        self.0.values.len()
+    }
+
+    pub fn block_slots(self) -> usize {
+        self.0.blocks.len()
+    }
+}
+
+/// Gives a view its id, its place in storage, and equality by identity.
+macro_rules! view_basics {
+    ($view:ident, $id:ident) => {
+        impl<'a> $view<'a> {
+            /// A handle that does not borrow the module, for edits.
+            #[inline]
+            pub fn id(self) -> $id {
+                $id(self.body.key(self.slot))
+            }
+
+            /// The module that holds it.
+            #[inline]
+            pub fn module(self) -> &'a Module {
+                self.module
+            }
+
+            #[doc(hidden)]
+            #[inline]
+            pub fn arena(self) -> super::Arena<'a> {
+                super::Arena(self.body)
+            }
+
+            #[doc(hidden)]
+            #[inline]
+            pub fn slot(self) -> usize {
+                self.slot as usize
+            }
+        }
+
+        impl PartialEq for $view<'_> {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                self.slot == other.slot && std::ptr::eq(self.body, other.body)
+            }
+        }
+
+        impl Eq for $view<'_> {}
+
+        impl std::hash::Hash for $view<'_> {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                self.id().hash(state);
+            }
+        }
+
+        impl From<$view<'_>> for $id {
+            #[inline]
+            fn from(view: $view<'_>) -> Self {
+                view.id()
+            }
+        }
+    };
+}
+use view_basics;

@@ -1,0 +1,269 @@
+//! Reading an op.
+
+use std::ops::Range;
+
+use super::body::{Body, OpRecord, linked};
+use super::value::Source;
+use super::{Block, Module, OpId, Region, Value, Values};
+use crate::{Attribute, Context, Diagnostic, Dictionary, Location, NamedAttribute, OpName};
+
+/// A view of an operation.
+#[derive(Clone, Copy)]
+pub struct Op<'a> {
+    pub(super) module: &'a Module,
+    pub(super) body: &'a Body,
+    pub(super) slot: u32,
+}
+
+super::view_basics!(Op, OpId);
+
+/// A typed view of ops, such as generated code has for each op of a dialect.
+pub trait OpView<'a>: Copy {
+    /// The view, if `op` is of its kind.
+    fn from_op(op: Op<'a>) -> Option<Self>;
+
+    /// The untyped op.
+    fn op(self) -> Op<'a>;
+}
+
+impl<'a> Op<'a> {
+    #[inline]
+    pub(super) fn record(self) -> &'a OpRecord {
+        &self.body.ops[self.slot as usize]
+    }
+
+    /// The context of its module.
+    #[inline]
+    pub fn context(self) -> &'a Context {
+        self.module.context()
+    }
+
+    /// Its kind.
+    #[inline]
+    pub fn name(self) -> OpName {
+        self.record().name
+    }
+
+    /// Where it came from.
+    #[inline]
+    pub fn location(self) -> Location {
+        self.record().location
+    }
+
+    /// This op as the typed view `T`, if it is one.
+    #[inline]
+    pub fn downcast<T: OpView<'a>>(self) -> Option<T> {
+        T::from_op(self)
+    }
+
+    /// Whether this op is a `T`.
+    #[inline]
+    pub fn is<T: OpView<'a>>(self) -> bool {
+        T::from_op(self).is_some()
+    }
+
+    /// The values that it uses.
+    #[inline]
+    pub fn operands(self) -> Values<'a> {
+        let record = self.record();
+        Values::new(self.module, self.body, Source::Operands(record.first_operand()), record.operand_count)
+    }
+
+    /// One operand. Panics if there is no such operand.
+    #[inline]
+    #[track_caller]
+    pub fn operand(self, index: usize) -> Value<'a> {
+        self.operands().get(index).unwrap_or_else(|| self.out_of_range("operand", index))
+    }
+
+    /// The values that it defines.
+    #[inline]
+    pub fn results(self) -> Values<'a> {
+        let record = self.record();
+        Values::new(self.module, self.body, Source::Results(record.first_result), record.result_count)
+    }
+
+    /// One result. Panics if there is no such result.
+    #[inline]
+    #[track_caller]
+    pub fn result(self, index: usize) -> Value<'a> {
+        self.results().get(index).unwrap_or_else(|| self.out_of_range("result", index))
+    }
+
+    /// The operands of the group at this position in the `.td`.
+    #[inline]
+    pub fn operand_group(self, index: usize) -> Values<'a> {
+        let operands = self.operands();
+        operands.slice(self.name().operand_range(index, operands.len(), self.properties()))
+    }
+
+    /// The results of the group at this position in the `.td`.
+    #[inline]
+    pub fn result_group(self, index: usize) -> Values<'a> {
+        let results = self.results();
+        results.slice(self.name().result_range(index, results.len(), self.properties()))
+    }
+
+    /// The lists in a `VariadicOfVariadic` operand group. Any other group is one list.
+    pub fn operand_lists(self, index: usize) -> Vec<Values<'a>> {
+        let group = self.operand_group(index);
+        let Some(mlirs_spec::Arity::VariadicOfVariadic(slot)) =
+            self.name().spec().map(|spec| spec.operands[index].arity)
+        else {
+            return vec![group];
+        };
+        let sizes = self.properties()[slot as usize].and_then(Attribute::as_dense_array);
+        let mut start = 0;
+        let next_list = |size: i64| {
+            let range: Range<usize> = start..(start + size.clamp(0, i32::MAX.into()) as usize).min(group.len());
+            start = range.end;
+            group.slice(range)
+        };
+        sizes.into_iter().flat_map(|sizes| sizes.integers()).map(next_list).collect()
+    }
+
+    /// The blocks that it may branch to.
+    #[inline]
+    pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone + use<'a> {
+        let record = self.record();
+        let uses = &self.body.uses[record.first_use as usize..record.first_operand() as usize];
+        uses.iter().map(move |edge| Block { module: self.module, body: self.body, slot: edge.target })
+    }
+
+    /// One successor. Panics if there is no such successor.
+    #[track_caller]
+    pub fn successor(self, index: usize) -> Block<'a> {
+        let record = self.record();
+        if index >= record.successor_count as usize {
+            self.out_of_range("successor", index);
+        }
+        Block { module: self.module, body: self.body, slot: self.body.uses[record.first_use as usize + index].target }
+    }
+
+    /// How many regions it holds.
+    #[inline]
+    pub fn region_count(self) -> usize {
+        self.body.regions_of(self.slot).len()
+    }
+
+    /// The regions that it holds.
+    #[inline]
+    pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'a>> + DoubleEndedIterator + Clone + use<'a> {
+        self.body.regions_of(self.slot).iter().map(move |&slot| Region { module: self.module, body: self.body, slot })
+    }
+
+    /// One region. Panics if there is no such region.
+    #[track_caller]
+    pub fn region(self, index: usize) -> Region<'a> {
+        self.get_region(index).unwrap_or_else(|| self.out_of_range("region", index))
+    }
+
+    pub(super) fn get_region(self, index: usize) -> Option<Region<'a>> {
+        let &slot = self.body.regions_of(self.slot).get(index)?;
+        Some(Region { module: self.module, body: self.body, slot })
+    }
+
+    /// Whether it has any region.
+    #[inline]
+    pub fn has_regions(self) -> bool {
+        linked(self.record().region_list).is_some()
+    }
+
+    /// Its properties, by their position in the spec.
+    #[doc(hidden)]
+    #[inline]
+    pub fn properties(self) -> &'a [Option<Attribute>] {
+        let record = self.record();
+        &self.body.properties[record.first_property as usize..][..record.name.property_count()]
+    }
+
+    /// The attributes that its `.td` does not declare.
+    #[inline]
+    pub fn discardable_attributes(self) -> Dictionary {
+        self.record().attributes
+    }
+
+    /// The property or discardable attribute with this name.
+    pub fn attribute(self, name: &str) -> Option<Attribute> {
+        match self.name().spec().and_then(|spec| spec.property_index(name)) {
+            Some(slot) => self.properties()[slot],
+            None => self.discardable_attributes().get(name),
+        }
+    }
+
+    /// Its properties that are set, sorted by name.
+    pub fn inherent_attributes(self) -> impl Iterator<Item = NamedAttribute> + use<'a> {
+        let (names, properties) = (self.name().property_names(), self.properties());
+        let named = move |&slot: &usize| Some(NamedAttribute { name: names[slot], value: properties[slot]? });
+        self.name().sorted_properties().iter().filter_map(named)
+    }
+
+    /// The block that it is in; `None` for the root.
+    #[inline]
+    pub fn block(self) -> Option<Block<'a>> {
+        linked(self.record().block).map(|slot| Block { module: self.module, body: self.body, slot })
+    }
+
+    /// The region that it is in.
+    #[inline]
+    pub fn parent_region(self) -> Option<Region<'a>> {
+        self.block()?.region()
+    }
+
+    /// The op that it is in.
+    #[inline]
+    pub fn parent(self) -> Option<Op<'a>> {
+        self.parent_region()?.parent()
+    }
+
+    /// The ops around it, innermost first.
+    pub fn ancestors(self) -> impl Iterator<Item = Op<'a>> + use<'a> {
+        std::iter::successors(self.parent(), |op| op.parent())
+    }
+
+    /// Whether `other` is this op or is inside it.
+    pub fn contains(self, other: Op<'a>) -> bool {
+        self == other || other.ancestors().any(|ancestor| ancestor == self)
+    }
+
+    /// The op after it in its block.
+    #[inline]
+    pub fn next(self) -> Option<Op<'a>> {
+        linked(self.record().next).map(|slot| Op { slot, ..self })
+    }
+
+    /// The op before it in its block.
+    #[inline]
+    pub fn previous(self) -> Option<Op<'a>> {
+        linked(self.record().previous).map(|slot| Op { slot, ..self })
+    }
+
+    /// Whether `other` is later in the same block. This takes constant time.
+    #[inline]
+    pub fn is_before(self, other: Op<'a>) -> bool {
+        self.block() == other.block() && self.record().order < other.record().order
+    }
+
+    /// Whether its `.td` says that it ends a block.
+    #[inline]
+    pub fn is_terminator(self) -> bool {
+        self.name().flags().is_terminator
+    }
+
+    /// Whether any result is used.
+    pub fn is_used(self) -> bool {
+        self.results().any(Value::is_used)
+    }
+
+    /// An error at this op that names it: `'arith.addi' op message`.
+    #[cold]
+    pub fn error(self, message: impl std::fmt::Display) -> Diagnostic {
+        self.location().error(format!("'{}' op {message}", self.name()))
+    }
+
+    #[cold]
+    #[track_caller]
+    fn out_of_range(self, what: &str, index: usize) -> ! {
+        panic!("'{}' has no {what} #{index}", self.name())
+    }
+}

@@ -1,0 +1,247 @@
+//! Reading values, lists of values, and uses.
+
+use std::ops::Range;
+
+use super::body::{ARGUMENT, Body, NONE, ValueRecord, linked};
+use super::{Block, Module, Op, ValueId};
+use crate::{Location, Type};
+
+/// A view of an op's result or a block's argument.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    pub(super) module: &'a Module,
+    pub(super) body: &'a Body,
+    pub(super) slot: u32,
+}
+
+super::view_basics!(Value, ValueId);
+
+impl<'a> Value<'a> {
+    #[inline]
+    pub(super) fn record(self) -> &'a ValueRecord {
+        &self.body.values[self.slot as usize]
+    }
+
+    /// Its type.
+    #[inline]
+    pub fn ty(self) -> Type {
+        self.record().ty
+    }
+
+    /// The op whose result it is; `None` for a block argument.
+    #[inline]
+    pub fn defining_op(self) -> Option<Op<'a>> {
+        let record = self.record();
+        (record.index & ARGUMENT == 0 && record.owner != NONE).then_some(Op {
+            module: self.module,
+            body: self.body,
+            slot: record.owner,
+        })
+    }
+
+    /// Whether it is a block's argument.
+    #[inline]
+    pub fn is_argument(self) -> bool {
+        self.record().index & ARGUMENT != 0
+    }
+
+    /// Its position among its op's results or its block's arguments.
+    #[inline]
+    pub fn index(self) -> usize {
+        (self.record().index & !ARGUMENT) as usize
+    }
+
+    /// The block that defines it; `None` for a result of the root.
+    #[inline]
+    pub fn block(self) -> Option<Block<'a>> {
+        match self.is_argument() {
+            true => Some(Block { module: self.module, body: self.body, slot: self.record().owner }),
+            false => self.defining_op()?.block(),
+        }
+    }
+
+    /// Where it came from.
+    pub fn location(self) -> Location {
+        match self.is_argument() {
+            true => self.body.blocks[self.record().owner as usize].arguments[self.index()].1,
+            false => self.defining_op().map_or(Location::UNKNOWN, Op::location),
+        }
+    }
+
+    /// Its uses, newest first.
+    #[inline]
+    pub fn uses(self) -> impl Iterator<Item = Use<'a>> + Clone + use<'a> {
+        Use::list(self.module, self.body, self.record().first_use)
+    }
+
+    /// The op of each use; one that uses it twice comes twice.
+    pub fn users(self) -> impl Iterator<Item = Op<'a>> + Clone + use<'a> {
+        self.uses().map(Use::user)
+    }
+
+    /// Whether it has a use.
+    #[inline]
+    pub fn is_used(self) -> bool {
+        self.record().first_use != NONE
+    }
+
+    /// Whether it has exactly one use.
+    pub fn has_one_use(self) -> bool {
+        self.is_used() && self.uses().nth(1).is_none()
+    }
+}
+
+/// An operand that refers to a value, or a successor that refers to a block.
+#[derive(Clone, Copy)]
+pub struct Use<'a> {
+    module: &'a Module,
+    body: &'a Body,
+    slot: u32,
+}
+
+impl<'a> Use<'a> {
+    #[inline]
+    pub(super) fn list(module: &'a Module, body: &'a Body, first: u32) -> impl Iterator<Item = Self> + Clone + use<'a> {
+        let slots = std::iter::successors(linked(first), |&slot| linked(body.uses[slot as usize].next));
+        slots.map(move |slot| Self { module, body, slot })
+    }
+
+    /// The op that has the operand or successor.
+    #[inline]
+    pub fn user(self) -> Op<'a> {
+        Op { module: self.module, body: self.body, slot: self.body.uses[self.slot as usize].user }
+    }
+
+    /// Its position among the user's operands, or among its successors.
+    #[inline]
+    pub fn index(self) -> usize {
+        let user = self.user().record();
+        self.slot.checked_sub(user.first_operand()).unwrap_or_else(|| self.slot - user.first_use) as usize
+    }
+}
+
+impl std::fmt::Debug for Use<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "use #{} of '{}'", self.index(), self.user().name())
+    }
+}
+
+/// Where a list of values is stored.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Operands(u32),
+    Results(u32),
+    Arguments(u32),
+}
+
+/// A run of operands, results or block arguments. It is an iterator, and can also be indexed.
+#[derive(Clone, Copy)]
+pub struct Values<'a> {
+    module: &'a Module,
+    body: &'a Body,
+    source: Source,
+    start: u32,
+    end: u32,
+}
+
+impl<'a> Values<'a> {
+    #[inline]
+    pub(super) fn new(module: &'a Module, body: &'a Body, source: Source, count: u32) -> Self {
+        Self { module, body, source, start: 0, end: count }
+    }
+
+    #[inline]
+    fn at(self, position: u32) -> Value<'a> {
+        let slot = match self.source {
+            Source::Operands(first) => self.body.uses[(first + position) as usize].target,
+            Source::Results(first) => first + position,
+            Source::Arguments(block) => self.body.blocks[block as usize].arguments[position as usize].0,
+        };
+        Value { module: self.module, body: self.body, slot }
+    }
+
+    /// The value at a position in this run.
+    #[inline]
+    pub fn get(self, index: usize) -> Option<Value<'a>> {
+        (index < self.len()).then(|| self.at(self.start + index as u32))
+    }
+
+    /// The first value.
+    #[inline]
+    pub fn first(self) -> Option<Value<'a>> {
+        self.get(0)
+    }
+
+    /// Whether there is no value.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    /// A part of this run. What lies beyond its end is left out.
+    #[inline]
+    pub fn slice(self, range: Range<usize>) -> Self {
+        let end = range.end.min(self.len());
+        Self { start: self.start + range.start.min(end) as u32, end: self.start + end as u32, ..self }
+    }
+
+    /// This run without its first `count` values.
+    #[inline]
+    pub fn after(self, count: usize) -> Self {
+        self.slice(count..usize::MAX)
+    }
+
+    /// Where this run lies among all of its op's operands or results, or its block's arguments.
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The type of each value.
+    #[inline]
+    pub fn types(self) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + Clone + use<'a> {
+        self.map(Value::ty)
+    }
+
+    /// The id of each value.
+    pub fn ids(self) -> Vec<ValueId> {
+        self.map(Value::id).collect()
+    }
+}
+
+impl<'a> Iterator for Values<'a> {
+    type Item = Value<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Value<'a>> {
+        let value = self.first()?;
+        self.start += 1;
+        Some(value)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let length = (self.end - self.start) as usize;
+        (length, Some(length))
+    }
+
+    fn nth(&mut self, index: usize) -> Option<Value<'a>> {
+        *self = self.after(index);
+        self.next()
+    }
+}
+
+impl DoubleEndedIterator for Values<'_> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.end = self.end.checked_sub(1).filter(|&end| end >= self.start)?;
+        Some(self.at(self.end))
+    }
+}
+
+impl ExactSizeIterator for Values<'_> {}
+
+impl std::fmt::Debug for Values<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(*self).finish()
+    }
+}

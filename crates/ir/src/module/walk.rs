@@ -1,0 +1,90 @@
+//! Visiting nested ops without recursion.
+
+use super::{Block, Module, Op, OpView, Region};
+
+/// An op and everything inside it, each op before its content.
+#[derive(Clone, Debug)]
+pub struct Walk<'a> {
+    root: Op<'a>,
+    last: Option<Op<'a>>,
+    descends: bool,
+    is_done: bool,
+}
+
+impl<'a> Walk<'a> {
+    /// Leaves out what is inside the op that was returned last.
+    pub fn skip_content(&mut self) {
+        self.descends = false;
+    }
+
+    /// Only the ops that are a `T`.
+    pub fn of<T: OpView<'a>>(self) -> impl Iterator<Item = T> + use<'a, T> {
+        self.filter_map(T::from_op)
+    }
+
+    #[inline]
+    fn after(&self, mut op: Op<'a>) -> Option<Op<'a>> {
+        if self.descends
+            && op.has_regions()
+            && let Some(child) = first_op_from_region(op, 0)
+        {
+            return Some(child);
+        }
+        while op != self.root {
+            if let Some(next) = op.next() {
+                return Some(next);
+            }
+            let block = op.block()?;
+            let region = block.region()?;
+            op = region.parent()?;
+            let later = first_op_from_block(block.next()).or_else(|| first_op_from_region(op, region.index() + 1));
+            if later.is_some() {
+                return later;
+            }
+        }
+        None
+    }
+}
+
+fn first_op_from_block(block: Option<Block<'_>>) -> Option<Op<'_>> {
+    std::iter::successors(block, |block| block.next()).find_map(Block::first_op)
+}
+
+fn first_op_from_region(op: Op<'_>, index: usize) -> Option<Op<'_>> {
+    (index..).map_while(|index| op.get_region(index)).find_map(|region| first_op_from_block(region.entry_block()))
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = Op<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Op<'a>> {
+        if self.is_done {
+            return None;
+        }
+        self.last = self.last.map_or(Some(self.root), |last| self.after(last));
+        (self.descends, self.is_done) = (true, self.last.is_none());
+        self.last
+    }
+}
+
+impl<'a> Op<'a> {
+    /// This op and everything inside it, each op before its content.
+    pub fn walk(self) -> Walk<'a> {
+        Walk { root: self, last: None, descends: true, is_done: false }
+    }
+}
+
+impl<'a> Region<'a> {
+    /// Every op inside, each before its content.
+    pub fn walk(self) -> impl Iterator<Item = Op<'a>> + use<'a> {
+        self.ops().flat_map(Op::walk)
+    }
+}
+
+impl Module {
+    /// Every op, each before its content.
+    pub fn walk(&self) -> Walk<'_> {
+        self.root().walk()
+    }
+}

@@ -1,0 +1,85 @@
+//! Ordered parallel work. Workers get a large stack, since they recurse as deep as regions nest.
+
+use std::cell::Cell;
+use std::sync::Mutex;
+use std::thread;
+
+use crate::Context;
+use crate::uniquer::lock;
+
+/// Enough for the deepest IR that the parser accepts, in a debug build. Untouched pages cost nothing.
+pub const STACK_BYTES: usize = 256 << 20;
+
+/// Below this many ops, starting threads costs more than it saves.
+const MIN_PARALLEL_OPS: usize = 4096;
+
+thread_local! {
+    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+}
+
+/// How many threads to give a job on `op_count` ops. Work inside parallel work stays on its thread.
+pub fn thread_count(cx: &Context, op_count: usize) -> usize {
+    if !cx.is_multithreaded() || op_count < MIN_PARALLEL_OPS || IS_WORKER.get() {
+        return 1;
+    }
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Runs `work` on up to `threads` threads, this one among them, and waits for all.
+pub fn broadcast(threads: usize, work: impl Fn() + Sync) {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_WORKER.set(self.0);
+        }
+    }
+    if threads <= 1 {
+        return work();
+    }
+    let worker = || {
+        let _restore = Restore(IS_WORKER.replace(true));
+        work();
+    };
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // Where a thread cannot start, the others do its share.
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
+        }
+        worker();
+    });
+}
+
+/// Maps `items` in parallel and keeps their order. Each thread has its own state, from `init`.
+pub fn map<T: Send, S, R: Send>(
+    threads: usize,
+    items: Vec<T>,
+    init: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, T) -> R + Sync,
+) -> Vec<R> {
+    let threads = threads.min(items.len());
+    if threads <= 1 {
+        let mut state = init();
+        return items.into_iter().map(|item| work(&mut state, item)).collect();
+    }
+    let batch_size = (items.len() / (threads * 64)).max(1);
+    let queue = Mutex::new((0usize, items.into_iter()));
+    let done = Mutex::new(Vec::new());
+    broadcast(threads, || {
+        let mut state = init();
+        loop {
+            let (number, batch) = {
+                let mut queue = lock(&queue);
+                queue.0 += 1;
+                (queue.0, queue.1.by_ref().take(batch_size).collect::<Vec<_>>())
+            };
+            if batch.is_empty() {
+                break;
+            }
+            let results: Vec<R> = batch.into_iter().map(|item| work(&mut state, item)).collect();
+            lock(&done).push((number, results));
+        }
+    });
+    let mut done = std::mem::take(&mut *lock(&done));
+    done.sort_unstable_by_key(|&(number, _)| number);
+    done.into_iter().flat_map(|(_, results)| results).collect()
+}

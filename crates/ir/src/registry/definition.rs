@@ -1,0 +1,171 @@
+//! The definition of a dialect's type or attribute, and checked construction from it.
+
+use mlirs_spec::{DefSpec, ParamKind};
+
+use super::{Dialect, Hooks};
+use crate::attributes::{ATTRIBUTES, AttrEntry};
+use crate::types::{TYPES, TypeEntry};
+use crate::uniquer::hash_of;
+use crate::{
+    AttrKind, Attribute, Child, Context, Diagnostic, Instance, MutablePart, Name, Param, Result, Type, TypeKind,
+};
+
+/// A type or attribute as a dialect declares it.
+#[derive(Clone, Copy)]
+pub struct Definition(&'static DefinitionData);
+
+super::named_handle!(Definition, name);
+
+struct DefinitionData {
+    dialect: Dialect,
+    spec: &'static DefSpec,
+    is_type: bool,
+    type_parameter: Option<usize>,
+    hooks: Hooks,
+}
+
+impl Definition {
+    pub(super) fn new(dialect: Dialect, spec: &'static DefSpec, is_type: bool) -> Self {
+        let is_typed = spec.implements.iter().any(|name| name == "TypedAttr");
+        let type_parameter =
+            spec.parameters.iter().position(|param| param.is_self_type || (is_typed && param.name == "type"));
+        Self(Box::leak(Box::new(DefinitionData { dialect, spec, is_type, type_parameter, hooks: Hooks::default() })))
+    }
+
+    /// The full name, such as `async.value`.
+    pub fn name(self) -> &'static str {
+        &self.0.spec.name
+    }
+
+    /// The name without the dialect.
+    pub fn short_name(self) -> &'static str {
+        self.name().get(self.dialect().name().len() + 1..).unwrap_or_default()
+    }
+
+    /// The dialect that declares it.
+    #[inline]
+    pub fn dialect(self) -> Dialect {
+        self.0.dialect
+    }
+
+    /// Whether it defines a type rather than an attribute.
+    pub fn is_type(self) -> bool {
+        self.0.is_type
+    }
+
+    /// Whether its `.td` declares the interface or native trait `name`.
+    pub fn implements(self, name: &str) -> bool {
+        self.0.spec.implements.iter().any(|declared| declared == name)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn spec(self) -> &'static DefSpec {
+        self.0.spec
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn hooks(self) -> &'static Hooks {
+        &self.0.hooks
+    }
+
+    pub(crate) fn type_parameter(self) -> Option<usize> {
+        self.0.type_parameter
+    }
+
+    /// The type with these parameters, if they are valid. One with a mutable part is private to `cx`.
+    pub fn get_type(self, cx: &Context, parameters: &[Param<'_>]) -> Result<Type> {
+        let instance = self.instance(parameters);
+        let kind = TypeKind::Dialect(instance);
+        let check = |handle| self.check(cx, Child::Type(Type(handle)), parameters);
+        let key = TYPES.intern_checked(hash_of(&kind), |entry| entry.is(&kind), || TypeEntry::new(kind), check)?;
+        if !self.0.spec.is_mutable {
+            return Ok(Type(key));
+        }
+        Ok(Type(cx.mutable_instance(Child::Type(Type(key)), || {
+            TYPES.push(TypeEntry::new(TypeKind::Dialect(Instance {
+                mutable_part: Some(MutablePart::new()),
+                ..instance
+            })))
+        })))
+    }
+
+    /// The attribute with these parameters, if they are valid. One with a mutable part is private to `cx`.
+    pub fn get_attribute(self, cx: &Context, parameters: &[Param<'_>]) -> Result<Attribute> {
+        let instance = self.instance(parameters);
+        let kind = AttrKind::Dialect(instance);
+        let check = |handle| self.check(cx, Child::Attribute(Attribute(handle)), parameters);
+        let key = ATTRIBUTES.intern_checked(hash_of(&kind), |entry| entry.is(&kind), || AttrEntry::new(kind), check)?;
+        if !self.0.spec.is_mutable {
+            return Ok(Attribute(key));
+        }
+        Ok(Attribute(cx.mutable_instance(Child::Attribute(Attribute(key)), || {
+            Attribute::unshared(AttrKind::Dialect(Instance { mutable_part: Some(MutablePart::new()), ..instance })).0
+        })))
+    }
+
+    /// A type whose syntax is C++, from the text after its mnemonic.
+    #[doc(hidden)]
+    pub fn verbatim_type(self, text: Name) -> Type {
+        Type::intern(TypeKind::Dialect(Instance { verbatim: Some(text), ..self.instance(&[]) }))
+    }
+
+    /// An attribute whose syntax is C++, from the text after its mnemonic and the type written after it.
+    #[doc(hidden)]
+    pub fn verbatim_attribute(self, text: Name, ty: Option<Type>) -> Attribute {
+        let ty = ty.map(Param::Type);
+        Attribute::intern(AttrKind::Dialect(Instance { verbatim: Some(text), ..self.instance(ty.as_slice()) }))
+    }
+
+    fn instance<'a>(self, parameters: &'a [Param<'a>]) -> Instance<'a> {
+        Instance { definition: self, parameters, mutable_part: None, verbatim: None }
+    }
+
+    fn check(self, cx: &Context, candidate: Child, parameters: &[Param<'_>]) -> Result {
+        let declared = &self.0.spec.parameters;
+        if self.0.is_type != matches!(candidate, Child::Type(_)) {
+            return Err(Diagnostic::error(format!(
+                "'{self}' is {}",
+                if self.0.is_type { "a type" } else { "an attribute" }
+            )));
+        }
+        if declared.len() != parameters.len() {
+            return Err(Diagnostic::error(format!(
+                "'{self}' has {} parameters, not {}",
+                declared.len(),
+                parameters.len()
+            )));
+        }
+        if let Some((spec, value)) =
+            declared.iter().zip(parameters).find(|(spec, value)| !fits(&spec.kind, spec.is_optional, **value))
+        {
+            return Err(Diagnostic::error(format!(
+                "parameter '{}' of '{self}' is a `{}`, not {value:?}",
+                spec.name, spec.cpp_type
+            )));
+        }
+        crate::verify::verify_instance(cx, self, candidate)
+    }
+}
+
+/// Whether a value is held the way that its kind is, which keeps equal instances equal in storage.
+fn fits(kind: &ParamKind, is_optional: bool, value: Param<'_>) -> bool {
+    use ParamKind as K;
+    match (kind, value) {
+        (K::Foreign, _) => true,
+        (K::Array(item), _) => matches!(
+            (&**item, value),
+            (K::Bool | K::Int { .. } | K::Enum(_), Param::Ints(_))
+                | (K::Type(_), Param::Types(_))
+                | (K::Attribute(_) | K::BigInt | K::Float | K::AffineMap, Param::Attributes(_))
+                | (K::String | K::Array(_) | K::Foreign, Param::List(_))
+        ),
+        (_, Param::Absent) => is_optional,
+        (K::Bool | K::Int { .. } | K::Enum(_), Param::Int(_))
+        | (K::String, Param::String(_))
+        | (K::Type(_), Param::Type(_))
+        | (K::Attribute(_) | K::BigInt | K::Float | K::AffineMap, Param::Attribute(_)) => true,
+        _ => false,
+    }
+}

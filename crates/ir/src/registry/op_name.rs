@@ -1,0 +1,261 @@
+//! The kind of an op, with what the engine asks of it most often worked out once.
+
+use std::ops::Range;
+use std::sync::{LazyLock, Mutex, OnceLock};
+
+use hashbrown::HashMap;
+use mlirs_spec::{Arity, OPERAND_SEGMENT_SIZES, OpSpec, RESULT_SEGMENT_SIZES, ValueSpec};
+
+use super::{Dialect, Hooks};
+use crate::uniquer::lock;
+use crate::{Attribute, Context, Name};
+
+/// The kind of an op, such as `arith.addi`, whether or not a dialect declares it.
+#[derive(Clone, Copy)]
+pub struct OpName(&'static OpData);
+
+super::named_handle!(OpName, as_str);
+
+/// The traits and interfaces that hot loops test.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OpFlags {
+    pub is_terminator: bool,
+    pub is_isolated: bool,
+    pub needs_no_terminator: bool,
+    pub has_graph_regions: bool,
+    pub is_symbol_table: bool,
+    pub is_symbol: bool,
+    pub uses_symbols: bool,
+    pub is_function: bool,
+    pub is_branch: bool,
+    pub is_region_branch: bool,
+    pub is_cast: bool,
+    pub is_constant: bool,
+}
+
+struct OpData {
+    name: Name,
+    text: &'static str,
+    declaration: Option<(Dialect, &'static OpSpec)>,
+    flags: OpFlags,
+    property_names: Box<[Name]>,
+    sorted_properties: OnceLock<Box<[usize]>>,
+    defaults: OnceLock<Box<[Option<Attribute>]>>,
+    operands: Grouping,
+    results: Grouping,
+    hooks: Hooks,
+}
+
+/// How a flat list of values divides into the groups of the `.td`.
+#[derive(Clone, Copy)]
+enum Grouping {
+    AllSingle,
+    /// The groups that are not single share the rest equally.
+    Shared,
+    /// The property in this slot holds the sizes.
+    Segments(usize),
+}
+
+impl Grouping {
+    fn new(spec: &OpSpec, groups: &[ValueSpec], sizes: &str) -> Self {
+        match spec.property_index(sizes) {
+            Some(slot) => Self::Segments(slot),
+            None if groups.iter().all(|group| group.arity == Arity::Single) => Self::AllSingle,
+            None => Self::Shared,
+        }
+    }
+
+    /// Always within `0..total`, even for an op that is not valid.
+    #[inline]
+    fn range(self, groups: &[ValueSpec], index: usize, total: usize, properties: &[Option<Attribute>]) -> Range<usize> {
+        let (start, length) = match self {
+            Self::AllSingle => (index, 1),
+            Self::Shared => {
+                let variadic_in =
+                    |groups: &[ValueSpec]| groups.iter().filter(|group| group.arity != Arity::Single).count();
+                let (variadic, before) = (variadic_in(groups), variadic_in(&groups[..index]));
+                let size = total.saturating_sub(groups.len() - variadic) / variadic;
+                (index - before + before * size, if groups[index].arity == Arity::Single { 1 } else { size })
+            }
+            Self::Segments(slot) => match properties[slot].and_then(Attribute::as_dense_array) {
+                Some(sizes) => {
+                    let mut sizes = sizes.integers().map(|size| size.clamp(0, total as i64) as usize);
+                    (sizes.by_ref().take(index).sum(), sizes.next().unwrap_or(0))
+                }
+                None => (0, 0),
+            },
+        };
+        start.min(total)..(start + length).min(total)
+    }
+}
+
+impl OpName {
+    pub(super) fn registered(dialect: Dialect, spec: &'static OpSpec) -> Self {
+        let native = |name: &str| spec.native_trait(name).is_some();
+        let interface = |name: &str| spec.interface(name).is_some();
+        let flags = OpFlags {
+            is_terminator: native("IsTerminator"),
+            is_isolated: native("IsIsolatedFromAbove"),
+            needs_no_terminator: native("NoTerminator"),
+            has_graph_regions: native("HasOnlyGraphRegion") || interface("RegionKindInterface"),
+            is_symbol_table: native("SymbolTable"),
+            is_symbol: interface("SymbolOpInterface"),
+            uses_symbols: interface("SymbolUserOpInterface"),
+            is_function: interface("FunctionOpInterface"),
+            is_branch: interface("BranchOpInterface"),
+            is_region_branch: interface("RegionBranchOpInterface"),
+            is_cast: interface("CastOpInterface"),
+            is_constant: native("ConstantLike"),
+        };
+        Self(Box::leak(Box::new(OpData {
+            declaration: Some((dialect, spec)),
+            flags,
+            property_names: spec.properties.iter().map(|property| Name::new(&property.name)).collect(),
+            operands: Grouping::new(spec, &spec.operands, OPERAND_SEGMENT_SIZES),
+            results: Grouping::new(spec, &spec.results, RESULT_SEGMENT_SIZES),
+            ..OpData::named(Name::new(&spec.name))
+        })))
+    }
+
+    /// The name of an op that no dialect declares. Such an op is only ever in generic form.
+    pub fn unregistered(name: impl Into<Name>) -> Self {
+        static NAMES: LazyLock<Mutex<HashMap<Name, OpName>>> = LazyLock::new(Mutex::default);
+        let name = name.into();
+        *lock(&NAMES).entry(name).or_insert_with(|| Self(Box::leak(Box::new(OpData::named(name)))))
+    }
+
+    /// The full name.
+    #[inline]
+    pub fn as_str(self) -> &'static str {
+        self.0.text
+    }
+
+    /// The full name, uniqued and byte for byte.
+    pub fn as_name(self) -> Name {
+        self.0.name
+    }
+
+    /// The name before the first dot.
+    pub fn namespace(self) -> &'static str {
+        self.dialect().map_or_else(|| self.0.text.split('.').next().unwrap_or_default(), Dialect::name)
+    }
+
+    /// The name after the namespace.
+    pub fn short_name(self) -> &'static str {
+        self.0.text.get(self.namespace().len() + 1..).unwrap_or_default()
+    }
+
+    /// The dialect that declares the op.
+    #[inline]
+    pub fn dialect(self) -> Option<Dialect> {
+        Some(self.0.declaration?.0)
+    }
+
+    /// Whether a dialect declares the op.
+    #[inline]
+    pub fn is_registered(self) -> bool {
+        self.0.declaration.is_some()
+    }
+
+    /// Whether the op's `.td` declares the native trait or interface `name`, such as `IsCommutative`.
+    pub fn implements(self, name: &str) -> bool {
+        self.spec().is_some_and(|spec| spec.native_trait(name).is_some() || spec.interface(name).is_some())
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn spec(self) -> Option<&'static OpSpec> {
+        Some(self.0.declaration?.1)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn flags(self) -> &'static OpFlags {
+        &self.0.flags
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn hooks(self) -> &'static Hooks {
+        &self.0.hooks
+    }
+
+    /// The name of each property slot.
+    #[doc(hidden)]
+    #[inline]
+    pub fn property_names(self) -> &'static [Name] {
+        &self.0.property_names
+    }
+
+    /// The slots in the order of their names.
+    #[doc(hidden)]
+    pub fn sorted_properties(self) -> &'static [usize] {
+        self.0.sorted_properties.get_or_init(|| {
+            let mut slots: Box<[usize]> = (0..self.0.property_names.len()).collect();
+            slots.sort_by_key(|&slot| self.0.property_names[slot]);
+            slots
+        })
+    }
+
+    /// An unregistered op has one slot, for whatever stands between `<` and `>`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn property_count(self) -> usize {
+        if self.is_registered() { self.0.property_names.len() } else { 1 }
+    }
+
+    /// The default of each property slot.
+    #[doc(hidden)]
+    #[inline]
+    pub fn property_defaults(self, cx: &Context) -> &'static [Option<Attribute>] {
+        self.0.defaults.get_or_init(|| {
+            let Some((dialect, spec)) = self.0.declaration else { return Box::default() };
+            let default = |expr| crate::eval::constant_attribute(cx, dialect, expr);
+            spec.properties.iter().map(|property| property.default.as_ref().and_then(default)).collect()
+        })
+    }
+
+    /// Where the `.td`'s operand group `index` lies among `total` operands.
+    #[doc(hidden)]
+    #[inline]
+    pub fn operand_range(self, index: usize, total: usize, properties: &[Option<Attribute>]) -> Range<usize> {
+        self.0.operands.range(self.spec().map_or(&[], |spec| &spec.operands), index, total, properties)
+    }
+
+    /// Where the `.td`'s result group `index` lies among `total` results.
+    #[doc(hidden)]
+    #[inline]
+    pub fn result_range(self, index: usize, total: usize, properties: &[Option<Attribute>]) -> Range<usize> {
+        self.0.results.range(self.spec().map_or(&[], |spec| &spec.results), index, total, properties)
+    }
+
+    /// The slot of `operandSegmentSizes`.
+    #[doc(hidden)]
+    pub fn operand_segments_slot(self) -> Option<usize> {
+        if let Grouping::Segments(slot) = self.0.operands { Some(slot) } else { None }
+    }
+
+    /// The slot of `resultSegmentSizes`.
+    #[doc(hidden)]
+    pub fn result_segments_slot(self) -> Option<usize> {
+        if let Grouping::Segments(slot) = self.0.results { Some(slot) } else { None }
+    }
+}
+
+impl OpData {
+    fn named(name: Name) -> Self {
+        Self {
+            name,
+            text: name.as_str(),
+            declaration: None,
+            flags: OpFlags::default(),
+            property_names: Box::default(),
+            sorted_properties: OnceLock::new(),
+            defaults: OnceLock::new(),
+            operands: Grouping::AllSingle,
+            results: Grouping::AllSingle,
+            hooks: Hooks::default(),
+        }
+    }
+}

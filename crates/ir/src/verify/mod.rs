@@ -1,0 +1,216 @@
+//! The verifier. It finds errors in MLIR's order, so that the first one is on the same line.
+
+mod control_flow;
+mod declared;
+mod dominance;
+mod symbols;
+mod traits;
+
+use crate::interfaces::{AttributeVerifier, DiscardableVerifier, OpVerifier, RegionVerifier, TypeVerifier};
+use crate::{
+    AttributeSite, Block, CastOpInterface, Child, Context, Definition, Diagnostic, Module, NamedAttribute, Op, Region,
+    Result, Type, parallel, quoted_types,
+};
+
+impl Module {
+    /// Checks every op. Each isolated op that is invalid gives one error; later ones follow the first.
+    pub fn verify(&self) -> Result {
+        self.root().verify()
+    }
+}
+
+impl Op<'_> {
+    /// Checks this op and everything inside it.
+    pub fn verify(self) -> Result {
+        let threads =
+            if self.has_regions() { parallel::thread_count(self.context(), self.module().op_capacity()) } else { 1 };
+        Verifier { threads, checks_symbol_uses: true }.verify_isolated(self)
+    }
+
+    /// As [`verify`](Self::verify), without the checks on this op that need the ops around it: for an op that is
+    /// checked out of its module.
+    #[doc(hidden)]
+    pub fn verify_content(self) -> Result {
+        let verifier = Verifier { threads: 1, checks_symbol_uses: false };
+        verifier.verify_regions(self)?;
+        dominance::verify(self)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Verifier {
+    threads: usize,
+    checks_symbol_uses: bool,
+}
+
+impl Verifier {
+    fn verify_isolated(self, op: Op<'_>) -> Result {
+        self.verify_op(op)?;
+        dominance::verify(op)
+    }
+
+    #[inline]
+    fn verify_op(self, op: Op<'_>) -> Result {
+        for &attribute in op.discardable_attributes().entries() {
+            verify_discardable(op, AttributeSite::Op, attribute)?;
+        }
+        if !op.name().is_registered() {
+            self.verify_regions(op)?;
+            return verify_unregistered(op);
+        }
+        verify_registered(op)?;
+        if op.has_regions() {
+            self.verify_regions(op)?;
+        }
+        let flags = op.name().flags();
+        if flags.is_symbol_table {
+            symbols::verify_table(op)?;
+            if self.checks_symbol_uses || op.parent().is_some() {
+                symbols::verify_uses(op, self.threads)?;
+            }
+        }
+        traits::verify_after_regions(op)?;
+        if flags.is_region_branch {
+            control_flow::verify_region_branch(op)?;
+        }
+        match op.has_regions().then(|| op.name().hooks().get::<RegionVerifier>()).flatten() {
+            Some(hook) => hook.0(op),
+            None => Ok(()),
+        }
+    }
+
+    fn verify_regions(self, op: Op<'_>) -> Result {
+        for region in op.regions() {
+            verify_region_shape(op, region)?;
+        }
+        let mut isolated = Vec::new();
+        for block in op.regions().flat_map(Region::blocks) {
+            verify_block_start(op, block)?;
+            for child in block.ops() {
+                if child.name().flags().is_isolated && child.has_regions() {
+                    isolated.push(child);
+                } else {
+                    self.verify_op(child)?;
+                }
+            }
+            verify_block_end(op, block)?;
+        }
+        if isolated.is_empty() {
+            return Ok(());
+        }
+        let inner = Self { threads: if isolated.len() > 1 { 1 } else { self.threads }, ..self };
+        let verdicts = parallel::map(self.threads, isolated, || (), |(), op| inner.verify_isolated(op));
+        verdicts.into_iter().filter_map(Result::err).reduce(Diagnostic::followed_by).map_or(Ok(()), Err)
+    }
+}
+
+#[inline]
+fn verify_registered(op: Op<'_>) -> Result {
+    declared::verify_op(op)?;
+    traits::verify_op(op)?;
+    let flags = op.name().flags();
+    if flags.is_symbol {
+        symbols::verify_symbol(op)?;
+    }
+    if flags.is_function {
+        symbols::verify_function(op)?;
+    }
+    if flags.is_branch {
+        control_flow::verify_branch(op)?;
+    }
+    if flags.is_cast {
+        verify_cast(op)?;
+    }
+    op.name()
+        .hooks()
+        .get::<OpVerifier>()
+        .map_or(Ok(()), |hook| hook.0(op).map_err(|error| error.at(op.location().position())))
+}
+
+fn verify_cast(op: Op<'_>) -> Result {
+    type Types = smallvec::SmallVec<[Type; 4]>;
+    let Some(cast) = op.interface::<dyn CastOpInterface>() else { return Ok(()) };
+    let (inputs, outputs): (Types, Types) = (op.operands().types().collect(), op.results().types().collect());
+    if outputs.is_empty() {
+        return Err(op.error("expected at least one result for cast operation"));
+    }
+    if cast.are_cast_compatible(&inputs, &outputs) {
+        return Ok(());
+    }
+    let describe = |types: &[Type]| match types {
+        [] => "types []".to_owned(),
+        [only] => format!("type '{only}'"),
+        _ => format!("types {}", quoted_types(types.iter().copied())),
+    };
+    Err(op.error(format!("operand {} and result {} are cast incompatible", describe(&inputs), describe(&outputs))))
+}
+
+fn verify_discardable(op: Op<'_>, site: AttributeSite, attribute: NamedAttribute) -> Result {
+    let dialect = attribute.name.as_str().split_once('.').and_then(|(namespace, _)| op.context().dialect(namespace));
+    match dialect.and_then(|dialect| dialect.hooks().get::<DiscardableVerifier>()) {
+        Some(hook) => hook.0(op, site, attribute),
+        None => Ok(()),
+    }
+}
+
+fn verify_unregistered(op: Op<'_>) -> Result {
+    let (cx, name) = (op.context(), op.name());
+    match cx.dialect(name.namespace()) {
+        Some(dialect) => Err(op.location().error(format!(
+            "unregistered operation '{name}' found in dialect ('{dialect}') that does not allow unknown operations"
+        ))),
+        None if cx.allows_unregistered_dialects() => Ok(()),
+        None => Err(op
+            .error("created with unregistered dialect")
+            .with_help("--allow-unregistered-dialect accepts it, and --load-dialect loads its .td")),
+    }
+}
+
+fn verify_region_shape(op: Op<'_>, region: Region<'_>) -> Result {
+    let Some(entry) = region.entry_block() else { return Ok(()) };
+    if op.name().flags().has_graph_regions && entry.next().is_some() && op.name().implements("HasOnlyGraphRegion") {
+        return Err(op.error(format!("expects graph region #{} to have 0 or 1 blocks", region.index())));
+    }
+    match entry.uses().next() {
+        Some(_) => Err(op.location().error("entry block of region may not have predecessors")),
+        None => Ok(()),
+    }
+}
+
+fn may_lack_terminator(parent: Op<'_>, block: Block<'_>) -> bool {
+    block.is_entry()
+        && block.next().is_none()
+        && (!parent.name().is_registered() || parent.name().flags().needs_no_terminator)
+}
+
+fn verify_block_start(parent: Op<'_>, block: Block<'_>) -> Result {
+    if block.is_empty() && !may_lack_terminator(parent, block) {
+        return Err(parent.location().error("empty block: expect at least a terminator"));
+    }
+    match block.ops().find(|op| op.successors().len() > 0 && op.next().is_some()) {
+        Some(op) => Err(op.location().error("operation with block successors must terminate its parent block")),
+        None => Ok(()),
+    }
+}
+
+fn verify_block_end(parent: Op<'_>, block: Block<'_>) -> Result {
+    let Some(last) = block.last_op() else { return Ok(()) };
+    if last.successors().any(|successor| successor.region() != block.region()) {
+        return Err(last.error("branching to block of a different region"));
+    }
+    if last.is_terminator() || !last.name().is_registered() || may_lack_terminator(parent, block) {
+        return Ok(());
+    }
+    Err(last.location().error(format!("block with no terminator, has '{}'", last.name())))
+}
+
+/// Checks a type or attribute of a dialect before it is first handed out.
+pub(crate) fn verify_instance(cx: &Context, definition: Definition, instance: Child) -> Result {
+    declared::verify_instance(cx, definition, instance)?;
+    let hooks = definition.hooks();
+    match instance {
+        Child::Type(ty) => hooks.get::<TypeVerifier>().map_or(Ok(()), |hook| hook.0(ty)),
+        Child::Attribute(attribute) => hooks.get::<AttributeVerifier>().map_or(Ok(()), |hook| hook.0(attribute)),
+        Child::Location(_) => Ok(()),
+    }
+}

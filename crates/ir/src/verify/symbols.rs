@@ -1,0 +1,144 @@
+//! Symbols, symbol tables, and functions.
+
+use crate::symbols::{SYMBOL_NAME, SYMBOL_VISIBILITY};
+use crate::{
+    Attribute, AttributeSite, CallableOpInterface, Dictionary, Op, Region, Result, SymbolTableCollection,
+    SymbolUserOpInterface, Visibility, parallel,
+};
+
+pub(super) fn verify_symbol(op: Op<'_>) -> Result {
+    if op.symbol_name().is_none() {
+        let is_optional =
+            op.name().spec().is_some_and(|spec| spec.properties.iter().any(|p| p.name == SYMBOL_NAME && p.is_optional));
+        return match is_optional && op.attribute(SYMBOL_NAME).is_none() {
+            true => Ok(()),
+            false => Err(op.error(format!("requires string attribute '{SYMBOL_NAME}'"))),
+        };
+    }
+    if let Some(visibility) = op.attribute(SYMBOL_VISIBILITY) {
+        match visibility.as_bytes() {
+            Some(b"public" | b"private" | b"nested") => {}
+            Some(_) => {
+                return Err(op.error(format!(
+                    r#"visibility expected to be one of ["public", "private", "nested"], but got {visibility}"#
+                )));
+            }
+            None => {
+                return Err(op.error(format!(
+                    "requires visibility attribute '{SYMBOL_VISIBILITY}' to be a string attribute, but got {visibility}"
+                )));
+            }
+        }
+    }
+    if is_declaration(op) && op.visibility() == Visibility::Public {
+        return Err(op.error("symbol declaration cannot have public visibility"));
+    }
+    match op.parent() {
+        Some(parent) if parent.name().is_registered() && !parent.is_symbol_table() => {
+            Err(op.error("symbol's parent must have the SymbolTable trait"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Only the op can say that it merely declares a symbol; a function's `.td` does so with this trait.
+fn is_declaration(op: Op<'_>) -> bool {
+    op.regions().all(Region::is_empty) && op.name().implements("DeclarationWhenEmpty")
+}
+
+pub(super) fn verify_table(op: Op<'_>) -> Result {
+    if op.regions().len() != 1 {
+        return Err(op.error("Operations with a 'SymbolTable' must have exactly one region"));
+    }
+    let Some(block) = op.region(0).single_block() else {
+        return Err(op.error("Operations with a 'SymbolTable' must have exactly one block"));
+    };
+    let mut seen = hashbrown::HashMap::new();
+    for member in block.ops() {
+        if let Some(name) = member.symbol_name()
+            && let Some(earlier) = seen.insert(name, member.location())
+        {
+            let error = member.location().error(format!("redefinition of symbol named '{name}'"));
+            return Err(error.with_note(earlier.position(), "see existing symbol definition here"));
+        }
+    }
+    Ok(())
+}
+
+/// Checks the symbol users in a table, but not those in the tables inside it.
+pub(super) fn verify_uses(table: Op<'_>, threads: usize) -> Result {
+    let mut symbols = SymbolTableCollection::new();
+    symbols.table(table);
+    let members: Vec<Op<'_>> = table.region(0).ops().collect();
+    let verify_member = |symbols: &mut SymbolTableCollection, member: Op<'_>| {
+        let mut walk = member.walk();
+        while let Some(op) = walk.next() {
+            let flags = op.name().flags();
+            if flags.uses_symbols
+                && let Some(user) = op.interface::<dyn SymbolUserOpInterface>()
+            {
+                user.verify_symbol_uses(symbols)?;
+            }
+            if flags.is_symbol_table {
+                walk.skip_content();
+            }
+        }
+        Ok(())
+    };
+    parallel::map(threads, members, || symbols.clone(), verify_member).into_iter().collect()
+}
+
+pub(super) fn verify_function(op: Op<'_>) -> Result {
+    let Some(function) = op.interface::<dyn CallableOpInterface>() else { return Ok(()) };
+    let inputs = function.argument_types();
+    verify_signature_attributes(op, "arg_attrs", "argument", inputs.len(), AttributeSite::Argument)?;
+    verify_signature_attributes(op, "res_attrs", "result", function.result_types().len(), AttributeSite::Result)?;
+    if op.regions().len() != 1 {
+        return Err(op.error("expects one region"));
+    }
+    let Some(entry) = op.region(0).entry_block() else { return Ok(()) };
+    // Such a function may have more arguments than its type shows, as one with GPU memory attributions has.
+    let checks_itself =
+        !op.name().implements("DeclarationWhenEmpty") && !op.name().has_attached::<dyn CallableOpInterface>();
+    if entry.arguments().len() < inputs.len() || (entry.arguments().len() > inputs.len() && !checks_itself) {
+        return Err(op.error(format!("entry block must have {} arguments to match function signature", inputs.len())));
+    }
+    match entry.arguments().types().zip(inputs).enumerate().find(|(_, (actual, declared))| actual != *declared) {
+        Some((index, (actual, declared))) => Err(op.error(format!(
+            "type of entry block argument #{index}('{actual}') must match the type of the corresponding argument in \
+             function signature('{declared}')"
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn verify_signature_attributes(
+    op: Op<'_>,
+    name: &str,
+    what: &str,
+    count: usize,
+    site: fn(usize) -> AttributeSite,
+) -> Result {
+    let Some(dictionaries) = op.attribute(name).and_then(Attribute::as_array) else { return Ok(()) };
+    if dictionaries.len() != count {
+        return Err(op.error(format!(
+            "expects {what} attribute array to have the same number of elements as the number of function {what}s, \
+             got {}, but expected {count}",
+            dictionaries.len()
+        )));
+    }
+    for (index, &item) in dictionaries.iter().enumerate() {
+        let Some(dictionary) = item.downcast::<Dictionary>() else {
+            return Err(
+                op.error(format!("expects {what} attribute dictionary to be a DictionaryAttr, but got `{item}`"))
+            );
+        };
+        for &attribute in dictionary.entries() {
+            if !attribute.name.as_bytes().contains(&b'.') {
+                return Err(op.error(format!("{what}s may only have dialect attributes")));
+            }
+            super::verify_discardable(op, site(index), attribute)?;
+        }
+    }
+    Ok(())
+}
