@@ -1,0 +1,278 @@
+//! Splitting text into tokens.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    End,
+    /// Text that is no token; [`Lexer::fault`] says why.
+    Invalid,
+    /// An identifier or keyword: `i32`, `func.func`, `x4xf32`.
+    Word,
+    /// `@name` or `@"name"`.
+    Symbol,
+    /// `#name`.
+    Hash,
+    /// `%name`.
+    Percent,
+    /// `^name`.
+    Caret,
+    /// `!name`.
+    Bang,
+    /// Decimal or `0x…`, with no sign.
+    Integer,
+    Float,
+    /// With its quotes and escapes.
+    String,
+    /// One character, or `->`, `...`, `{-#`, `#-}`.
+    Punctuation,
+}
+
+const WORD_START: u8 = 1;
+const WORD: u8 = 2;
+const SUFFIX: u8 = 4;
+const PUNCTUATION: u8 = 8;
+
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        classes[byte] = match byte as u8 {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => WORD_START | WORD | SUFFIX,
+            b'0'..=b'9' | b'$' | b'.' => WORD | SUFFIX,
+            b'-' => SUFFIX,
+            b':' | b',' | b'(' | b')' | b'}' | b'[' | b']' | b'<' | b'>' | b'=' | b'+' | b'*' | b'?' | b'|' => {
+                PUNCTUATION
+            }
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+/// Whether the lexer reads `text` as one word.
+pub(crate) fn is_word(text: &[u8]) -> bool {
+    text.first().is_some_and(|&first| CLASSES[first as usize] & WORD_START != 0)
+        && text.iter().all(|&byte| CLASSES[byte as usize] & WORD != 0)
+}
+
+/// A cursor that is always on one token.
+#[derive(Clone)]
+pub(crate) struct Lexer<'s> {
+    pub text: &'s [u8],
+    pub kind: Kind,
+    pub start: usize,
+    pub end: usize,
+    /// Where the token before this one ended.
+    pub previous_end: usize,
+    /// The current token's line. Tracking it here spares a search for each op's location.
+    pub line: u32,
+    line_start: usize,
+}
+
+impl<'s> Lexer<'s> {
+    pub fn new(text: &'s [u8], first_line: u32) -> Self {
+        let mut lexer =
+            Self { text, kind: Kind::End, start: 0, end: 0, previous_end: 0, line: first_line, line_start: 0 };
+        lexer.advance();
+        lexer
+    }
+
+    #[inline]
+    pub fn token(&self) -> &'s [u8] {
+        &self.text[self.start..self.end]
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    #[inline]
+    pub fn column(&self) -> u32 {
+        (self.start - self.line_start + 1) as u32
+    }
+
+    /// The byte at `offset`, or zero past the end.
+    #[inline]
+    pub fn byte(&self, offset: usize) -> u8 {
+        self.text.get(offset).copied().unwrap_or(0)
+    }
+
+    /// Goes on from `offset`, which may be behind, ahead, or inside a token.
+    pub fn resume_at(&mut self, offset: usize) {
+        let newlines = |range: Range<usize>| memchr::memchr_iter(b'\n', &self.text[range]).count() as u32;
+        let line = match offset {
+            _ if offset < self.line_start => self.line - newlines(offset..self.line_start),
+            _ if offset > self.end => self.line.saturating_add(newlines(self.end..offset)),
+            _ => self.line,
+        };
+        if line != self.line {
+            self.line = line;
+            self.line_start = memchr::memrchr(b'\n', &self.text[..offset]).map_or(0, |newline| newline + 1);
+        }
+        self.resume_on_line(offset);
+    }
+
+    /// As [`resume_at`](Self::resume_at), for an offset on the current line.
+    #[inline]
+    pub fn resume_on_line(&mut self, offset: usize) {
+        self.end = offset;
+        self.advance();
+    }
+
+    #[inline]
+    fn skip_class(&self, mut at: usize, class: u8) -> usize {
+        while CLASSES[self.byte(at) as usize] & class != 0 {
+            at += 1;
+        }
+        at
+    }
+
+    #[inline]
+    fn skip_digits(&self, mut at: usize) -> usize {
+        while self.byte(at).is_ascii_digit() {
+            at += 1;
+        }
+        at
+    }
+
+    /// Moves to the next token.
+    pub fn advance(&mut self) {
+        self.previous_end = self.end;
+        let mut at = self.end;
+        at += usize::from(self.byte(at) == b' ');
+        let (kind, end) = loop {
+            let byte = self.byte(at);
+            let class = CLASSES[byte as usize];
+            if class & PUNCTUATION != 0 {
+                break (Kind::Punctuation, at + 1);
+            }
+            if class & WORD_START != 0 {
+                break (Kind::Word, self.skip_class(at + 1, WORD));
+            }
+            match byte {
+                b'%' => break self.suffixed(Kind::Percent, at),
+                b'\n' => {
+                    at += 1;
+                    (self.line, self.line_start) = (self.line.saturating_add(1), at);
+                    while self.byte(at) == b' ' {
+                        at += 1;
+                    }
+                }
+                b' ' | b'\t' | b'\r' => at += 1,
+                b'!' => break self.suffixed(Kind::Bang, at),
+                b'^' => break self.suffixed(Kind::Caret, at),
+                b'0'..=b'9' => break self.number(at),
+                b'-' => break (Kind::Punctuation, at + 1 + usize::from(self.byte(at + 1) == b'>')),
+                b'{' => break (Kind::Punctuation, at + if self.text[at..].starts_with(b"{-#") { 3 } else { 1 }),
+                b'#' if self.text[at..].starts_with(b"#-}") => break (Kind::Punctuation, at + 3),
+                b'#' => break self.suffixed(Kind::Hash, at),
+                b'"' => break self.string(Kind::String, at + 1),
+                b'@' if self.byte(at + 1) == b'"' => break self.string(Kind::Symbol, at + 2),
+                b'@' if CLASSES[self.byte(at + 1) as usize] & WORD_START != 0 => {
+                    break (Kind::Symbol, self.skip_class(at + 2, WORD));
+                }
+                b'/' if self.byte(at + 1) == b'/' => {
+                    at = memchr::memchr2(b'\n', b'\r', &self.text[at..]).map_or(self.text.len(), |length| at + length);
+                }
+                b'/' => break (Kind::Punctuation, at + 1),
+                b'.' if self.text[at..].starts_with(b"...") => break (Kind::Punctuation, at + 3),
+                0 if at >= self.text.len() => break (Kind::End, at),
+                0 => at += 1,
+                _ => break (Kind::Invalid, at + 1),
+            }
+        };
+        (self.kind, self.start, self.end) = (kind, at, end);
+    }
+
+    #[inline]
+    fn suffixed(&self, kind: Kind, sigil: usize) -> (Kind, usize) {
+        let first = sigil + 1;
+        let end =
+            if self.byte(first).is_ascii_digit() { self.skip_digits(first) } else { self.skip_class(first, SUFFIX) };
+        (if end == first { Kind::Invalid } else { kind }, end)
+    }
+
+    #[inline]
+    fn number(&self, start: usize) -> (Kind, usize) {
+        if self.byte(start) == b'0' && self.byte(start + 1) == b'x' && self.byte(start + 2).is_ascii_hexdigit() {
+            return (
+                Kind::Integer,
+                start + 2 + self.text[start + 2..].iter().take_while(|byte| byte.is_ascii_hexdigit()).count(),
+            );
+        }
+        let mut end = self.skip_digits(start + 1);
+        if self.byte(end) != b'.' {
+            return (Kind::Integer, end);
+        }
+        end = self.skip_digits(end + 1);
+        if matches!(self.byte(end), b'e' | b'E') {
+            let digits = end + 1 + usize::from(matches!(self.byte(end + 1), b'+' | b'-'));
+            if self.byte(digits).is_ascii_digit() {
+                end = self.skip_digits(digits);
+            }
+        }
+        (Kind::Float, end)
+    }
+
+    /// An invalid string ends where its fault is.
+    fn string(&self, kind: Kind, mut at: usize) -> (Kind, usize) {
+        loop {
+            let Some(length) = memchr::memchr3(b'"', b'\\', b'\n', &self.text[at..]) else {
+                return (Kind::Invalid, self.text.len());
+            };
+            at += length;
+            match (self.text[at], self.byte(at + 1)) {
+                (b'"', _) => return (kind, at + 1),
+                (b'\\', b'"' | b'\\' | b'n' | b't') => at += 2,
+                (b'\\', high) if high.is_ascii_hexdigit() && self.byte(at + 2).is_ascii_hexdigit() => at += 3,
+                _ => return (Kind::Invalid, at),
+            }
+        }
+    }
+
+    /// Where and why the current token is invalid.
+    #[cold]
+    pub fn fault(&self) -> (usize, String) {
+        let (offset, message) = match self.token() {
+            [b'"', ..] | [b'@', b'"', ..] if self.byte(self.end) == b'\\' => {
+                (self.end, "unknown escape in string literal")
+            }
+            [b'"', ..] | [b'@', b'"', ..] => (self.end, "expected '\"' in string literal"),
+            b"@" => (self.end, "@ identifier expected to start with letter or '_'"),
+            b"#" => (self.end, "invalid attribute name"),
+            b"%" => (self.end, "invalid SSA name"),
+            b"^" => (self.end, "invalid block name"),
+            b"!" => (self.end, "invalid type identifier"),
+            b"." => (self.end, "expected three consecutive dots for an ellipsis"),
+            _ => {
+                let character = mlirs_source::describe_character(&self.text[self.start..]);
+                return (self.start, format!("unexpected character: {character}"));
+            }
+        };
+        (offset, message.to_owned())
+    }
+}
+
+/// The content of a string token, quotes included in `token`.
+pub(crate) fn unescape(token: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+    let mut rest = &token[1..token.len() - 1];
+    if memchr::memchr(b'\\', rest).is_none() {
+        return rest.into();
+    }
+    let digit = |byte: u8| (byte as char).to_digit(16).unwrap_or(0) as u8;
+    let mut bytes = Vec::with_capacity(rest.len());
+    loop {
+        let (byte, tail) = match rest {
+            [] => return bytes.into(),
+            [b'\\', b'n', tail @ ..] => (b'\n', tail),
+            [b'\\', b't', tail @ ..] => (b'\t', tail),
+            [b'\\', byte @ (b'"' | b'\\'), tail @ ..] => (*byte, tail),
+            [b'\\', high, low, tail @ ..] => (digit(*high) << 4 | digit(*low), tail),
+            [byte, tail @ ..] => (*byte, tail),
+        };
+        bytes.push(byte);
+        rest = tail;
+    }
+}
