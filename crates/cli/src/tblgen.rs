@@ -31,7 +31,7 @@ pub fn run(matches: &ArgMatches) -> ExitCode {
 
 fn load(matches: &ArgMatches, reporter: &mut Reporter) -> Result<Records, Diagnostic> {
     let mut loader = Loader::new().warn_of_unused_parameters(!matches.get_flag("no-warn-on-unused-template-args"));
-    loader = loader.fallback(mlirs_ods::prelude::embedded);
+    loader = loader.fallback(mlirs_ods::embedded_file);
     let path = input::path(matches);
     loader = if path == "-" { loader.source(input::read(path)?) } else { loader.file(path) };
     loader = matches.get_many::<PathBuf>("include").into_iter().flatten().fold(loader, Loader::include_dir);

@@ -21,3 +21,4 @@ mod record;
 mod traits;
 
 pub use loader::{LoadError, Loaded, LoadedDialect, Loader, SkippedDialect};
+pub use prelude::embedded as embedded_file;
