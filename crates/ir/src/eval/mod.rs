@@ -1,74 +1,107 @@
 //! Evaluating the compiled C++ of ODS. Every answer may be unknown, which is `None`.
 
+mod check;
+mod classes;
+mod construct;
+mod evaluator;
+mod foreign;
+mod methods;
+mod rules;
+mod value;
+
+use std::sync::OnceLock;
+
 use mlirs_spec::{Class, ConstraintId, Expr};
 
-use crate::{Attribute, Context, Dialect, Inference, Param, Result, Type};
+pub(crate) use check::{Check, OpCheck};
+pub(crate) use classes::unqualified;
+use evaluator::Evaluator;
+pub use foreign::unknown_parts;
+pub(crate) use methods::{class_name, element_or_self, shape_of};
+pub use rules::{RuleSource, infer_result_types, transform_types};
+
+pub use crate::verify::is_trait_understood;
+use crate::{Attribute, Context, Definition, Dialect, Param, Type};
+
+/// Where an expression is evaluated, which decides what its foreign names mean.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    cx: &'a Context,
+    /// The dialect whose `.td` it is from.
+    dialect: Option<Dialect>,
+}
+
+impl<'a> Site<'a> {
+    fn new(cx: &'a Context, dialect: Dialect) -> Self {
+        Self { cx, dialect: Some(dialect) }
+    }
+}
 
 /// Whether a type is of a class. It does not need the class's dialect.
-pub fn type_is(_cx: &Context, _ty: Type, _class: &Class) -> Option<bool> {
-    None
+pub fn type_is(cx: &Context, ty: Type, class: &Class) -> Option<bool> {
+    Site { cx, dialect: None }.type_is(ty, class)
 }
 
 /// Whether an attribute is of a class.
-pub fn attribute_is(_cx: &Context, _attribute: Attribute, _class: &Class) -> Option<bool> {
-    None
+pub fn attribute_is(cx: &Context, attribute: Attribute, class: &Class) -> Option<bool> {
+    Site { cx, dialect: None }.attribute_is(attribute, class)
+}
+
+/// Whether a type or attribute is of a class that `dialect` names, whose hooks may define it.
+pub fn child_is(cx: &Context, dialect: Dialect, child: crate::Child, class: &Class) -> Option<bool> {
+    let site = Site::new(cx, dialect);
+    match child {
+        crate::Child::Type(ty) => site.type_is(ty, class),
+        crate::Child::Attribute(attribute) => site.attribute_is(attribute, class),
+        crate::Child::Location(location) => site.attribute_is(location.into(), class),
+    }
+}
+
+/// Whether a type meets one of `dialect`'s constraints.
+pub fn type_satisfies(cx: &Context, dialect: Dialect, id: ConstraintId, ty: Type) -> Option<bool> {
+    Check::of(dialect, id).of_type(cx, ty, None)
 }
 
 /// Whether an attribute meets one of `dialect`'s constraints.
-pub fn attribute_satisfies(_cx: &Context, _dialect: Dialect, _id: ConstraintId, _attribute: Attribute) -> Option<bool> {
-    None
+pub fn attribute_satisfies(cx: &Context, dialect: Dialect, id: ConstraintId, attribute: Attribute) -> Option<bool> {
+    Check::of(dialect, id).of_attribute(cx, attribute, None)
 }
 
 /// The attribute that a default value gives.
-pub fn constant_attribute(_cx: &Context, _dialect: Dialect, _expr: &'static Expr) -> Option<Attribute> {
-    None
+pub fn constant_attribute(cx: &Context, dialect: Dialect, expr: &'static Expr) -> Option<Attribute> {
+    Evaluator::new(Site::new(cx, dialect), None, None).value(expr)?.as_attribute()
 }
 
 /// The type that a builder call gives.
-pub fn constant_type(_cx: &Context, _dialect: Dialect, _expr: &'static Expr) -> Option<Type> {
-    None
+pub fn constant_type(cx: &Context, dialect: Dialect, expr: &'static Expr) -> Option<Type> {
+    /// Types by the address of their expression. One that finds no room is evaluated each time.
+    static KNOWN: [OnceLock<(usize, Type)>; 2048] = [const { OnceLock::new() }; _];
+    let address = std::ptr::from_ref(expr).addr();
+    let first = ((address as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 53) as usize;
+    let mut slots = KNOWN[first..].iter().take(8);
+    if let Some(&(_, ty)) = slots.clone().map_while(OnceLock::get).find(|(key, _)| *key == address) {
+        return Some(ty);
+    }
+    let mut evaluator = Evaluator::new(Site::new(cx, dialect), None, None);
+    let ty = evaluator.value(expr)?.as_type()?;
+    if !evaluator.is_context_bound {
+        slots.any(|slot| slot.set((address, ty)).is_ok());
+    }
+    Some(ty)
 }
 
 /// The default of the parameter at `index` of a type or attribute, held as `Definition::get_type` wants it.
-pub fn parameter_default(_cx: &Context, _definition: crate::Definition, _index: usize) -> Option<Param<'static>> {
-    None
-}
-
-/// The `$_self` of a [`TypeRule`](mlirs_spec::TypeRule).
-#[derive(Clone, Copy, Debug)]
-pub enum RuleSource<'a> {
-    /// The type of a single value, or of a typed attribute.
-    Type(Type),
-    /// The types of a variadic group.
-    Types(&'a [Type]),
-    /// A property whose attribute has no type, such as a type attribute.
-    Attribute(Attribute),
-}
-
-/// Appends the type or types that a rule's transform gives. `None` if that is unknown or the source does not suit it.
-pub fn transform_types(
-    _cx: &Context,
-    _dialect: Dialect,
-    _transform: &'static Expr,
-    _source: RuleSource<'_>,
-    _out: &mut Vec<Type>,
-) -> Option<()> {
-    None
-}
-
-/// Appends an op's result types, from its `result_rules` or its inference hook. `Ok(false)` if it has neither.
-pub fn infer_result_types(_op: Inference<'_>, _out: &mut Vec<Type>) -> Result<bool> {
-    Ok(false)
-}
-
-impl Dialect {
-    /// Defines a C++ predicate on a type, such as `LLVM::isCompatibleType`, or the class test `isa<name>`, for the
-    /// constraints of every dialect.
-    pub fn define_type_predicate(self, _name: &'static str, _holds: fn(Type) -> bool) {}
-
-    /// Defines a C++ predicate on an attribute, or the class test `isa<name>`.
-    pub fn define_attribute_predicate(self, _name: &'static str, _holds: fn(Attribute) -> bool) {}
-
-    /// Defines a C++ function from a type to a type, such as `getI1SameShape`.
-    pub fn define_type_function(self, _name: &'static str, _apply: fn(&Context, Type) -> Option<Type>) {}
+pub fn parameter_default(cx: &Context, definition: Definition, index: usize) -> Option<Param<'static>> {
+    struct Defaults(Box<[OnceLock<Param<'static>>]>);
+    let parameters = &definition.spec().parameters;
+    let spec = parameters.get(index)?;
+    let expr = spec.default.as_ref()?;
+    let defaults =
+        definition.hooks().get_or_insert_with(|| Defaults(parameters.iter().map(|_| OnceLock::new()).collect()));
+    if let Some(&known) = defaults.0[index].get() {
+        return Some(known);
+    }
+    let mut evaluator = Evaluator::new(Site::new(cx, definition.dialect()), None, None);
+    let param = construct::Held::new(spec, &evaluator.value(expr)?)?.param().persist();
+    Some(if evaluator.is_context_bound { param } else { *defaults.0[index].get_or_init(|| param) })
 }

@@ -8,6 +8,7 @@ use mlirs_spec::{Arity, OPERAND_SEGMENT_SIZES, OpSpec, RESULT_SEGMENT_SIZES, Val
 
 use super::{Dialect, Hooks};
 use crate::uniquer::lock;
+use crate::verify::Plan;
 use crate::{Attribute, Context, Name};
 
 /// The kind of an op, such as `arith.addi`, whether or not a dialect declares it.
@@ -42,6 +43,7 @@ struct OpData {
     property_names: Box<[Name]>,
     sorted_properties: OnceLock<Box<[usize]>>,
     defaults: OnceLock<Box<[Option<Attribute>]>>,
+    plan: OnceLock<Box<Plan>>,
     operands: Grouping,
     results: Grouping,
     hooks: Hooks,
@@ -181,6 +183,13 @@ impl OpName {
         &self.0.hooks
     }
 
+    /// What the verifier checks of a registered op.
+    #[inline]
+    pub(crate) fn plan(self) -> Option<&'static Plan> {
+        let (dialect, spec) = self.0.declaration?;
+        Some(self.0.plan.get_or_init(|| Box::new(Plan::new(self, dialect, spec))))
+    }
+
     /// The name of each property slot.
     #[doc(hidden)]
     #[inline]
@@ -253,6 +262,7 @@ impl OpData {
             property_names: Box::default(),
             sorted_properties: OnceLock::new(),
             defaults: OnceLock::new(),
+            plan: OnceLock::new(),
             operands: Grouping::AllSingle,
             results: Grouping::AllSingle,
             hooks: Hooks::default(),

@@ -2,9 +2,14 @@
 
 mod control_flow;
 mod declared;
+mod declared_plan;
 mod dominance;
 mod symbols;
 mod traits;
+mod traits_types;
+
+pub(crate) use declared_plan::Plan;
+pub use traits::is_trait_understood;
 
 use crate::interfaces::{AttributeVerifier, DiscardableVerifier, OpVerifier, RegionVerifier, TypeVerifier};
 use crate::{
@@ -54,11 +59,11 @@ impl Verifier {
         for &attribute in op.discardable_attributes().entries() {
             verify_discardable(op, AttributeSite::Op, attribute)?;
         }
-        if !op.name().is_registered() {
+        let Some(plan) = op.name().plan() else {
             self.verify_regions(op)?;
             return verify_unregistered(op);
-        }
-        verify_registered(op)?;
+        };
+        verify_registered(op, plan)?;
         if op.has_regions() {
             self.verify_regions(op)?;
         }
@@ -69,7 +74,7 @@ impl Verifier {
                 symbols::verify_uses(op, self.threads)?;
             }
         }
-        traits::verify_after_regions(op)?;
+        traits::verify_after_regions(op, plan)?;
         if flags.is_region_branch {
             control_flow::verify_region_branch(op)?;
         }
@@ -105,9 +110,9 @@ impl Verifier {
 }
 
 #[inline]
-fn verify_registered(op: Op<'_>) -> Result {
-    declared::verify_op(op)?;
-    traits::verify_op(op)?;
+fn verify_registered(op: Op<'_>, plan: &Plan) -> Result {
+    declared::verify_op(op, plan)?;
+    traits::verify_op(op, plan)?;
     let flags = op.name().flags();
     if flags.is_symbol {
         symbols::verify_symbol(op)?;

@@ -1,0 +1,178 @@
+//! Walks an expression. `None` is unknown, which is also what undefined behaviour in C++ gives.
+
+use mlirs_spec::{Arity, Expr, Function, Operator, Part, Reduction};
+use smallvec::SmallVec;
+
+use super::value::{List, Val, all, any};
+use super::{Site, methods};
+use crate::{Op, Values};
+
+pub(super) struct Evaluator<'a> {
+    pub(super) site: Site<'a>,
+    subject: Option<Val<'a>>,
+    op: Option<Op<'a>>,
+    locals: SmallVec<[Option<Val<'a>>; 2]>,
+    /// Whether a value was made that belongs to the context, and so must not be kept for another.
+    pub(super) is_context_bound: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn new(site: Site<'a>, subject: Option<Val<'a>>, op: Option<Op<'a>>) -> Self {
+        Self { site, subject, op, locals: SmallVec::new(), is_context_bound: false }
+    }
+
+    pub(super) fn truth(&mut self, expr: &'a Expr) -> Option<bool> {
+        match expr {
+            Expr::Not(inner) => self.truth(inner).map(|holds| !holds),
+            Expr::And(terms) => all(terms.iter().map(|term| self.truth(term))),
+            Expr::Or(terms) => any(terms.iter().map(|term| self.truth(term))),
+            Expr::Isa(class, inner) => {
+                let value = self.value(inner)?;
+                self.site.is(&value, class)
+            }
+            _ => self.value(expr)?.truth(),
+        }
+    }
+
+    pub(super) fn value(&mut self, expr: &'a Expr) -> Option<Val<'a>> {
+        match expr {
+            Expr::Bool(value) => Some(Val::Bool(*value)),
+            Expr::Int(value) => Some(Val::int(*value)),
+            Expr::Float(value) => Some(Val::Float(*value)),
+            Expr::Str(text) => Some(Val::Str(text.as_bytes())),
+            Expr::Null => Some(Val::Null),
+            Expr::List(items) => items.iter().map(|item| self.value(item)).collect(),
+            Expr::Subject => self.subject.clone(),
+            Expr::Op => self.op.map(Val::Op),
+            Expr::Part(part) => part_of(self.op?, *part),
+            Expr::Local(index) => self.locals.get(usize::from(*index))?.clone(),
+            Expr::Let(pair) => {
+                let bound = self.value(&pair[0]);
+                self.with_local(bound, &pair[1])
+            }
+            Expr::Each(reduction, pair) => self.each(*reduction, &pair[0], &pair[1]),
+            Expr::Not(_) | Expr::And(_) | Expr::Or(_) | Expr::Isa(..) => self.truth(expr).map(Val::Bool),
+            Expr::If(parts) => {
+                let branch = if self.truth(&parts[0])? { &parts[1] } else { &parts[2] };
+                self.value(branch)
+            }
+            Expr::Binary(operator, pair) => binary(*operator, &self.value(&pair[0])?, &self.value(&pair[1])?),
+            Expr::Cast(class, inner) => {
+                self.value(inner).filter(|value| value.is_null() || self.site.is(value, class) != Some(false))
+            }
+            Expr::DynCast(class, inner) => {
+                let value = self.value(inner)?;
+                Some(if self.site.is(&value, class)? { value } else { Val::Null })
+            }
+            Expr::Parameter(getter, inner) => {
+                let value = self.value(inner)?;
+                methods::parameter(&value, getter).or_else(|| self.foreign(getter, &value))
+            }
+            Expr::Foreign(name, arguments) => match &arguments[..] {
+                [argument] => self.value(argument).and_then(|value| self.foreign(name, &value)),
+                _ => None,
+            },
+            Expr::Get(class, arguments) => self.values(arguments).and_then(|arguments| self.get(class, &arguments)),
+            Expr::Call(function, arguments) => self.call(*function, arguments),
+            Expr::Unknown(_) => None,
+        }
+    }
+
+    fn values(&mut self, exprs: &'a [Expr]) -> Option<Vec<Val<'a>>> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    fn with_local(&mut self, local: Option<Val<'a>>, body: &'a Expr) -> Option<Val<'a>> {
+        self.locals.push(local);
+        let value = self.value(body);
+        self.locals.pop();
+        value
+    }
+
+    #[inline(never)]
+    fn each(&mut self, reduction: Reduction, range: &'a Expr, body: &'a Expr) -> Option<Val<'a>> {
+        let results = self.value(range)?.items()?.map(|item| self.with_local(Some(item), body));
+        let truth = |result: Option<Val<'_>>| result?.truth();
+        match reduction {
+            Reduction::All => all(results.map(truth)).map(Val::Bool),
+            Reduction::Any => any(results.map(truth)).map(Val::Bool),
+            Reduction::Count => results.map(|result| truth(result).map(i128::from)).sum::<Option<_>>().map(Val::Int),
+            Reduction::Collect => results.collect(),
+        }
+    }
+
+    #[inline(never)]
+    fn call(&mut self, function: Function, arguments: &'a [Expr]) -> Option<Val<'a>> {
+        let (first, others) = arguments.split_first()?;
+        let mut receiver = self.value(first)?;
+        if let (Function::Unwrap, Val::Null, Expr::Part(Part::Property(slot)), Some(op)) =
+            (function, &receiver, first, self.op)
+        {
+            receiver = Val::nullable(*op.name().property_defaults(self.site.cx).get(usize::from(*slot))?);
+        }
+        match others {
+            [] => methods::call(function, &receiver, &[]),
+            [only] => methods::call(function, &receiver, &[self.value(only)?]),
+            _ => methods::call(function, &receiver, &self.values(others)?),
+        }
+    }
+
+    fn foreign(&mut self, name: &str, argument: &Val<'a>) -> Option<Val<'a>> {
+        self.is_context_bound = true;
+        self.site.call_hook(name, argument)
+    }
+}
+
+fn part_of(op: Op<'_>, part: Part) -> Option<Val<'_>> {
+    let spec = op.name().spec()?;
+    let index = part.index();
+    match part {
+        Part::Operand(_) => group(spec.operands.get(index)?.arity, op.operand_group(index)),
+        Part::Result(_) => group(spec.results.get(index)?.arity, op.result_group(index)),
+        Part::Property(_) => Some(Val::nullable(*op.properties().get(index)?)),
+        Part::Region(_) => children(spec.regions.get(index)?.is_variadic, op.regions().skip(index).map(Val::Region)),
+        Part::Successor(_) => {
+            children(spec.successors.get(index)?.is_variadic, op.successors().skip(index).map(Val::Block))
+        }
+    }
+}
+
+fn group(arity: Arity, values: Values<'_>) -> Option<Val<'_>> {
+    match arity {
+        Arity::Single => values.first().map(Val::Value),
+        Arity::Optional => Some(values.first().map_or(Val::Null, Val::Value)),
+        Arity::Variadic | Arity::VariadicOfVariadic(_) => Some(Val::List(List::Values(values))),
+    }
+}
+
+fn children<'a>(is_variadic: bool, mut rest: impl Iterator<Item = Val<'a>>) -> Option<Val<'a>> {
+    if is_variadic { Some(rest.collect()) } else { rest.next() }
+}
+
+fn binary<'a>(operator: Operator, left: &Val<'a>, right: &Val<'a>) -> Option<Val<'a>> {
+    let integers = left.as_int().zip(right.as_int());
+    let order = || match integers {
+        Some((left, right)) => Some(left.cmp(&right)),
+        None => left.as_float()?.partial_cmp(&right.as_float()?),
+    };
+    let compute = |apply: fn(i128, i128) -> Option<i128>| integers.and_then(|(a, b)| apply(a, b)).map(Val::Int);
+    match operator {
+        Operator::Equal => left.equals(right).map(Val::Bool),
+        Operator::Less => Some(Val::Bool(order()?.is_lt())),
+        Operator::LessOrEqual => Some(Val::Bool(order()?.is_le())),
+        Operator::Greater => Some(Val::Bool(order()?.is_gt())),
+        Operator::GreaterOrEqual => Some(Val::Bool(order()?.is_ge())),
+        Operator::Min => Some(if order()?.is_le() { left } else { right }.clone()),
+        Operator::Max => Some(if order()?.is_ge() { left } else { right }.clone()),
+        Operator::Add => compute(i128::checked_add),
+        Operator::Subtract => compute(i128::checked_sub),
+        Operator::Multiply => compute(i128::checked_mul),
+        Operator::Divide => compute(i128::checked_div),
+        Operator::Remainder => compute(i128::checked_rem),
+        Operator::BitAnd => compute(|a, b| Some(a & b)),
+        Operator::BitOr => compute(|a, b| Some(a | b)),
+        Operator::BitXor => compute(|a, b| Some(a ^ b)),
+        Operator::ShiftLeft => compute(|a, b| (0..64).contains(&b).then(|| a.checked_mul(1 << b))?),
+        Operator::ShiftRight => compute(|a, b| (0..64).contains(&b).then(|| a >> b)),
+    }
+}
