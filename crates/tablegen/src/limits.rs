@@ -34,13 +34,13 @@ limits! {
     MAX_NESTING = 2_000, "the nesting of values and statements";
     MAX_RECURSION = 2_000, "the recursion of class instantiations";
     MAX_EVALUATION_DEPTH = 20_000, "the depth of evaluation";
-    MAX_STEPS = 1 << 29, "the number of evaluation steps";
+    MAX_STEPS = 1 << 27, "the number of evaluation steps";
     MAX_BITS = 1 << 16, "the number of bits";
     MAX_LIST_LENGTH = 1 << 20, "the length of a list";
     MAX_STRING_BYTES = 1 << 26, "the length of a string";
     MAX_VALUE_SIZE = 1 << 26, "the size of a value when written out";
-    MAX_SUPERCLASSES = 1 << 14, "the number of superclasses";
-    MAX_MEMORY_BYTES = 1 << 30, "the memory for records and values";
+    MAX_SUPERCLASSES = 1 << 13, "the number of superclasses";
+    MAX_MEMORY_BYTES = 1 << 29, "the memory for records and values";
 }
 
 /// The stack of the evaluating thread. It holds `MAX_EVALUATION_DEPTH` unoptimised frames, and is only reserved.

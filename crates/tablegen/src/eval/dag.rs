@@ -15,8 +15,8 @@ impl Evaluator {
         let list = |value| if value == Val::UNSET { Some(None) } else { values.as_list(value).map(Some) };
         let (arguments, names) = (known!(list(arguments)), known!(list(names)));
         let count = known!(arguments.or(names)).len();
-        if let Some(names) = names.filter(|names| names.len() != count) {
-            bail!("!dag has {count} arguments but {} names", names.len());
+        if names.is_some_and(|names| names.len() != count) {
+            return Ok(None);
         }
         let mut items = vec![operator, Val::UNSET];
         for index in 0..count {

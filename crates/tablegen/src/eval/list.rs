@@ -32,19 +32,15 @@ impl Evaluator {
         let mut element = known!(self.store.types.element(values.ty(operands[0])));
         let mut work = 0;
         let items = match op.operator {
-            Operator::Head | Operator::Tail if list.is_empty() => bail!("!{} of an empty list", op.operator.name()),
-            Operator::Head => return Ok(Some(list[0])),
-            Operator::Tail => list[1..].to_vec(),
-            Operator::Element => return self.element(list, operands[1]),
+            // Like a bad index, an empty list may be in a branch that is never taken.
+            Operator::Head => return Ok(list.first().copied()),
+            Operator::Tail => known!(list.get(1..)).to_vec(),
+            Operator::Element => return Ok(self.element(list, operands[1])),
             Operator::Slice => {
                 let indices = known!(values.as_list(operands[1]));
-                known!(indices.iter().map(|&index| self.element(list, index)).collect::<Result<_>>()?)
+                known!(indices.iter().map(|&index| self.element(list, index)).collect())
             }
-            Operator::ListConcat => {
-                let items = [list, known!(values.as_list(operands[1]))].concat();
-                element = self.concatenated_element(op, element, operands[1]);
-                items
-            }
+            Operator::ListConcat => [list, known!(values.as_list(operands[1]))].concat(),
             Operator::ListRemove => {
                 let removed = known!(values.as_list(operands[1]));
                 work = list.len().saturating_mul(removed.len());
@@ -69,21 +65,9 @@ impl Evaluator {
         self.list_of(element, &items)
     }
 
-    /// The left list's element type, unless the defs on the right are not of it.
-    fn concatenated_element(&self, op: Operation, left: Type, right: Val) -> Type {
-        let types = &self.store.types;
-        match (types.element(self.store.values.ty(right)), types.element(op.ty)) {
-            (Some(right), Some(common)) if types.is_record(left) && !self.store.is_a(right, left) => common,
-            _ => left,
-        }
-    }
-
-    fn element(&self, list: &[Val], index: Val) -> Folded {
-        let index = known!(self.store.values.as_int(index));
-        match usize::try_from(index).ok().and_then(|index| list.get(index)) {
-            Some(&item) => Ok(Some(item)),
-            None => bail!("List index {index} is out of range for a list of {} elements", list.len()),
-        }
+    /// An index out of range is no error yet: it may be in a branch that is never taken.
+    fn element(&self, list: &[Val], index: Val) -> Option<Val> {
+        list.get(usize::try_from(self.store.values.as_int(index)?).ok()?).copied()
     }
 
     pub(super) fn range(&mut self, operator: Operator, operands: &[Val]) -> Folded {

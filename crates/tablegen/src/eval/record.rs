@@ -6,7 +6,10 @@ use super::{Evaluator, Resolver};
 use crate::error::{Error, Result, bail};
 use crate::limits::{MAX_RECURSION, MAX_SUPERCLASSES};
 use crate::sources::Loc;
-use crate::store::{Check, FieldData, Kind, RecordData, RecordRef, Symbol, Type, Val};
+use crate::store::{Check, FieldData, Kind, Operator, RecordData, RecordRef, Symbol, Type, Val};
+
+/// What a `dump` counts for beyond its text. It is generous, as each note is also rendered with its source line.
+const MESSAGE_BYTES: usize = 4096;
 
 impl Evaluator {
     pub fn new_anonymous_name(&mut self) -> Val {
@@ -211,7 +214,7 @@ impl Evaluator {
             }
             None => {
                 let note = Diagnostic::new(Severity::Note, message()).at(self.sources.position(check.loc));
-                let bytes = note.message().len() + 256;
+                let bytes = note.message().len() + MESSAGE_BYTES;
                 self.messages.push(note);
                 self.spend_memory(bytes)
             }
@@ -289,9 +292,30 @@ impl Evaluator {
             }
             let (name, value) = (store.symbols.text(field.name), store.show(field.value));
             let def = store.show_unquoted(data.name);
-            bail!(at field.loc, "Initializer of '{name}' in '{def}' could not be fully resolved: {value}");
+            let error = Error::new(format!("Initializer of '{name}' in '{def}' could not be fully resolved: {value}"));
+            return Err(error.at(field.loc).help(self.why_unresolved(field.value)));
         }
         Ok(())
+    }
+
+    /// What is wrong with the innermost part of `value` that has no value, if that can be put simply.
+    fn why_unresolved(&self, mut value: Val) -> Option<String> {
+        let values = &self.store.values;
+        while let Some(&inner) = values.items(value).iter().find(|&&item| !values.node(item).is_concrete) {
+            value = inner;
+        }
+        let shown = self.store.show(value);
+        Some(match values.kind(value) {
+            Kind::Variable(_) => format!("'{shown}' is unset, or depends on itself"),
+            Kind::Operation(..) if values.items(value).contains(&Val::UNSET) => {
+                format!("an operand is unset in {shown}")
+            }
+            Kind::Operation(Operator::Element | Operator::Slice, ..) => format!("an index is out of range in {shown}"),
+            Kind::Operation(Operator::Head | Operator::Tail, ..) => format!("the list is empty in {shown}"),
+            Kind::Operation(Operator::Dag, ..) => format!("the lists differ in length in {shown}"),
+            Kind::Operation(Operator::Cast, ..) => format!("the value does not fit the type in {shown}"),
+            _ => return None,
+        })
     }
 
     fn register(&mut self, record: RecordRef) -> Result<Val> {

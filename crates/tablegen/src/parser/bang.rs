@@ -193,10 +193,9 @@ impl Parser<'_> {
         let (want, mut common) = match operator {
             StrConcat => (Want::String, Type::STRING),
             Con => (Want::Dag, Type::DAG),
-            ListConcat => {
+            ListConcat | ListRemove => {
                 (Want::List, hint.filter(|&ty| self.eval.store.types.element(ty).is_some()).unwrap_or(Type::NONE))
             }
-            ListRemove => (Want::List, Type::NONE),
             _ if is_comparison => (Want::Any, Type::NONE),
             _ => (Want::Int, Type::INT),
         };

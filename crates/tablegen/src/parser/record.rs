@@ -7,7 +7,7 @@ use super::value::Mode;
 use crate::error::{Error, Result, bail};
 use crate::eval::Operation;
 use crate::lexer::{Keyword, Token};
-use crate::limits::MAX_BITS;
+use crate::limits::{MAX_BITS, MAX_NESTING};
 use crate::sources::Loc;
 use crate::store::{FieldData, Operator, RecordData, RecordRef, Shape, Symbol, Type, Val};
 
@@ -312,6 +312,7 @@ impl Parser<'_> {
             }
             Token::Keyword(Keyword::List) => {
                 let element = self.type_argument()?;
+                MAX_NESTING.check(self.eval.store.types.depth(element))?;
                 self.eval.store.types.list(element)
             }
             Token::Identifier(name) => match self.type_aliases.get(name) {

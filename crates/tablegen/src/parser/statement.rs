@@ -89,7 +89,11 @@ impl Parser<'_> {
         if !self.eat_keyword(Keyword::In)? {
             return Err(self.expected("'in' at end of top-level 'let'"));
         }
-        self.in_scope(Scope::default(), Self::block)?;
+        if self.is_at(b'{') {
+            self.in_scope(Scope::default(), Self::block)?
+        } else {
+            self.statement()?
+        }
         self.lets.truncate(outer);
         Ok(())
     }

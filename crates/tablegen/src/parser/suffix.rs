@@ -97,24 +97,28 @@ impl Parser<'_> {
         };
         self.advance()?;
         let int_list = self.eval.store.types.list(Type::INT);
-        let mut indices = None;
+        // Lists of indices, and the single ones since the last.
+        let (mut lists, mut singles) = (Vec::new(), Vec::new());
         loop {
-            let mut piece = self.slice_piece(int_list)?;
-            if self.type_of(piece) != int_list {
-                if indices.is_none() && self.eat(b']')? {
-                    return self.apply(Operation::new(Operator::Element, element, loc), &[list, piece]);
-                }
-                piece = self.eval.store.list(Type::INT, &[piece])?;
+            let piece = self.slice_piece(int_list)?;
+            let is_single = self.type_of(piece) != int_list;
+            if is_single && lists.is_empty() && singles.is_empty() && self.eat(b']')? {
+                return self.apply(Operation::new(Operator::Element, element, loc), &[list, piece]);
             }
-            if let Some(before) = indices {
-                piece = self.apply(Operation::new(Operator::ListConcat, int_list, loc), &[before, piece])?;
+            let is_last = !self.eat(b',')? || self.is_at(b']');
+            singles.extend(is_single.then_some(piece));
+            if (is_last || !is_single) && !singles.is_empty() {
+                lists.push(self.eval.store.list(Type::INT, &std::mem::take(&mut singles))?);
             }
-            indices = Some(piece);
-            if !self.eat(b',')? || self.is_at(b']') {
-                self.expect(b']', "at end of list slice")?;
-                return self.apply(Operation::new(Operator::Slice, ty, loc), &[list, piece]);
+            lists.extend((!is_single).then_some(piece));
+            if is_last {
+                break;
             }
         }
+        self.expect(b']', "at end of list slice")?;
+        let concat = Operation::new(Operator::ListConcat, int_list, loc);
+        let indices = lists[1..].iter().try_fold(lists[0], |left, &right| self.apply(concat, &[left, right]))?;
+        self.apply(Operation::new(Operator::Slice, ty, loc), &[list, indices])
     }
 
     /// An index, or a list of indices.
@@ -161,10 +165,10 @@ impl Parser<'_> {
                 return Ok(left);
             }
             let right = self.value(hint)?;
-            let Some(common) = self.eval.store.common_type(ty, self.type_of(right)) else {
+            if self.eval.store.common_type(ty, self.type_of(right)).is_none() {
                 bail!(at loc, "cannot paste '{}' to a {}", self.show(right), self.show_type(ty));
-            };
-            return self.apply(Operation::new(Operator::ListConcat, common, loc), &[left, right]);
+            }
+            return self.apply(Operation::new(Operator::ListConcat, ty, loc), &[left, right]);
         }
         let left = self.pasted(left, loc)?;
         let right = if is_trailing { self.eval.store.string(b"") } else { self.value_in(Mode::Name, None)? };

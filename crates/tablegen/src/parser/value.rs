@@ -153,7 +153,7 @@ impl Parser<'_> {
 
     fn dag(&mut self) -> Result<Val> {
         self.advance()?;
-        if !matches!(self.token, Token::Identifier(_) | Token::Bang(_) | Token::Punctuation(b'?')) {
+        if !matches!(self.token, Token::Identifier(_) | Token::Bang(_) | Token::Punctuation(b'?' | b'[')) {
             return Err(self.expected("identifier or list of value types in dag init"));
         }
         let mut items = vec![self.value(None)?, self.dag_name()?];

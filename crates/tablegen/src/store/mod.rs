@@ -14,7 +14,7 @@ pub(crate) use types::*;
 pub(crate) use values::*;
 
 use crate::error::Result;
-use crate::limits::{MAX_BITS, MAX_LIST_LENGTH};
+use crate::limits::{MAX_BITS, MAX_LIST_LENGTH, MAX_NESTING};
 
 /// Strings, types, values and records.
 #[derive(Default)]
@@ -67,6 +67,7 @@ impl Store {
 
     pub fn list(&mut self, element: Type, items: &[Val]) -> Result<Val> {
         MAX_LIST_LENGTH.check(items.len())?;
+        MAX_NESTING.check(self.types.depth(element))?;
         let ty = self.types.list(element);
         self.values.intern(Kind::List, ty, items)
     }

@@ -20,8 +20,6 @@ macro_rules! operators {
             pub fn from_name(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$variant),)*
-                    "getop" => Some(Self::GetDagOp),
-                    "setop" => Some(Self::SetDagOp),
                     _ => None,
                 }
             }

@@ -38,6 +38,8 @@ struct Entry {
     shape: Shape,
     classes: Classes,
     list: Option<Type>,
+    /// How many `list<` it starts with.
+    depth: usize,
 }
 
 pub(crate) struct Types {
@@ -70,6 +72,10 @@ impl Types {
         if let Shape::List(element) = self.shape(ty) { Some(element) } else { None }
     }
 
+    pub fn depth(&self, ty: Type) -> usize {
+        self.entries[ty.0 as usize].depth
+    }
+
     pub fn is_record(&self, ty: Type) -> bool {
         matches!(self.shape(ty), Shape::Record)
     }
@@ -93,7 +99,8 @@ impl Types {
     }
 
     fn add(&mut self, shape: Shape, classes: Classes) -> Type {
-        self.entries.push(Entry { shape, classes, list: None });
+        let depth = if let Shape::List(element) = shape { self.depth(element) + 1 } else { 0 };
+        self.entries.push(Entry { shape, classes, list: None, depth });
         Type(self.entries.len() as u32 - 1)
     }
 }

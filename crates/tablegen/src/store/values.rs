@@ -4,7 +4,7 @@ use hashbrown::HashTable;
 
 use super::{Operator, RecordRef, Symbol, SymbolMap, Type};
 use crate::error::Result;
-use crate::limits::{MAX_NESTING, MAX_VALUE_SIZE};
+use crate::limits::{MAX_NESTING, MAX_STEPS, MAX_VALUE_SIZE};
 use crate::sources::Loc;
 
 /// A value or an expression. Equal values have equal handles.
@@ -84,6 +84,8 @@ pub(crate) struct Values {
     items: Vec<Val>,
     table: HashTable<Val>,
     strings: SymbolMap<Val>,
+    /// How many items have been hashed. A conversion can hash many that no evaluation step accounts for.
+    hashed: usize,
 }
 
 /// The integers from 0 to this one have fixed handles.
@@ -92,8 +94,13 @@ const FIRST_INT: u32 = 3;
 
 impl Default for Values {
     fn default() -> Self {
-        let mut values =
-            Self { nodes: Vec::new(), items: Vec::new(), table: HashTable::new(), strings: SymbolMap::default() };
+        let mut values = Self {
+            nodes: Vec::new(),
+            items: Vec::new(),
+            table: HashTable::new(),
+            strings: SymbolMap::default(),
+            hashed: 0,
+        };
         values.push_leaf(Kind::Unset, Type::NONE, 0);
         values.push_leaf(Kind::Bit(false), Type::BIT, 0);
         values.push_leaf(Kind::Bit(true), Type::BIT, 0);
@@ -197,6 +204,8 @@ impl Values {
 
     /// The one node with this content.
     pub fn intern(&mut self, kind: Kind, ty: Type, items: &[Val]) -> Result<Val> {
+        self.hashed += items.len();
+        MAX_STEPS.check(self.hashed)?;
         let hash = hash(kind, ty, items);
         if let Some(value) = self.find(hash, kind, ty, items) {
             return Ok(value);
