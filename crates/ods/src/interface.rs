@@ -23,9 +23,16 @@ pub(crate) fn spec(record: Record) -> InterfaceSpec {
         cpp_namespace: record.text("cppNamespace").into(),
         kind: kind(record),
         description: record.description(),
+        is_standard: is_standard(record.file().name()),
         bases: record.defs("baseInterfaces").map(|base| name(base).into()).collect(),
         methods: record.defs("methods").map(method).collect(),
     }
+}
+
+/// The file may be the prelude's, or MLIR's own in an include folder.
+fn is_standard(file: &str) -> bool {
+    let file = file.replace('\\', "/");
+    file.match_indices("mlir/").any(|(start, _)| crate::prelude::embedded(&file[start..]).is_some())
 }
 
 fn method(record: Record) -> MethodSpec {

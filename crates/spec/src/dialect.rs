@@ -86,6 +86,8 @@ spec_data! {
         pub cpp_namespace: String,
         pub kind: InterfaceKind,
         pub description: String,
+        /// Whether one of MLIR's own files that the prelude stands in for declares it.
+        pub is_standard: bool,
         pub bases: Vec<String>,
         pub methods: Vec<MethodSpec>,
     }
@@ -120,6 +122,17 @@ impl DialectSpec {
     /// Reads what [`encode`](Self::encode) wrote.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         postcard::from_bytes(bytes).ok()
+    }
+
+    /// Drops what only documentation and code generation read, so that the rest decodes quickly. Summaries stay.
+    pub fn drop_descriptions(&mut self) {
+        let of_ops = self.ops.iter_mut().map(|op| &mut op.docs);
+        let of_defs = self.types.iter_mut().chain(&mut self.attributes).map(|def| &mut def.docs);
+        of_ops.chain(of_defs).chain([&mut self.docs]).for_each(|docs| docs.description.clear());
+        for interface in &mut self.interfaces {
+            interface.description.clear();
+            interface.methods.clear();
+        }
     }
 
     pub fn constraint(&self, id: ConstraintId) -> &Constraint {
