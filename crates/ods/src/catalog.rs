@@ -1,10 +1,10 @@
 //! One pass over all records: what each dialect holds, and what every C++ name stands for.
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_spec::{Class, DialectSpec};
+use mlirs_spec::{Class, DialectSpec, Expr};
 use mlirs_tablegen::{Record, Records};
 
-use crate::cpp::Names;
+use crate::cpp::{Names, Scope};
 use crate::enumeration;
 use crate::record::OdsRecord;
 
@@ -19,6 +19,8 @@ pub(crate) struct Catalog<'a> {
     pub(crate) expansions: HashMap<Record<'a>, Record<'a>>,
     /// The `cppType` of every type constraint, without its namespace.
     pub(crate) type_classes: HashSet<&'a str>,
+    /// For [`DialectSpec::dialect_classes`].
+    pub(crate) dialect_classes: Vec<String>,
     /// `dialect.mnemonic` or `dialect.ClassName`.
     def_names: HashMap<Record<'a>, String>,
 }
@@ -57,6 +59,7 @@ impl<'a> Catalog<'a> {
         for records in roots {
             catalog.add_enums(records);
             catalog.add_interfaces(records);
+            catalog.add_dialect_classes(records);
             catalog
                 .type_classes
                 .extend(records.derived_from("TypeConstraint").map(|def| unqualified(def.text("cppType"))));
@@ -83,6 +86,30 @@ impl<'a> Catalog<'a> {
             })
         };
         matches().find(|record| is_within(record.text("cppNamespace"), namespace)).or_else(|| matches().next())
+    }
+
+    /// Notes the base classes of definitions, and each `T` of a `DialectType` or `DialectAttr` that is just `isa<T>`.
+    fn add_dialect_classes(&mut self, records: &Records) {
+        let mut classes = Vec::new();
+        for record in records.derived_from("DialectType").chain(records.derived_from("DialectAttr")) {
+            let namespace = record.def("dialect").map_or("", |dialect| dialect.text("cppNamespace"));
+            let scope = Scope { names: &self.names, namespace, op: None };
+            if let Some(base) = record.stated("cppBaseClassName") {
+                classes.push(scope.class(base));
+            } else if let Some(cpp) = record.def("predicate").and_then(|predicate| predicate.stated("predExpr"))
+                && let Expr::Isa(class, value) = scope.compile(cpp)
+                && *value == Expr::Subject
+            {
+                classes.push(class);
+            }
+        }
+        for class in classes {
+            if let Class::Foreign(name) = class
+                && !self.dialect_classes.contains(&name)
+            {
+                self.dialect_classes.push(name);
+            }
+        }
     }
 
     fn dialect(&mut self, record: Record<'a>) -> &mut DialectRecords<'a> {

@@ -52,6 +52,7 @@ impl<'a> Builder<'a> {
         self.spec.types = self.each(&records.types, errors, def_name, Self::def);
         self.spec.attributes = self.each(&records.attributes, errors, def_name, Self::def);
         self.spec.ops = self.each(&records.ops, errors, op_name, Self::op);
+        self.spec.dialect_classes.clone_from(&catalog.dialect_classes);
         warnings.append(&mut self.warnings);
         self.spec
     }

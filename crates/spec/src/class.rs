@@ -81,6 +81,11 @@ spec_data! {
         DenseF64ArrayAttr,
         LocationAttr,
         FusedLoc,
+        CallSiteLoc,
+        FileLineColRange,
+        NameLoc,
+        OpaqueLoc,
+        UnknownLoc,
     }
 }
 
@@ -106,6 +111,7 @@ impl BuiltinClass {
             DenseStringElementsAttr DenseResourceElementsAttr SparseElementsAttr DenseArrayAttr DenseBoolArrayAttr
             DenseI8ArrayAttr DenseI16ArrayAttr DenseI32ArrayAttr DenseI64ArrayAttr DenseF32ArrayAttr
             DenseF64ArrayAttr LocationAttr FusedLoc
+            CallSiteLoc FileLineColRange NameLoc OpaqueLoc UnknownLoc
         );
         let keyword = match name {
             "BFloat16Type" => "bf16".to_owned(),

@@ -17,6 +17,9 @@ spec_data! {
         pub constraints: Vec<Constraint>,
         /// Every interface that the dialect's files declare or its definitions implement.
         pub interfaces: Vec<InterfaceSpec>,
+        /// Classes that only C++ defines, but that the records show to belong to a dialect, so that nothing builtin is
+        /// one of them.
+        pub dialect_classes: Vec<String>,
         pub has_constant_materializer: bool,
         /// Whether C++ checks the dialect's discardable attributes on any op, argument or result.
         pub has_attribute_verifier: bool,

@@ -138,7 +138,15 @@ impl Site<'_> {
         if let Some(definition) = self.foreign_definition(name) {
             return is_definition(origin, definition.name());
         }
-        let Origin::Declared(definition) = origin else { return None };
+        let definition = match origin {
+            Origin::Declared(definition) => definition,
+            Origin::Opaque(dialect, _) if self.dialect_of(name).is_none_or(|home| dialect == home.name()) => {
+                return None;
+            }
+            Origin::Builtin | Origin::Opaque(..) => {
+                return self.dialect?.spec().dialect_classes.iter().any(|it| it == name).then_some(false);
+            }
+        };
         let class = unqualified(name);
         let is_base = definition.spec().base_class.as_deref().is_some_and(|base| unqualified(base) == class);
         (is_base || definition.implements(class)).then_some(true)
@@ -239,9 +247,12 @@ fn is_builtin_attribute(attribute: Attribute, class: BuiltinClass) -> bool {
         AttrKind::DenseResource { .. } => matches!(class, B::DenseResourceElementsAttr | B::ElementsAttr),
         AttrKind::Sparse { .. } => matches!(class, B::SparseElementsAttr | B::ElementsAttr),
         AttrKind::Distinct(_) => class == B::DistinctAttr,
-        AttrKind::Location(kind) => {
-            class == B::LocationAttr || class == B::FusedLoc && matches!(kind, LocationKind::Fused { .. })
-        }
+        AttrKind::Location(_) if class == B::LocationAttr => true,
+        AttrKind::Location(LocationKind::Unknown) => class == B::UnknownLoc,
+        AttrKind::Location(LocationKind::File { .. }) => class == B::FileLineColRange,
+        AttrKind::Location(LocationKind::Name { .. }) => class == B::NameLoc,
+        AttrKind::Location(LocationKind::CallSite { .. }) => class == B::CallSiteLoc,
+        AttrKind::Location(LocationKind::Fused { .. }) => class == B::FusedLoc,
         AttrKind::Opaque { .. } => class == B::OpaqueAttr,
         AttrKind::Dialect(_) => false,
     }

@@ -88,6 +88,9 @@ impl Lowering<'_> {
         let implements = |value| Expr::Isa(Class::Implements(split(templates[0]).1.to_owned()), Box::new(value));
         Some(match (name, arguments) {
             ("hasTrait", []) => implements(receiver),
+            ("hasPromiseOrImplementsInterface", []) if matches!(class, Class::Builtin(_)) => {
+                Expr::Isa(class, Box::new(receiver))
+            }
             // Only C++ makes promises.
             ("hasPromiseOrImplementsInterface", []) => any([implements(receiver), unknown(name)]),
             ("getAsRange" | "getValues" | "getAsValueRange", []) => receiver,
