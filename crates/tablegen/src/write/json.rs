@@ -18,7 +18,7 @@ pub(crate) fn write_records(records: &Records, out: &mut dyn Write) -> io::Resul
         writer.def(def, &mut buffer);
         flush_if_full(&mut buffer, out)?;
     }
-    buffer.push(b'}');
+    buffer.extend_from_slice(b"}\n");
     out.write_all(&buffer)
 }
 
