@@ -134,7 +134,8 @@ impl Parser<'_> {
             return self.emit(Entry::Loop(Loop { list, body, ..*source }), expansion);
         };
         let outer = expansion.bindings.len();
-        for item in items.to_owned() {
+        let items = items.to_vec();
+        for item in items {
             expansion.bindings.extend(source.variable.map(|variable| (variable, item)));
             self.expand(&source.body, expansion)?;
             expansion.bindings.truncate(outer);
