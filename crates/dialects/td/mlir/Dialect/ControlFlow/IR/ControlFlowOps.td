@@ -1,0 +1,64 @@
+// The cf dialect: jumps between blocks.
+
+#ifndef MLIR_DIALECT_CONTROLFLOW_IR_CONTROLFLOWOPS_TD
+#define MLIR_DIALECT_CONTROLFLOW_IR_CONTROLFLOWOPS_TD
+
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpAsmInterface.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def ControlFlow_Dialect : Dialect {
+  let name = "cf";
+  let cppNamespace = "::mlir::cf";
+  let summary = "Jumps between blocks";
+  let dependentDialects = ["arith::ArithDialect"];
+}
+
+class CF_Op<string mnemonic, string doc, list<Trait> traits> : Op<ControlFlow_Dialect, mnemonic, traits> {
+  let summary = doc;
+}
+
+// The write keeps it from being erased, or moved past other effects.
+def AssertOp : CF_Op<"assert", "Stops the program with a message unless a condition holds",
+    [MemoryEffects<[MemWrite]>]> {
+  let arguments = (ins I1:$arg, StrAttr:$msg);
+  let assemblyFormat = "$arg `,` $msg attr-dict";
+}
+
+// The syntax of the successor `dest` and its operands.
+class CF_Target<string dest> {
+  string format = !subst("DEST", dest, "$DEST (`(` $DESTOperands^ `:` type($DESTOperands) `)`)?");
+}
+
+def BranchOp : CF_Op<"br", "Jumps to a block", [BranchOpInterface, Pure, Terminator]> {
+  let arguments = (ins Variadic<AnyType>:$destOperands);
+  let successors = (successor AnySuccessor:$dest);
+  let assemblyFormat = CF_Target<"dest">.format # " attr-dict";
+}
+
+def CondBranchOp : CF_Op<"cond_br", "Jumps to one of two blocks, as a condition decides",
+    [AttrSizedOperandSegments, BranchOpInterface, WeightedBranchOpInterface, Pure, Terminator]> {
+  let arguments = (ins I1:$condition, Variadic<AnyType>:$trueDestOperands, Variadic<AnyType>:$falseDestOperands,
+                       OptionalAttr<DenseI32ArrayAttr>:$branch_weights);
+  let successors = (successor AnySuccessor:$trueDest, AnySuccessor:$falseDest);
+  let assemblyFormat = "$condition (`weights` `(` $branch_weights^ `)`)? `,` " # CF_Target<"trueDest">.format
+                       # " `,` " # CF_Target<"falseDest">.format # " attr-dict";
+}
+
+def SwitchOp : CF_Op<"switch", "Jumps to the block whose case equals an integer, or else to the default",
+    [AttrSizedOperandSegments, BranchOpInterface, Pure, Terminator]> {
+  let arguments = (ins AnyInteger:$flag, Variadic<AnyType>:$defaultOperands,
+                       VariadicOfVariadic<AnyType, "case_operand_segments">:$caseOperands,
+                       OptionalAttr<AnyIntElementsAttr>:$case_values, DenseI32ArrayAttr:$case_operand_segments);
+  let successors = (successor AnySuccessor:$defaultDestination, VariadicSuccessor<AnySuccessor>:$caseDestinations);
+  let assemblyFormat = [{
+    $flag `:` type($flag) `,` `[` `\n`
+    custom<SwitchOpCases>(ref(type($flag)), $defaultDestination, $defaultOperands, type($defaultOperands),
+                          $case_values, $caseDestinations, $caseOperands, type($caseOperands))
+    `]` attr-dict
+  }];
+  let hasVerifier = 1;
+}
+
+#endif // MLIR_DIALECT_CONTROLFLOW_IR_CONTROLFLOWOPS_TD

@@ -1,0 +1,70 @@
+// The func dialect: functions and calls.
+
+#ifndef MLIR_DIALECT_FUNC_IR_FUNCOPS_TD
+#define MLIR_DIALECT_FUNC_IR_FUNCOPS_TD
+
+include "mlir/IR/OpAsmInterface.td"
+include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/CallInterfaces.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/FunctionInterfaces.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+include "mlirs/Traits.td"
+
+def Func_Dialect : Dialect {
+  let name = "func";
+  let cppNamespace = "::mlir::func";
+  let summary = "Functions and calls";
+}
+
+class Func_Op<string mnemonic, string doc, list<Trait> traits> : Op<Func_Dialect, mnemonic, traits> {
+  let summary = doc;
+}
+
+def FuncOp : Func_Op<"func", "A named function; with no body, a declaration of one",
+    [AffineScope, AutomaticAllocationScope, FunctionOpInterface, IsolatedFromAbove, OpAsmOpInterface,
+     DeclarationWhenEmpty]> {
+  let arguments = (ins SymbolNameAttr:$sym_name, TypeAttrOf<FunctionType>:$function_type,
+                       OptionalAttr<StrAttr>:$sym_visibility, OptionalAttr<DictArrayAttr>:$arg_attrs,
+                       OptionalAttr<DictArrayAttr>:$res_attrs, UnitAttr:$no_inline);
+  let regions = (region AnyRegion:$body);
+  let hasCustomAssemblyFormat = 1;
+  string defaultDialect = "func";
+}
+
+def ReturnOp : Func_Op<"return", "Leaves the function, handing its results to the caller",
+    [Pure, HasParent<"FuncOp">, MemRefsNormalizable, ReturnLike, Terminator]> {
+  let arguments = (ins Variadic<AnyType>:$operands);
+  let assemblyFormat = "attr-dict ($operands^ `:` type($operands))?";
+  let hasVerifier = 1;
+}
+
+def CallOp : Func_Op<"call", "Calls a function by name",
+    [CallOpInterface, MemRefsNormalizable, SymbolUserOpInterface]> {
+  let arguments = (ins FlatSymbolRefAttr:$callee, Variadic<AnyType>:$operands, OptionalAttr<DictArrayAttr>:$arg_attrs,
+                       OptionalAttr<DictArrayAttr>:$res_attrs, UnitAttr:$no_inline);
+  let results = (outs Variadic<AnyType>);
+  let assemblyFormat = "$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)";
+}
+
+def CallIndirectOp : Func_Op<"call_indirect", "Calls a function that is given as a value", [
+    CallOpInterface,
+    TypesMatchWith<"callee input types match argument types", "callee", "callee_operands",
+                   "::llvm::cast<FunctionType>($_self).getInputs()">,
+    TypesMatchWith<"callee result types match result types", "callee", "results",
+                   "::llvm::cast<FunctionType>($_self).getResults()">]> {
+  let arguments = (ins FunctionType:$callee, Variadic<AnyType>:$callee_operands,
+                       OptionalAttr<DictArrayAttr>:$arg_attrs, OptionalAttr<DictArrayAttr>:$res_attrs);
+  let results = (outs Variadic<AnyType>:$results);
+  let assemblyFormat = "$callee `(` $callee_operands `)` attr-dict `:` type($callee)";
+}
+
+def ConstantOp : Func_Op<"constant", "A named function, as a value",
+    [ConstantLike, Pure, SymbolUserOpInterface, DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
+  let arguments = (ins FlatSymbolRefAttr:$value);
+  let results = (outs AnyType);
+  let assemblyFormat = "attr-dict $value `:` type(results)";
+}
+
+#endif // MLIR_DIALECT_FUNC_IR_FUNCOPS_TD
