@@ -11,6 +11,8 @@ mod display;
 mod dominance;
 #[doc(hidden)]
 pub mod eval;
+#[doc(hidden)]
+pub mod generated;
 mod instance;
 mod interfaces;
 mod module;

@@ -115,7 +115,8 @@ impl Module {
                     stored[index] = default;
                 }
             }
-            declared_regions = spec.regions.iter().filter(|region| !region.is_variadic).count();
+            declared_regions =
+                spec.regions.iter().filter(|region| !region.is_variadic).count() + state.variadic_regions;
         }
         let id = OpId(body.key(slot));
         if declared_regions > 0 || !state.regions.is_empty() {

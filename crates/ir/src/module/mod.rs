@@ -17,7 +17,7 @@ pub use clone::Mapping;
 pub use edit_ops::InsertionPoint;
 pub use id::{BlockId, OpId, RegionId, ValueId};
 pub use op::{Op, OpView};
-pub use state::{Build, Builder, OpState};
+pub use state::{Build, Builder, Edit, OpState};
 pub use value::{Use, Value, Values};
 pub use walk::Walk;
 

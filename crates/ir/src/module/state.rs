@@ -26,6 +26,8 @@ pub struct OpState {
     pub properties: SmallVec<[Option<Attribute>; 8]>,
     #[doc(hidden)]
     pub discardable: SmallVec<[NamedAttribute; 2]>,
+    /// How many empty regions to make for a variadic one, if `regions` is empty.
+    pub(crate) variadic_regions: usize,
 }
 
 impl OpState {
@@ -41,6 +43,7 @@ impl OpState {
             regions: SmallVec::new(),
             properties: SmallVec::from_elem(None, name.property_count()),
             discardable: SmallVec::new(),
+            variadic_regions: 0,
         }
     }
 
@@ -66,6 +69,7 @@ impl OpState {
         self.successors.clear();
         self.regions.clear();
         self.discardable.clear();
+        self.variadic_regions = 0;
         self.properties.clear();
         self.properties.resize(name.property_count(), None);
     }
@@ -129,6 +133,31 @@ pub trait Build {
 
     /// Makes an op at the insertion point. Ops come out in the order in which they are made.
     fn create(&mut self, state: &OpState) -> OpId;
+
+    /// The first result of `op`. Panics if it has none.
+    #[track_caller]
+    fn result(&self, op: OpId) -> ValueId {
+        self.module().op(op).result(0).id()
+    }
+}
+
+/// Something through which an op can be changed in place: a [`Module`], a [`Builder`], or a pattern's rewriter.
+/// Generated setters take one.
+pub trait Edit {
+    /// The module, in which the caller is about to change the operands or attributes of `op`.
+    fn edit(&mut self, op: OpId) -> &mut Module;
+}
+
+impl Edit for Module {
+    fn edit(&mut self, _op: OpId) -> &mut Module {
+        self
+    }
+}
+
+impl Edit for Builder<'_> {
+    fn edit(&mut self, _op: OpId) -> &mut Module {
+        self.module
+    }
 }
 
 /// A module with an insertion point and a current location.
