@@ -2,36 +2,43 @@
 //!
 //! Each is generated from its `.td` files just as a user's dialect is, and has Rust only for what those cannot say.
 
-#[cfg(has_arith)]
-pub mod arith;
-#[cfg(has_async)]
-pub mod async_;
-#[cfg(has_cf)]
-pub mod cf;
-#[cfg(has_complex)]
-pub mod complex;
-#[cfg(has_cuf)]
-pub mod cuf;
-#[cfg(has_dlti)]
-pub mod dlti;
-#[cfg(has_fir)]
-pub mod fir;
-#[cfg(has_func)]
-pub mod func;
-#[cfg(has_hlfir)]
-pub mod hlfir;
-#[cfg(has_index)]
-pub mod index;
-#[cfg(has_llvm)]
-pub mod llvm;
-#[cfg(has_math)]
-pub mod math;
-#[cfg(has_memref)]
-pub mod memref;
-#[cfg(has_scf)]
-pub mod scf;
-#[cfg(has_ub)]
-pub mod ub;
+// rustfmt refuses a module whose file is absent, but does not look inside a macro.
+macro_rules! modules {
+    ($($module:item)*) => { $($module)* };
+}
+
+modules! {
+    #[cfg(has_arith)]
+    pub mod arith;
+    #[cfg(has_async)]
+    pub mod async_;
+    #[cfg(has_cf)]
+    pub mod cf;
+    #[cfg(has_complex)]
+    pub mod complex;
+    #[cfg(has_cuf)]
+    pub mod cuf;
+    #[cfg(has_dlti)]
+    pub mod dlti;
+    #[cfg(has_fir)]
+    pub mod fir;
+    #[cfg(has_func)]
+    pub mod func;
+    #[cfg(has_hlfir)]
+    pub mod hlfir;
+    #[cfg(has_index)]
+    pub mod index;
+    #[cfg(has_llvm)]
+    pub mod llvm;
+    #[cfg(has_math)]
+    pub mod math;
+    #[cfg(has_memref)]
+    pub mod memref;
+    #[cfg(has_scf)]
+    pub mod scf;
+    #[cfg(has_ub)]
+    pub mod ub;
+}
 
 /// What generated code calls `mlirs`, which cannot be a dependency of this crate.
 #[allow(unused_imports, reason = "a build may enable no dialect")]
