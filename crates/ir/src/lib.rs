@@ -26,8 +26,8 @@ mod verify;
 
 pub use affine::*;
 pub use attributes::{
-    AttrKind, Attribute, Blob, DenseArray, DenseElements, Dictionary, ElementBytes, Location, LocationKind, Name,
-    NamedAttribute, Resource,
+    AttrKind, Attribute, Blob, DenseArray, DenseElements, Dictionary, ElementBytes, ExternalResources, ExternalValue,
+    Location, LocationKind, Name, NamedAttribute, Resource,
 };
 pub use context::{Context, ContextBuilder};
 pub use display::{Shown, Syntax, quoted_types};

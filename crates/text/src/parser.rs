@@ -23,7 +23,7 @@ pub struct Parser<'s> {
     pub(crate) self_type: Option<Type>,
     /// The recursive types whose bodies are being read, outermost first.
     pub(crate) open_types: Vec<Type>,
-    depth: u32,
+    pub(crate) depth: u32,
 }
 
 /// A place in the input, to report an error at later.

@@ -18,7 +18,7 @@ pub use dictionary::{Dictionary, NamedAttribute};
 pub use location::{Location, LocationKind};
 pub use name::Name;
 pub(crate) use resource::Resources;
-pub use resource::{Blob, Resource};
+pub use resource::{Blob, ExternalResources, ExternalValue, Resource};
 
 use crate::uniquer::{Extent, Uniquer, hash_of, persist};
 use crate::{AffineMap, Child, Instance, IntegerSet, Type};

@@ -104,3 +104,19 @@ impl Hash for Resource {
         std::ptr::hash(self.0, state);
     }
 }
+
+/// Data that a file carries for some tool rather than for its IR, such as the pipeline of a crash reproducer.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct ExternalResources {
+    pub owner: Name,
+    pub entries: Vec<(Name, ExternalValue)>,
+}
+
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub enum ExternalValue {
+    Bool(bool),
+    String(Name),
+    Blob(Blob),
+}

@@ -23,7 +23,7 @@ pub use walk::Walk;
 
 use self::body::{Body, NONE};
 use self::id::Key;
-use crate::{Context, Location, OpName};
+use crate::{Context, ExternalResources, Location, OpName};
 
 /// A tree of ops under one root, usually a `builtin.module`.
 ///
@@ -35,6 +35,7 @@ pub struct Module {
     bodies: Vec<Body>,
     vacant_bodies: Vec<u32>,
     root: OpId,
+    external_resources: Vec<ExternalResources>,
 }
 
 impl Module {
@@ -53,7 +54,13 @@ impl Module {
     fn with_root_state(cx: &Context, state: &OpState) -> Self {
         let body = Body::new(0, None);
         let root = OpId(body.key(NONE));
-        let mut module = Self { cx: cx.clone(), bodies: vec![body], vacant_bodies: Vec::new(), root };
+        let mut module = Self {
+            cx: cx.clone(),
+            bodies: vec![body],
+            vacant_bodies: Vec::new(),
+            root,
+            external_resources: Vec::new(),
+        };
         module.root = module.create_unlinked(0, state);
         module
     }
@@ -62,6 +69,17 @@ impl Module {
     #[inline]
     pub fn context(&self) -> &Context {
         &self.cx
+    }
+
+    /// What the file carried for other tools. It is written out again unchanged.
+    #[doc(hidden)]
+    pub fn external_resources(&self) -> &[ExternalResources] {
+        &self.external_resources
+    }
+
+    #[doc(hidden)]
+    pub fn set_external_resources(&mut self, resources: Vec<ExternalResources>) {
+        self.external_resources = resources;
     }
 
     /// The outermost op.

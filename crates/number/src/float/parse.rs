@@ -38,35 +38,63 @@ struct Decimal<'a> {
     exponent: i64,
     /// All the digits as one number. It has wrapped if there are more than 19.
     digits: u64,
+    negative: bool,
+    /// The number without its sign.
+    text: &'a [u8],
+}
+
+/// Adds the digits from `at` on to `value`, and returns where they end.
+#[inline(always)]
+fn take_digits(text: &[u8], mut at: usize, value: &mut u64) -> usize {
+    while let Some(digit @ b'0'..=b'9') = text.get(at) {
+        *value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+        at += 1;
+    }
+    at
 }
 
 impl<'a> Decimal<'a> {
-    #[inline]
+    /// The number that `text` starts with.
+    #[inline(always)]
     fn split(text: &'a [u8]) -> Option<Self> {
-        let mut digits = 0u64;
-        let mut take_digits = |text: &'a [u8]| {
-            let mut count = 0;
-            while let Some(digit @ b'0'..=b'9') = text.get(count) {
-                digits = digits.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
-                count += 1;
+        let negative = text.first() == Some(&b'-');
+        let (text, mut digits) = (&text[usize::from(negative)..], 0);
+        let point = take_digits(text, 0, &mut digits);
+        if point == 0 {
+            return None;
+        }
+        let (mut end, mut fraction, mut written) = (point, &[][..], 0);
+        if text.get(point) == Some(&b'.') {
+            end = take_digits(text, point + 1, &mut digits);
+            fraction = &text[point + 1..end];
+        }
+        if let [b'e' | b'E', sign, ..] = text[end..] {
+            let mut at = end + 1 + usize::from(matches!(sign, b'+' | b'-'));
+            while let Some(digit @ b'0'..=b'9') = text.get(at) {
+                written = (written * 10 + i64::from(digit - b'0')).min(1 << 50);
+                at += 1;
+                end = at;
             }
-            text.split_at(count)
+            written = if sign == b'-' { -written } else { written };
+        }
+        let exponent = written - fraction.len() as i64;
+        Some(Self { whole: &text[..point], fraction, exponent, digits, negative, text: &text[..end] })
+    }
+
+    #[inline(always)]
+    fn round(&self, format: FloatFormat) -> Option<Float> {
+        if format.width() > 64 {
+            return Some(self.round_exactly(format).with_sign(self.negative));
+        }
+        let value = match exactly_scaled(self.digits, self.exponent) {
+            Some(value) if self.whole.len() + self.fraction.len() <= 19 => value,
+            _ => str::from_utf8(self.text).ok()?.parse().ok()?,
         };
-        let (whole, rest) = take_digits(text);
-        let (fraction, rest) = take_digits(rest.strip_prefix(b".").unwrap_or(rest));
-        let number = |text: &[u8]| {
-            let value = text.iter().try_fold(0i64, |value, digit| {
-                digit.is_ascii_digit().then(|| (value * 10 + i64::from(digit - b'0')).min(1 << 50))
-            });
-            value.filter(|_| !text.is_empty())
-        };
-        let written = match rest {
-            [] => 0,
-            [b'e' | b'E', b'-', rest @ ..] => -number(rest)?,
-            [b'e' | b'E', b'+', rest @ ..] | [b'e' | b'E', rest @ ..] => number(rest)?,
-            _ => return None,
-        };
-        (!whole.is_empty()).then_some(Self { whole, fraction, exponent: written - fraction.len() as i64, digits })
+        Some(Float::from_f64(format, f64::from_bits(value.to_bits() | u64::from(self.negative) << 63)))
+    }
+
+    fn length(&self) -> usize {
+        usize::from(self.negative) + self.text.len()
     }
 
     fn round_exactly(&self, format: FloatFormat) -> Float {
@@ -98,17 +126,13 @@ impl Float {
     /// The number is rounded to `f64` and then to `format`, except that `f80` and `f128` are rounded directly.
     #[inline]
     pub fn parse_decimal(format: FloatFormat, text: &[u8]) -> Option<Self> {
-        let unsigned = text.strip_prefix(b"-").unwrap_or(text);
-        let negative = unsigned.len() < text.len();
-        let decimal = Decimal::split(unsigned)?;
-        if format.width() > 64 {
-            return Some(decimal.round_exactly(format).with_sign(negative));
-        }
-        let is_short = decimal.whole.len() + decimal.fraction.len() <= 19;
-        let value = match exactly_scaled(decimal.digits, decimal.exponent) {
-            Some(value) if is_short => value,
-            _ => str::from_utf8(unsigned).ok()?.parse().ok()?,
-        };
-        Some(Self::from_f64(format, f64::from_bits(value.to_bits() | u64::from(negative) << 63)))
+        Decimal::split(text).filter(|decimal| decimal.length() == text.len())?.round(format)
+    }
+
+    /// As [`parse_decimal`](Self::parse_decimal), for a number with a point at the start of `text`. Also gives its length.
+    #[inline(always)]
+    pub fn parse_decimal_prefix(format: FloatFormat, text: &[u8]) -> Option<(Self, usize)> {
+        let decimal = Decimal::split(text).filter(|decimal| decimal.text.get(decimal.whole.len()) == Some(&b'.'))?;
+        Some((decimal.round(format)?, decimal.length()))
     }
 }

@@ -1,5 +1,7 @@
 //! Affine expressions, maps and sets.
 
+mod simplify;
+
 use std::num::NonZeroU32;
 
 use crate::uniquer::{Extent, Uniquer, hash_of};
@@ -36,7 +38,7 @@ pub enum AffineKind {
     Binary(AffineOperator, AffineExpr, AffineExpr),
 }
 
-static EXPRESSIONS: Uniquer<(AffineKind, Extent)> = Uniquer::new(&[]);
+static EXPRESSIONS: Uniquer<(AffineKind, Extent, simplify::Facts)> = Uniquer::new(&[]);
 
 impl AffineExpr {
     /// Uniques an expression as it stands, with no simplification.
@@ -46,12 +48,20 @@ impl AffineExpr {
             extent.enclose(left.extent());
             extent.enclose(right.extent());
         }
-        Self(EXPRESSIONS.intern(hash_of(&kind), |entry| entry.0 == kind, || EXPRESSIONS.push((kind, extent))))
+        Self(EXPRESSIONS.intern(
+            hash_of(&kind),
+            |entry| entry.0 == kind,
+            || EXPRESSIONS.push((kind, extent, simplify::Facts::of(kind))),
+        ))
     }
 
     /// What this expression is.
     pub fn kind(self) -> AffineKind {
         EXPRESSIONS.get(self.0).0
+    }
+
+    fn facts(self) -> simplify::Facts {
+        EXPRESSIONS.get(self.0).2
     }
 
     #[doc(hidden)]

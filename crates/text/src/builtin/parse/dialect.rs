@@ -1,0 +1,203 @@
+//! `!dialect.name<…>`, `#dialect<…>` and their like: finding their text, and handing it to the dialect.
+
+use std::ops::Range;
+
+use mlirs_ir::{Attribute, Child, Diagnostic, Dialect, Name, Result, Type};
+use smallvec::SmallVec;
+
+use super::shown;
+use crate::lexer::Kind;
+use crate::{Mark, Parser};
+
+/// The text of a dialect's type or attribute.
+struct Symbol<'s> {
+    start: usize,
+    text: &'s [u8],
+    /// What the dialect reads: all that follows the dot, or else what is in the brackets.
+    body: Range<usize>,
+}
+
+impl<'s> Symbol<'s> {
+    fn dialect_name(&self) -> &'s str {
+        str::from_utf8(&self.text[1..self.body.start - 1 - self.start]).unwrap_or_default()
+    }
+
+    fn body_text(&self) -> &'s [u8] {
+        &self.text[self.body.start - self.start..self.body.end - self.start]
+    }
+
+    /// Where an error about it as a whole goes.
+    fn mark(&self) -> Mark {
+        Mark(if self.body.end == self.start + self.text.len() { self.body.start } else { self.start })
+    }
+}
+
+static IS_STRUCTURAL: [bool; 256] = {
+    let (mut table, bytes, mut index) = ([false; 256], b"<[({>])}\"\n\0", 0);
+    while index < bytes.len() {
+        table[bytes[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+impl<'s> Parser<'s> {
+    pub(super) fn dialect_type_or_alias(&mut self) -> Result<Type> {
+        let Some(symbol) = self.dialect_symbol()? else {
+            let Child::Type(ty) = self.alias()? else { unreachable!("only types are stored under a '!'") };
+            return Ok(ty);
+        };
+        // Inside a recursive type, the same text may mean something else.
+        let is_cacheable = self.open_types.is_empty() || !symbol.text.ends_with(b">");
+        if is_cacheable && let Some(&ty) = self.state.types_by_text.get(symbol.text) {
+            return Ok(ty);
+        }
+        let alias_uses = self.state.alias_uses;
+        let ty = match self.symbol_dialect(&symbol, "type")? {
+            Some(dialect) => self.symbol_body(&symbol, |p| crate::format::parse_type_body(p, dialect))?,
+            None => self.locate(symbol.mark(), Type::opaque(symbol.dialect_name(), Name::new(symbol.body_text())))?,
+        };
+        if is_cacheable && self.state.alias_uses == alias_uses {
+            self.state.types_by_text.insert(symbol.text, ty);
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn dialect_attribute_or_alias(&mut self, expected: Option<Type>) -> Result<Attribute> {
+        let attribute = match self.dialect_symbol()? {
+            Some(symbol) => self.dialect_attribute(&symbol, expected)?,
+            None => match self.alias()? {
+                Child::Attribute(attribute) => attribute,
+                Child::Location(location) => location.into(),
+                Child::Type(ty) => ty.into(),
+            },
+        };
+        match expected.and_then(|expected| Some((expected, attribute.ty()?))) {
+            Some((expected, found)) if expected != found => {
+                Err(self
+                    .error(format!("attribute type different than expected: expected '{expected}', but got '{found}'")))
+            }
+            _ => Ok(attribute),
+        }
+    }
+
+    fn dialect_attribute(&mut self, symbol: &Symbol<'s>, expected: Option<Type>) -> Result<Attribute> {
+        let ty = self.given_or_written_type(None)?.or(expected);
+        let is_cacheable = self.open_types.is_empty();
+        if is_cacheable && let Some(&attribute) = self.state.attributes_by_text.get(&(symbol.text, ty)) {
+            return Ok(attribute);
+        }
+        let alias_uses = self.state.alias_uses;
+        let attribute = match self.symbol_dialect(symbol, "attribute")? {
+            Some(dialect) => {
+                let outer = std::mem::replace(&mut self.self_type, ty);
+                let attribute = self.symbol_body(symbol, |p| crate::format::parse_attribute_body(p, dialect));
+                self.self_type = outer;
+                attribute?
+            }
+            None => {
+                let opaque =
+                    Attribute::opaque(symbol.dialect_name(), Name::new(symbol.body_text()), ty.unwrap_or(Type::NONE));
+                self.locate(symbol.mark(), opaque)?
+            }
+        };
+        if is_cacheable && self.state.alias_uses == alias_uses {
+            self.state.attributes_by_text.insert((symbol.text, ty), attribute);
+        }
+        Ok(attribute)
+    }
+
+    /// Skips a dialect's type or attribute; reads nothing if an alias is next.
+    #[inline]
+    fn dialect_symbol(&mut self) -> Result<Option<Symbol<'s>>> {
+        let (start, mut end) = (self.lexer.start, self.lexer.end);
+        let dot = self.lexer.token().iter().position(|&byte| byte == b'.');
+        let body = if self.lexer.byte(end) == b'<' {
+            let open = end;
+            end = self.skip_brackets(open)?;
+            dot.map_or(open + 1..end - 1, |dot| start + dot + 1..end)
+        } else if let Some(dot) = dot {
+            self.lexer.advance();
+            start + dot + 1..end
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Symbol { start, text: &self.lexer.text[start..end], body }))
+    }
+
+    /// Goes past the `>` that matches the `<` at `open`, and returns where that ends.
+    fn skip_brackets(&mut self, open: usize) -> Result<usize> {
+        let text = self.lexer.text;
+        let (mut openers, mut at, mut blamed, mut has_newline) = (SmallVec::<[u8; 16]>::new(), open, open, false);
+        loop {
+            at += text[at..].iter().position(|&byte| IS_STRUCTURAL[byte as usize]).unwrap_or(text.len() - at);
+            match (self.lexer.byte(at), openers.last()) {
+                (opener @ (b'<' | b'[' | b'(' | b'{'), _) => openers.push(opener),
+                (b'>', _) if text[at - 1] == b'-' => {}
+                (b'>', Some(b'<')) | (b']', Some(b'[')) | (b')', Some(b'(')) | (b'}', Some(b'{')) => {
+                    drop(openers.pop())
+                }
+                (b'\n', _) => has_newline = true,
+                (b'"', _) => {
+                    let string = crate::lexer::Lexer::new(&text[at..], 1);
+                    if string.kind != Kind::String {
+                        let (offset, message) = string.fault();
+                        return Err(self.error_at(Mark(at + offset), message));
+                    }
+                    (blamed, at) = (at, at + string.end - 1);
+                }
+                (_, opener) => {
+                    let opener = char::from(*opener.unwrap_or(&b'<'));
+                    return Err(
+                        self.error_at(Mark(blamed), format!("unbalanced '{opener}' character in pretty dialect name"))
+                    );
+                }
+            }
+            at += 1;
+            if openers.is_empty() {
+                break;
+            }
+        }
+        if has_newline {
+            self.lexer.resume_at(at)
+        } else {
+            self.lexer.resume_on_line(at)
+        }
+        // Each level of nesting scans all those inside it again.
+        self.expand((at - open) as u64 / 4).map(|()| at)
+    }
+
+    /// The dialect that reads the symbol; `None` if it is kept as text.
+    fn symbol_dialect(&self, symbol: &Symbol<'_>, what: &str) -> Result<Option<Dialect>> {
+        let name = symbol.dialect_name();
+        let dialect = self.cx.dialect(name);
+        if dialect.is_some() || self.cx.allows_unregistered_dialects() {
+            return Ok(dialect);
+        }
+        let error = self.error_at(symbol.mark(), format!("{what} created with unregistered dialect '{name}'"));
+        Err(error.with_help(match mlirs_source::nearest_name(name, self.cx.dialect_names()) {
+            Some(nearest) => format!("did you mean '{nearest}'?"),
+            None => "load the dialect with --load-dialect, or accept it with --allow-unregistered-dialect".to_owned(),
+        }))
+    }
+
+    /// Goes back to read the symbol's body, and then on from where the parser was.
+    fn symbol_body<T>(&mut self, symbol: &Symbol<'_>, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let after = self.lexer.clone();
+        self.lexer.resume_at(symbol.body.start);
+        let value = self.nested(read);
+        let value = self.locate(symbol.mark(), value)?;
+        if self.lexer.start < symbol.body.end {
+            let rest = shown(&self.lexer.text[self.lexer.start..symbol.body.end.min(self.lexer.start + 40)]);
+            let warning = Diagnostic::warning(format!(
+                "ignoring '{rest}', which dialect '{}' does not read",
+                symbol.dialect_name()
+            ));
+            if self.state.warnings.is_empty() {
+                self.state.warnings.push(warning.at(self.position(self.mark())));
+            }
+        }
+        self.lexer = after;
+        Ok(value)
+    }
+}

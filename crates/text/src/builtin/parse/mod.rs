@@ -1,0 +1,79 @@
+//! Reading builtin syntax.
+
+mod affine;
+mod aliases;
+mod attributes;
+mod dense;
+mod dialect;
+mod location;
+mod metadata;
+mod numbers;
+mod types;
+
+use hashbrown::HashMap;
+pub(crate) use location::TrailingLocation;
+use mlirs_ir::{Attribute, Diagnostic, ExternalResources, Name, Resource, Result, Type};
+
+use crate::Parser;
+
+/// Aliases and wide integers can stand for far more than their text. All told, a file may expand to this many bytes…
+const MAX_EXPANSION_BYTES: u64 = 64 << 20;
+/// …and this many times its own size.
+const MAX_EXPANSION_FACTOR: u64 = 256;
+
+/// Aliases, distinct ids, resources and caches of one parse.
+#[derive(Default)]
+pub(crate) struct ParseState<'s> {
+    /// By name, with its `#` or `!`.
+    aliases: HashMap<&'s [u8], aliases::Alias>,
+    /// How many times an alias has been used. Text that uses one is not cached, so that each use counts to the limits.
+    alias_uses: usize,
+    /// The deepest nesting that the aliases in the current definition reach.
+    alias_depth: u32,
+    expansion: u64,
+    types_by_text: HashMap<&'s [u8], Type>,
+    attributes_by_text: HashMap<(&'s [u8], Option<Type>), Attribute>,
+    distinct: HashMap<u64, Attribute>,
+    resources: HashMap<Name, Resource>,
+    external_resources: Vec<ExternalResources>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Parser<'_> {
+    /// The warnings so far.
+    pub(crate) fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.state.warnings)
+    }
+
+    /// The `external_resources` so far.
+    pub(crate) fn take_external_resources(&mut self) -> Vec<ExternalResources> {
+        std::mem::take(&mut self.state.external_resources)
+    }
+
+    /// Counts work or memory that is not bounded by the length of the text that asks for it.
+    #[inline]
+    fn expand(&mut self, bytes: u64) -> Result {
+        self.state.expansion += bytes;
+        if self.state.expansion <= MAX_EXPANSION_BYTES + MAX_EXPANSION_FACTOR * self.lexer.text.len() as u64 {
+            return Ok(());
+        }
+        Err(self.missing(format!(
+            "types and attributes expand past the limit of {} MiB plus {MAX_EXPANSION_FACTOR} times the input's size",
+            MAX_EXPANSION_BYTES >> 20
+        )))
+    }
+
+    /// Reads items with commas between them, and `close`. The opening bracket has been read.
+    #[inline]
+    fn list_until(&mut self, close: &str, item: impl FnMut(&mut Self) -> Result) -> Result {
+        if !self.is_at(close) {
+            self.separated(item)?;
+        }
+        if self.eat(close) { Ok(()) } else { Err(self.missing(format!("expected ',' or '{close}'"))) }
+    }
+}
+
+/// Source text, for a message.
+fn shown(text: &[u8]) -> std::borrow::Cow<'_, str> {
+    String::from_utf8_lossy(text)
+}

@@ -1,0 +1,57 @@
+//! `{-# … #-}`: the resources of a file.
+
+use mlirs_ir::{ExternalResources, ExternalValue, Name};
+
+use crate::Printer;
+use crate::builtin::hex;
+
+impl Printer<'_> {
+    pub(crate) fn file_metadata(&mut self) {
+        self.file_metadata_with(&[]);
+    }
+
+    /// Writes `{-# … #-}` for the resources that this printer has printed references to, and for external ones.
+    pub(crate) fn file_metadata_with(&mut self, external: &[ExternalResources]) {
+        let used = self.state.resources.iter();
+        let entries =
+            used.filter_map(|resource| Some((resource.name(), ExternalValue::Blob(resource.blob()?)))).collect();
+        let builtin = [ExternalResources { owner: Name::new("builtin"), entries }];
+        let mut has_section = false;
+        for (section, groups) in [("dialect_resources", &builtin[..]), ("external_resources", external)] {
+            let groups: Vec<_> = groups.iter().filter(|group| !group.entries.is_empty()).collect();
+            if !groups.is_empty() {
+                self.text(if has_section { ",\n  " } else { "\n{-#\n  " });
+                has_section = true;
+                self.text(section);
+                self.braced_lines("  ", &groups, |p, group| {
+                    p.text(group.owner.as_str());
+                    p.braced_lines("    ", &group.entries, Self::resource_entry);
+                });
+            }
+        }
+        self.text(if has_section { "\n#-}\n" } else { "" });
+    }
+
+    fn braced_lines<T>(&mut self, indent: &str, items: &[T], write_item: impl Fn(&mut Self, &T)) {
+        for (index, item) in items.iter().enumerate() {
+            write!(self, "{}\n{indent}  ", if index == 0 { ": {" } else { "," });
+            write_item(self, item);
+        }
+        write!(self, "\n{indent}}}");
+    }
+
+    fn resource_entry(&mut self, (key, value): &(Name, ExternalValue)) {
+        self.keyword_or_string(key.as_bytes());
+        self.text(": ");
+        match value {
+            ExternalValue::Bool(flag) => write!(self, "{flag}"),
+            ExternalValue::String(text) => self.string(text.as_bytes()),
+            ExternalValue::Blob(blob) => {
+                self.text("\"0x");
+                hex::encode(&blob.alignment().to_le_bytes(), &mut self.out);
+                hex::encode(blob.bytes(), &mut self.out);
+                self.text("\"");
+            }
+        }
+    }
+}

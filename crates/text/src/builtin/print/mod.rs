@@ -1,0 +1,160 @@
+//! Writing builtin syntax.
+
+mod affine;
+mod aliases;
+mod attributes;
+mod collect;
+mod dense;
+mod location;
+mod metadata;
+mod types;
+
+use std::ops::Range;
+
+pub(crate) use aliases::Aliases;
+pub(super) use aliases::alias_name;
+pub(crate) use collect::AliasCollector;
+use hashbrown::{HashMap, HashSet};
+use mlirs_ir::{Attribute, Child, Resource, Type};
+
+use crate::Printer;
+
+/// With no aliases to share them, a type or attribute of more parts than this is not written out.
+const MAX_UNALIASED_PARTS: u32 = 1 << 24;
+
+/// The cache of rendered text holds entries up to this long, and starts again when it has this much.
+const MAX_CACHED_LENGTH: usize = 1 << 14;
+const MAX_CACHE_BYTES: usize = 1 << 18;
+
+enum Mode<'p> {
+    Collecting(&'p mut AliasCollector),
+    Printing(&'p Aliases),
+}
+
+/// One printer's aliases, distinct ids, used resources, and cache of rendered types and attributes.
+pub(crate) struct PrintState<'p> {
+    mode: Mode<'p>,
+    /// How many aliases may be used: while one is being defined, only those before it.
+    defined_aliases: u32,
+    distinct_ids: HashMap<Attribute, usize>,
+    resources: Vec<Resource>,
+    known_resources: HashSet<Resource>,
+    rendered: HashMap<Child, Range<u32>>,
+    rendered_text: Vec<u8>,
+}
+
+impl<'p> PrintState<'p> {
+    fn new(mode: Mode<'p>) -> Self {
+        Self {
+            mode,
+            defined_aliases: u32::MAX,
+            distinct_ids: HashMap::new(),
+            resources: Vec::new(),
+            known_resources: HashSet::new(),
+            rendered: HashMap::new(),
+            rendered_text: Vec::new(),
+        }
+    }
+
+    pub fn collecting(collector: &'p mut AliasCollector) -> Self {
+        Self::new(Mode::Collecting(collector))
+    }
+
+    pub fn printing(aliases: &'p Aliases) -> Self {
+        Self::new(Mode::Printing(aliases))
+    }
+
+    #[inline]
+    pub fn is_collecting(&self) -> bool {
+        matches!(self.mode, Mode::Collecting(_))
+    }
+
+    /// While collecting: whether nothing in this type is still to be collected, so that a dry run may skip it.
+    #[inline]
+    pub fn is_type_settled(&mut self, ty: Type) -> bool {
+        self.collector().is_none_or(|collector| collector.is_settled(Child::Type(ty)))
+    }
+
+    /// The same for an attribute.
+    #[inline]
+    pub fn is_attribute_settled(&mut self, attribute: Attribute) -> bool {
+        self.collector().is_none_or(|collector| collector.is_settled(key(attribute)))
+    }
+
+    #[inline]
+    fn collector(&mut self) -> Option<&mut AliasCollector> {
+        match &mut self.mode {
+            Mode::Collecting(collector) => Some(collector),
+            Mode::Printing(_) => None,
+        }
+    }
+
+    fn forget_rendered(&mut self) {
+        self.rendered.clear();
+        self.rendered_text.clear();
+    }
+}
+
+/// A location is the same thing whether or not it is used as an attribute.
+#[inline]
+fn key(attribute: Attribute) -> Child {
+    attribute.try_into().map_or_else(Child::Attribute, Child::Location)
+}
+
+impl Printer<'_> {
+    /// Deals with `value` unless it is to be written out in full: collects it, or writes its alias.
+    #[inline]
+    fn stands_in_for(&mut self, value: Child, has_type: bool) -> bool {
+        let Mode::Printing(aliases) = self.state.mode else {
+            self.collect(value, has_type);
+            return true;
+        };
+        if aliases.is_complete() {
+            return aliases.write(value, self.state.defined_aliases, &mut self.out);
+        }
+        let is_too_large = value.extent().size() > MAX_UNALIASED_PARTS;
+        if is_too_large {
+            write!(self, "<<not shown: over the limit of {MAX_UNALIASED_PARTS} parts without aliases>>");
+        }
+        is_too_large
+    }
+
+    /// Repeats the text that `value` had before, or else has `write` render it.
+    #[inline]
+    fn cached(&mut self, value: Child, write: impl FnOnce(&mut Self)) {
+        if !self.open_types.is_empty() || self.state.is_collecting() {
+            return write(self);
+        }
+        if let Some(range) = self.state.rendered.get(&value) {
+            return self.out.extend_from_slice(&self.state.rendered_text[range.start as usize..range.end as usize]);
+        }
+        let start = self.out.len();
+        write(self);
+        let text = &self.out[start..];
+        // Text of several lines depends on the indentation.
+        if text.len() <= MAX_CACHED_LENGTH && memchr::memchr(b'\n', text).is_none() {
+            if self.state.rendered_text.len() > MAX_CACHE_BYTES {
+                self.state.forget_rendered();
+            }
+            let offset = self.state.rendered_text.len() as u32;
+            self.state.rendered_text.extend_from_slice(text);
+            self.state.rendered.insert(value, offset..offset + text.len() as u32);
+        }
+    }
+
+    /// Writes `!dialect.body`, or `!dialect<body>` if the body is not a name with perhaps one `<…>` after it.
+    fn dialect_symbol(&mut self, sigil: u8, dialect: &[u8], write_body: impl FnOnce(&mut Self)) {
+        self.out.push(sigil);
+        self.out.extend_from_slice(dialect);
+        let dot = self.out.len();
+        self.out.push(b'.');
+        write_body(self);
+        let body = &self.out[dot + 1..];
+        let name =
+            body.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_').count();
+        if !(body.first().is_some_and(u8::is_ascii_alphabetic) && matches!(body[name..], [] | [b'<', .., b'>'])) {
+            self.out[dot] = b'<';
+            self.out.push(b'>');
+        }
+    }
+}
