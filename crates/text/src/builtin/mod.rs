@@ -6,3 +6,6 @@ mod print;
 
 pub(crate) use parse::{ParseState, TrailingLocation};
 pub(crate) use print::{AliasCollector, Aliases, PrintState};
+
+#[cfg(test)]
+mod properties;
