@@ -18,6 +18,7 @@ pub fn command() -> Command {
         .args([
             args::switch("print-records", "Write every class and def as text (the default)").group("action"),
             args::switch("dump-json", "Write every def as JSON").group("action"),
+            args::switch("gen-rust", "Write the typed Rust that mlirs-codegen generates").group("action"),
             args::switch("null-backend", "Only check the file").group("action"),
             args::switch("no-warn-on-unused-template-args", "Do not warn of template arguments that are never used"),
         ])

@@ -19,6 +19,7 @@ mod module;
 #[doc(hidden)]
 pub mod parallel;
 mod registry;
+mod symbol_uses;
 mod symbols;
 mod types;
 mod uniquer;
@@ -38,8 +39,12 @@ pub use mlirs_number::{Float, FloatFormat, WideInt};
 pub use mlirs_source::{Diagnostic, Position, Severity};
 pub use module::*;
 pub use registry::{Definition, Dialect, Hooks, OpFlags, OpName, StaticDialect};
+pub use symbol_uses::SymbolUse;
 pub use symbols::{SymbolTable, SymbolTableCollection, Visibility};
-pub use types::{DYNAMIC, MAX_INTEGER_WIDTH, Signedness, Type, TypeKind, element_count};
+pub use types::{
+    ComplexType, DYNAMIC, FunctionType, IntegerType, MAX_INTEGER_WIDTH, MemRefType, OpaqueType, RankedTensorType,
+    Signedness, TupleType, Type, TypeKind, VectorType, element_count,
+};
 pub use uniquer::Extent;
 
 /// A value, or the diagnostic that says why there is none.

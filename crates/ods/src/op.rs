@@ -46,6 +46,9 @@ impl<'a> Builder<'a> {
 
         let listed = traits::flatten(record);
         self.add_traits(&mut op, &listed)?;
+        if op.interface("CallOpInterface").is_some() && op.interface("CallableOpInterface").is_some() {
+            return Err(record.error(format!("'{}' cannot have both CallOpInterface and CallableOpInterface", op.name)));
+        }
         self.add_segment_sizes(record, &mut op)?;
         traits::add_effects(&mut op, &listed, &decorators);
         op.names_results = op.results.len() > 1

@@ -65,6 +65,14 @@ impl Expr {
                         false => format!("{open}{text}{close}"),
                     }
                 }
+                // A lone closure at the end opens a block, rather than put each argument on a line.
+                [others @ .., Self::Atom(last)]
+                    if let Some((parameters, body)) = last.split_once("| ")
+                        && let Some(start) = Self::List(open.clone(), others.to_vec(), "").on_one_line()
+                        && !start.contains('|') =>
+                {
+                    format!("{start}, {parameters}| {{\n{inner}{body}\n{outer}}}{close}")
+                }
                 _ => {
                     let line = |item: &Expr| format!("{inner}{},\n", item.render(indent + INDENT, inner.len() + 1));
                     format!("{open}\n{}{outer}{close}", items.iter().map(line).collect::<String>())

@@ -110,6 +110,13 @@ impl Type {
     }
 
     /// Whether a memref can hold this type.
+    ///
+    /// ```
+    /// # use mlirs_ir::*;
+    /// assert!(Type::complex(Type::F32)?.is_valid_memref_element());
+    /// assert!(!Type::tuple(&[]).is_valid_memref_element());
+    /// # Ok::<(), Diagnostic>(())
+    /// ```
     pub fn is_valid_memref_element(self) -> bool {
         use TypeKind::*;
         self.is_int_or_index_or_float()

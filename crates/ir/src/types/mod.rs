@@ -3,6 +3,8 @@
 mod build;
 mod query;
 mod shaped;
+mod shaped_wrappers;
+mod wrappers;
 
 use std::num::NonZeroU32;
 
@@ -10,9 +12,22 @@ use mlirs_number::FloatFormat;
 
 pub use build::MAX_INTEGER_WIDTH;
 pub use shaped::{DYNAMIC, element_count};
+pub use shaped_wrappers::{MemRefType, RankedTensorType, VectorType};
+pub use wrappers::{ComplexType, FunctionType, IntegerType, OpaqueType, TupleType};
 
 use crate::uniquer::{Extent, Uniquer, hash_of, persist};
 use crate::{Attribute, Child, Instance, Name};
+
+/// Reads from the kind that a wrapper is known to have.
+macro_rules! field {
+    ($wrapper:expr, $kind:ident $fields:tt => $value:expr) => {
+        match *$wrapper.0.kind() {
+            TypeKind::$kind $fields => $value,
+            _ => unreachable!("a wrapper is made only from its own kind"),
+        }
+    };
+}
+use field;
 
 /// A uniqued type. Equal types have equal handles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,0 +1,156 @@
+//! Finding the references to a symbol, and renaming it.
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::symbols::SYMBOL_NAME;
+use crate::{
+    AttrKind, Attribute, Child, Context, Dictionary, Module, Name, NamedAttribute, Op, OpId, Param, Result,
+    SymbolTableCollection,
+};
+
+/// A reference to a symbol, and the op that holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SymbolUse<'a> {
+    /// The op that has the reference in one of its attributes.
+    pub user: Op<'a>,
+    /// The whole reference. The symbol may be any step of it, as `@m` is of `@m::@f`.
+    pub reference: Attribute,
+    step: usize,
+}
+
+impl<'a> Op<'a> {
+    /// The symbol references in its attributes, however deep, each once.
+    pub fn symbol_references(self) -> Vec<Attribute> {
+        references_in(self.inherent_attributes().chain(self.discardable_attributes().entries().iter().copied()))
+    }
+
+    /// Every reference in the module to this symbol, in the order of the text. This walks the whole module.
+    pub fn symbol_uses(self) -> Vec<SymbolUse<'a>> {
+        let Some(name) = self.symbol_name() else { return Vec::new() };
+        let (mut uses, mut tables) = (Vec::new(), SymbolTableCollection::new());
+        for user in self.module().walk() {
+            for reference in user.symbol_references() {
+                let path = path_of(reference);
+                // The attributes of a table are outside it.
+                let scope = user.parent().unwrap_or(user);
+                let is_this = |&step: &usize| {
+                    path[step] == name
+                        && tables.lookup(scope, Attribute::nested_symbol_ref(path[0], &path[1..=step])) == Some(self)
+                };
+                uses.extend((0..path.len()).find(is_this).map(|step| SymbolUse { user, reference, step }));
+            }
+        }
+        uses
+    }
+}
+
+impl Module {
+    /// Renames a symbol, and every reference to it. On an error, such as a name that is taken, nothing has changed.
+    /// A [`SymbolTable`](crate::SymbolTable) that was read earlier still has the old name.
+    #[track_caller]
+    pub fn rename_symbol(&mut self, symbol: OpId, name: impl Into<Name>) -> Result {
+        let (op, name) = (self.op(symbol), name.into());
+        if op.symbol_name().ok_or_else(|| op.error("is not a symbol"))? == name {
+            return Ok(());
+        }
+        if let Some(other) = op.parent().and_then(|parent| parent.lookup_symbol(Attribute::symbol_ref(name))) {
+            let error = op.error(format!("cannot be renamed: '{name}' is taken"));
+            return Err(error.with_note(other.location().position(), "see the symbol of that name"));
+        }
+        let mut edits = vec![(symbol, NamedAttribute::new(SYMBOL_NAME, name))];
+        for uses in op.symbol_uses().chunk_by(|a, b| a.user == b.user) {
+            let user = uses[0].user;
+            let mut replacer = Replacer { cx: self.context(), known: uses.iter().map(|it| it.renamed(name)).collect() };
+            for entry in user.inherent_attributes().chain(user.discardable_attributes().entries().iter().copied()) {
+                let new = NamedAttribute { value: replacer.attribute(entry.value)?, ..entry };
+                if references_in([new]).iter().any(|left| uses.iter().any(|it| it.reference == *left)) {
+                    return Err(user.error("refers to the symbol inside a type or an attribute that cannot be changed"));
+                }
+                edits.extend((new.value != entry.value).then_some((user.id(), new)));
+            }
+        }
+        edits.into_iter().for_each(|(op, entry)| self.set_attribute(op, entry.name, Some(entry.value)));
+        Ok(())
+    }
+}
+
+impl SymbolUse<'_> {
+    /// The reference as it is, and as it will be.
+    fn renamed(self, name: Name) -> (Attribute, Attribute) {
+        let mut path = path_of(self.reference);
+        path[self.step] = name;
+        (self.reference, Attribute::nested_symbol_ref(path[0], &path[1..]))
+    }
+}
+
+fn path_of(reference: Attribute) -> Vec<Name> {
+    let AttrKind::SymbolRef { root, nested } = *reference.kind() else { return Vec::new() };
+    [&[root], nested].concat()
+}
+
+fn references_in(entries: impl IntoIterator<Item = NamedAttribute>) -> Vec<Attribute> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::new(), Vec::new());
+    for entry in entries {
+        let mut next = Some(Child::Attribute(entry.value));
+        while let Some(child) = next {
+            let first_new = pending.len();
+            match child {
+                Child::Attribute(attribute) => match attribute.kind() {
+                    // The commonest attributes hold no reference, and so cost no allocation.
+                    AttrKind::Integer { .. } | AttrKind::Float(_) | AttrKind::Unit | AttrKind::DenseArray(_) => {}
+                    _ if !seen.insert(child) => {}
+                    AttrKind::SymbolRef { .. } => found.push(attribute),
+                    kind => kind.for_each_child(&mut |inner| pending.push(inner)),
+                },
+                Child::Type(ty) if seen.insert(child) => ty.kind().for_each_child(&mut |inner| pending.push(inner)),
+                Child::Type(_) | Child::Location(_) => {}
+            }
+            pending[first_new..].reverse();
+            next = pending.pop();
+        }
+    }
+    found
+}
+
+/// Rebuilds attributes around replacements, each shared part once.
+struct Replacer<'a> {
+    cx: &'a Context,
+    known: HashMap<Attribute, Attribute>,
+}
+
+impl Replacer<'_> {
+    fn attribute(&mut self, old: Attribute) -> Result<Attribute> {
+        if let Some(&new) = self.known.get(&old) {
+            return Ok(new);
+        }
+        let new = match *old.kind() {
+            AttrKind::Array(items) => Attribute::array(&self.all(items)?),
+            AttrKind::Dictionary(entries) => {
+                let entry =
+                    |&entry: &NamedAttribute| Ok(NamedAttribute { value: self.attribute(entry.value)?, ..entry });
+                Dictionary::new(&entries.iter().map(entry).collect::<Result<Vec<_>>>()?).into()
+            }
+            AttrKind::Dialect(instance) if instance.mutable_part().is_none() && instance.verbatim().is_none() => {
+                let old_parameters = instance.parameters();
+                let lists = old_parameters.iter().map(|it| self.all(it.as_attributes())).collect::<Result<Vec<_>>>()?;
+                let mut parameters = Vec::new();
+                for (&parameter, list) in old_parameters.iter().zip(&lists) {
+                    parameters.push(match parameter {
+                        Param::Attribute(inner) => Param::Attribute(self.attribute(inner)?),
+                        Param::Attributes(_) => Param::Attributes(list),
+                        _ => parameter,
+                    });
+                }
+                instance.definition().get_attribute(self.cx, &parameters)?
+            }
+            _ => old,
+        };
+        self.known.insert(old, new);
+        Ok(new)
+    }
+
+    fn all(&mut self, items: &[Attribute]) -> Result<Vec<Attribute>> {
+        items.iter().map(|&item| self.attribute(item)).collect()
+    }
+}
