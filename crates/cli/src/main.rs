@@ -1,5 +1,6 @@
 //! The `mlirs` command. Each subcommand is a module with a `command` and a `run`.
 
+mod gen_rust;
 mod tblgen;
 
 use std::process::ExitCode;

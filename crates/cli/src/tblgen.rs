@@ -22,9 +22,13 @@ pub fn command() -> Command {
             args::switch("null-backend", "Only check the file").group("action"),
             args::switch("no-warn-on-unused-template-args", "Do not warn of template arguments that are never used"),
         ])
+        .args(crate::gen_rust::options())
 }
 
 pub fn run(matches: &ArgMatches) -> ExitCode {
+    if matches.get_flag("gen-rust") {
+        return crate::gen_rust::run(matches);
+    }
     let mut reporter = Reporter::new();
     let outcome = load(matches, &mut reporter).and_then(|records| write(matches, records));
     reporter.finish(outcome)
