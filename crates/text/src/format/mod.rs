@@ -1,17 +1,36 @@
-//! The interpreter of `assemblyFormat`.
-#![allow(missing_docs, unused_variables, dead_code)]
-use crate::{Parser, Printer};
-use mlirs_ir::*;
-pub struct ParamValue;
-pub struct ParsedArguments<'a>(&'a ());
-pub struct PrintedArguments<'a>(&'a ());
-pub(crate) fn parse_type_body(p: &mut Parser<'_>, dialect: Dialect) -> Result<Type> {
-    todo!()
+//! The interpreter of `assemblyFormat`, for ops and for types and attributes.
+
+mod arguments;
+mod def_parse;
+mod def_print;
+mod enums;
+mod native;
+mod op_parse;
+mod op_print;
+mod param;
+mod plan;
+mod property;
+mod spacing;
+mod verbatim;
+
+pub use arguments::{ParsedArguments, PrintedArguments};
+pub(crate) use def_parse::{parse_attribute_body, parse_type_body};
+pub(crate) use def_print::{print_attribute_body, print_attribute_parameters, print_type_body, print_type_parameters};
+pub(crate) use native::stored_form;
+pub(crate) use op_parse::Gathered;
+pub use param::ParamValue;
+pub(crate) use plan::OpPlan;
+
+use mlirs_ir::{Definition, OpName};
+
+/// What keeps an op's custom form from being read and written; `None` if nothing does, or if it has none.
+#[doc(hidden)]
+pub fn missing_op_syntax(cx: &mlirs_ir::Context, name: OpName) -> Option<String> {
+    OpPlan::of(cx, name).missing().map(str::to_owned)
 }
-pub(crate) fn parse_attribute_body(p: &mut Parser<'_>, dialect: Dialect) -> Result<Attribute> {
-    todo!()
+
+/// What keeps a type's or attribute's syntax from being understood, so that its text is kept as it is.
+#[doc(hidden)]
+pub fn missing_syntax(definition: Definition) -> Option<String> {
+    def_parse::missing(definition).map(str::to_owned)
 }
-pub(crate) fn print_type_body(p: &mut Printer<'_>, ty: Type) {}
-pub(crate) fn print_attribute_body(p: &mut Printer<'_>, attribute: Attribute) {}
-pub(crate) fn print_type_parameters(p: &mut Printer<'_>, ty: Type) {}
-pub(crate) fn print_attribute_parameters(p: &mut Printer<'_>, attribute: Attribute) {}

@@ -1,4 +1,19 @@
 //! Ops, regions and blocks.
-#![allow(missing_docs, dead_code)]
-pub struct OpParser<'s>(&'s ());
-pub struct OpPrinter<'s>(&'s ());
+
+mod function;
+mod numbering;
+mod parse;
+mod parse_generic;
+mod parse_parts;
+mod parse_region;
+mod print;
+mod print_module;
+mod print_parts;
+mod scope;
+
+pub use function::Signature;
+pub use parse::{OpParser, ParseOptions, Parsed, parse_attribute, parse_module, parse_type};
+pub use parse_parts::{Argument, Operand};
+pub use print::OpPrinter;
+pub use print_module::{print_op, write_op};
+pub use print_parts::RegionStyle;

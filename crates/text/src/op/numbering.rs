@@ -1,0 +1,279 @@
+//! The names that values and blocks are printed with.
+//!
+//! Each arena is numbered when the printer reaches it, from a [`Start`] that numbering the arena around it left.
+
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+use mlirs_ir::{Arena, AsmNames, Block, Op, OpAsmOpInterface, Region, RegionId, Value};
+use smallvec::SmallVec;
+
+type Text = SmallVec<[u8; 24]>;
+
+/// What follows `%` or `^`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Label {
+    Unknown,
+    Number(u32),
+    Argument(u32),
+    /// An index into [`Numbering::texts`].
+    Text(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct ValueName {
+    pub label: Label,
+    /// The position in a group of several results, which is printed as `#1`.
+    pub position: Option<u32>,
+}
+
+/// The names in use in a region and in those around it.
+#[derive(Default)]
+struct UsedNames {
+    names: HashSet<Text>,
+    outer: Option<Arc<UsedNames>>,
+}
+
+impl UsedNames {
+    fn contains(&self, name: &[u8]) -> bool {
+        std::iter::successors(Some(self), |used| used.outer.as_deref()).any(|used| used.names.contains(name))
+    }
+}
+
+/// The state that a region is numbered from.
+#[derive(Clone, Default)]
+pub(super) struct Start {
+    next_value: u32,
+    next_argument: u32,
+    next_conflict: u32,
+    /// Whether an op has asked for a name such as `arg0`, which the next argument might then clash with.
+    has_argument_like_name: bool,
+    used: Option<Arc<UsedNames>>,
+}
+
+#[derive(Default)]
+pub(super) struct Numbering {
+    arena: usize,
+    values: Vec<ValueName>,
+    /// Each block's position in its region, and its name if an op gave it one.
+    blocks: Vec<(u32, Label)>,
+    texts: Vec<Text>,
+    isolated_regions: HashMap<RegionId, Start>,
+}
+
+impl Numbering {
+    /// Names the results of `op`, and whatever is inside it in the same arena.
+    pub fn of_op(op: Op<'_>, is_generic: bool) -> Self {
+        let mut numberer = Numberer::new(op.arena(), Start::default(), is_generic);
+        let pending = op.regions().map(|region| (region, Start::default())).collect();
+        numberer.number_op(op);
+        numberer.drain(pending)
+    }
+
+    /// Names the content of an isolated region that this numbering has met.
+    pub fn of_isolated(&self, region: Region<'_>, is_generic: bool) -> Option<Self> {
+        let start = self.isolated_regions.get(&region.id())?.clone();
+        let mut numberer = Numberer::new(region.entry_block()?.arena(), start, is_generic);
+        let mut pending = Vec::new();
+        numberer.number_region(region, &mut pending);
+        Some(numberer.drain(pending))
+    }
+
+    #[inline]
+    pub fn covers(&self, arena: Arena<'_>) -> bool {
+        self.arena == arena.index() && !(self.values.is_empty() && self.blocks.is_empty())
+    }
+
+    #[inline]
+    pub fn value(&self, value: Value<'_>) -> ValueName {
+        self.values[value.slot()]
+    }
+
+    pub fn block(&self, block: Block<'_>) -> (u32, Label) {
+        self.blocks[block.slot()]
+    }
+
+    pub fn text(&self, index: u32) -> &[u8] {
+        &self.texts[index as usize]
+    }
+}
+
+struct Numberer {
+    numbering: Numbering,
+    state: Start,
+    used: UsedNames,
+    is_generic: bool,
+}
+
+impl Numberer {
+    fn new(arena: Arena<'_>, state: Start, is_generic: bool) -> Self {
+        let numbering = Numbering {
+            arena: arena.index(),
+            values: vec![ValueName { label: Label::Unknown, position: None }; arena.value_slots()],
+            blocks: vec![(0, Label::Unknown); arena.block_slots()],
+            ..Numbering::default()
+        };
+        Self { numbering, state, used: UsedNames::default(), is_generic }
+    }
+
+    /// In custom form, sibling regions start from the same numbers. In generic form all numbers differ, and the last
+    /// region comes first.
+    fn drain<'a>(mut self, mut pending: Vec<(Region<'a>, Start)>) -> Numbering {
+        while let Some((region, start)) = pending.pop() {
+            if !self.is_generic {
+                self.state = start;
+            }
+            if !region.is_isolated() {
+                self.number_region(region, &mut pending);
+            } else if !region.is_empty() {
+                self.numbering.isolated_regions.insert(region.id(), self.state.clone());
+                if self.is_generic {
+                    self.skip(region);
+                }
+            }
+        }
+        self.numbering
+    }
+
+    /// Moves past the numbers that a region takes in generic form.
+    fn skip(&mut self, region: Region<'_>) {
+        for region in std::iter::once(region).chain(region.walk().flat_map(Op::regions)) {
+            self.state.next_argument += region.arguments().len() as u32;
+            self.state.next_value += region.blocks().skip(1).map(|block| block.arguments().len() as u32).sum::<u32>();
+            self.state.next_value += region.ops().filter(|op| !op.results().is_empty()).count() as u32;
+        }
+    }
+
+    fn number_region<'a>(&mut self, region: Region<'a>, pending: &mut Vec<(Region<'a>, Start)>) {
+        self.used.outer = self.state.used.clone();
+        if let Some(namer) = region.parent().and_then(|op| self.namer(op)) {
+            namer.asm_block_argument_names(region, self);
+        }
+        let first_nested = pending.len();
+        for (position, block) in (0..).zip(region.blocks()) {
+            self.numbering.blocks[block.slot()].0 = position;
+            if self.numbering.blocks[block.slot()].1 == Label::Unknown {
+                self.numbering.blocks[block.slot()].1 = Label::Number(position);
+            }
+            for argument in block.arguments() {
+                if self.numbering.value(argument).label == Label::Unknown {
+                    let label = if position == 0 { self.next_argument() } else { self.next_number() };
+                    self.numbering.values[argument.slot()].label = label;
+                }
+            }
+            for op in block.ops() {
+                self.number_op(op);
+                if op.has_regions() {
+                    pending.extend(op.regions().map(|region| (region, Start::default())));
+                }
+            }
+        }
+        if !self.used.names.is_empty() {
+            self.state.used = Some(Arc::new(std::mem::take(&mut self.used)));
+        }
+        pending[first_nested..].iter_mut().for_each(|(_, start)| *start = self.state.clone());
+    }
+
+    #[inline]
+    fn namer<'a>(&self, op: Op<'a>) -> Option<Box<dyn OpAsmOpInterface<'a> + 'a>> {
+        if self.is_generic { None } else { op.interface::<dyn OpAsmOpInterface>() }
+    }
+
+    #[inline]
+    fn number_op(&mut self, op: Op<'_>) {
+        if let Some(namer) = self.namer(op) {
+            namer.asm_block_names(self);
+            namer.asm_result_names(self);
+        }
+        let results = op.results();
+        let Some(first) = results.first() else { return };
+        if let Some(spec) = op.name().spec().filter(|spec| spec.names_results && !self.is_generic) {
+            for (index, group) in spec.results.iter().enumerate() {
+                op.result_group(index).first().inspect(|&head| self.value(head, &group.name));
+            }
+        }
+        if self.numbering.value(first).label == Label::Unknown {
+            self.numbering.values[first.slot()].label = self.next_number();
+        }
+        if results.len() > 1 {
+            self.group(first.slot()..first.slot() + results.len());
+        }
+    }
+
+    /// Each result with no name of its own joins the group of the one before it.
+    fn group(&mut self, slots: std::ops::Range<usize>) {
+        let values = &mut self.numbering.values;
+        for slot in slots.skip(1) {
+            if values[slot].label == Label::Unknown {
+                let position = *values[slot - 1].position.get_or_insert(0) + 1;
+                values[slot] = ValueName { label: values[slot - 1].label, position: Some(position) };
+            }
+        }
+    }
+
+    #[inline]
+    fn next_number(&mut self) -> Label {
+        self.state.next_value += 1;
+        Label::Number(self.state.next_value - 1)
+    }
+
+    fn next_argument(&mut self) -> Label {
+        let number = self.state.next_argument;
+        let name = self.state.has_argument_like_name.then(|| format!("arg{number}"));
+        let clash = name.filter(|name| self.used.contains(name.as_bytes())).map(|name| self.unique(name.as_bytes().into()));
+        self.state.next_argument += 1;
+        clash.unwrap_or(Label::Argument(number))
+    }
+
+    fn unique(&mut self, mut name: Text) -> Label {
+        let argument = name.strip_prefix(b"arg").and_then(|digits| str::from_utf8(digits).ok()?.parse::<u32>().ok());
+        self.state.has_argument_like_name |= argument.is_some();
+        if argument.is_some_and(|number| number < self.state.next_argument) || self.used.contains(&name) {
+            name.push(b'_');
+            let stem = name.len();
+            while name.len() == stem || self.used.contains(&name) {
+                name.truncate(stem);
+                name.extend_from_slice(itoa::Buffer::new().format(self.state.next_conflict).as_bytes());
+                self.state.next_conflict += 1;
+            }
+        }
+        self.used.names.insert(name.clone());
+        self.add_text(name)
+    }
+
+    fn add_text(&mut self, text: Text) -> Label {
+        self.numbering.texts.push(text);
+        Label::Text(self.numbering.texts.len() as u32 - 1)
+    }
+}
+
+impl<'a> AsmNames<'a> for Numberer {
+    fn value(&mut self, value: Value<'a>, name: &str) {
+        if value.arena().index() == self.numbering.arena {
+            let label = if name.is_empty() { self.next_number() } else { self.unique(sanitized(name)) };
+            self.numbering.values[value.slot()].label = label;
+        }
+    }
+
+    fn block(&mut self, block: Block<'a>, name: &str) {
+        if block.arena().index() == self.numbering.arena && !name.is_empty() {
+            self.numbering.blocks[block.slot()].1 = self.add_text(sanitized(name));
+        }
+    }
+}
+
+/// A name that the lexer reads back, and that cannot be taken for a number.
+fn sanitized(name: &str) -> Text {
+    let mut text = Text::new();
+    if name.starts_with(|first: char| first.is_ascii_digit()) {
+        text.push(b'_');
+    }
+    for byte in name.bytes() {
+        match byte {
+            _ if byte.is_ascii_alphanumeric() || b"$._-".contains(&byte) => text.push(byte),
+            b' ' => text.push(b'_'),
+            _ => text.extend_from_slice(format!("{byte:X}").as_bytes()),
+        }
+    }
+    text
+}

@@ -1,0 +1,388 @@
+//! Reading a file, and each op in it.
+
+use std::ops::{Deref, DerefMut};
+
+use hashbrown::HashMap;
+use mlirs_ir::{
+    Attribute, BlockId, Context, Diagnostic, InsertionPoint, Location, Module, OpId, OpName, OpState, Result, Type, ValueId, builtin,
+};
+use mlirs_source::{SourceFile, nearest_name};
+use smallvec::SmallVec;
+
+use super::parse_region::BlockNames;
+use super::scope::Scope;
+use crate::builtin::TrailingLocation;
+use crate::format::{Gathered, OpPlan};
+use crate::lexer::Kind;
+use crate::{Delimiter, Mark, Parser};
+
+/// How a file becomes a module.
+#[derive(Clone, Debug)]
+pub struct ParseOptions {
+    has_implicit_module: bool,
+    origin: (u32, u32),
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self { has_implicit_module: true, origin: (0, 0) }
+    }
+}
+
+impl ParseOptions {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether top-level ops are put in a `builtin.module` unless they are one, as they are by default. If not, there
+    /// must be exactly one, and it is the root.
+    pub fn implicit_module(self, has_implicit_module: bool) -> Self {
+        Self { has_implicit_module, ..self }
+    }
+
+    /// The line and column that an implicit module is located at.
+    #[doc(hidden)]
+    pub fn origin(self, line: u32, column: u32) -> Self {
+        Self { origin: (line, column), ..self }
+    }
+}
+
+/// A module that has been read but not verified.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// The IR.
+    pub module: Module,
+    /// What was odd about the text.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Reads a whole file. It does not verify.
+pub fn parse_module(cx: &Context, file: &SourceFile, options: &ParseOptions) -> Result<Parsed> {
+    let mut p = OpParser::new(cx, file, options);
+    while p.lexer.kind != Kind::End {
+        if !p.file_level_definition()? {
+            p.operation()?;
+        }
+    }
+    p.finish(options)
+}
+
+fn parse_whole<T>(cx: &Context, text: &str, read: fn(&mut Parser<'_>) -> Result<T>) -> Result<T> {
+    let file = SourceFile::new("<string>", text);
+    let mut p = Parser::new(cx, &file);
+    let value = read(&mut p)?;
+    if p.lexer.kind == Kind::End { Ok(value) } else { Err(p.error("found trailing characters")) }
+}
+
+/// Reads a type, such as `tensor<4xf32>`.
+pub fn parse_type(cx: &Context, text: &str) -> Result<Type> {
+    parse_whole(cx, text, |p| p.ty())
+}
+
+/// Reads an attribute, such as `1 : i32`.
+pub fn parse_attribute(cx: &Context, text: &str) -> Result<Attribute> {
+    parse_whole(cx, text, |p| p.attribute())
+}
+
+/// What a deferred location alias belongs to.
+#[derive(Clone, Copy)]
+pub(super) enum Located {
+    Op(OpId),
+    Argument(ValueId),
+}
+
+/// Reads the parts of an op. It is also a [`Parser`].
+pub struct OpParser<'s> {
+    parser: Parser<'s>,
+    pub(crate) module: Module,
+    pub(super) scope: Scope<'s>,
+    /// One entry for each region that is being read.
+    pub(super) regions: Vec<BlockNames<'s>>,
+    /// Where ops go.
+    pub(super) block: BlockId,
+    /// The op that is being read, and where its name is.
+    pub(super) current: (OpName, Mark),
+    /// Whether the error on its way out already names the op that it is in.
+    pub(super) is_error_attributed: bool,
+    pub(super) warnings: Vec<Diagnostic>,
+    pub(super) generic_names: HashMap<&'s [u8], OpName>,
+    default_dialect: &'static str,
+    custom_names: HashMap<&'s [u8], &'static OpPlan>,
+    deferred_locations: Vec<(Located, Mark)>,
+    #[allow(clippy::vec_box, reason = "each is taken out and put back for every op, and is large")]
+    spare: Vec<Box<(OpState, Gathered)>>,
+}
+
+impl<'s> Deref for OpParser<'s> {
+    type Target = Parser<'s>;
+
+    #[inline]
+    fn deref(&self) -> &Parser<'s> {
+        &self.parser
+    }
+}
+
+impl DerefMut for OpParser<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.parser
+    }
+}
+
+impl std::fmt::Debug for OpParser<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.parser.fmt(f)
+    }
+}
+
+/// `%name` or `%name:count` before an `=`.
+struct ResultName<'s> {
+    name: &'s [u8],
+    count: u32,
+    mark: Mark,
+}
+
+impl<'s> OpParser<'s> {
+    crate::parser::list_methods!();
+
+    fn new(cx: &'s Context, file: &'s SourceFile, options: &ParseOptions) -> Self {
+        let module = Module::new(cx, Location::file(file.name(), options.origin.0, options.origin.1));
+        Self {
+            parser: Parser::new(cx, file),
+            scope: Scope::new(file.bytes().len()),
+            regions: vec![BlockNames::new(module.root().region(0).id())],
+            block: module.body().id(),
+            module,
+            current: (builtin::module_name(), Mark(0)),
+            is_error_attributed: false,
+            warnings: Vec::new(),
+            generic_names: HashMap::new(),
+            default_dialect: "builtin",
+            custom_names: HashMap::new(),
+            deferred_locations: Vec::new(),
+            spare: Vec::new(),
+        }
+    }
+
+    /// The module so far, to look at a region that has been read.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The module so far, to add to a region that has been read.
+    pub fn module_mut(&mut self) -> &mut Module {
+        &mut self.module
+    }
+
+    /// Where the name of the op that is being read is.
+    pub fn name_mark(&self) -> Mark {
+        self.current.1
+    }
+
+    fn finish(mut self, options: &ParseOptions) -> Result<Parsed> {
+        let mut undeclared: Vec<Mark> = self.scope.forward.values().flat_map(|uses| uses.values().map(|&(_, mark)| mark)).collect();
+        undeclared.sort_unstable();
+        self.errors_at(&undeclared, "use of undeclared SSA value name")?;
+        for (target, alias) in std::mem::take(&mut self.deferred_locations) {
+            let location = self.deferred_location(alias)?;
+            self.locate_as(target, TrailingLocation::Known(location));
+        }
+        self.leave_region()?;
+        let mut warnings = self.take_warnings();
+        warnings.append(&mut self.warnings);
+        let body = self.module.body();
+        let only = body.first_op().filter(|op| op.next().is_none());
+        match only.filter(|op| !options.has_implicit_module || (op.name() == builtin::module_name() && op.operands().is_empty())) {
+            Some(root) => self.module.set_root(root.id()),
+            None if options.has_implicit_module => {}
+            None => {
+                let message = format!("source must contain a single top-level operation, found: {}", body.ops().count());
+                return Err(self.module.root().location().error(message));
+            }
+        }
+        Ok(Parsed { module: self.module, warnings })
+    }
+
+    /// One error for each of the first marks, if there is any. Each costs a scan of the file, hence the cap.
+    pub(super) fn errors_at(&self, marks: &[Mark], message: &str) -> Result {
+        const MAX_REPORTED: usize = 20;
+        let errors = marks.iter().take(MAX_REPORTED).map(|&mark| self.error_at(mark, message));
+        errors.reduce(Diagnostic::followed_by).map_or(Ok(()), Err)
+    }
+
+    pub(super) fn locate_as(&mut self, target: Located, location: TrailingLocation) {
+        match (location, target) {
+            (TrailingLocation::Known(location), Located::Op(op)) => self.module.set_location(op, location),
+            (TrailingLocation::Known(location), Located::Argument(value)) => self.module.set_argument_location(value, location),
+            (TrailingLocation::Deferred(alias), _) => self.deferred_locations.push((target, alias)),
+        }
+    }
+
+    /// Reads one op, with the names of its results, into the current block.
+    pub(super) fn operation(&mut self) -> Result {
+        let start = self.mark();
+        let mut names = SmallVec::<[ResultName<'s>; 2]>::new();
+        if self.lexer.kind == Kind::Percent {
+            self.separated(|p| p.result_name().map(|name| names.push(name)))?;
+            self.expect_for("=", "after SSA name")?;
+        }
+        let op = self.unnamed_operation()?;
+        if names.is_empty() {
+            return Ok(());
+        }
+        let results = self.module.op(op).results();
+        let Some(first) = results.first().map(ValueId::from) else {
+            return Err(self.error_at(start, "cannot name an operation with no results"));
+        };
+        let named: usize = names.iter().map(|name| name.count as usize).sum();
+        if named != results.len() {
+            return Err(self.error_at(start, format!("operation defines {} results but was provided {named} to bind", results.len())));
+        }
+        let mut index = 0;
+        for name in &names {
+            self.define(name.name, name.mark, first.later_result(index), name.count)?;
+            index += name.count;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn result_name(&mut self) -> Result<ResultName<'s>> {
+        let mark = self.mark();
+        let name = self.take(Kind::Percent).ok_or_else(|| self.missing("expected valid ssa identifier"))?;
+        let mut count = 1;
+        if self.eat(":") {
+            if self.lexer.kind != Kind::Integer {
+                return Err(self.missing("expected integer number of results"));
+            }
+            let number = self.mark();
+            count = self.integer()?;
+            if count == 0 {
+                return Err(self.error_at(number, "expected named operation to have at least 1 result"));
+            }
+        }
+        Ok(ResultName { name, count, mark })
+    }
+
+    #[inline]
+    pub(super) fn unnamed_operation(&mut self) -> Result<OpId> {
+        let (mark, location) = (self.mark(), self.current_location());
+        let (name, plan) = match self.lexer.kind {
+            Kind::Word => self.custom_name().map(|plan| (plan.name, Some(plan)))?,
+            Kind::String => (self.generic_name()?, None),
+            _ => return Err(self.missing("expected operation name in quotes")),
+        };
+        let mut scratch = self.spare.pop().unwrap_or_else(|| Box::new((OpState::new(name, location), Gathered::default())));
+        let (state, gathered) = &mut *scratch;
+        state.reset(name, location);
+        let outer = std::mem::replace(&mut self.current, (name, mark));
+        match plan {
+            Some(plan) => {
+                let outer_dialect = std::mem::replace(&mut self.default_dialect, plan.default_dialect);
+                plan.parse(self, state, gathered).map_err(|error| self.attribute_error(error, name, mark))?;
+                self.default_dialect = outer_dialect;
+            }
+            None => self.generic_operation(state)?,
+        }
+        self.current = outer;
+        let op = self.create(state, mark)?;
+        if plan.is_none() && state.regions.is_empty() {
+            self.module.forget_regions(op);
+        }
+        self.spare.push(scratch);
+        if self.is_at("loc")
+            && let Some(location) = self.trailing_location()?
+        {
+            self.locate_as(Located::Op(op), location);
+        }
+        Ok(op)
+    }
+
+    #[inline]
+    fn create(&mut self, state: &mut OpState, mark: Mark) -> Result<OpId> {
+        if state.discardable.len() > 1 {
+            state.discardable.sort_by_key(|entry| entry.name);
+            if let Some(pair) = state.discardable.windows(2).find(|pair| pair[0].name == pair[1].name) {
+                return Err(self.error_at(mark, format!("attribute '{}' occurs more than once in the attribute list", pair[0].name)));
+            }
+        }
+        let name = state.name();
+        if let Some(spec) = name.spec() {
+            if name.operand_segments_slot().is_some_and(|slot| state.properties[slot].is_none()) {
+                state.set_operand_segments(&vec![0; spec.operands.len()]);
+            }
+            if name.result_segments_slot().is_some_and(|slot| state.properties[slot].is_none()) {
+                state.set_result_segments(&vec![0; spec.results.len()]);
+            }
+        }
+        let op = self.module.create_op(InsertionPoint::End(self.block), state);
+        if name.flags().is_isolated {
+            self.module.shrink_to_fit(op);
+        }
+        Ok(op)
+    }
+
+    #[cold]
+    fn attribute_error(&mut self, error: Diagnostic, name: OpName, mark: Mark) -> Diagnostic {
+        if std::mem::replace(&mut self.is_error_attributed, true) {
+            return error;
+        }
+        error.at(self.position(mark)).prefixed(&format!("custom op '{name}' "))
+    }
+
+    #[inline]
+    fn custom_name(&mut self) -> Result<&'static OpPlan> {
+        let token = self.lexer.token();
+        let plan = match self.custom_names.get(token) {
+            Some(&plan) => plan,
+            None => self.find_custom_name(token)?,
+        };
+        self.lexer.advance();
+        Ok(plan)
+    }
+
+    fn find_custom_name(&mut self, token: &'s [u8]) -> Result<&'static OpPlan> {
+        let written = self.peek_keyword().unwrap_or_default();
+        let prefixed = written.split_once('.').filter(|(_, op)| !op.is_empty());
+        let (namespace, short) = prefixed.unwrap_or((self.default_dialect, written));
+        let Some(name) = self.cx.dialect(namespace).and_then(|dialect| dialect.op(short)) else {
+            return Err(self.unknown_op(written, namespace, short));
+        };
+        let plan = OpPlan::of(self.cx, name);
+        if prefixed.is_some() {
+            self.custom_names.insert(token, plan);
+        }
+        Ok(plan)
+    }
+
+    #[cold]
+    fn unknown_op(&self, written: &str, namespace: &str, short: &str) -> Diagnostic {
+        let has_prefix = written != short;
+        let error = match self.cx.dialect(namespace) {
+            Some(_) if has_prefix => self.error(format!("custom op '{written}' is unknown")),
+            Some(_) => self.error(format!("custom op '{written}' is unknown (tried '{namespace}.{short}' as well)")),
+            None => {
+                let names: Vec<_> = self.cx.dialect_names().collect();
+                let message = format!("Dialect `{namespace}' not found for custom op '{written}' ");
+                self.error(message).with_note(None, format!("Available dialects: {} ; --load-dialect=FILE.td adds one", names.join(", ")))
+            }
+        };
+        let dialects: Vec<&str> = match self.cx.dialect(namespace) {
+            _ if !has_prefix => self.cx.dialect_names().collect(),
+            Some(_) => vec![namespace],
+            None => nearest_name(namespace, self.cx.dialect_names()).into_iter().collect(),
+        };
+        let ops = || dialects.iter().filter_map(|name| self.cx.dialect(name)).flat_map(|dialect| dialect.ops());
+        let same_short_name = ops().find(|op| op.short_name() == short).map(|op| op.as_str());
+        match same_short_name.or_else(|| nearest_name(&format!("{namespace}.{short}"), ops().map(|op| op.as_str()))) {
+            Some(nearest) => error.with_help(format!("did you mean '{nearest}'?")),
+            None if self.cx.dialect(namespace).is_none() && has_prefix => error.with_help(
+                "without its .td, a dialect can be read in generic form (--mlir-print-op-generic on the tool that wrote the \
+                 file) with --allow-unregistered-dialect",
+            ),
+            None => error,
+        }
+    }
+}

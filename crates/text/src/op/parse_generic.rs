@@ -1,0 +1,128 @@
+//! Reading the generic form: `"name"(operands)[successors] <properties> (regions) {attributes} : type`.
+
+use mlirs_ir::{Attribute, Diagnostic, Dictionary, Name, OpName, OpState, Result, Severity, eval};
+use mlirs_source::nearest_name;
+use smallvec::SmallVec;
+
+use super::parse_parts::property_slot;
+use super::{OpParser, Operand};
+use crate::lexer::{Kind, unescape};
+use crate::Mark;
+
+impl OpParser<'_> {
+    pub(super) fn generic_name(&mut self) -> Result<OpName> {
+        let token = self.lexer.token();
+        let name = match self.generic_names.get(token) {
+            Some(&name) => name,
+            None => {
+                let name = self.find_generic_name(Name::new(unescape(token)))?;
+                *self.generic_names.entry(token).or_insert(name)
+            }
+        };
+        self.lexer.advance();
+        Ok(name)
+    }
+
+    fn find_generic_name(&self, text: Name) -> Result<OpName> {
+        if text.as_bytes().is_empty() {
+            return Err(self.error("empty operation name is invalid"));
+        }
+        if text.as_bytes().contains(&0) {
+            return Err(self.error("null character not allowed in operation name"));
+        }
+        let name = self.cx.op_name(text.as_str()).unwrap_or_else(|| OpName::unregistered(text));
+        if self.cx.allows_unregistered_dialects() || self.cx.dialect(name.namespace()).is_some() {
+            return Ok(name);
+        }
+        let error = self.error(
+            "operation being parsed with an unregistered dialect. If this is intended, please use \
+             -allow-unregistered-dialect with the MLIR tool used",
+        );
+        Err(match nearest_name(name.namespace(), self.cx.dialect_names()) {
+            Some(nearest) => error.with_help(format!("did you mean the dialect '{nearest}'?")),
+            None => error.with_help("--load-dialect=FILE.td adds a dialect"),
+        })
+    }
+
+    pub(super) fn generic_operation(&mut self, state: &mut OpState) -> Result {
+        let name = state.name();
+        let mut operands = SmallVec::<[Operand; 8]>::new();
+        self.expect_for("(", "to start operand list")?;
+        if self.lexer.kind == Kind::Percent {
+            self.separated(|p| p.operand().map(|operand| operands.push(operand)))?;
+        }
+        self.expect_for(")", "to end operand list")?;
+        if self.is_at("[") {
+            if name.is_registered() && !name.flags().is_terminator {
+                return Err(self.error("successors in non-terminator"));
+            }
+            self.expect("[")?;
+            self.separated(|p| p.successor().map(|block| state.successors.push(block)))?;
+            self.expect("]")?;
+        }
+        let properties = self.optional_properties("to close properties")?;
+        if self.is_at("(") {
+            self.expect("(")?;
+            self.separated(|p| p.region(&[]).map(|region| state.regions.push(region)))?;
+            self.expect_for(")", "to end region list")?;
+        }
+        self.attr_dict(state)?;
+        self.expect_for(":", "followed by operation type")?;
+        let mark = self.mark();
+        let (inputs, results) = self.ty()?.as_function().ok_or_else(|| self.error_at(mark, "expected function type"))?;
+        if inputs.len() != operands.len() {
+            let plural = if operands.len() == 1 { "" } else { "s" };
+            return Err(self.error_at(mark, format!("expected {} operand type{plural} but had {}", operands.len(), inputs.len())));
+        }
+        state.result_types.extend_from_slice(results);
+        self.resolve_all(state, &operands, inputs)?;
+        properties.map_or(Ok(()), |properties| self.set_properties(state, properties, self.name_mark()))
+    }
+
+    /// Reads `<attribute>`, if it is next.
+    pub(crate) fn optional_properties(&mut self, purpose: &str) -> Result<Option<Attribute>> {
+        if !self.eat("<") {
+            return Ok(None);
+        }
+        let properties = self.attribute()?;
+        self.expect_for(">", purpose)?;
+        Ok(Some(properties))
+    }
+
+    pub(crate) fn set_properties(&mut self, state: &mut OpState, properties: Attribute, mark: Mark) -> Result {
+        let name = state.name();
+        let Some(spec) = name.spec() else {
+            state.properties[0] = Some(properties);
+            return Ok(());
+        };
+        let invalid = |p: &Self, why: String| p.error_at(mark, format!("invalid properties {properties} for op {name}: {why}"));
+        let Some(dictionary) = properties.downcast::<Dictionary>() else {
+            return Err(invalid(self, "expected DictionaryAttr to set properties".to_owned()));
+        };
+        if spec.properties.is_empty() {
+            return Err(invalid(self, "this operation does not support properties".to_owned()));
+        }
+        for entry in dictionary.entries() {
+            let Some(slot) = property_slot(name, entry.name) else {
+                self.warn_of_unknown_property(name, entry.name, mark);
+                continue;
+            };
+            let value = crate::format::stored_form(&spec.properties[slot], entry.value);
+            if eval::attribute_is(self.cx, value, &spec.properties[slot].class) == Some(false) {
+                return Err(invalid(self, format!("Invalid attribute `{}` in property conversion: {}", entry.name, entry.value)));
+            }
+            state.properties[slot] = Some(value);
+        }
+        Ok(())
+    }
+
+    /// MLIR drops such a property without a word.
+    #[cold]
+    fn warn_of_unknown_property(&mut self, op: OpName, property: Name, mark: Mark) {
+        const MAX_WARNINGS: usize = 20;
+        if self.warnings.len() < MAX_WARNINGS {
+            let message = format!("'{op}' has no property '{property}', so it is dropped");
+            self.warnings.push(Diagnostic::new(Severity::Warning, message).at(self.position(mark)));
+        }
+    }
+}
