@@ -14,3 +14,7 @@ pub mod report;
 pub mod split;
 #[doc(hidden)]
 pub mod stack;
+
+mod opt;
+
+pub use opt::Opt;

@@ -47,6 +47,7 @@ impl<'a> Builder<'a> {
         let syntax = syntax(record, &parameters)?;
         let base_class = cpp_type::bare(record.text("cppBaseClassName"));
         Ok(DefSpec {
+            def_name: record.name().to_owned(),
             name,
             mnemonic: mnemonic.filter(|_| is_reachable).map(String::from),
             class_name: record.text("cppClassName").into(),

@@ -6,6 +6,8 @@ spec_data! {
     pub struct DefSpec {
         /// `dialect.mnemonic`, or `dialect.ClassName` without a mnemonic.
         pub name: String,
+        /// The name of the `def`, which parse errors quote.
+        pub def_name: String,
         pub mnemonic: Option<String>,
         /// The C++ class, without its namespace: `ValueType`.
         pub class_name: String,

@@ -3,6 +3,7 @@
 //! It knows no dialect but builtin. Use it through the `mlirs` crate.
 
 mod builtin;
+mod directives;
 mod format;
 mod hooks;
 mod lexer;
@@ -10,10 +11,14 @@ mod op;
 mod parser;
 mod printer;
 
-pub use format::{ParamValue, ParsedArguments, PrintedArguments};
+pub use directives::MixedIndices;
+pub use format::{ParamValue, ParsedArguments, PrintedArguments, missing_op_syntax, missing_syntax};
 pub use hooks::{
     AttachDirectives, AttachOpSyntax, AttachSyntax, CustomOpSyntax, CustomSyntax, OpDirective, ParamDirective,
 };
-pub use op::{OpParser, OpPrinter};
+pub use op::{
+    Argument, OpParser, OpPrinter, Operand, ParseOptions, Parsed, RegionStyle, Signature, parse_attribute,
+    parse_module, parse_type, print_op, write_op,
+};
 pub use parser::{Delimiter, MAX_NESTING, Mark, Parser};
 pub use printer::{PrintOptions, Printer};

@@ -22,3 +22,5 @@ fn mlirs(arguments: &[&str], input: &str) -> Outcome {
     let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
     Outcome { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
+mod files;
+mod opt;

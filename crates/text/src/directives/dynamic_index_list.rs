@@ -40,18 +40,32 @@ impl OpParser<'_> {
             }
             if is_scalable { p.expect("]") } else { Ok(()) }
         });
-        read.map_err(|error| error.followed_by(self.error_at(self.name_mark(), "expected a valid list of SSA values or integers")))?;
+        read.map_err(|error| {
+            error.followed_by(self.error_at(self.name_mark(), "expected a valid list of SSA values or integers"))
+        })?;
         Ok(list)
     }
 }
 
 impl OpPrinter<'_> {
     /// Writes brackets around `constants`, with the next of `operands` for each that is [`DYNAMIC`].
-    pub fn mixed_indices(&mut self, delimiter: Delimiter, operands: Values<'_>, constants: impl IntoIterator<Item = i64>) {
+    pub fn mixed_indices(
+        &mut self,
+        delimiter: Delimiter,
+        operands: Values<'_>,
+        constants: impl IntoIterator<Item = i64>,
+    ) {
         self.write_mixed_indices(delimiter, operands, constants, &[], false);
     }
 
-    fn write_mixed_indices(&mut self, delimiter: Delimiter, mut operands: Values<'_>, constants: impl IntoIterator<Item = i64>, scalable: &[u8], has_types: bool) {
+    fn write_mixed_indices(
+        &mut self,
+        delimiter: Delimiter,
+        mut operands: Values<'_>,
+        constants: impl IntoIterator<Item = i64>,
+        scalable: &[u8],
+        has_types: bool,
+    ) {
         self.text(delimiter.brackets().0);
         self.separated(constants.into_iter().enumerate(), |p, (index, constant)| {
             let is_scalable = scalable.get(index).is_some_and(|&flag| flag != 0);
@@ -105,7 +119,14 @@ impl OpDirective for DynamicIndexList {
         let array = |index: usize| arguments.attribute(index).and_then(Attribute::as_dense_array);
         let rest = 2..arguments.count();
         let has_types = rest.clone().any(|index| arguments.is_type(index));
-        let (constants, scalable) = (array(1).into_iter().flat_map(|array| array.integers()), array(2).map_or(&[][..], |flags| flags.bytes()));
-        p.write_mixed_indices(delimiter(rest.filter_map(|index| arguments.code(index))), arguments.values(0), constants, scalable, has_types);
+        let (constants, scalable) =
+            (array(1).into_iter().flat_map(|array| array.integers()), array(2).map_or(&[][..], |flags| flags.bytes()));
+        p.write_mixed_indices(
+            delimiter(rest.filter_map(|index| arguments.code(index))),
+            arguments.values(0),
+            constants,
+            scalable,
+            has_types,
+        );
     }
 }

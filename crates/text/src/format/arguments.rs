@@ -21,7 +21,11 @@ fn slot(actions: &[Action], index: usize) -> Option<usize> {
 }
 
 fn children(actions: &[Action], index: usize) -> Option<Children> {
-    if let Action::Regions(children) | Action::Successors(children) = actions.get(index)? { Some(*children) } else { None }
+    if let Action::Regions(children) | Action::Successors(children) = actions.get(index)? {
+        Some(*children)
+    } else {
+        None
+    }
 }
 
 fn code(actions: &[Action], index: usize) -> Option<&'static str> {

@@ -30,11 +30,16 @@ fn missing_in(definition: Definition, elements: &[DefElement]) -> Option<String>
         DefElement::Literal(_) | DefElement::Whitespace(_) => None,
         DefElement::Parameter { index, .. } => {
             let spec = &definition.spec().parameters[usize::from(*index)];
-            (spec.has_cpp_syntax || !param::is_understood(&spec.kind)).then(|| format!("the syntax of the parameter '{}'", spec.name))
+            (spec.has_cpp_syntax || !param::is_understood(&spec.kind))
+                .then(|| format!("the syntax of the parameter '{}'", spec.name))
         }
         DefElement::Params(inner) | DefElement::Struct(inner) => missing_in(definition, inner),
-        DefElement::Optional(group) => missing_in(definition, &group.then).or_else(|| missing_in(definition, &group.otherwise)),
-        DefElement::Custom(custom) => directive(definition, custom).is_none().then(|| format!("custom<{}>", custom.name)),
+        DefElement::Optional(group) => {
+            missing_in(definition, &group.then).or_else(|| missing_in(definition, &group.otherwise))
+        }
+        DefElement::Custom(custom) => {
+            directive(definition, custom).is_none().then(|| format!("custom<{}>", custom.name))
+        }
     })
 }
 
@@ -45,7 +50,8 @@ pub(super) fn directive(definition: Definition, custom: &CustomDirective<DefElem
 /// The parameter that an argument of a directive stands for.
 pub(super) fn argument_index(argument: &CustomArgument<DefElement>) -> Option<usize> {
     match argument {
-        CustomArgument::Bound(DefElement::Parameter { index, .. }) | CustomArgument::Ref(DefElement::Parameter { index, .. }) => Some((*index).into()),
+        CustomArgument::Bound(DefElement::Parameter { index, .. })
+        | CustomArgument::Ref(DefElement::Parameter { index, .. }) => Some((*index).into()),
         _ => None,
     }
 }
@@ -55,9 +61,12 @@ pub(super) fn bound_parameters(element: &DefElement) -> SmallVec<[usize; 4]> {
     match element {
         DefElement::Parameter { index, .. } => smallvec::smallvec![(*index).into()],
         DefElement::Params(inner) | DefElement::Struct(inner) => inner.iter().flat_map(bound_parameters).collect(),
-        DefElement::Custom(custom) => {
-            custom.arguments.iter().filter(|argument| matches!(argument, CustomArgument::Bound(_))).filter_map(argument_index).collect()
-        }
+        DefElement::Custom(custom) => custom
+            .arguments
+            .iter()
+            .filter(|argument| matches!(argument, CustomArgument::Bound(_)))
+            .filter_map(argument_index)
+            .collect(),
         _ => SmallVec::new(),
     }
 }
@@ -82,7 +91,11 @@ pub(super) fn parse_stripped_type(p: &mut Parser<'_>, definition: Definition) ->
     p.nested(|p| parse_type(p, definition, Reach::Stripped))
 }
 
-pub(super) fn parse_stripped_attribute(p: &mut Parser<'_>, definition: Definition, ty: Option<Type>) -> Result<Attribute> {
+pub(super) fn parse_stripped_attribute(
+    p: &mut Parser<'_>,
+    definition: Definition,
+    ty: Option<Type>,
+) -> Result<Attribute> {
     let outer = std::mem::replace(&mut p.self_type, ty);
     let attribute = p.nested(|p| parse_attribute(p, definition, Reach::Stripped));
     p.self_type = outer;
@@ -114,7 +127,9 @@ fn mnemonic(
     find: fn(Dialect, &str) -> Option<Definition>,
 ) -> Result<(Definition, Reach)> {
     let reach = if p.lexer.byte(p.lexer.start.wrapping_sub(1)) == b'.' { Reach::Pretty } else { Reach::Enclosed };
-    if let Some(definition) = p.optional_keyword_as(|word| find(dialect, word).filter(|found| found.spec().mnemonic.is_some())) {
+    if let Some(definition) =
+        p.optional_keyword_as(|word| find(dialect, word).filter(|found| found.spec().mnemonic.is_some()))
+    {
         return Ok((definition, reach));
     }
     let word = p.peek_keyword().unwrap_or_default();
@@ -150,10 +165,15 @@ fn parse_attribute(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> 
     p.locate(mark, attribute)
 }
 
-fn with_parameters<T>(p: &mut Parser<'_>, definition: Definition, get: fn(Definition, &mlirs_ir::Context, &[Param<'_>]) -> Result<T>) -> Result<T> {
+fn with_parameters<T>(
+    p: &mut Parser<'_>,
+    definition: Definition,
+    get: fn(Definition, &mlirs_ir::Context, &[Param<'_>]) -> Result<T>,
+) -> Result<T> {
     let spec = definition.spec();
     let mut reader = Reader { definition, values: param::defaults(Some(p.cx), definition).into() };
-    if let (Some(index), Some(ty)) = (spec.parameters.iter().position(|parameter| parameter.is_self_type), p.self_type) {
+    if let (Some(index), Some(ty)) = (spec.parameters.iter().position(|parameter| parameter.is_self_type), p.self_type)
+    {
         reader.values[index] = Param::Type(ty).into();
     }
     if let DefSyntax::Format(elements) = &spec.syntax {
@@ -188,7 +208,8 @@ impl Reader {
 
     fn parameter(&mut self, p: &mut Parser<'_>, index: usize) -> Result {
         let spec = &self.definition.spec().parameters[index];
-        self.values[index] = param::parse(p, self.definition.dialect(), spec).map_err(|error| self.explain(p, error, index))?;
+        self.values[index] =
+            param::parse(p, self.definition.dialect(), spec).map_err(|error| self.explain(p, error, index))?;
         Ok(())
     }
 
@@ -199,9 +220,11 @@ impl Reader {
         if error.iter().count() >= MAX_CHAIN {
             return error;
         }
-        let name = if owner.def_name.is_empty() { &owner.class_name } else { &owner.def_name };
+        let name = &owner.def_name;
         let error = error.at(p.position(p.mark()));
-        error.followed_by(p.error(format!("failed to parse {name} parameter '{}' which is to be a `{}`", spec.name, spec.cpp_type)))
+        error.followed_by(
+            p.error(format!("failed to parse {name} parameter '{}' which is to be a `{}`", spec.name, spec.cpp_type)),
+        )
     }
 
     fn params(&mut self, p: &mut Parser<'_>, elements: &'static [DefElement]) -> Result {
@@ -217,7 +240,9 @@ impl Reader {
 
     fn fields(&mut self, p: &mut Parser<'_>, elements: &'static [DefElement]) -> Result {
         let definition = self.definition;
-        let name_of = |element: &DefElement| bound_parameters(element).first().map_or("", |&index| &definition.spec().parameters[index].name);
+        let name_of = |element: &DefElement| {
+            bound_parameters(element).first().map_or("", |&index| &definition.spec().parameters[index].name)
+        };
         let optional_count = elements.iter().filter(|element| is_optional(definition, element)).count();
         if optional_count == elements.len() && p.peek_keyword().is_none() {
             return Ok(());
@@ -226,7 +251,9 @@ impl Reader {
         for count in 1.. {
             let key = p.optional_keyword().ok_or_else(|| p.error("expected a parameter name in struct"))?;
             p.expect("=")?;
-            let Some(position) = elements.iter().position(|element| name_of(element) == key).filter(|&position| !is_seen[position]) else {
+            let Some(position) =
+                elements.iter().position(|element| name_of(element) == key).filter(|&position| !is_seen[position])
+            else {
                 return Err(p.error(format!("duplicate or unknown struct parameter name: {key}")));
             };
             is_seen[position] = true;
@@ -261,11 +288,18 @@ impl Reader {
     }
 
     fn custom(&mut self, p: &mut Parser<'_>, custom: &CustomDirective<DefElement>) -> Result {
-        let Some(hook) = directive(self.definition, custom) else { return Err(p.error(format!("custom<{}> is C++", custom.name))) };
+        let Some(hook) = directive(self.definition, custom) else {
+            return Err(p.error(format!("custom<{}> is C++", custom.name)));
+        };
         let indices = || custom.arguments.iter().map(argument_index);
-        let mut values: SmallVec<[ParamValue; 4]> = indices().map(|index| index.map_or(Param::Absent.into(), |index| self.values[index].clone())).collect();
+        let mut values: SmallVec<[ParamValue; 4]> =
+            indices().map(|index| index.map_or(Param::Absent.into(), |index| self.values[index].clone())).collect();
         (hook.parse)(p, &mut values)?;
-        indices().zip(values).for_each(|(index, value)| drop(index.map(|index| self.values[index] = value)));
+        for (index, value) in indices().zip(values) {
+            if let Some(index) = index {
+                self.values[index] = value;
+            }
+        }
         Ok(())
     }
 }

@@ -76,7 +76,8 @@ impl Writer {
 
     fn is_present(&self, element: &DefElement) -> bool {
         let defaults = param::defaults(None, self.definition);
-        let differs = |&index: &usize| self.values[index] != defaults[index].as_param() && self.values[index] != Param::Absent;
+        let differs =
+            |&index: &usize| self.values[index] != defaults[index].as_param() && self.values[index] != Param::Absent;
         !is_optional(self.definition, element) || bound_parameters(element).iter().any(differs)
     }
 
@@ -122,13 +123,15 @@ impl Writer {
                 let (spec, value) = (&specs[usize::from(*index)], self.values[usize::from(*index)]);
                 param::print(p, self.definition.dialect(), spec, &spec.kind, value, *qualified);
             }
-            DefElement::Params(inner) | DefElement::Struct(inner) => p.separated(inner.iter().filter(|field| self.is_present(field)), |p, field| {
-                if let (DefElement::Struct(_), Some(&index)) = (element, bound_parameters(field).first()) {
-                    p.text(&specs[index].name);
-                    p.text(" = ");
-                }
-                self.content(p, field);
-            }),
+            DefElement::Params(inner) | DefElement::Struct(inner) => {
+                p.separated(inner.iter().filter(|field| self.is_present(field)), |p, field| {
+                    if let (DefElement::Struct(_), Some(&index)) = (element, bound_parameters(field).first()) {
+                        p.text(&specs[index].name);
+                        p.text(" = ");
+                    }
+                    self.content(p, field);
+                })
+            }
             DefElement::Custom(custom) => {
                 let value = |argument| argument_index(argument).map_or(Param::Absent, |index| self.values[index]);
                 let values: Vec<Param<'_>> = custom.arguments.iter().map(value).collect();

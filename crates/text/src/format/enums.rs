@@ -15,7 +15,8 @@ pub(super) fn case_named(spec: &EnumSpec, text: &[u8]) -> Option<u64> {
 pub(super) fn from_text(spec: &EnumSpec, text: &[u8]) -> Option<u64> {
     case_named(spec, text).or_else(|| {
         let separator = *spec.flags.as_ref()?.separator.trim().as_bytes().first()?;
-        text.split(|&byte| byte == separator).try_fold(0, |value, part| Some(value | case_named(spec, part.trim_ascii())?))
+        text.split(|&byte| byte == separator)
+            .try_fold(0, |value, part| Some(value | case_named(spec, part.trim_ascii())?))
     })
 }
 
@@ -38,7 +39,10 @@ pub(super) fn parse(p: &mut Parser<'_>, spec: &EnumSpec) -> Result<u64> {
             None => case_named(spec, p.keyword()?.as_bytes()),
         };
         value |= case.ok_or_else(|| {
-            p.error_at(mark, format!("expected {}::{} to be one of: {}", spec.cpp_namespace, spec.name, case_list(spec)))
+            p.error_at(
+                mark,
+                format!("expected {}::{} to be one of: {}", spec.cpp_namespace, spec.name, case_list(spec)),
+            )
         })?;
         if !spec.flags.as_ref().is_some_and(|flags| p.eat(flags.separator.trim())) {
             return Ok(value);

@@ -14,7 +14,9 @@ pub(super) fn enum_attribute(width: u32, value: u64) -> Result<Attribute> {
 /// The generic form may give an enum property as the dialect's attribute for that enum.
 #[inline]
 pub(crate) fn stored_form(property: &PropertySpec, given: Attribute) -> Attribute {
-    let (Some(NativeKind::Enum { attribute_form: Some(_), .. }), Some(instance)) = (&property.native_kind, given.instance()) else {
+    let (Some(NativeKind::Enum { attribute_form: Some(_), .. }), Some(instance)) =
+        (&property.native_kind, given.instance())
+    else {
         return given;
     };
     let width = instance.definition().spec().parameters.first().and_then(|parameter| match parameter.kind {
@@ -36,20 +38,26 @@ pub(super) fn is_understood(kind: &NativeKind) -> bool {
 
 pub(super) fn is_next(p: &Parser<'_>, dialect: Dialect, kind: &NativeKind) -> bool {
     match kind {
-        NativeKind::Int { .. } | NativeKind::Bool => p.lexer.kind == Kind::Integer || ["-", "true", "false"].iter().any(|text| p.is_at(text)),
+        NativeKind::Int { .. } | NativeKind::Bool => {
+            p.lexer.kind == Kind::Integer || ["-", "true", "false"].iter().any(|text| p.is_at(text))
+        }
         NativeKind::Unit => p.is_at("unit") || p.is_at("unit_absent"),
         NativeKind::String => p.lexer.kind == Kind::String,
         NativeKind::Enum { wrapper: Some(wrapper), .. } => p.is_at(wrapper),
         NativeKind::Enum { id, .. } => enums::is_next(p, dialect.spec().enumeration(*id)),
         NativeKind::Array { .. } => p.is_at("["),
-        NativeKind::Optional { element, is_bare } => p.is_at("none") || if *is_bare { is_next(p, dialect, element) } else { p.is_at("some") },
+        NativeKind::Optional { element, is_bare } => {
+            p.is_at("none") || if *is_bare { is_next(p, dialect, element) } else { p.is_at("some") }
+        }
         NativeKind::Foreign => false,
     }
 }
 
 pub(super) fn parse(p: &mut Parser<'_>, dialect: Dialect, kind: &NativeKind) -> Result<Attribute> {
     Ok(match kind {
-        NativeKind::Int { bits, .. } => Attribute::integer(Type::integer((*bits).into())?, super::param::parse_int(p, *bits)?),
+        NativeKind::Int { bits, .. } => {
+            Attribute::integer(Type::integer((*bits).into())?, super::param::parse_int(p, *bits)?)
+        }
         NativeKind::Bool => Attribute::bool(super::param::parse_int(p, 1)? != 0),
         NativeKind::Unit if p.eat("unit") => Attribute::UNIT,
         NativeKind::Unit if p.eat("unit_absent") => Attribute::FALSE,
@@ -74,7 +82,9 @@ pub(super) fn parse(p: &mut Parser<'_>, dialect: Dialect, kind: &NativeKind) -> 
         },
         NativeKind::Optional { .. } if p.eat("none") => Attribute::array(&[]),
         NativeKind::Optional { element, is_bare: true } => Attribute::array(&[parse(p, dialect, element)?]),
-        NativeKind::Optional { element, .. } => Attribute::array(&[wrapped(p, "some", |p| parse(p, dialect, element))?]),
+        NativeKind::Optional { element, .. } => {
+            Attribute::array(&[wrapped(p, "some", |p| parse(p, dialect, element))?])
+        }
         NativeKind::Foreign => return Err(p.error("this property's syntax is C++")),
     })
 }

@@ -64,7 +64,9 @@ impl Reader<'_, '_> {
         for step in steps {
             match &step.action {
                 Action::Literal(text) => self.p.expect(text)?,
-                Action::Operands(Group { arity: Arity::Single, index, .. }) => self.gathered.groups[*index].operands.push(self.p.operand()?),
+                Action::Operands(Group { arity: Arity::Single, index, .. }) => {
+                    self.gathered.groups[*index].operands.push(self.p.operand()?)
+                }
                 Action::Types { group: Group { arity: Arity::Single, index, .. }, class, .. } => {
                     self.gathered.groups[*index].types.push(param::parse_type(self.p, self.format.dialect, class)?);
                 }
@@ -94,7 +96,9 @@ impl Reader<'_, '_> {
                 gathered.groups[inputs.index].types.extend_from_slice(input_types);
                 gathered.groups[results.index].types.extend_from_slice(result_types);
             }
-            Action::Property(property) if property.may_be_absent() => state.properties[property.slot] = property.parse_optional(p)?,
+            Action::Property(property) if property.may_be_absent() => {
+                state.properties[property.slot] = property.parse_optional(p)?
+            }
             Action::Property(property) => state.properties[property.slot] = Some(property.parse(p)?),
             Action::Implied(property) => state.properties[property.slot] = Some(Attribute::UNIT),
             Action::Regions(children) => self.regions(*children)?,
@@ -134,7 +138,8 @@ impl Reader<'_, '_> {
     /// The group is present if its first element reads anything.
     #[inline]
     fn optional_group(&mut self, group: &'static OptionalGroup<Step>) -> Result {
-        let first = group.then.iter().position(|step| !matches!(step.action, Action::Nothing | Action::Newline)).unwrap_or(0);
+        let first =
+            group.then.iter().position(|step| !matches!(step.action, Action::Nothing | Action::Newline)).unwrap_or(0);
         let mark = self.p.mark();
         match &group.then[first].action {
             Action::Literal(text) => drop(self.p.eat(text)),
@@ -152,11 +157,13 @@ impl Reader<'_, '_> {
 
     fn clauses(&mut self, clauses: &'static [(Step, Vec<Step>)]) -> Result {
         let mut seen = SmallVec::<[usize; 16]>::new();
-        let is_next = |p: &OpParser<'_>, keyword: &Step| matches!(keyword.action, Action::Literal(text) if p.is_at(text));
+        let is_next =
+            |p: &OpParser<'_>, keyword: &Step| matches!(keyword.action, Action::Literal(text) if p.is_at(text));
         while let Some(index) = clauses.iter().position(|(keyword, _)| is_next(self.p, keyword)) {
             if seen.contains(&index) {
                 let keyword = String::from_utf8_lossy(self.p.lexer.token());
-                let message = format!("`{keyword}` clause can appear at most once in the expansion of the oilist directive");
+                let message =
+                    format!("`{keyword}` clause can appear at most once in the expansion of the oilist directive");
                 return Err(self.p.error_at(self.p.name_mark(), message));
             }
             seen.push(index);
@@ -185,10 +192,13 @@ impl Reader<'_, '_> {
         } else if self.format.infers_results {
             self.infer_results()?;
         } else {
-            self.gathered.groups[operand_groups..all_groups].iter().for_each(|group| self.state.result_types.extend(group.types.iter().copied()));
+            self.gathered.groups[operand_groups..all_groups]
+                .iter()
+                .for_each(|group| self.state.result_types.extend(group.types.iter().copied()));
         }
         if self.state.name().result_segments_slot().is_some() && !self.format.has_all_result_types {
-            let sizes: Vec<usize> = self.gathered.groups[operand_groups..all_groups].iter().map(|group| group.types.len()).collect();
+            let sizes: Vec<usize> =
+                self.gathered.groups[operand_groups..all_groups].iter().map(|group| group.types.len()).collect();
             self.state.set_result_segments(&sizes);
         }
         if !spec.successors.is_empty() {
@@ -205,7 +215,9 @@ impl Reader<'_, '_> {
     fn store_sizes(&mut self) {
         let groups = &self.gathered.groups[..self.format.spec.operands.len()];
         if self.state.name().operand_segments_slot().is_some() && !self.format.has_all_operands {
-            self.state.set_operand_segments(&groups.iter().map(|group| group.operands.len()).collect::<SmallVec<[usize; 16]>>());
+            self.state.set_operand_segments(
+                &groups.iter().map(|group| group.operands.len()).collect::<SmallVec<[usize; 16]>>(),
+            );
         }
         for (index, (spec, group)) in self.format.spec.operands.iter().zip(groups).enumerate() {
             if matches!(spec.arity, Arity::VariadicOfVariadic(_)) && !self.format.has_all_operands {
@@ -227,7 +239,11 @@ impl Reader<'_, '_> {
                 return Err(self.p.count_mismatch(&all[0].operands, 0, self.p.name_mark()));
             }
             for (index, group) in operands.iter_mut().enumerate() {
-                let end = if index + 1 == operand_groups { total } else { name.operand_range(index, total, &self.state.properties).end };
+                let end = if index + 1 == operand_groups {
+                    total
+                } else {
+                    name.operand_range(index, total, &self.state.properties).end
+                };
                 group.operands.extend_from_slice(&all[0].operands[start..end.max(start)]);
                 start = end.max(start);
             }
@@ -241,7 +257,9 @@ impl Reader<'_, '_> {
             operands.iter_mut().for_each(|group| group.types.extend(types.by_ref().take(group.operands.len())));
         }
         for (index, group) in results.iter_mut().enumerate().filter(|_| format.has_all_result_types) {
-            group.types.extend_from_slice(&all[1].types[name.result_range(index, all[1].types.len(), &self.state.properties)]);
+            group
+                .types
+                .extend_from_slice(&all[1].types[name.result_range(index, all[1].types.len(), &self.state.properties)]);
         }
         Ok(())
     }
@@ -252,7 +270,9 @@ impl Reader<'_, '_> {
         let count = if is_operand { self.gathered.groups[rule.target.index].operands.len() } else { 1 };
         let ty = match (&rule.source, rule.transform) {
             (Source::Constant(ty), _) => *ty,
-            (Source::Group(source), None) if source.arity == Arity::Single && !self.gathered.groups[source.index].types.is_empty() => {
+            (Source::Group(source), None)
+                if source.arity == Arity::Single && !self.gathered.groups[source.index].types.is_empty() =>
+            {
                 self.gathered.groups[source.index].types[0]
             }
             _ if count == 0 && (rule.transform.is_none() || rule.target.arity == Arity::Optional) => return Ok(()),
@@ -280,9 +300,15 @@ impl Reader<'_, '_> {
         let is_list = !matches!(rule.target.arity, Arity::Single | Arity::Optional);
         let is_found = match (source, rule.transform) {
             (None, _) => rule.target.arity != Arity::Single,
-            (Some(source), Some(transform)) => eval::transform_types(cx, format.dialect, transform, source, &mut types).is_some(),
+            (Some(source), Some(transform)) => {
+                eval::transform_types(cx, format.dialect, transform, source, &mut types).is_some()
+            }
             (Some(RuleSource::Types(given)), None) => {
-                types.extend(given.iter().take(if is_list && (given.len() == count || count == 1) { given.len() } else { 1 }));
+                types.extend(given.iter().take(if is_list && (given.len() == count || count == 1) {
+                    given.len()
+                } else {
+                    1
+                }));
                 is_list || !given.is_empty()
             }
             (Some(RuleSource::Type(ty)), None) => {
@@ -321,7 +347,10 @@ impl Reader<'_, '_> {
         let (operands, rest) = self.gathered.groups.split_at_mut(operand_groups);
         let types: SmallVec<[Type; 8]> = operands.iter().flat_map(|group| group.types.iter().copied()).collect();
         let inferred = &mut rest[self.format.spec.results.len() + 1].types;
-        if !eval::infer_result_types(Inference::new(self.p.cx, self.state.name(), &types, &self.state.properties), inferred)? {
+        if !eval::infer_result_types(
+            Inference::new(self.p.cx, self.state.name(), &types, &self.state.properties),
+            inferred,
+        )? {
             return Err(self.p.error_at(self.p.name_mark(), "failed to infer returned types"));
         }
         self.state.result_types.extend_from_slice(inferred);

@@ -41,7 +41,9 @@ fn is_present(action: &Action, op: Op<'_>) -> bool {
         Action::Regions(children) => children.of(op.regions()).any(|region| children.is_variadic || !region.is_empty()),
         Action::Successors(children) => children.of(op.successors()).next().is_some(),
         Action::Custom(_, arguments) => is_any_present(arguments.iter(), op),
-        Action::Optional(group) => is_any_present(group.then.iter().chain(&group.otherwise).map(|step| &step.action), op),
+        Action::Optional(group) => {
+            is_any_present(group.then.iter().chain(&group.otherwise).map(|step| &step.action), op)
+        }
         _ => false,
     }
 }
@@ -71,28 +73,40 @@ impl Format {
                     Some(lists) => p.separated(lists, |p, list| parenthesized(p, |p| p.operands(list))),
                     None => p.operands(group.values(op)),
                 },
-                Action::Types { group, is_stripped: true, .. } => group.values(op).types().for_each(|ty| p.stripped_type(ty)),
+                Action::Types { group, is_stripped: true, .. } => {
+                    group.values(op).types().for_each(|ty| p.stripped_type(ty))
+                }
                 Action::Types { group, .. } => match group.lists(op) {
                     Some(lists) => p.separated(lists, |p, list| parenthesized(p, |p| p.types(list.types()))),
                     None => p.types(group.values(op).types()),
                 },
-                Action::FunctionalType(inputs, results) => p.functional_type(inputs.values(op).types(), results.values(op).types()),
+                Action::FunctionalType(inputs, results) => {
+                    p.functional_type(inputs.values(op).types(), results.values(op).types())
+                }
                 Action::Property(property) => {
                     if let Some(value) = op.properties()[property.slot].or(property.default) {
                         property.print(p, value);
                     }
                 }
-                Action::Regions(children) => p.separated(children.of(op.regions()), |p, region| p.region(region, self.style_of(region))),
+                Action::Regions(children) => {
+                    p.separated(children.of(op.regions()), |p, region| p.region(region, self.style_of(region)))
+                }
                 Action::Successors(children) => p.separated(children.of(op.successors()), OpPrinter::successor),
                 Action::Optional(group) => {
                     let anchor = &(if group.is_inverted { &group.otherwise } else { &group.then })[group.anchor];
-                    let branch = if is_present(&anchor.action, op) != group.is_inverted { &group.then } else { &group.otherwise };
+                    let branch = if is_present(&anchor.action, op) != group.is_inverted {
+                        &group.then
+                    } else {
+                        &group.otherwise
+                    };
                     if !branch.is_empty() {
                         self.print_steps(p, op, branch);
                     }
                 }
                 Action::OiList(clauses) => {
-                    for (keyword, steps) in clauses.iter().filter(|(_, steps)| is_any_present(steps.iter().map(|step| &step.action), op)) {
+                    for (keyword, steps) in
+                        clauses.iter().filter(|(_, steps)| is_any_present(steps.iter().map(|step| &step.action), op))
+                    {
                         self.print_steps(p, op, std::slice::from_ref(keyword));
                         self.print_steps(p, op, steps);
                     }
@@ -105,9 +119,13 @@ impl Format {
     /// An implicit terminator is left out if it says nothing.
     fn style_of(&self, region: Region<'_>) -> RegionStyle {
         let is_bare = |op: Op<'_>| {
-            op.operands().is_empty() && op.results().is_empty() && op.discardable_attributes().is_empty() && op.inherent_attributes().next().is_none()
+            op.operands().is_empty()
+                && op.results().is_empty()
+                && op.discardable_attributes().is_empty()
+                && op.inherent_attributes().next().is_none()
         };
-        let is_implied = self.implicit_terminator.is_some() && region.entry_block().and_then(|block| block.last_op()).is_some_and(is_bare);
+        let is_implied = self.implicit_terminator.is_some()
+            && region.entry_block().and_then(|block| block.last_op()).is_some_and(is_bare);
         RegionStyle::new().terminator(!is_implied)
     }
 
@@ -118,18 +136,22 @@ impl Format {
 
     #[inline]
     fn print_attr_dict(&self, p: &mut OpPrinter<'_>, op: Op<'_>, with_keyword: bool) {
-        let mut unspelled = op.properties().iter().zip(&self.is_spelled).filter(|&(value, is_spelled)| value.is_some() && !is_spelled);
+        let mut unspelled =
+            op.properties().iter().zip(&self.is_spelled).filter(|&(value, is_spelled)| value.is_some() && !is_spelled);
         if op.discardable_attributes().is_empty() && unspelled.next().is_none() {
             return;
         }
-        let is_segments = |slot| [op.name().operand_segments_slot(), op.name().result_segments_slot()].contains(&Some(slot));
+        let is_segments =
+            |slot| [op.name().operand_segments_slot(), op.name().result_segments_slot()].contains(&Some(slot));
         let is_attribute = |slot: usize| self.spec.properties[slot].native_kind.is_none() || is_segments(slot);
         let keeps = |slot: usize| !self.has_prop_dict && self.is_left_over(op, slot) && is_attribute(slot);
         p.attributes_where(op, if with_keyword { " attributes {" } else { " {" }, keeps, |_| true);
     }
 
     fn print_prop_dict(&self, p: &mut OpPrinter<'_>, op: Op<'_>) {
-        let entry = |&slot: &usize| Some(NamedAttribute { name: op.name().property_names()[slot], value: op.properties()[slot]? });
+        let entry = |&slot: &usize| {
+            Some(NamedAttribute { name: op.name().property_names()[slot], value: op.properties()[slot]? })
+        };
         let left_over = op.name().sorted_properties().iter().filter(|&&slot| self.is_left_over(op, slot));
         if p.entries(left_over.filter_map(entry), " <{") {
             p.text(">");

@@ -38,7 +38,9 @@ impl ParamValue {
 
     fn array_of(item: &ParamKind, items: Vec<Param<'static>>) -> Self {
         match item {
-            ParamKind::Bool | ParamKind::Int { .. } | ParamKind::Enum(_) => Self::Ints(items.into_iter().filter_map(Param::as_int).collect()),
+            ParamKind::Bool | ParamKind::Int { .. } | ParamKind::Enum(_) => {
+                Self::Ints(items.into_iter().filter_map(Param::as_int).collect())
+            }
             ParamKind::Type(_) => Self::Types(items.into_iter().filter_map(Param::as_type).collect()),
             ParamKind::String | ParamKind::Array(_) | ParamKind::Foreign => Self::List(items),
             _ => Self::Attributes(items.into_iter().filter_map(Param::as_attribute).collect()),
@@ -57,15 +59,17 @@ struct Defaults(Vec<ParamValue>);
 
 pub(super) fn defaults(cx: Option<&mlirs_ir::Context>, definition: Definition) -> &'static [ParamValue] {
     let find = || {
-        let cx = cx.cloned().unwrap_or_else(|| mlirs_ir::Context::builder().loaded_dialect(definition.dialect()).build());
-        let default = |(index, spec): (usize, &ParamSpec)| match (eval::parameter_default(&cx, definition, index), &spec.kind) {
-            (Some(Param::Absent) | None, ParamKind::Array(item)) => ParamValue::array_of(item, Vec::new()),
-            (Some(param), _) => param.into(),
-            (None, _) if spec.is_self_type => Param::Type(Type::NONE).into(),
-            (None, _) if spec.cpp_type.contains("optional<") => Param::Absent.into(),
-            (None, ParamKind::Bool | ParamKind::Int { .. } | ParamKind::Enum(_)) => Param::Int(0).into(),
-            (None, _) => Param::Absent.into(),
-        };
+        let cx =
+            cx.cloned().unwrap_or_else(|| mlirs_ir::Context::builder().loaded_dialect(definition.dialect()).build());
+        let default =
+            |(index, spec): (usize, &ParamSpec)| match (eval::parameter_default(&cx, definition, index), &spec.kind) {
+                (Some(Param::Absent) | None, ParamKind::Array(item)) => ParamValue::array_of(item, Vec::new()),
+                (Some(param), _) => param.into(),
+                (None, _) if spec.is_self_type => Param::Type(Type::NONE).into(),
+                (None, _) if spec.cpp_type.contains("optional<") => Param::Absent.into(),
+                (None, ParamKind::Bool | ParamKind::Int { .. } | ParamKind::Enum(_)) => Param::Int(0).into(),
+                (None, _) => Param::Absent.into(),
+            };
         Defaults(definition.spec().parameters.iter().enumerate().map(default).collect())
     };
     &definition.hooks().get_or_insert_with(find).0
@@ -82,7 +86,11 @@ pub(super) fn is_understood(kind: &ParamKind) -> bool {
 pub(super) fn parse_int(p: &mut Parser<'_>, bits: u8) -> Result<i64> {
     let mark = p.mark();
     let value: i128 = p.integer()?;
-    if (-(1 << (bits - 1))..1 << bits).contains(&value) { Ok(value as i64) } else { Err(p.error_at(mark, "integer value too large")) }
+    if (-(1 << (bits - 1))..1 << bits).contains(&value) {
+        Ok(value as i64)
+    } else {
+        Err(p.error_at(mark, "integer value too large"))
+    }
 }
 
 /// Whether the next token cannot start a parameter.
@@ -91,7 +99,9 @@ pub(super) fn is_at_end(p: &Parser<'_>) -> bool {
 }
 
 pub(super) fn parse(p: &mut Parser<'_>, dialect: Dialect, spec: &'static ParamSpec) -> Result<ParamValue> {
-    let ParamKind::Array(item) = &spec.kind else { return parse_item(p, dialect, spec, &spec.kind).map(ParamValue::Single) };
+    let ParamKind::Array(item) = &spec.kind else {
+        return parse_item(p, dialect, spec, &spec.kind).map(ParamValue::Single);
+    };
     let mut items = Vec::new();
     if !is_at_end(p) || !spec.is_optional {
         p.separated(|p| parse_item(p, dialect, spec, item).map(|item| items.push(item)))?;
@@ -99,7 +109,12 @@ pub(super) fn parse(p: &mut Parser<'_>, dialect: Dialect, spec: &'static ParamSp
     Ok(ParamValue::array_of(item, items))
 }
 
-fn parse_item(p: &mut Parser<'_>, dialect: Dialect, spec: &ParamSpec, kind: &'static ParamKind) -> Result<Param<'static>> {
+fn parse_item(
+    p: &mut Parser<'_>,
+    dialect: Dialect,
+    spec: &ParamSpec,
+    kind: &'static ParamKind,
+) -> Result<Param<'static>> {
     Ok(match kind {
         ParamKind::Type(class) => Param::Type(parse_type(p, dialect, class)?),
         ParamKind::Attribute(class) => Param::Attribute(parse_attribute(p, dialect, class, None)?),
@@ -109,7 +124,11 @@ fn parse_item(p: &mut Parser<'_>, dialect: Dialect, spec: &ParamSpec, kind: &'st
             Param::Int(if is_signed { shifted >> (64 - bits) } else { (shifted as u64 >> (64 - bits)) as i64 })
         }
         ParamKind::BigInt => Param::Attribute(Attribute::integer(Type::I64, parse_int(p, 64)?)),
-        ParamKind::Float => Param::Attribute(Attribute::float(p.float(if spec.cpp_type == "float" { FloatFormat::F32 } else { FloatFormat::F64 })?)),
+        ParamKind::Float => Param::Attribute(Attribute::float(p.float(if spec.cpp_type == "float" {
+            FloatFormat::F32
+        } else {
+            FloatFormat::F64
+        })?)),
         ParamKind::String => Param::String(p.string()?),
         ParamKind::Enum(id) => Param::Int(enums::parse(p, dialect.spec().enumeration(*id))? as i64),
         ParamKind::AffineMap => Param::Attribute(p.bare_affine_map()?),
@@ -117,7 +136,14 @@ fn parse_item(p: &mut Parser<'_>, dialect: Dialect, spec: &ParamSpec, kind: &'st
     })
 }
 
-pub(super) fn print(p: &mut Printer<'_>, dialect: Dialect, spec: &ParamSpec, kind: &ParamKind, value: Param<'_>, is_qualified: bool) {
+pub(super) fn print(
+    p: &mut Printer<'_>,
+    dialect: Dialect,
+    spec: &ParamSpec,
+    kind: &ParamKind,
+    value: Param<'_>,
+    is_qualified: bool,
+) {
     let item_kind = if let ParamKind::Array(item) = kind { item } else { kind };
     let item = |p: &mut Printer<'_>, value: Param<'_>| print(p, dialect, spec, item_kind, value, is_qualified);
     match (value, kind) {
@@ -128,14 +154,23 @@ pub(super) fn print(p: &mut Printer<'_>, dialect: Dialect, spec: &ParamSpec, kin
         (Param::Int(value), ParamKind::Bool) => p.text(if value == 0 { "false" } else { "true" }),
         (Param::Int(value), ParamKind::Enum(id)) => {
             let enumeration = dialect.spec().enumeration(*id);
-            enums::print(p, enumeration, value as u64, if spec.quotes_enum { enums::field_quoting(enumeration) } else { Quoting::Never });
+            enums::print(
+                p,
+                enumeration,
+                value as u64,
+                if spec.quotes_enum { enums::field_quoting(enumeration) } else { Quoting::Never },
+            );
         }
-        (Param::Int(value), ParamKind::Int { is_signed: false, .. }) => p.text(itoa::Buffer::new().format(value as u64)),
+        (Param::Int(value), ParamKind::Int { is_signed: false, .. }) => {
+            p.text(itoa::Buffer::new().format(value as u64))
+        }
         (Param::Int(value), _) => p.integer(value),
         (Param::String(text), _) => p.string(text),
         (Param::Type(ty), ParamKind::Type(Class::Type(_))) if !is_qualified => p.stripped_type(ty),
         (Param::Type(ty), _) => p.ty(ty),
-        (Param::Attribute(attribute), ParamKind::Attribute(class)) if !is_qualified => print_attribute(p, class, attribute),
+        (Param::Attribute(attribute), ParamKind::Attribute(class)) if !is_qualified => {
+            print_attribute(p, class, attribute)
+        }
         (Param::Attribute(attribute), ParamKind::BigInt | ParamKind::Float) => p.attribute_without_type(attribute),
         (Param::Attribute(attribute), _) => match attribute.as_affine_map().filter(|_| *kind == ParamKind::AffineMap) {
             Some(map) => p.bare_affine_map(map),
@@ -146,10 +181,16 @@ pub(super) fn print(p: &mut Printer<'_>, dialect: Dialect, spec: &ParamSpec, kin
 }
 
 /// The definition that a class names, if it has syntax after its mnemonic and so can be written without it.
-fn strippable(p: &Parser<'_>, home: Dialect, name: &str, find: fn(Dialect, &str) -> Option<Definition>) -> Option<Definition> {
+fn strippable(
+    p: &Parser<'_>,
+    home: Dialect,
+    name: &str,
+    find: fn(Dialect, &str) -> Option<Definition>,
+) -> Option<Definition> {
     let (namespace, mnemonic) = name.split_once('.')?;
     let dialect = if namespace == home.name() { home } else { p.cx.dialect(namespace)? };
-    find(dialect, mnemonic).filter(|definition| !matches!(&definition.spec().syntax, DefSyntax::Format(elements) if elements.is_empty()))
+    find(dialect, mnemonic)
+        .filter(|definition| !matches!(&definition.spec().syntax, DefSyntax::Format(elements) if elements.is_empty()))
 }
 
 /// Reads a type that must be of `class`.
@@ -188,7 +229,12 @@ fn dense_array_element(class: &Class) -> Option<Type> {
 
 /// Reads an attribute that must be of `class`.
 #[inline]
-pub(super) fn parse_attribute(p: &mut Parser<'_>, home: Dialect, class: &'static Class, ty: Option<Type>) -> Result<Attribute> {
+pub(super) fn parse_attribute(
+    p: &mut Parser<'_>,
+    home: Dialect,
+    class: &'static Class,
+    ty: Option<Type>,
+) -> Result<Attribute> {
     let mark = p.mark();
     if p.lexer.kind != Kind::Hash {
         if let Class::Attribute(name) = class
@@ -205,7 +251,12 @@ pub(super) fn parse_attribute(p: &mut Parser<'_>, home: Dialect, class: &'static
 }
 
 /// Reads an attribute of `class`, if one starts here.
-pub(super) fn parse_optional_attribute(p: &mut Parser<'_>, home: Dialect, class: &'static Class, ty: Option<Type>) -> Result<Option<Attribute>> {
+pub(super) fn parse_optional_attribute(
+    p: &mut Parser<'_>,
+    home: Dialect,
+    class: &'static Class,
+    ty: Option<Type>,
+) -> Result<Option<Attribute>> {
     let mark = p.mark();
     let is_next = match class {
         Class::Builtin(BuiltinClass::ArrayAttr) => p.is_at("["),
@@ -237,7 +288,13 @@ fn wrong_kind(p: &Parser<'_>, mark: Mark, what: &str, class: &Class, found: Stri
         Class::Type(name) | Class::Attribute(name) | Class::Implements(name) | Class::Foreign(name) => name.clone(),
         Class::Builtin(BuiltinClass::RankedTensorType) => "builtin.tensor".to_owned(),
         Class::Builtin(
-            builtin @ (BuiltinClass::MemRefType | BuiltinClass::VectorType | BuiltinClass::ComplexType | BuiltinClass::IntegerType | BuiltinClass::FunctionType | BuiltinClass::TupleType | BuiltinClass::IndexType),
+            builtin @ (BuiltinClass::MemRefType
+            | BuiltinClass::VectorType
+            | BuiltinClass::ComplexType
+            | BuiltinClass::IntegerType
+            | BuiltinClass::FunctionType
+            | BuiltinClass::TupleType
+            | BuiltinClass::IndexType),
         ) => format!("builtin.{}", format!("{builtin:?}").trim_end_matches("Type").to_lowercase()),
         Class::Builtin(builtin) => format!("{builtin:?}"),
         other => format!("{other:?}"),

@@ -1,7 +1,10 @@
 //! An op's syntax, compiled once from its spec: spacing, hooks and constant types are all settled here.
 
 use mlirs_ir::{Context, Dialect, Op, OpName, OpState, Result, Type, eval};
-use mlirs_spec::{Arity, Class, CustomArgument, Expr, OpElement, OpFormat, OpSpec, OpSyntax, OptionalGroup, Part, TypeRule, Values, Whitespace};
+use mlirs_spec::{
+    Arity, Class, CustomArgument, Expr, OpElement, OpFormat, OpSpec, OpSyntax, OptionalGroup, Part, TypeRule, Values,
+    Whitespace,
+};
 
 use super::Gathered;
 use super::property::Property;
@@ -70,10 +73,16 @@ pub(super) enum Action {
     Nothing,
     Newline,
     Literal(&'static str),
-    AttrDict { with_keyword: bool },
+    AttrDict {
+        with_keyword: bool,
+    },
     PropDict,
     Operands(Group),
-    Types { group: Group, class: &'static Class, is_stripped: bool },
+    Types {
+        group: Group,
+        class: &'static Class,
+        is_stripped: bool,
+    },
     FunctionalType(Group, Group),
     Property(Property),
     /// A unit property that the presence of its group or clause stands for.
@@ -111,7 +120,9 @@ impl OpPlan {
             (None, Some((dialect, spec))) => match &spec.syntax {
                 OpSyntax::Generic => Form::GenericOnly,
                 OpSyntax::Custom => Form::Missing("hasCustomAssemblyFormat".to_owned()),
-                OpSyntax::Format(format) => Compiler::compile(cx, name, dialect, spec, format).map_or_else(Form::Missing, Form::Format),
+                OpSyntax::Format(format) => {
+                    Compiler::compile(cx, name, dialect, spec, format).map_or_else(Form::Missing, Form::Format)
+                }
             },
             (None, None) => Form::GenericOnly,
         };
@@ -165,9 +176,16 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    fn compile(cx: &Context, name: OpName, dialect: Dialect, spec: &'static OpSpec, source: &'static OpFormat) -> Result<Format, String> {
+    fn compile(
+        cx: &Context,
+        name: OpName,
+        dialect: Dialect,
+        spec: &'static OpSpec,
+        source: &'static OpFormat,
+    ) -> Result<Format, String> {
         let terminator = spec.native_trait("SingleBlockImplicitTerminator").and_then(|native| native.arguments.first());
-        let find_op = |name: &String| dialect.ops().iter().copied().find(|op| op.as_str() == name).or_else(|| cx.op_name(name));
+        let find_op =
+            |name: &String| dialect.ops().iter().copied().find(|op| op.as_str() == name).or_else(|| cx.op_name(name));
         let format = Format {
             spec,
             dialect,
@@ -181,10 +199,18 @@ impl Compiler<'_> {
             has_prop_dict: false,
             is_spelled: vec![false; spec.properties.len()],
             unguarded: Vec::new(),
-            implicit_terminator: terminator.map(|name| find_op(name).ok_or_else(|| format!("the terminator {name}"))).transpose()?,
+            implicit_terminator: terminator
+                .map(|name| find_op(name).ok_or_else(|| format!("the terminator {name}")))
+                .transpose()?,
             is_single_block: spec.native_trait("SingleBlock").is_some(),
         };
-        if source.infers_results && !eval::can_infer_result_types(cx, name) {
+        let is_unknown = |rule: &TypeRule| {
+            rule.transform.as_ref().is_some_and(|expr| !eval::unknown_parts(cx, dialect, expr).is_empty())
+        };
+        if source.infers_results
+            && name.hooks().get::<mlirs_ir::TypeInference>().is_none()
+            && (spec.result_rules.is_empty() || spec.result_rules.iter().any(is_unknown))
+        {
             return Err("inferReturnTypes".to_owned());
         }
         let mut compiler = Compiler { cx, name, format, spacing: Spacing::START, is_guarded: false };
@@ -209,7 +235,12 @@ impl Compiler<'_> {
                 let ty = transform.and_then(|builder| eval::constant_type(self.cx, self.format.dialect, builder));
                 return Ok(Rule { target, source: Source::Constant(ty.ok_or_else(unknown)?), transform: None });
             }
-            Some(_) if transform.is_some_and(|expr| !eval::is_known(self.cx, self.format.dialect, expr)) => return Err(unknown()),
+            Some(_)
+                if transform
+                    .is_some_and(|expr| !eval::unknown_parts(self.cx, self.format.dialect, expr).is_empty()) =>
+            {
+                return Err(unknown());
+            }
             Some(Part::Property(slot)) => Source::Property(slot.into()),
             Some(part) => Source::Group(self.group(Values::Group(part))),
         };
@@ -238,7 +269,9 @@ impl Compiler<'_> {
         let mut steps = Vec::new();
         for (position, element) in elements.iter().enumerate() {
             let (action, is_spaced) = match (self.action(element)?, element) {
-                (Action::Property(property), _) if implied == Some(position) && property.is_unit() => (Action::Implied(property), false),
+                (Action::Property(property), _) if implied == Some(position) && property.is_unit() => {
+                    (Action::Implied(property), false)
+                }
                 (action, OpElement::Literal(text)) => (action, self.spacing.literal(text)),
                 (action, OpElement::Whitespace(whitespace)) => {
                     self.spacing.op_whitespace(*whitespace);
@@ -275,7 +308,9 @@ impl Compiler<'_> {
                 self.format.has_prop_dict = true;
                 Action::PropDict
             }
-            OpElement::Variable { part: Part::Property(slot), qualified } => Action::Property(self.property(slot.into(), qualified)?),
+            OpElement::Variable { part: Part::Property(slot), qualified } => {
+                Action::Property(self.property(slot.into(), qualified)?)
+            }
             OpElement::Variable { part: part @ Part::Region(_), .. } => Action::Regions(children(part)),
             OpElement::Variable { part: part @ Part::Successor(_), .. } => Action::Successors(children(part)),
             OpElement::Variable { part, .. } => Action::Operands(self.group(Values::Group(part))),
@@ -283,7 +318,10 @@ impl Compiler<'_> {
                 self.format.has_all_operands = true;
                 Action::Operands(self.group(Values::AllOperands))
             }
-            OpElement::AllRegions => { self.format.has_all_regions = true; Action::Regions(Children { first: 0, is_variadic: true }) }
+            OpElement::AllRegions => {
+                self.format.has_all_regions = true;
+                Action::Regions(Children { first: 0, is_variadic: true })
+            }
             OpElement::AllSuccessors => Action::Successors(Children { first: 0, is_variadic: true }),
             OpElement::Types { of, qualified } => {
                 let group = self.typed_group(of);
@@ -295,21 +333,32 @@ impl Compiler<'_> {
                 };
                 Action::Types { group, class, is_stripped: matches!(class, Class::Type(_)) }
             }
-            OpElement::FunctionalType { inputs, results } => Action::FunctionalType(self.typed_group(inputs), self.typed_group(results)),
+            OpElement::FunctionalType { inputs, results } => {
+                Action::FunctionalType(self.typed_group(inputs), self.typed_group(results))
+            }
             OpElement::Optional(ref group) => self.guarded(|this| this.optional_group(group))?,
             OpElement::OiList(ref clauses) => {
                 let mut compiled = Vec::new();
                 for clause in clauses {
-                    let keyword = Step { is_spaced: self.spacing.literal(&clause.keyword), action: Action::Literal(&clause.keyword) };
-                    compiled.push((keyword, self.guarded(|this| this.steps(&clause.elements, (clause.elements.len() == 1).then_some(0)))?));
+                    let keyword = Step {
+                        is_spaced: self.spacing.literal(&clause.keyword),
+                        action: Action::Literal(&clause.keyword),
+                    };
+                    compiled.push((
+                        keyword,
+                        self.guarded(|this| this.steps(&clause.elements, (clause.elements.len() == 1).then_some(0)))?,
+                    ));
                 }
                 Action::OiList(compiled)
             }
             OpElement::Custom(ref custom) => {
-                let hook = find_directive(self.format.dialect, &custom.name).or_else(|| crate::directives::for_ops(&custom.name));
+                let hook = find_directive(self.format.dialect, &custom.name)
+                    .or_else(|| crate::directives::for_ops(&custom.name));
                 let hook = hook.ok_or_else(|| format!("custom<{}>", custom.name))?;
                 let arguments = custom.arguments.iter().map(|argument| match argument {
-                    CustomArgument::Bound(element) | CustomArgument::Ref(element) => self.guarded(|this| this.action(element)),
+                    CustomArgument::Bound(element) | CustomArgument::Ref(element) => {
+                        self.guarded(|this| this.action(element))
+                    }
                     CustomArgument::Code(code) => Ok(Action::Code(code)),
                 });
                 Action::Custom(hook, arguments.collect::<Result<_, _>>()?)
@@ -321,13 +370,28 @@ impl Compiler<'_> {
         let implied = |is_its_branch: bool| (is_its_branch && group.anchor > 0).then_some(group.anchor);
         let then = self.steps(&group.then, implied(!group.is_inverted))?;
         let otherwise = self.steps(&group.otherwise, implied(group.is_inverted))?;
-        Ok(Action::Optional(Box::new(OptionalGroup { then, otherwise, anchor: group.anchor, is_inverted: group.is_inverted })))
+        Ok(Action::Optional(Box::new(OptionalGroup {
+            then,
+            otherwise,
+            anchor: group.anchor,
+            is_inverted: group.is_inverted,
+        })))
     }
 
     fn property(&mut self, slot: usize, is_qualified: bool) -> Result<Property, String> {
-        let property = Property::new(self.cx, self.name, self.format.dialect, &self.format.spec.properties[slot], slot, is_qualified)?;
+        let property = Property::new(
+            self.cx,
+            self.name,
+            self.format.dialect,
+            &self.format.spec.properties[slot],
+            slot,
+            is_qualified,
+        )?;
         self.format.is_spelled[slot] = true;
-        if !self.is_guarded && property.default.is_none() && (property.spec.is_optional || property.spec.default.is_some()) {
+        if !self.is_guarded
+            && property.default.is_none()
+            && (property.spec.is_optional || property.spec.default.is_some())
+        {
             self.format.unguarded.push(slot);
         }
         Ok(property)

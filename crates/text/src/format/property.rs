@@ -26,12 +26,19 @@ enum Style {
 
 impl Property {
     /// An error names what only C++ knows.
-    pub fn new(cx: &Context, op: OpName, dialect: Dialect, spec: &'static PropertySpec, slot: usize, is_qualified: bool) -> Result<Self, String> {
+    pub fn new(
+        cx: &Context,
+        op: OpName,
+        dialect: Dialect,
+        spec: &'static PropertySpec,
+        slot: usize,
+        is_qualified: bool,
+    ) -> Result<Self, String> {
         let style = match &spec.style {
             PropertyStyle::Attribute => Style::Attribute { is_qualified },
-            PropertyStyle::WithoutType(ty) => {
-                Style::WithoutType(eval::constant_type(cx, dialect, ty).ok_or_else(|| format!("the type of '{}'", spec.name))?)
-            }
+            PropertyStyle::WithoutType(ty) => Style::WithoutType(
+                eval::constant_type(cx, dialect, ty).ok_or_else(|| format!("the type of '{}'", spec.name))?,
+            ),
             PropertyStyle::SymbolName => Style::SymbolName,
             PropertyStyle::Enum(id) => Style::Enum(dialect.spec().enumeration(*id)),
             PropertyStyle::Native => {
@@ -90,7 +97,9 @@ impl Property {
             let cases = enums::case_list(spec);
             return Err(p.error(format!("expected string or keyword containing one of the following enum values for attribute '{name}' [{cases}]")));
         };
-        let invalid = || p.error_at(mark, format!("invalid {name} attribute specification: \"{}\"", String::from_utf8_lossy(&text)));
+        let invalid = || {
+            p.error_at(mark, format!("invalid {name} attribute specification: \"{}\"", String::from_utf8_lossy(&text)))
+        };
         enums::from_text(spec, &text).ok_or_else(invalid)
     }
 

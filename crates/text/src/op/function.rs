@@ -48,7 +48,9 @@ fn store_dictionaries(state: &mut OpState, name: &str, dictionaries: impl Iterat
 impl OpParser<'_> {
     /// Reads `public`, `private` or `nested`, if one is next, as the value for `sym_visibility`.
     pub fn optional_visibility(&mut self) -> Option<Attribute> {
-        self.optional_keyword_as(|word| matches!(word, "public" | "private" | "nested").then(|| Attribute::string(word)))
+        self.optional_keyword_as(|word| {
+            matches!(word, "public" | "private" | "nested").then(|| Attribute::string(word))
+        })
     }
 
     /// Reads a function's arguments, and its results if `->` follows.
@@ -65,7 +67,10 @@ impl OpParser<'_> {
             let (mark, is_named) = (p.mark(), p.is_at_value());
             let mut argument = if is_named { p.argument_name()? } else { p.unnamed_argument() };
             if signature.arguments.last().is_some_and(|last| last.name.is_some() != is_named) {
-                return Err(p.error_at(mark, if is_named { "expected type instead of SSA identifier" } else { "expected SSA identifier" }));
+                return Err(p.error_at(
+                    mark,
+                    if is_named { "expected type instead of SSA identifier" } else { "expected SSA identifier" },
+                ));
             }
             if is_named {
                 p.expect(":")?;
@@ -112,8 +117,12 @@ impl OpParser<'_> {
         let signature = self.signature(false)?;
         let mark = self.mark();
         self.attr_dict_with_keyword(state)?;
-        if let Some(inferred) = ["sym_visibility", "sym_name", "function_type"].into_iter().find(|name| state.attribute(name).is_some()) {
-            let message = format!("'{inferred}' is an inferred attribute and should not be specified in the explicit attribute dictionary");
+        if let Some(inferred) =
+            ["sym_visibility", "sym_name", "function_type"].into_iter().find(|name| state.attribute(name).is_some())
+        {
+            let message = format!(
+                "'{inferred}' is an inferred attribute and should not be specified in the explicit attribute dictionary"
+            );
             return Err(self.error_at(mark, message));
         }
         if let Some(visibility) = visibility {
@@ -144,9 +153,11 @@ impl OpPrinter<'_> {
         let attributes = dictionaries(op, ARGUMENT_ATTRIBUTES);
         let arguments = op.regions().next().map(|body| body.arguments());
         self.text("(");
-        self.separated(inputs.iter().enumerate(), |p, (index, &ty)| match arguments.and_then(|arguments| arguments.get(index)) {
-            Some(argument) => p.argument_with(argument, attributes(index)),
-            None => p.type_with(ty, attributes(index)),
+        self.separated(inputs.iter().enumerate(), |p, (index, &ty)| {
+            match arguments.and_then(|arguments| arguments.get(index)) {
+                Some(argument) => p.argument_with(argument, attributes(index)),
+                None => p.type_with(ty, attributes(index)),
+            }
         });
         self.text(match (is_variadic, inputs) {
             (false, _) => ")",
@@ -174,7 +185,8 @@ impl OpPrinter<'_> {
 
     fn signature_results(&mut self, op: Op<'_>, results: impl ExactSizeIterator<Item = Type> + Clone) {
         let attributes = dictionaries(op, RESULT_ATTRIBUTES);
-        let is_bare = results.len() == 1 && attributes(0).is_empty() && results.clone().all(|ty| ty.as_function().is_none());
+        let is_bare =
+            results.len() == 1 && attributes(0).is_empty() && results.clone().all(|ty| ty.as_function().is_none());
         self.text(if is_bare { " -> " } else { " -> (" });
         self.separated(results.enumerate(), |p, (index, ty)| p.type_with(ty, attributes(index)));
         self.text(if is_bare { "" } else { ")" });
@@ -190,7 +202,10 @@ impl OpPrinter<'_> {
         let signature = op.attribute("function_type").and_then(Attribute::as_type).and_then(Type::as_function);
         let (inputs, results) = signature.unwrap_or_default();
         self.signature(op, inputs, false, results);
-        self.attr_dict_with_keyword(op, &["sym_name", "sym_visibility", "function_type", ARGUMENT_ATTRIBUTES, RESULT_ATTRIBUTES]);
+        self.attr_dict_with_keyword(
+            op,
+            &["sym_name", "sym_visibility", "function_type", ARGUMENT_ATTRIBUTES, RESULT_ATTRIBUTES],
+        );
         if let Some(body) = op.regions().next().filter(|body| !body.is_empty()) {
             self.text(" ");
             self.region(body, RegionStyle::new().without_arguments());

@@ -220,7 +220,8 @@ impl Numberer {
     fn next_argument(&mut self) -> Label {
         let number = self.state.next_argument;
         let name = self.state.has_argument_like_name.then(|| format!("arg{number}"));
-        let clash = name.filter(|name| self.used.contains(name.as_bytes())).map(|name| self.unique(name.as_bytes().into()));
+        let clash =
+            name.filter(|name| self.used.contains(name.as_bytes())).map(|name| self.unique(name.as_bytes().into()));
         self.state.next_argument += 1;
         clash.unwrap_or(Label::Argument(number))
     }

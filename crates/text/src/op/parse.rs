@@ -4,7 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use hashbrown::HashMap;
 use mlirs_ir::{
-    Attribute, BlockId, Context, Diagnostic, InsertionPoint, Location, Module, OpId, OpName, OpState, Result, Type, ValueId, builtin,
+    Attribute, BlockId, Context, Diagnostic, InsertionPoint, Location, Module, OpId, OpName, OpState, Result, Type,
+    ValueId, builtin,
 };
 use mlirs_source::{SourceFile, nearest_name};
 use smallvec::SmallVec;
@@ -20,12 +21,13 @@ use crate::{Delimiter, Mark, Parser};
 #[derive(Clone, Debug)]
 pub struct ParseOptions {
     has_implicit_module: bool,
+    keeps_locations: bool,
     origin: (u32, u32),
 }
 
 impl Default for ParseOptions {
     fn default() -> Self {
-        Self { has_implicit_module: true, origin: (0, 0) }
+        Self { has_implicit_module: true, keeps_locations: true, origin: (0, 0) }
     }
 }
 
@@ -39,6 +41,11 @@ impl ParseOptions {
     /// must be exactly one, and it is the root.
     pub fn implicit_module(self, has_implicit_module: bool) -> Self {
         Self { has_implicit_module, ..self }
+    }
+
+    /// Whether a `loc(…)` in the text is kept, as it is by default. If not, each op is located where it is written.
+    pub fn written_locations(self, keeps_locations: bool) -> Self {
+        Self { keeps_locations, ..self }
     }
 
     /// The line and column that an implicit module is located at.
@@ -110,6 +117,7 @@ pub struct OpParser<'s> {
     pub(super) generic_names: HashMap<&'s [u8], OpName>,
     default_dialect: &'static str,
     custom_names: HashMap<&'s [u8], &'static OpPlan>,
+    keeps_locations: bool,
     deferred_locations: Vec<(Located, Mark)>,
     #[allow(clippy::vec_box, reason = "each is taken out and put back for every op, and is large")]
     spare: Vec<Box<(OpState, Gathered)>>,
@@ -161,6 +169,7 @@ impl<'s> OpParser<'s> {
             generic_names: HashMap::new(),
             default_dialect: "builtin",
             custom_names: HashMap::new(),
+            keeps_locations: options.keeps_locations,
             deferred_locations: Vec::new(),
             spare: Vec::new(),
         }
@@ -182,7 +191,8 @@ impl<'s> OpParser<'s> {
     }
 
     fn finish(mut self, options: &ParseOptions) -> Result<Parsed> {
-        let mut undeclared: Vec<Mark> = self.scope.forward.values().flat_map(|uses| uses.values().map(|&(_, mark)| mark)).collect();
+        let mut undeclared: Vec<Mark> =
+            self.scope.forward.values().flat_map(|uses| uses.values().map(|&(_, mark)| mark)).collect();
         undeclared.sort_unstable();
         self.errors_at(&undeclared, "use of undeclared SSA value name")?;
         for (target, alias) in std::mem::take(&mut self.deferred_locations) {
@@ -194,11 +204,14 @@ impl<'s> OpParser<'s> {
         warnings.append(&mut self.warnings);
         let body = self.module.body();
         let only = body.first_op().filter(|op| op.next().is_none());
-        match only.filter(|op| !options.has_implicit_module || (op.name() == builtin::module_name() && op.operands().is_empty())) {
+        match only.filter(|op| {
+            !options.has_implicit_module || (op.name() == builtin::module_name() && op.operands().is_empty())
+        }) {
             Some(root) => self.module.set_root(root.id()),
             None if options.has_implicit_module => {}
             None => {
-                let message = format!("source must contain a single top-level operation, found: {}", body.ops().count());
+                let message =
+                    format!("source must contain a single top-level operation, found: {}", body.ops().count());
                 return Err(self.module.root().location().error(message));
             }
         }
@@ -214,8 +227,11 @@ impl<'s> OpParser<'s> {
 
     pub(super) fn locate_as(&mut self, target: Located, location: TrailingLocation) {
         match (location, target) {
+            _ if !self.keeps_locations => {}
             (TrailingLocation::Known(location), Located::Op(op)) => self.module.set_location(op, location),
-            (TrailingLocation::Known(location), Located::Argument(value)) => self.module.set_argument_location(value, location),
+            (TrailingLocation::Known(location), Located::Argument(value)) => {
+                self.module.set_argument_location(value, location)
+            }
             (TrailingLocation::Deferred(alias), _) => self.deferred_locations.push((target, alias)),
         }
     }
@@ -238,7 +254,10 @@ impl<'s> OpParser<'s> {
         };
         let named: usize = names.iter().map(|name| name.count as usize).sum();
         if named != results.len() {
-            return Err(self.error_at(start, format!("operation defines {} results but was provided {named} to bind", results.len())));
+            return Err(self.error_at(
+                start,
+                format!("operation defines {} results but was provided {named} to bind", results.len()),
+            ));
         }
         let mut index = 0;
         for name in &names {
@@ -274,7 +293,8 @@ impl<'s> OpParser<'s> {
             Kind::String => (self.generic_name()?, None),
             _ => return Err(self.missing("expected operation name in quotes")),
         };
-        let mut scratch = self.spare.pop().unwrap_or_else(|| Box::new((OpState::new(name, location), Gathered::default())));
+        let mut scratch =
+            self.spare.pop().unwrap_or_else(|| Box::new((OpState::new(name, location), Gathered::default())));
         let (state, gathered) = &mut *scratch;
         state.reset(name, location);
         let outer = std::mem::replace(&mut self.current, (name, mark));
@@ -305,7 +325,10 @@ impl<'s> OpParser<'s> {
         if state.discardable.len() > 1 {
             state.discardable.sort_by_key(|entry| entry.name);
             if let Some(pair) = state.discardable.windows(2).find(|pair| pair[0].name == pair[1].name) {
-                return Err(self.error_at(mark, format!("attribute '{}' occurs more than once in the attribute list", pair[0].name)));
+                return Err(self.error_at(
+                    mark,
+                    format!("attribute '{}' occurs more than once in the attribute list", pair[0].name),
+                ));
             }
         }
         let name = state.name();
@@ -366,7 +389,10 @@ impl<'s> OpParser<'s> {
             None => {
                 let names: Vec<_> = self.cx.dialect_names().collect();
                 let message = format!("Dialect `{namespace}' not found for custom op '{written}' ");
-                self.error(message).with_note(None, format!("Available dialects: {} ; --load-dialect=FILE.td adds one", names.join(", ")))
+                self.error(message).with_note(
+                    None,
+                    format!("Available dialects: {} ; --load-dialect=FILE.td adds one", names.join(", ")),
+                )
             }
         };
         let dialects: Vec<&str> = match self.cx.dialect(namespace) {

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::parse_parts::property_slot;
 use super::{OpParser, Operand};
-use crate::lexer::{Kind, unescape};
 use crate::Mark;
+use crate::lexer::{Kind, unescape};
 
 impl OpParser<'_> {
     pub(super) fn generic_name(&mut self) -> Result<OpName> {
@@ -69,10 +69,12 @@ impl OpParser<'_> {
         self.attr_dict(state)?;
         self.expect_for(":", "followed by operation type")?;
         let mark = self.mark();
-        let (inputs, results) = self.ty()?.as_function().ok_or_else(|| self.error_at(mark, "expected function type"))?;
+        let (inputs, results) =
+            self.ty()?.as_function().ok_or_else(|| self.error_at(mark, "expected function type"))?;
         if inputs.len() != operands.len() {
             let plural = if operands.len() == 1 { "" } else { "s" };
-            return Err(self.error_at(mark, format!("expected {} operand type{plural} but had {}", operands.len(), inputs.len())));
+            return Err(self
+                .error_at(mark, format!("expected {} operand type{plural} but had {}", operands.len(), inputs.len())));
         }
         state.result_types.extend_from_slice(results);
         self.resolve_all(state, &operands, inputs)?;
@@ -95,7 +97,8 @@ impl OpParser<'_> {
             state.properties[0] = Some(properties);
             return Ok(());
         };
-        let invalid = |p: &Self, why: String| p.error_at(mark, format!("invalid properties {properties} for op {name}: {why}"));
+        let invalid =
+            |p: &Self, why: String| p.error_at(mark, format!("invalid properties {properties} for op {name}: {why}"));
         let Some(dictionary) = properties.downcast::<Dictionary>() else {
             return Err(invalid(self, "expected DictionaryAttr to set properties".to_owned()));
         };
@@ -109,7 +112,10 @@ impl OpParser<'_> {
             };
             let value = crate::format::stored_form(&spec.properties[slot], entry.value);
             if eval::attribute_is(self.cx, value, &spec.properties[slot].class) == Some(false) {
-                return Err(invalid(self, format!("Invalid attribute `{}` in property conversion: {}", entry.name, entry.value)));
+                return Err(invalid(
+                    self,
+                    format!("Invalid attribute `{}` in property conversion: {}", entry.name, entry.value),
+                ));
             }
             state.properties[slot] = Some(value);
         }

@@ -122,11 +122,15 @@ impl<'s> OpParser<'s> {
     fn resolve_rare(&mut self, operand: Operand, ty: Type) -> Result<ValueId> {
         let name = self.name_of(operand);
         let (value, earlier) = match self.scope.get(name) {
-            Some(binding) if operand.number >= binding.count => return Err(self.error_at(operand.mark(), "reference to invalid result number")),
+            Some(binding) if operand.number >= binding.count => {
+                return Err(self.error_at(operand.mark(), "reference to invalid result number"));
+            }
             Some(binding) => (binding.first.later_result(operand.number), binding.mark),
             None => {
                 let uses = self.scope.forward.entry(name).or_default();
-                *uses.entry(operand.number).or_insert_with(|| (self.module.create_placeholder(self.block, ty), operand.mark()))
+                *uses
+                    .entry(operand.number)
+                    .or_insert_with(|| (self.module.create_placeholder(self.block, ty), operand.mark()))
             }
         };
         let known = self.module.value(value).ty();
@@ -146,7 +150,10 @@ impl<'s> OpParser<'s> {
         if operands.len() != types.len() {
             return Err(self.count_mismatch(operands, types.len(), self.name_mark()));
         }
-        operands.iter().zip(types).try_for_each(|(&operand, &ty)| self.resolve(operand, ty).map(|value| state.operands.push(value)))
+        operands
+            .iter()
+            .zip(types)
+            .try_for_each(|(&operand, &ty)| self.resolve(operand, ty).map(|value| state.operands.push(value)))
     }
 
     /// Adds operands to `state`, all with one type.
@@ -157,7 +164,8 @@ impl<'s> OpParser<'s> {
 
     #[cold]
     pub(crate) fn count_mismatch(&self, operands: &[Operand], types: usize, otherwise: Mark) -> Diagnostic {
-        let message = format!("number of operands and types do not match: got {} operands and {types} types", operands.len());
+        let message =
+            format!("number of operands and types do not match: got {} operands and {types} types", operands.len());
         self.error_at(operands.first().map_or(otherwise, |operand| operand.mark()), message)
     }
 
@@ -178,8 +186,11 @@ impl<'s> OpParser<'s> {
             let value = first.later_result(number);
             let (ty, expected) = (self.module.value(value).ty(), self.module.value(placeholder).ty());
             if ty != expected {
-                let message = format!("definition of SSA value '{}#{number}' has type '{ty}'", String::from_utf8_lossy(name));
-                return Err(self.error_at(mark, message).with_note(self.position(used), format!("previously used here with type '{expected}'")));
+                let message =
+                    format!("definition of SSA value '{}#{number}' has type '{ty}'", String::from_utf8_lossy(name));
+                return Err(self
+                    .error_at(mark, message)
+                    .with_note(self.position(used), format!("previously used here with type '{expected}'")));
             }
             if placeholder.arena_index() == value.arena_index() {
                 self.module.replace_all_uses(placeholder, value);
@@ -222,7 +233,13 @@ impl<'s> OpParser<'s> {
     }
 
     pub(super) fn unnamed_argument(&self) -> Argument {
-        Argument { name: None, ty: Type::NONE, attributes: Dictionary::EMPTY, location: self.current_location(), trailing_location: None }
+        Argument {
+            name: None,
+            ty: Type::NONE,
+            attributes: Dictionary::EMPTY,
+            location: self.current_location(),
+            trailing_location: None,
+        }
     }
 
     pub(super) fn argument_tail(&mut self, argument: &mut Argument, allows_attributes: bool) -> Result {
@@ -254,7 +271,9 @@ impl<'s> OpParser<'s> {
     pub fn function_type(&mut self) -> Result<(&'static [Type], &'static [Type])> {
         let mark = self.mark();
         let ty = self.ty()?;
-        ty.as_function().ok_or_else(|| self.error_at(mark, format!("invalid kind of type specified: expected builtin.function, but found '{ty}'")))
+        ty.as_function().ok_or_else(|| {
+            self.error_at(mark, format!("invalid kind of type specified: expected builtin.function, but found '{ty}'"))
+        })
     }
 
     /// Reads `{…}` as a dictionary, if it is next.
@@ -283,8 +302,10 @@ impl<'s> OpParser<'s> {
         self.dictionary_entries(&mut entries)?;
         let name = state.name();
         for entry in entries {
-            let is_attribute = |&slot: &usize| name.spec().is_some_and(|spec| spec.properties[slot].native_kind.is_none())
-                || [name.operand_segments_slot(), name.result_segments_slot()].contains(&Some(slot));
+            let is_attribute = |&slot: &usize| {
+                name.spec().is_some_and(|spec| spec.properties[slot].native_kind.is_none())
+                    || [name.operand_segments_slot(), name.result_segments_slot()].contains(&Some(slot))
+            };
             match property_slot(name, entry.name).filter(is_attribute) {
                 Some(slot) => state.properties[slot] = Some(entry.value),
                 None => state.discardable.push(entry),

@@ -72,7 +72,8 @@ impl<'s> OpParser<'s> {
 
     pub(super) fn leave_region(&mut self) -> Result {
         let names = self.regions.pop();
-        let mut undefined: Vec<Mark> = names.iter().flat_map(|names| names.blocks.values().filter_map(|&(_, mention)| mention)).collect();
+        let mut undefined: Vec<Mark> =
+            names.iter().flat_map(|names| names.blocks.values().filter_map(|&(_, mention)| mention)).collect();
         undefined.sort_unstable();
         self.errors_at(&undefined, "reference to an undefined block")
     }
@@ -116,7 +117,8 @@ impl<'s> OpParser<'s> {
 
     fn block_named(&mut self, label: &'s [u8], mark: Mark) -> (BlockId, &mut Option<Mark>) {
         let names = self.regions.last_mut().expect("the file's own region stays open until the end");
-        let entry = names.blocks.entry(label).or_insert_with(|| (self.module.create_unplaced_block(names.region), Some(mark)));
+        let entry =
+            names.blocks.entry(label).or_insert_with(|| (self.module.create_unplaced_block(names.region), Some(mark)));
         (entry.0, &mut entry.1)
     }
 

@@ -111,7 +111,8 @@ impl<'p> OpPrinter<'p> {
         let position = |p: &Self, value: Value<'_>| p.numbering_of(value).and_then(|names| names.value(value).position);
         let mut rest = results;
         while let Some(head) = rest.next() {
-            let followers = rest.take_while(|&value| position(self, value).is_some_and(|position| position > 0)).count();
+            let followers =
+                rest.take_while(|&value| position(self, value).is_some_and(|position| position > 0)).count();
             self.value_name(head, false);
             if followers > 0 {
                 self.text(":");
@@ -209,7 +210,8 @@ impl<'p> OpPrinter<'p> {
             let entered = self.enter(region);
             let dialect = region.parent().and_then(|op| op.name().spec()).map_or("", |spec| &spec.default_dialect);
             let outer_dialect = std::mem::replace(&mut self.default_dialect, dialect);
-            let has_header = (style.has_arguments && !entry.arguments().is_empty()) || (style.has_empty_block && entry.is_empty());
+            let has_header =
+                (style.has_arguments && !entry.arguments().is_empty()) || (style.has_empty_block && entry.is_empty());
             self.block(entry, has_header, style.has_terminator);
             region.blocks().skip(1).for_each(|block| self.block(block, true, true));
             self.default_dialect = outer_dialect;

@@ -145,7 +145,10 @@ impl OpPrinter<'_> {
                     queue.sink.write(&p.out);
                     p.out.clear();
                     queue.next += 1;
-                    while let Some(text) = { let next = queue.next; queue.waiting.remove(&next) } {
+                    while let Some(text) = {
+                        let next = queue.next;
+                        queue.waiting.remove(&next)
+                    } {
                         queue.sink.write(&text);
                         queue.next += 1;
                     }
@@ -188,7 +191,8 @@ fn show(shown: Shown<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Shown::Block(block) => block.parent(),
         Shown::Region(region) => region.parent(),
     };
-    let may_be_invalid = matches!(shown, Shown::Block(_) | Shown::Region(_)) && parent.is_none_or(|op| op.verify().is_err());
+    let may_be_invalid =
+        matches!(shown, Shown::Block(_) | Shown::Region(_)) && parent.is_none_or(|op| op.verify().is_err());
     let inner_options = options.clone().generic(may_be_invalid);
     let mut p = parent.map_or_else(bare, |op| printer_around(op, &inner_options, &aliases));
     match shown {
@@ -198,7 +202,9 @@ fn show(shown: Shown<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Shown::Value(value) => p.operand(value),
         Shown::Region(region) => p.region(region, RegionStyle::new()),
         Shown::Block(block) => {
-            block.region().inspect(|&region| drop(p.enter(region)));
+            if let Some(region) = block.region() {
+                p.enter(region);
+            }
             p.block(block, true, true);
         }
     }

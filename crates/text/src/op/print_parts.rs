@@ -82,7 +82,11 @@ impl OpPrinter<'_> {
     }
 
     /// Writes `(inputs) -> results`.
-    pub fn functional_type(&mut self, inputs: impl IntoIterator<Item = Type>, results: impl IntoIterator<Item = Type, IntoIter: ExactSizeIterator + Clone>) {
+    pub fn functional_type(
+        &mut self,
+        inputs: impl IntoIterator<Item = Type>,
+        results: impl IntoIterator<Item = Type, IntoIter: ExactSizeIterator + Clone>,
+    ) {
         self.text("(");
         self.types(inputs);
         self.text(") -> ");
@@ -111,18 +115,28 @@ impl OpPrinter<'_> {
 
     fn attributes_except(&mut self, op: Op<'_>, opening: &str, elided: &[&str]) {
         let Some(spec) = op.name().spec() else { return };
-        let is_segments = |slot| [op.name().operand_segments_slot(), op.name().result_segments_slot()].contains(&Some(slot));
+        let is_segments =
+            |slot| [op.name().operand_segments_slot(), op.name().result_segments_slot()].contains(&Some(slot));
         let keeps_property = |slot: usize| {
-            (spec.properties[slot].native_kind.is_none() || is_segments(slot)) && !elided.contains(&&*spec.properties[slot].name)
+            (spec.properties[slot].native_kind.is_none() || is_segments(slot))
+                && !elided.contains(&&*spec.properties[slot].name)
         };
         self.attributes_where(op, opening, keeps_property, |name| !elided.iter().any(|&elided| name == elided));
     }
 
     /// Writes the chosen properties and discardable attributes as one sorted dictionary.
     #[inline]
-    pub(crate) fn attributes_where(&mut self, op: Op<'_>, opening: &str, keeps_property: impl Fn(usize) -> bool, keeps_name: impl Fn(Name) -> bool) {
+    pub(crate) fn attributes_where(
+        &mut self,
+        op: Op<'_>,
+        opening: &str,
+        keeps_property: impl Fn(usize) -> bool,
+        keeps_name: impl Fn(Name) -> bool,
+    ) {
         let (names, properties) = (op.name().property_names(), op.properties());
-        let kept = |&slot: &usize| Some(NamedAttribute { name: names[slot], value: properties[slot].filter(|_| keeps_property(slot))? });
+        let kept = |&slot: &usize| {
+            Some(NamedAttribute { name: names[slot], value: properties[slot].filter(|_| keeps_property(slot))? })
+        };
         let inherent = op.name().sorted_properties().iter().filter_map(kept);
         if op.discardable_attributes().is_empty() {
             self.entries(inherent, opening);

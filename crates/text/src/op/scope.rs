@@ -27,7 +27,13 @@ pub(super) struct Scope<'s> {
 
 impl<'s> Scope<'s> {
     pub fn new(input_size: usize) -> Self {
-        Self { numbered: Vec::new(), number_limit: input_size / 32 + 256, named: HashMap::new(), bound: Vec::new(), forward: HashMap::new() }
+        Self {
+            numbered: Vec::new(),
+            number_limit: input_size / 32 + 256,
+            named: HashMap::new(),
+            bound: Vec::new(),
+            forward: HashMap::new(),
+        }
     }
 
     #[inline]

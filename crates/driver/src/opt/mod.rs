@@ -1,0 +1,88 @@
+//! The `opt` command: read, verify, transform, write.
+
+mod flags;
+mod job;
+mod roundtrip;
+mod timing;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Command};
+use mlirs::{ContextBuilder, Result};
+
+use self::flags::Flags;
+use self::job::Job;
+use self::timing::Timer;
+use crate::expectations::Expectations;
+use crate::output::Output;
+use crate::report::Reporter;
+use crate::split::{self, Chunk};
+use crate::{args, input, stack};
+
+/// A tool like `mlirs opt`, with the dialects of your choice.
+#[derive(Debug)]
+pub struct Opt {
+    context: ContextBuilder,
+}
+
+impl Opt {
+    /// A tool that knows the dialects of `context`.
+    pub fn new(context: ContextBuilder) -> Self {
+        Self { context }
+    }
+
+    /// Runs the tool on the process's arguments. Return the status from `main`.
+    pub fn main(self) -> ExitCode {
+        stack::with_large_stack(|| match args::parse(self.command(), std::env::args_os()) {
+            Ok(matches) => self.run(&matches),
+            Err(status) => status,
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn command(&self) -> Command {
+        flags::command()
+    }
+
+    #[doc(hidden)]
+    pub fn run(&self, matches: &ArgMatches) -> ExitCode {
+        let mut reporter = Reporter::new();
+        let mut timer = Timer::new();
+        let outcome = self.process(matches, &mut reporter, &mut timer);
+        if matches.get_flag("mlir-timing") {
+            timer.report();
+        }
+        reporter.finish(outcome)
+    }
+
+    fn process(&self, matches: &ArgMatches, reporter: &mut Reporter, timer: &mut Timer) -> Result {
+        let flags = Flags::new(matches);
+        let context = self
+            .context
+            .clone()
+            .allow_unregistered_dialects(matches.get_flag("allow-unregistered-dialect"))
+            .multithreaded(!matches.get_flag("mlir-disable-threading"));
+        if matches.get_flag("show-dialects") {
+            let names: Vec<_> = context.dialect_names().collect();
+            return Output::for_argument(matches)?
+                .write_with(|out| writeln!(out, "Available Dialects: {}", names.join(",")));
+        }
+        let file = input::read_argument(matches)?.decoded();
+        reporter.add_files([&file]);
+        let (chunks, warnings) = match &flags.split_marker {
+            Some(marker) => split::split(&file, marker),
+            None => (vec![Chunk { source: file.clone(), origin: (0, 0) }], Vec::new()),
+        };
+        warnings.iter().for_each(|warning| reporter.report(warning));
+        let expectations = flags.strictness.map(|strictness| Expectations::new(&file, strictness));
+        let mut job = Job { flags: &flags, reporter, expectations, timer, output: Output::for_argument(matches)? };
+        for (index, chunk) in chunks.iter().enumerate() {
+            if index > 0 {
+                let _ = writeln!(job.output, "{}", flags.output_marker);
+            }
+            job.run(&context.clone().build(), chunk, index + 1 == chunks.len());
+        }
+        job.finish()
+    }
+}
