@@ -200,6 +200,8 @@ impl<'s> OpParser<'s> {
             self.locate_as(target, TrailingLocation::Known(location));
         }
         self.leave_region()?;
+        let external_resources = self.take_external_resources();
+        self.module.set_external_resources(external_resources);
         let mut warnings = self.take_warnings();
         warnings.append(&mut self.warnings);
         let body = self.module.body();

@@ -52,7 +52,7 @@ pub fn write_op(op: Op<'_>, options: &PrintOptions, writer: &mut (dyn Write + Se
     if is_whole {
         p.text("\n");
         p.alias_definitions(true);
-        p.file_metadata();
+        p.file_metadata(op.module().external_resources());
     }
     p.flush();
     p.sink.map_or(Ok(()), |sink| sink.result)

@@ -135,7 +135,7 @@ impl<'s> Parser<'s> {
                 (opener @ (b'<' | b'[' | b'(' | b'{'), _) => openers.push(opener),
                 (b'>', _) if text[at - 1] == b'-' => {}
                 (b'>', Some(b'<')) | (b']', Some(b'[')) | (b')', Some(b'(')) | (b'}', Some(b'{')) => {
-                    drop(openers.pop())
+                    openers.pop();
                 }
                 (b'\n', _) => has_newline = true,
                 (b'"', _) => {

@@ -6,12 +6,8 @@ use crate::Printer;
 use crate::builtin::hex;
 
 impl Printer<'_> {
-    pub(crate) fn file_metadata(&mut self) {
-        self.file_metadata_with(&[]);
-    }
-
     /// Writes `{-# … #-}` for the resources that this printer has printed references to, and for external ones.
-    pub(crate) fn file_metadata_with(&mut self, external: &[ExternalResources]) {
+    pub(crate) fn file_metadata(&mut self, external: &[ExternalResources]) {
         let used = self.state.resources.iter();
         let entries =
             used.filter_map(|resource| Some((resource.name(), ExternalValue::Blob(resource.blob()?)))).collect();
