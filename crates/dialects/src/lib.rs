@@ -44,6 +44,7 @@ modules! {
 #[allow(unused_imports, reason = "a build may enable no dialect")]
 mod runtime {
     pub(crate) use mlirs_ir::*;
+    pub(crate) use mlirs_pass as pass;
     pub(crate) use mlirs_text::*;
 }
 

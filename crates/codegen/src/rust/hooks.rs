@@ -152,6 +152,14 @@ fn op_hooks(scope: &Scope, index: usize, calls: &mut Vec<Expr>) {
         let print = format!("|op, p| _mlirs::CustomOpSyntax::print({view}(op), p)");
         add("_mlirs::AttachOpSyntax::attach_syntax", &[parse, print]);
     }
+    if spec.has_folder {
+        let fold = format!("|op, constants| _mlirs::pass::Fold::fold({view}(op), constants)");
+        add("_mlirs::pass::AttachFolder::attach_folder", &[fold]);
+    }
+    if spec.has_canonicalizer {
+        let patterns = format!("<{view} as _mlirs::pass::Canonicalize>::patterns");
+        add("_mlirs::pass::AttachPatterns::attach_patterns", &[patterns]);
+    }
     if needs_inference(spec) {
         add(&format!("_mlirs::OpName::attach_type_inference::<{view}>"), &[]);
     }

@@ -1,0 +1,13 @@
+//! Transforming IR: the rewriter, folds and patterns, analyses, the pass manager, and the passes that serve any dialect.
+//!
+//! It knows no dialect but builtin. Use it as `mlirs::pass`.
+
+mod builtin;
+mod effects;
+mod rewrite;
+
+pub use effects::{
+    ConditionallySpeculatable, Effect, EffectKind, MemoryEffectOpInterface, Speculatability, effects_of,
+    is_memory_effect_free, is_pure, is_removable, is_speculatable, is_trivially_dead,
+};
+pub use rewrite::*;

@@ -1,0 +1,130 @@
+//! Patterns, sets of them, and those that canonicalise an op.
+
+use std::sync::Arc;
+
+use mlirs_ir::{Dialect, OpId, OpName};
+
+use super::Rewriter;
+
+/// A rewrite of one op. Any `fn(&mut Rewriter, OpId) -> Option<()>` is one.
+///
+/// A pattern reads what it needs, keeps ids, and only then changes the IR, through the rewriter.
+pub trait Pattern: Send + Sync + 'static {
+    /// Rewrites `op`, or returns `None` having changed nothing. The rewriter starts just before `op`, with its location.
+    fn rewrite(&self, rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()>;
+
+    /// Of the patterns for one op, those with a higher benefit are tried first; the rest, in the order they were added.
+    fn benefit(&self) -> u16 {
+        1
+    }
+
+    /// Whether it looks beyond the isolated op around `op`, as a symbol lookup does. Such ops are then not rewritten
+    /// in parallel.
+    fn looks_up_symbols(&self) -> bool {
+        false
+    }
+
+    /// What `enable-patterns` and `disable-patterns` call it.
+    fn name(&self) -> &str {
+        let path = std::any::type_name::<Self>();
+        path.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(path)
+    }
+}
+
+impl<F: Fn(&mut Rewriter<'_>, OpId) -> Option<()> + Send + Sync + 'static> Pattern for F {
+    fn rewrite(&self, rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
+        self(rewriter, op)
+    }
+}
+
+#[derive(Clone)]
+struct Entry {
+    root: Option<OpName>,
+    benefit: u16,
+    pattern: Arc<dyn Pattern>,
+}
+
+/// A set of patterns.
+#[derive(Clone, Default)]
+pub struct Patterns {
+    entries: Vec<Entry>,
+    has_canonicalization: bool,
+}
+
+impl Patterns {
+    /// An empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The canonicalisation patterns of every op and dialect.
+    pub fn canonicalization() -> Self {
+        Self { entries: Vec::new(), has_canonicalization: true }
+    }
+
+    /// Adds a pattern for every op that the set is applied to.
+    pub fn add(&mut self, pattern: impl Pattern) -> &mut Self {
+        self.entries.push(Entry { root: None, benefit: pattern.benefit(), pattern: Arc::new(pattern) });
+        self
+    }
+
+    /// Adds a pattern for one kind of op.
+    pub fn add_for(&mut self, root: OpName, pattern: impl Pattern) -> &mut Self {
+        self.entries.push(Entry { root: Some(root), benefit: pattern.benefit(), pattern: Arc::new(pattern) });
+        self
+    }
+
+    /// Sets the benefit of the pattern that was added last.
+    pub fn with_benefit(&mut self, benefit: u16) -> &mut Self {
+        if let Some(entry) = self.entries.last_mut() {
+            entry.benefit = benefit;
+        }
+        self
+    }
+
+    /// The patterns for one kind of op, in the order in which to try them.
+    #[doc(hidden)]
+    pub fn for_op(&self, name: OpName) -> Vec<Arc<dyn Pattern>> {
+        let hooks = [name.dialect().map(Dialect::hooks), Some(name.hooks())];
+        let attached = hooks.into_iter().filter_map(|hooks| hooks?.get::<Canonicalizer>());
+        let mut all = Self::new();
+        attached.filter(|_| self.has_canonicalization).for_each(|populate| populate.0(&mut all));
+        let mut entries: Vec<&Entry> = all.entries.iter().chain(&self.entries).collect();
+        entries.retain(|entry| entry.root.is_none_or(|root| root == name));
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.benefit));
+        entries.into_iter().map(|entry| entry.pattern.clone()).collect()
+    }
+}
+
+impl std::fmt::Debug for Patterns {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.entries.iter().map(|entry| entry.pattern.name())).finish()
+    }
+}
+
+/// `hasCanonicalizer` or `hasCanonicalizeMethod` on an op.
+#[diagnostic::on_unimplemented(note = "the `.td` of `{Self}` sets `hasCanonicalizer` or `hasCanonicalizeMethod`")]
+pub trait Canonicalize {
+    /// Adds the patterns that `--canonicalize` tries on ops of this kind.
+    fn patterns(patterns: &mut Patterns);
+}
+
+struct Canonicalizer(fn(&mut Patterns));
+
+/// Gives a kind of op, or all ops of a dialect, canonicalisation patterns.
+pub trait AttachPatterns {
+    /// Attaches what [`Canonicalize::patterns`] would be. Returns `false`, and changes nothing, if there are some already.
+    fn attach_patterns(self, populate: fn(&mut Patterns)) -> bool;
+}
+
+impl AttachPatterns for OpName {
+    fn attach_patterns(self, populate: fn(&mut Patterns)) -> bool {
+        self.hooks().insert(Canonicalizer(populate))
+    }
+}
+
+impl AttachPatterns for Dialect {
+    fn attach_patterns(self, populate: fn(&mut Patterns)) -> bool {
+        self.hooks().insert(Canonicalizer(populate))
+    }
+}
