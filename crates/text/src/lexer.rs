@@ -241,10 +241,10 @@ impl<'s> Lexer<'s> {
             }
             [b'"', ..] | [b'@', b'"', ..] => (self.end, "expected '\"' in string literal"),
             b"@" => (self.end, "@ identifier expected to start with letter or '_'"),
-            b"#" => (self.end, "invalid attribute name"),
-            b"%" => (self.end, "invalid SSA name"),
-            b"^" => (self.end, "invalid block name"),
-            b"!" => (self.end, "invalid type identifier"),
+            b"#" => (self.start, "invalid attribute name"),
+            b"%" => (self.start, "invalid SSA name"),
+            b"^" => (self.start, "invalid block name"),
+            b"!" => (self.start, "invalid type identifier"),
             b"." => (self.end, "expected three consecutive dots for an ellipsis"),
             _ => {
                 let character = mlirs_source::describe_character(&self.text[self.start..]);

@@ -42,7 +42,7 @@ pub fn write_op(op: Op<'_>, options: &PrintOptions, writer: &mut (dyn Write + Se
     if is_whole {
         OpPrinter::new(Printer::new(options, PrintState::collecting(&mut collector)), Vec::new()).statement(op);
     }
-    let aliases = collector.finish();
+    let aliases = if is_whole { collector.finish() } else { Aliases::default() };
     let is_parallel = is_whole && !aliases.needs_one_printer();
     let threads = if is_parallel { parallel::thread_count(op.context(), op.module().op_capacity()) } else { 1 };
     let mut p = printer_around(op, options, &aliases);
@@ -55,6 +55,7 @@ pub fn write_op(op: Op<'_>, options: &PrintOptions, writer: &mut (dyn Write + Se
         p.file_metadata(op.module().external_resources());
     }
     p.flush();
+    p.state.check_complete()?;
     p.sink.map_or(Ok(()), |sink| sink.result)
 }
 

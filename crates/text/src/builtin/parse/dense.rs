@@ -61,7 +61,9 @@ impl Parser<'_> {
     pub(super) fn sparse_elements(&mut self, ty: Option<Type>) -> Result<Attribute> {
         let keyword = self.mark();
         self.lexer.advance();
-        self.expect_for("<", "after 'sparse'")?;
+        if !self.eat("<") {
+            return Err(self.missing("Expected '<' after 'sparse'"));
+        }
         let skip = |p: &mut Self| Ok::<_, Diagnostic>((p.lexer.clone(), p.literal(&mut Values::default())?));
         let (indices, values) = if self.is_at(">") {
             let nothing = (self.lexer.clone(), Sizes::new());

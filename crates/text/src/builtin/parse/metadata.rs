@@ -76,10 +76,12 @@ impl Parser<'_> {
             entries.push((key, value));
             Ok(())
         })?;
-        match self.state.external_resources.last_mut().filter(|group| group.owner == owner) {
-            Some(group) => group.entries.append(&mut entries),
-            None => self.state.external_resources.push(ExternalResources { owner: Name::new(owner), entries }),
-        }
+        let (owner, groups) = (Name::new(owner), &mut self.state.external_resources);
+        let position = *self.state.external_owners.entry(owner).or_insert_with(|| {
+            groups.push(ExternalResources { owner, entries: Vec::new() });
+            groups.len() - 1
+        });
+        groups[position].entries.append(&mut entries);
         Ok(())
     }
 

@@ -36,6 +36,8 @@ pub(crate) struct ParseState<'s> {
     distinct: HashMap<u64, Attribute>,
     resources: HashMap<Name, Resource>,
     external_resources: Vec<ExternalResources>,
+    /// Positions in `external_resources`.
+    external_owners: HashMap<Name, usize>,
     warnings: Vec<Diagnostic>,
 }
 

@@ -36,6 +36,7 @@ pub(crate) struct PrintState<'p> {
     mode: Mode<'p>,
     /// How many aliases may be used: while one is being defined, only those before it.
     defined_aliases: u32,
+    has_left_out: bool,
     distinct_ids: HashMap<Attribute, usize>,
     resources: Vec<Resource>,
     known_resources: HashSet<Resource>,
@@ -48,6 +49,7 @@ impl<'p> PrintState<'p> {
         Self {
             mode,
             defined_aliases: u32::MAX,
+            has_left_out: false,
             distinct_ids: HashMap::new(),
             resources: Vec::new(),
             known_resources: HashSet::new(),
@@ -89,6 +91,16 @@ impl<'p> PrintState<'p> {
         }
     }
 
+    /// Fails if something was too large to be written out.
+    pub fn check_complete(&self) -> std::io::Result<()> {
+        match self.has_left_out {
+            true => Err(std::io::Error::other(format!(
+                "a type or attribute is over the limit of {MAX_UNALIASED_PARTS} parts when written without aliases"
+            ))),
+            false => Ok(()),
+        }
+    }
+
     fn forget_rendered(&mut self) {
         self.rendered.clear();
         self.rendered_text.clear();
@@ -114,6 +126,7 @@ impl Printer<'_> {
         }
         let is_too_large = value.extent().size() > MAX_UNALIASED_PARTS;
         if is_too_large {
+            self.state.has_left_out = true;
             write!(self, "<<not shown: over the limit of {MAX_UNALIASED_PARTS} parts without aliases>>");
         }
         is_too_large
