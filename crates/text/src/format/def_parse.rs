@@ -132,7 +132,10 @@ fn mnemonic(
     {
         return Ok((definition, reach));
     }
-    let word = p.peek_keyword().unwrap_or_default();
+    if all.iter().all(|definition| definition.spec().mnemonic.is_none()) {
+        return Err(p.error(format!("dialect '{dialect}' provides no {what} parsing hook")));
+    }
+    let word = p.peek_keyword().ok_or_else(|| p.error("expected valid keyword"))?;
     let error = p.error(format!("unknown {what} `{word}` in dialect `{dialect}`"));
     Err(match nearest_name(word, all.iter().filter_map(|definition| definition.spec().mnemonic.as_deref())) {
         Some(nearest) => error.with_help(format!("did you mean '{dialect}.{nearest}'?")),
