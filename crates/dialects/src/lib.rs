@@ -40,6 +40,8 @@ modules! {
     pub mod ub;
 }
 
+mod support;
+
 /// What generated code calls `mlirs`, which cannot be a dependency of this crate.
 #[allow(unused_imports, reason = "a build may enable no dialect")]
 mod runtime {

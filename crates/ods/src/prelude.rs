@@ -103,6 +103,7 @@ const FILES: &[(&str, &str)] = files![
     "mlirs/ScalarAttrs.td",
     "mlirs/ScalarTypes.td",
     "mlirs/ShapedTypes.td",
+    "mlirs/Traits.td",
     "mlirs/VectorTypes.td",
 ];
 

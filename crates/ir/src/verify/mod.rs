@@ -78,7 +78,8 @@ impl Verifier {
         if flags.is_region_branch {
             control_flow::verify_region_branch(op)?;
         }
-        match op.has_regions().then(|| op.name().hooks().get::<RegionVerifier>()).flatten() {
+        let may_have_regions = op.name().spec().is_some_and(|spec| !spec.regions.is_empty());
+        match may_have_regions.then(|| op.name().hooks().get::<RegionVerifier>()).flatten() {
             Some(hook) => hook.0(op),
             None => Ok(()),
         }

@@ -73,6 +73,10 @@ class Arith_ThenFastMath<string before> { string format = before # " (`fastmath`
 // The part called `result` is `operand` with `i1` for its elements.
 class Arith_BoolsShapedLike<string operand>
     : TypesMatchWith<"result type has i1 element type and same shape as operands", operand, "result",
-                     "::getI1SameShape($_self)">;
+                     !subst("BOOL", "::mlir::IntegerType::get($_self.getContext(), 1)", [{
+                       (::llvm::isa<::mlir::ShapedType>($_self)
+                            ? ::mlir::Type(::llvm::cast<::mlir::ShapedType>($_self).cloneWith(std::nullopt, BOOL))
+                            : ::mlir::Type(BOOL))
+                     }])>;
 
 #endif // ARITH_BASE

@@ -129,9 +129,10 @@ def Arith_NegFOp : Arith_Op<"negf", "Flips the sign of a float",
 
 //--- Casts.
 
+class Arith_HasTensorDims<string part> : TypeIsPred<part, AnyNon0RankedTensor>;
 def SameInputOutputTensorDims : PredOpTrait<"input and output have the same tensor dimensions",
-    Or<[Neg<And<[TypeIsPred<"in", AnyRankedTensor>, TypeIsPred<"out", AnyRankedTensor>]>>,
-        AllShapesMatch<["in", "out"]>.predicate]>>;
+    Or<[Neg<Or<[Arith_HasTensorDims<"in">, Arith_HasTensorDims<"out">]>>,
+        And<[Arith_HasTensorDims<"in">, Arith_HasTensorDims<"out">, AllShapesMatch<["in", "out"]>.predicate]>]>>;
 
 def SignlessFixedWidthIntegerLike : TypeConstraint<
     Or<!foreach(type, [AnySignlessInteger, VectorOfAnyRankOf<[AnySignlessInteger]>, TensorOf<[AnySignlessInteger]>],
@@ -162,16 +163,14 @@ class Arith_ScalingOp<string mnemonic, string doc, Arith_Modifiers flags>
 
 defvar Arith_Ints = SignlessFixedWidthIntegerLike;
 
-let hasVerifier = 1 in {
-  def Arith_ExtUIOp : Arith_CastOp<"extui", "Widens an integer with zeros", Arith_Ints>;
-  def Arith_ExtSIOp : Arith_CastOp<"extsi", "Widens an integer with its sign", Arith_Ints>;
-  def Arith_TruncIOp : Arith_CastOp<"trunci", "Keeps an integer's low bits", Arith_Ints, Arith_Ints, Arith_Overflow>;
-  def Arith_ExtFOp : Arith_CastOp<"extf", "Widens a float", FloatLike, FloatLike, Arith_Widening>;
-  def Arith_TruncFOp : Arith_CastOp<"truncf", "Rounds a float to a narrower one", FloatLike, FloatLike, Arith_Rounding>;
-  def Arith_ScalingExtFOp : Arith_ScalingOp<"scaling_extf", "Widens a float and multiplies by a scale", Arith_Widening>;
-  def Arith_ScalingTruncFOp
-      : Arith_ScalingOp<"scaling_truncf", "Divides a float by a scale and narrows it", Arith_Rounding>;
-}
+def Arith_ExtUIOp : Arith_CastOp<"extui", "Widens an integer with zeros", Arith_Ints>;
+def Arith_ExtSIOp : Arith_CastOp<"extsi", "Widens an integer with its sign", Arith_Ints>;
+def Arith_TruncIOp : Arith_CastOp<"trunci", "Keeps an integer's low bits", Arith_Ints, Arith_Ints, Arith_Overflow>;
+def Arith_ExtFOp : Arith_CastOp<"extf", "Widens a float", FloatLike, FloatLike, Arith_Widening>;
+def Arith_TruncFOp : Arith_CastOp<"truncf", "Rounds a float to a narrower one", FloatLike, FloatLike, Arith_Rounding>;
+def Arith_ScalingExtFOp : Arith_ScalingOp<"scaling_extf", "Widens a float and multiplies by a scale", Arith_Widening>;
+def Arith_ScalingTruncFOp
+    : Arith_ScalingOp<"scaling_truncf", "Divides a float by a scale and narrows it", Arith_Rounding>;
 def Arith_UIToFPOp : Arith_CastOp<"uitofp", "The float nearest to an unsigned integer", Arith_Ints, FloatLike>;
 def Arith_SIToFPOp : Arith_CastOp<"sitofp", "The float nearest to a signed integer", Arith_Ints, FloatLike>;
 def Arith_FPToUIOp : Arith_CastOp<"fptoui", "A float's whole part, as an unsigned integer", FloatLike, Arith_Ints>;

@@ -44,6 +44,7 @@ def CondBranchOp : CF_Op<"cond_br", "Jumps to one of two blocks, as a condition 
   let successors = (successor AnySuccessor:$trueDest, AnySuccessor:$falseDest);
   let assemblyFormat = "$condition (`weights` `(` $branch_weights^ `)`)? `,` " # CF_Target<"trueDest">.format
                        # " `,` " # CF_Target<"falseDest">.format # " attr-dict";
+  let hasVerifier = 1;
 }
 
 def SwitchOp : CF_Op<"switch", "Jumps to the block whose case equals an integer, or else to the default",

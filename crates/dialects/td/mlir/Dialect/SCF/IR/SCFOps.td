@@ -11,7 +11,6 @@ include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/LoopLikeInterface.td"
 include "mlir/Interfaces/ParallelCombiningOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
-include "mlir/Interfaces/ViewLikeInterface.td"
 
 def SCF_Dialect : Dialect {
   let name = "scf";
@@ -47,7 +46,7 @@ def ExecuteRegionOp : SCF_RegionOp<"execute_region", "Runs its region, which may
 }
 
 def IfOp : SCF_RegionOp<"if", "Runs one of two regions, as a condition decides",
-    [InferTypeOpAdaptor, SingleBlockImplicitTerminator<"scf::YieldOp">, RecursivelySpeculatable, NoRegionArguments]> {
+    [SingleBlockImplicitTerminator<"scf::YieldOp">, RecursivelySpeculatable, NoRegionArguments]> {
   let arguments = (ins I1:$condition);
   let regions = (region SizedRegion<1>:$thenRegion, MaxSizedRegion<1>:$elseRegion);
 }

@@ -1,0 +1,73 @@
+//! The syntax of `select`, and the names of constants.
+
+use std::io::{Cursor, Write};
+
+use mlirs_ir::{AsmNames, AttrKind, OpAsmOpInterface, OpState, Result, Type, Value};
+use mlirs_text::{CustomOpSyntax, OpParser, OpPrinter};
+
+use super::{ConstantOp, MulIOp, SelectOp};
+use crate::support::checks::constant_integer;
+use crate::support::syntax::exactly;
+
+impl CustomOpSyntax for SelectOp<'_> {
+    fn parse(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
+        let operands = p.operands()?;
+        let operands = exactly(p, 3, operands)?;
+        p.attr_dict(state)?;
+        p.expect(":")?;
+        let first = p.ty()?;
+        let (condition, result) = if p.eat(",") { (first, p.ty()?) } else { (Type::I1, first) };
+        state.result_types.push(result);
+        p.resolve_all(state, &operands, &[condition, result, result])
+    }
+
+    fn print(self, p: &mut OpPrinter<'_>) {
+        p.text(" ");
+        p.operands(self.operands());
+        p.attr_dict(*self, &[]);
+        p.text(" : ");
+        if self.condition().ty().is_shaped() {
+            p.ty(self.condition().ty());
+            p.text(", ");
+        }
+        p.ty(self.result().ty());
+    }
+}
+
+impl<'a> OpAsmOpInterface<'a> for ConstantOp<'a> {
+    fn asm_result_names(&self, names: &mut dyn AsmNames<'a>) {
+        let (result, value) = (self.result(), self.value());
+        if !matches!(value.kind(), AttrKind::Integer { .. }) {
+            return names.value(result, "cst");
+        }
+        if let Some(truth) = value.as_bool() {
+            return names.value(result, if truth { "true" } else { "false" });
+        }
+        let width = result.ty().integer_width();
+        let Some(number) = value.as_i64() else {
+            // The attribute prints as `number : type`.
+            return names.value(result, &format!("c{value}").replace(" : ", "_"));
+        };
+        // Long enough for any `i64` and any width, so writing cannot fail.
+        let mut name = Cursor::new([0; 40]);
+        let _ = write!(name, "c{number}").and_then(|()| width.map_or(Ok(()), |width| write!(name, "_i{width}")));
+        names.value(result, str::from_utf8(&name.get_ref()[..name.position() as usize]).unwrap_or_default());
+    }
+}
+
+impl<'a> OpAsmOpInterface<'a> for MulIOp<'a> {
+    fn asm_result_names(&self, names: &mut dyn AsmNames<'a>) {
+        if self.result().ty() != Type::INDEX {
+            return;
+        }
+        let times_vscale = |factor: Value<'_>, other: Value<'_>| {
+            other
+                .defining_op()
+                .filter(|op| op.name().as_str() == "vector.vscale")
+                .and_then(|_| constant_integer(factor))
+        };
+        if let Some(factor) = times_vscale(self.lhs(), self.rhs()).or_else(|| times_vscale(self.rhs(), self.lhs())) {
+            names.value(self.result(), &format!("c{factor}_vscale"));
+        }
+    }
+}

@@ -1,0 +1,1 @@
+include "mlir/Dialect/Async/IR/AsyncOps.td"

@@ -1,0 +1,1 @@
+include "mlir/Dialect/Complex/IR/ComplexOps.td"

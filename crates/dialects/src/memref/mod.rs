@@ -1,0 +1,16 @@
+//! The `memref` dialect: allocating, accessing and viewing buffers.
+
+mod dma;
+mod interfaces;
+mod layout;
+mod syntax;
+mod verify;
+mod verify_reshape;
+mod verify_view;
+
+pub use layout::StridedLayout;
+use mlirs_ir::Dialect;
+
+include!(concat!(env!("OUT_DIR"), "/memref.rs"));
+
+fn attach(_dialect: Dialect) {}

@@ -1,0 +1,5 @@
+//! What several dialects share.
+#![allow(dead_code, reason = "each helper serves only some dialects, and a build may enable others")]
+
+pub(crate) mod checks;
+pub(crate) mod syntax;

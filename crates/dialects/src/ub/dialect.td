@@ -1,0 +1,1 @@
+include "mlir/Dialect/UB/IR/UBOps.td"
