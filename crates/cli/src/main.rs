@@ -1,5 +1,7 @@
 //! The `mlirs` command. Each subcommand is a module with a `command` and a `run`.
 
+mod dialect;
+mod gen_doc;
 mod gen_rust;
 mod opt;
 mod tblgen;
@@ -15,7 +17,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A subcommand's flags, and what runs it.
 type Subcommand = (fn() -> Command, fn(&ArgMatches) -> ExitCode);
 
-const SUBCOMMANDS: &[Subcommand] = &[(opt::command, opt::run), (tblgen::command, tblgen::run)];
+const SUBCOMMANDS: &[Subcommand] =
+    &[(opt::command, opt::run), (dialect::command, dialect::run), (tblgen::command, tblgen::run)];
 
 fn main() -> ExitCode {
     stack::with_large_stack(run)

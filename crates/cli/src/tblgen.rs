@@ -19,6 +19,7 @@ pub fn command() -> Command {
             args::switch("print-records", "Write every class and def as text (the default)").group("action"),
             args::switch("dump-json", "Write every def as JSON").group("action"),
             args::switch("gen-rust", "Write the typed Rust that mlirs-codegen generates").group("action"),
+            args::switch("gen-doc", "Write a dialect's reference as Markdown").group("action"),
             args::switch("null-backend", "Only check the file").group("action"),
             args::switch("no-warn-on-unused-template-args", "Do not warn of template arguments that are never used"),
         ])
@@ -29,6 +30,9 @@ pub fn run(matches: &ArgMatches) -> ExitCode {
     if matches.get_flag("gen-rust") {
         return crate::gen_rust::run(matches);
     }
+    if matches.get_flag("gen-doc") {
+        return crate::gen_doc::run(matches);
+    }
     let mut reporter = Reporter::new();
     let outcome = load(matches, &mut reporter).and_then(|records| write(matches, records));
     reporter.finish(outcome)
@@ -36,7 +40,7 @@ pub fn run(matches: &ArgMatches) -> ExitCode {
 
 fn load(matches: &ArgMatches, reporter: &mut Reporter) -> Result<Records, Diagnostic> {
     let mut loader = Loader::new().warn_of_unused_parameters(!matches.get_flag("no-warn-on-unused-template-args"));
-    loader = loader.fallback(mlirs_ods::embedded_file);
+    loader = loader.fallback(|path| mlirs_ods::embedded_file(path).or_else(|| mlirs_dialects::embedded_td(path)));
     let path = input::path(matches);
     loader = if path == "-" { loader.source(input::read(path)?) } else { loader.file(path) };
     loader = matches.get_many::<PathBuf>("include").into_iter().flatten().fold(loader, Loader::include_dir);

@@ -19,9 +19,12 @@
 //! [`Generator`] has the options.
 
 mod generator;
+mod markdown;
 mod rust;
 
 pub use generator::{Error, Generated, Generator};
+#[doc(hidden)]
+pub use markdown::{interfaces_markdown, markdown};
 
 /// Generates Rust from the `.td` file at `path` with the default options. See [`Generator::build`].
 pub fn build(path: impl Into<std::path::PathBuf>) -> Result<(), Error> {

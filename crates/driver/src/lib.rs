@@ -7,6 +7,8 @@ pub mod expectations;
 #[doc(hidden)]
 pub mod input;
 #[doc(hidden)]
+pub mod load;
+#[doc(hidden)]
 pub mod output;
 #[doc(hidden)]
 pub mod report;

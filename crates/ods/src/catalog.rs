@@ -32,6 +32,9 @@ pub(crate) struct DialectRecords<'a> {
     pub(crate) ops: Vec<Record<'a>>,
     pub(crate) types: Vec<Record<'a>>,
     pub(crate) attributes: Vec<Record<'a>>,
+    /// Whether the records name a type of the dialect without giving it a mnemonic.
+    pub(crate) has_bare_types: bool,
+    pub(crate) has_bare_attributes: bool,
     is_declared_in_root: bool,
 }
 
@@ -116,7 +119,16 @@ impl<'a> Catalog<'a> {
         let name = record.text("name");
         let index = self.dialects.iter().position(|dialect| dialect.name == name).unwrap_or_else(|| {
             let (ops, types, attributes) = Default::default();
-            self.dialects.push(DialectRecords { name, record, ops, types, attributes, is_declared_in_root: false });
+            self.dialects.push(DialectRecords {
+                name,
+                record,
+                ops,
+                types,
+                attributes,
+                has_bare_types: false,
+                has_bare_attributes: false,
+                is_declared_in_root: false,
+            });
             self.dialects.len() - 1
         });
         &mut self.dialects[index]
@@ -145,6 +157,14 @@ impl<'a> Catalog<'a> {
             self.names.add_members(Class::Op(op_name(op)), op.text("extraClassDeclaration"));
             self.dialect(dialect).ops.push(op);
         }
+        let homes_of_bare = |class| {
+            records
+                .derived_from(class)
+                .filter(|def| def.stated("mnemonic").is_none())
+                .filter_map(|def| def.def("dialect"))
+        };
+        homes_of_bare("DialectType").for_each(|dialect| self.dialect(dialect).has_bare_types = true);
+        homes_of_bare("DialectAttr").for_each(|dialect| self.dialect(dialect).has_bare_attributes = true);
         for (kind, is_type) in [("TypeDef", true), ("AttrDef", false)] {
             let mut taken = HashSet::new();
             for def in records.derived_from(kind) {

@@ -34,6 +34,11 @@ impl<'a> Builder<'a> {
             docs: dialect.docs(),
             has_constant_materializer: dialect.flag("hasConstantMaterializer"),
             has_attribute_verifier: verifiers.iter().any(|field| dialect.flag(field)),
+            // The embedded prelude declares only so much of a dialect as others refer to.
+            is_partial: !records.is_in_root()
+                && (records.ops.is_empty() || crate::prelude::embedded(dialect.file().name()).is_some()),
+            has_foreign_types: records.has_bare_types && !dialect.flag("useDefaultTypePrinterParser"),
+            has_foreign_attributes: records.has_bare_attributes && !dialect.flag("useDefaultAttributePrinterParser"),
             ..DialectSpec::default()
         };
         let (constraints, warnings, enums, interfaces) = Default::default();
@@ -100,6 +105,7 @@ impl<'a> Builder<'a> {
         for &record in catalog.interfaces.iter().filter(is_own) {
             self.note_interface(record);
         }
+        self.spec.interfaces.iter_mut().for_each(|interface| interface.is_own = true);
     }
 
     pub(crate) fn scope<'s>(&self, op: Option<&'s OpSpec>) -> Scope<'s>

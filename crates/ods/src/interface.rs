@@ -26,6 +26,8 @@ pub(crate) fn spec(record: Record) -> InterfaceSpec {
         is_standard: is_standard(record.file().name()),
         bases: record.defs("baseInterfaces").map(|base| name(base).into()).collect(),
         methods: record.defs("methods").map(method).collect(),
+        has_verifier: record.stated("verify").is_some(),
+        is_own: false,
     }
 }
 

@@ -33,6 +33,7 @@ pub struct Loader {
     tablegen: mlirs_tablegen::Loader,
     fallback: Option<Arc<Fallback>>,
     skipped: Vec<String>,
+    earlier: Vec<Arc<Loader>>,
 }
 
 impl Loader {
@@ -79,6 +80,16 @@ impl Loader {
         self
     }
 
+    /// Reads the roots of `earlier` first, with its own folders and macros.
+    pub fn after(mut self, earlier: Arc<Loader>) -> Self {
+        for loader in earlier.earlier.iter().chain([&earlier]) {
+            if !self.earlier.iter().any(|known| Arc::ptr_eq(known, loader)) {
+                self.earlier.push(loader.clone());
+            }
+        }
+        self
+    }
+
     /// Reads the roots.
     pub fn load(&self) -> Result<Loaded, LoadError> {
         self.load_beside(&[])
@@ -87,7 +98,9 @@ impl Loader {
     /// Reads the roots for use beside dialects that exist already. Those are skipped, and the C++ names of their ops,
     /// types and attributes are understood even where no file includes their `.td`.
     pub fn load_beside(&self, known: &[&DialectSpec]) -> Result<Loaded, LoadError> {
-        let records = self.roots.iter().map(|root| self.evaluate(root)).collect::<Result<Vec<_>, _>>()?;
+        let loaders = self.earlier.iter().map(Arc::as_ref).chain([self]);
+        let records = loaders.flat_map(|loader| loader.roots.iter().map(|root| loader.evaluate(root)));
+        let records = records.collect::<Result<Vec<_>, _>>()?;
         let mut loaded = Loaded {
             files: records.iter().flat_map(Records::files).cloned().collect(),
             paths: records.iter().flat_map(Records::paths).map(PathBuf::from).collect(),

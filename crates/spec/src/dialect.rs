@@ -23,6 +23,11 @@ spec_data! {
         pub has_constant_materializer: bool,
         /// Whether C++ checks the dialect's discardable attributes on any op, argument or result.
         pub has_attribute_verifier: bool,
+        /// Whether the files only mention the dialect, and so do not tell all that it holds.
+        pub is_partial: bool,
+        /// Whether C++ parses types of the dialect that no mnemonic here stands for.
+        pub has_foreign_types: bool,
+        pub has_foreign_attributes: bool,
     }
 
     #[derive(Default)]
@@ -93,6 +98,10 @@ spec_data! {
         pub is_standard: bool,
         pub bases: Vec<String>,
         pub methods: Vec<MethodSpec>,
+        /// Whether C++ checks whatever implements it.
+        pub has_verifier: bool,
+        /// Whether the files or the namespace of the dialect that lists it declare it.
+        pub is_own: bool,
     }
 
     pub struct MethodSpec {
@@ -113,6 +122,15 @@ spec_data! {
         pub arguments: Vec<String>,
         /// Whether it is verified before the constraints on the op's parts (`StructuralOpTrait`).
         pub is_structural: bool,
+    }
+}
+
+impl std::fmt::Display for NativeTrait {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.arguments[..] {
+            [] => f.write_str(&self.name),
+            arguments => write!(f, "{}<{}>", self.name, arguments.join(", ")),
+        }
     }
 }
 
@@ -140,6 +158,10 @@ impl DialectSpec {
 
     pub fn constraint(&self, id: ConstraintId) -> &Constraint {
         &self.constraints[id.0 as usize]
+    }
+
+    pub fn own_interfaces(&self) -> impl Iterator<Item = &InterfaceSpec> {
+        self.interfaces.iter().filter(|interface| interface.is_own)
     }
 
     pub fn enumeration(&self, id: EnumId) -> &EnumSpec {

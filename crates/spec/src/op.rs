@@ -238,6 +238,42 @@ impl OpSpec {
         }
     }
 
+    pub fn part_constraint(&self, part: Part) -> ConstraintId {
+        match part {
+            Part::Operand(_) => self.operands[part.index()].constraint,
+            Part::Result(_) => self.results[part.index()].constraint,
+            Part::Property(_) => self.properties[part.index()].constraint,
+            Part::Region(_) => self.regions[part.index()].constraint,
+            Part::Successor(_) => self.successors[part.index()].constraint,
+        }
+    }
+
+    /// `operand`, `result`, `attribute`, `property`, `region` or `successor`.
+    pub fn part_noun(&self, part: Part) -> &'static str {
+        match part {
+            Part::Operand(_) => "operand",
+            Part::Result(_) => "result",
+            Part::Property(_) if self.properties[part.index()].native.is_some() => "property",
+            Part::Property(_) => "attribute",
+            Part::Region(_) => "region",
+            Part::Successor(_) => "successor",
+        }
+    }
+
+    /// The noun with the arity, for documentation: `optional operand`, `results`.
+    pub fn part_kind(&self, part: Part) -> String {
+        let noun = self.part_noun(part);
+        let property = matches!(part, Part::Property(_)).then(|| &self.properties[part.index()]);
+        match self.arity(part) {
+            _ if property.is_some_and(|property| property.default.is_some()) => format!("{noun} with a default"),
+            _ if property.is_some_and(|property| property.is_optional) => format!("optional {noun}"),
+            Arity::Single => noun.into(),
+            Arity::Optional => format!("optional {noun}"),
+            Arity::Variadic => format!("{noun}s"),
+            Arity::VariadicOfVariadic(_) => format!("lists of {noun}s"),
+        }
+    }
+
     pub fn part_named(&self, name: &str) -> Option<Part> {
         self.parts().find(|&part| self.part_name(part) == name)
     }

@@ -23,6 +23,7 @@ pub(super) fn command() -> Command {
         .about("Read, verify, transform and print MLIR")
         .after_help("Flags take one dash or two, as mlir-opt's do.")
         .args([args::input(), args::output()])
+        .args(crate::load::flags())
         .args([
             switch("allow-unregistered-dialect", "Accept ops, types and attributes of unknown dialects"),
             switch("no-implicit-module", "Do not put top-level ops in a module"),

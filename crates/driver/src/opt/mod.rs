@@ -58,9 +58,7 @@ impl Opt {
 
     fn process(&self, matches: &ArgMatches, reporter: &mut Reporter, timer: &mut Timer) -> Result {
         let flags = Flags::new(matches);
-        let context = self
-            .context
-            .clone()
+        let context = crate::load::with_dialects(self.context.clone(), matches, reporter)?
             .allow_unregistered_dialects(matches.get_flag("allow-unregistered-dialect"))
             .multithreaded(!matches.get_flag("mlir-disable-threading"));
         if matches.get_flag("show-dialects") {

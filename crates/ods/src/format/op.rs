@@ -137,7 +137,7 @@ impl Checker<'_> {
             return Ok(OpElement::Variable { part, qualified: false });
         }
         let fault = if is_ref { "must be bound before it is referenced" } else { "is already bound" };
-        refuse(&node.span, format!("{} '{name}' {fault}", self.noun(part)))
+        refuse(&node.span, format!("{} '{name}' {fault}", self.op.part_noun(part)))
     }
 
     fn types(&mut self, node: &Node, is_ref: bool) -> Result<Values> {
@@ -147,7 +147,7 @@ impl Checker<'_> {
                     (name, Values::Group(part), Binding::TypeOf(part), vec![])
                 }
                 part => {
-                    let noun = self.noun(part);
+                    let noun = self.op.part_noun(part);
                     return refuse(
                         &node.span,
                         format!("{noun} '{name}' cannot be used as a child to a `type` directive"),
@@ -250,7 +250,7 @@ impl Checker<'_> {
         let values = |values: Values| match values {
             Values::Group(part) if self.op.arity(part) != Arity::Single => None,
             Values::Group(part) => {
-                Some(format!("only variable length {}s can be used within {place}", self.noun(part)))
+                Some(format!("only variable length {}s can be used within {place}", self.op.part_noun(part)))
             }
             _ => misplaced(),
         };
@@ -267,20 +267,9 @@ impl Checker<'_> {
         }
     }
 
-    fn noun(&self, part: Part) -> &'static str {
-        match part {
-            Part::Operand(_) => "operand",
-            Part::Result(_) => "result",
-            Part::Property(index) if self.op.properties[usize::from(index)].native.is_some() => "property",
-            Part::Property(_) => "attribute",
-            Part::Region(_) => "region",
-            Part::Successor(_) => "successor",
-        }
-    }
-
     /// Such as `operand #0, named 'lhs'`.
     fn describe(&self, part: Part) -> String {
-        format!("{} #{}, named '{}'", self.noun(part), part.index(), self.op.part_name(part))
+        format!("{} #{}, named '{}'", self.op.part_noun(part), part.index(), self.op.part_name(part))
     }
 
     fn check_complete(&self) -> Result<()> {

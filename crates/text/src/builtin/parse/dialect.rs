@@ -171,6 +171,9 @@ impl<'s> Parser<'s> {
     fn symbol_dialect(&self, symbol: &Symbol<'_>, what: &str) -> Result<Option<Dialect>> {
         let name = symbol.dialect_name();
         let dialect = self.cx.dialect(name);
+        if dialect.is_some_and(|dialect| self.is_beyond_spec(symbol, dialect)) {
+            return Ok(None);
+        }
         if dialect.is_some() || self.cx.allows_unregistered_dialects() {
             return Ok(dialect);
         }
@@ -179,6 +182,21 @@ impl<'s> Parser<'s> {
             Some(nearest) => format!("did you mean '{nearest}'?"),
             None => "load the dialect with --load-dialect, or accept it with --allow-unregistered-dialect".to_owned(),
         }))
+    }
+
+    /// Whether the symbol is not in its dialect's `.td`, and that is known to leave some out.
+    fn is_beyond_spec(&self, symbol: &Symbol<'_>, dialect: Dialect) -> bool {
+        let (spec, is_type) = (dialect.spec(), symbol.text[0] == b'!');
+        let has_foreign = if is_type { spec.has_foreign_types } else { spec.has_foreign_attributes };
+        if !(has_foreign || spec.is_partial && self.cx.allows_unregistered_dialects()) {
+            return false;
+        }
+        let mut words = symbol
+            .body_text()
+            .trim_ascii_start()
+            .split(|&byte| !byte.is_ascii_alphanumeric() && !b"_$.".contains(&byte));
+        let mnemonic = words.next().and_then(|word| str::from_utf8(word).ok()).unwrap_or_default();
+        if is_type { dialect.type_definition(mnemonic) } else { dialect.attribute_definition(mnemonic) }.is_none()
     }
 
     /// Goes back to read the symbol's body, and then on from where the parser was.
