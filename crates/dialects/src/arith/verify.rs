@@ -3,6 +3,7 @@
 use mlirs_ir::{AttrKind, Result, Type, Verify};
 
 use super::{ConstantOp, SelectOp};
+use crate::support::checks::is_elements;
 
 impl Verify for ConstantOp<'_> {
     fn verify(self) -> Result {
@@ -14,7 +15,7 @@ impl Verify for ConstantOp<'_> {
             AttrKind::Integer { .. } | AttrKind::Float(_) => return Ok(()),
             AttrKind::Dense(elements) => elements.is_splat(),
             AttrKind::DenseStrings { values, .. } => values.len() == 1,
-            _ if value.implements("ElementsAttr") => false,
+            _ if is_elements(value) => false,
             _ => return Err(self.error("value must be an integer, float, or elements attribute")),
         };
         if ty.is_scalable_vector() && !is_splat {

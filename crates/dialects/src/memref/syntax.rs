@@ -11,6 +11,7 @@ use super::{
     AllocaScopeOp, AllocaScopeReturnOp, ExtractStridedMetadataOp, GenericAtomicRMWOp,
     GlobalMemrefOpTypeAndInitialValueDirective, PrefetchOp, TransposeOp,
 };
+use crate::support::checks::is_elements;
 use crate::support::syntax::{print_bracketed_results, terminated_region, type_of_kind};
 
 macro_rules! result_names {
@@ -194,7 +195,7 @@ impl OpDirective for GlobalMemrefOpTypeAndInitialValueDirective {
         }
         let tensor = p.locate(p.mark(), Type::tensor(sizes(ty), ty.element_type_or_self(), None))?;
         let initial = p.attribute_of_type(Some(tensor))?;
-        if !initial.implements("ElementsAttr") {
+        if !is_elements(initial) {
             return Err(p.error_at(p.name_mark(), "initial value should be a unit or elements attribute"));
         }
         arguments.set_attribute(1, initial);

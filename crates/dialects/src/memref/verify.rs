@@ -8,7 +8,7 @@ use super::{
     GetGlobalOp, GlobalOp, LoadOp, PrefetchOp, ReallocOp, StoreOp,
 };
 use crate::arith::AtomicRMWKind;
-use crate::support::checks::dynamic_count;
+use crate::support::checks::{dynamic_count, is_elements};
 
 /// There must be an operand for each `?` in the shape of `ty`.
 pub(super) fn verify_dynamic_sizes(op: Op<'_>, ty: Type, given: Values<'_>) -> Result {
@@ -81,7 +81,7 @@ impl Verify for GlobalOp<'_> {
             return Err(self.error(format_args!("type should be static shaped memref, but got '{ty}'")));
         }
         let Some(initial) = self.initial_value().filter(|&initial| initial != Attribute::UNIT) else { return Ok(()) };
-        let Some(given) = initial.ty().filter(|_| initial.implements("ElementsAttr")) else {
+        let Some(given) = initial.ty().filter(|_| is_elements(initial)) else {
             return Err(
                 self.error(format_args!("initial value should be a unit or elements attribute, but got {initial}"))
             );

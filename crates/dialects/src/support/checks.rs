@@ -1,16 +1,23 @@
 //! Checks that the ops of several dialects share.
 
-use mlirs_ir::{DYNAMIC, DenseArray, Op, Result, Type, Value, Values, quoted_types};
+use mlirs_ir::{AttrKind, Attribute, DYNAMIC, DenseArray, Op, Result, Type, Value, Values, quoted_types};
 
 /// The number that a constant op gives `value`.
 pub(crate) fn constant_integer(value: Value<'_>) -> Option<i64> {
     constant_attribute(value)?.as_i64()
 }
 
-fn constant_attribute(value: Value<'_>) -> Option<mlirs_ir::Attribute> {
+fn constant_attribute(value: Value<'_>) -> Option<Attribute> {
     let op = value.defining_op()?;
     op.name().spec()?.native_trait("ConstantLike")?;
     op.attribute("value")
+}
+
+/// Whether an attribute holds the elements of a vector or tensor.
+pub(crate) fn is_elements(attribute: Attribute) -> bool {
+    use AttrKind::{Dense, DenseResource, DenseStrings, Sparse};
+    matches!(attribute.kind(), Dense(_) | DenseStrings { .. } | DenseResource { .. } | Sparse { .. })
+        || attribute.implements("ElementsAttr")
 }
 
 /// How many of `numbers` stand for an operand.
