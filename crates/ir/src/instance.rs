@@ -166,8 +166,9 @@ impl<'a> Instance<'a> {
     }
 
     pub(crate) fn attribute_type(self) -> Option<Type> {
-        let slot = self.definition.type_parameter()?;
-        self.parameters.get(if self.verbatim.is_some() { 0 } else { slot })?.as_type()
+        // C++ syntax may read the type after the attribute whether or not a parameter holds it.
+        let slot = if self.verbatim.is_some() { 0 } else { self.definition.type_parameter()? };
+        self.parameters.get(slot)?.as_type()
     }
 
     pub(crate) fn persist(self) -> Instance<'static> {

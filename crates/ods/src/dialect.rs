@@ -28,6 +28,10 @@ impl<'a> Builder<'a> {
         let dialect = records.record;
         let namespace = dialect.text("cppNamespace");
         let verifiers = ["hasOperationAttrVerify", "hasRegionArgAttrVerify", "hasRegionResultAttrVerify"];
+        // With no mnemonic to dispatch on, ODS generates no parser even if it is asked to.
+        let parses_by_hand = |default_parser, defs: &[Record]| {
+            !dialect.flag(default_parser) || defs.iter().all(|def| def.stated("mnemonic").is_none())
+        };
         let spec = DialectSpec {
             name: records.name.into(),
             cpp_namespace: namespace.into(),
@@ -37,8 +41,9 @@ impl<'a> Builder<'a> {
             // The embedded prelude declares only so much of a dialect as others refer to.
             is_partial: !records.is_in_root()
                 && (records.ops.is_empty() || crate::prelude::embedded(dialect.file().name()).is_some()),
-            has_foreign_types: records.has_bare_types && !dialect.flag("useDefaultTypePrinterParser"),
-            has_foreign_attributes: records.has_bare_attributes && !dialect.flag("useDefaultAttributePrinterParser"),
+            has_foreign_types: records.has_bare_types && parses_by_hand("useDefaultTypePrinterParser", &records.types),
+            has_foreign_attributes: records.has_bare_attributes
+                && parses_by_hand("useDefaultAttributePrinterParser", &records.attributes),
             ..DialectSpec::default()
         };
         let (constraints, warnings, enums, interfaces) = Default::default();

@@ -44,7 +44,7 @@ fn missing_in(definition: Definition, elements: &[DefElement]) -> Option<String>
 }
 
 pub(super) fn directive(definition: Definition, custom: &CustomDirective<DefElement>) -> Option<ParamDirectiveHook> {
-    find_directive(definition.dialect(), &custom.name).or_else(|| crate::directives::for_parameters(&custom.name))
+    find_directive(definition.dialect(), &custom.name)
 }
 
 /// The parameter that an argument of a directive stands for.

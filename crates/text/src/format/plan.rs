@@ -353,7 +353,7 @@ impl Compiler<'_> {
             }
             OpElement::Custom(ref custom) => {
                 let hook = find_directive(self.format.dialect, &custom.name)
-                    .or_else(|| crate::directives::for_ops(&custom.name));
+                    .or_else(|| crate::directives::for_ops(spec, custom));
                 let hook = hook.ok_or_else(|| format!("custom<{}>", custom.name))?;
                 let arguments = custom.arguments.iter().map(|argument| match argument {
                     CustomArgument::Bound(element) | CustomArgument::Ref(element) => {
