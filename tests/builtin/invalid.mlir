@@ -207,3 +207,14 @@
 
 // expected-error @+1 {{redefinition of resource 'a'}}
 {-# dialect_resources: {builtin: {a: "0x01000000", a: "0x01000000"}} #-}
+
+// -----
+
+// An integer type is not a name that an op could have.
+// expected-error @+1 {{expected operation name in quotes}}
+"t.op"() : () -> () i32
+
+// -----
+
+// These are accepted: a zero may have a sign, and a name with no dot belongs to no dialect.
+"builtin"() {a = -0.0 : f8E8M0FNU} : () -> ()

@@ -161,7 +161,8 @@ fn verify_discardable(op: Op<'_>, site: AttributeSite, attribute: NamedAttribute
 
 fn verify_unregistered(op: Op<'_>) -> Result {
     let (cx, name) = (op.context(), op.name());
-    match cx.dialect(name.namespace()).filter(|dialect| !dialect.spec().is_partial) {
+    // A name with no dot, such as "index", is not an op of the dialect that it happens to spell.
+    match cx.dialect(name.namespace()).filter(|dialect| !dialect.spec().is_partial && dialect.name() != name.as_str()) {
         Some(dialect) => Err(op.location().error(format!(
             "unregistered operation '{name}' found in dialect ('{dialect}') that does not allow unknown operations"
         ))),

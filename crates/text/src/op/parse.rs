@@ -384,6 +384,10 @@ impl<'s> OpParser<'s> {
 
     #[cold]
     fn unknown_op(&self, written: &str, namespace: &str, short: &str) -> Diagnostic {
+        let width = ["i", "si", "ui"].iter().find_map(|prefix| written.strip_prefix(prefix));
+        if width.is_some_and(|width| width.parse::<u32>().is_ok()) {
+            return self.missing("expected operation name in quotes");
+        }
         let has_prefix = written != short;
         let error = match self.cx.dialect(namespace) {
             Some(_) if has_prefix => self.error(format!("custom op '{written}' is unknown")),

@@ -13,6 +13,10 @@ pub(super) fn small_integer<T: TryFrom<u64>>(token: &[u8]) -> Option<T> {
     digits.iter().try_fold(0, push)?.try_into().ok()
 }
 
+fn is_zero(decimal: &[u8]) -> bool {
+    Float::parse_decimal(FloatFormat::F64, decimal).is_some_and(Float::is_zero)
+}
+
 /// A token that stands for a value, and the minus sign before it. Its type comes later.
 #[derive(Clone, Copy)]
 pub(super) struct Literal<'s> {
@@ -56,7 +60,7 @@ impl<'s> Parser<'s> {
         match literal.kind {
             Kind::Float => match Float::parse_decimal(format, literal.token) {
                 Some(value) if !literal.is_negative => Ok(value),
-                Some(value) if format.is_signed() => Ok(-value),
+                Some(value) if format.is_signed() || is_zero(literal.token) => Ok(-value),
                 _ => Err(refuse(&format!("floating point value not valid for specified type: '{format}' has no sign"))),
             },
             Kind::Integer if !literal.token.starts_with(b"0x") => {
