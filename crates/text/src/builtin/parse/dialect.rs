@@ -188,7 +188,8 @@ impl<'s> Parser<'s> {
     fn is_beyond_spec(&self, symbol: &Symbol<'_>, dialect: Dialect) -> bool {
         let (spec, is_type) = (dialect.spec(), symbol.text[0] == b'!');
         let has_foreign = if is_type { spec.has_foreign_types } else { spec.has_foreign_attributes };
-        if !(has_foreign || spec.is_partial && self.cx.allows_unregistered_dialects()) {
+        // Builtin's types and attributes have no mnemonics, but this module reads them all.
+        if dialect.name() == "builtin" || !(has_foreign || spec.is_partial && self.cx.allows_unregistered_dialects()) {
             return false;
         }
         let mut words = symbol
