@@ -47,7 +47,7 @@ mod support;
 mod runtime {
     pub(crate) use mlirs_ir::*;
     pub(crate) use mlirs_pass as pass;
-    pub(crate) use mlirs_text::*;
+    pub(crate) use mlirs_text as text;
 }
 
 /// Every dialect whose feature is on, sorted by name.

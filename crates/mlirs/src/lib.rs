@@ -1,4 +1,46 @@
 //! MLIR in safe Rust, with no LLVM to install.
+//!
+//! ```
+//! use mlirs::dialects::arith::{AddIOp, MulIOp};
+//! use mlirs::prelude::*;
+//!
+//! let cx = Context::builder().built_in_dialects().build();
+//! let mut module = Module::parse(&cx, "
+//!     func.func @double(%x: i32) -> i32 {
+//!       %two = arith.constant 2 : i32
+//!       %y = arith.muli %x, %two : i32
+//!       return %y : i32
+//!     }")?;
+//!
+//! // Read through views, which borrow the module, and keep ids, which do not.
+//! let product = module.walk().of::<MulIOp>().next().unwrap();
+//! let (product, x) = (product.id(), product.lhs().id());
+//!
+//! let mut builder = Builder::new(&mut module, InsertionPoint::Before(product));
+//! let sum = AddIOp::build(&mut builder, x, x);
+//! let sum = builder.result(sum);
+//! module.replace_op(product, &[sum]);
+//!
+//! module.verify()?;
+//! assert!(module.to_string().contains("arith.addi %arg0, %arg0 : i32"));
+//! # Ok::<(), Diagnostic>(())
+//! ```
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | choose dialects | [`Context`], [`BuiltInDialects`], [`dialects`] |
+//! | read and write IR | [`ReadModule`], `Display`, [`text`] |
+//! | look at IR | [`Module`], [`Op`], [`Value`], [`Block`], [`Region`] |
+//! | change IR | [`Builder`], the methods of [`Module`], [`pass`] |
+//! | make types and attributes | [`Type`], [`Attribute`], and wrappers such as [`IntegerType`] |
+//! | follow symbols and calls | [`SymbolTableCollection`], [`Op::symbol_uses`], [`CallOpInterface`] |
+//! | define a dialect in `.td` | the `mlirs-codegen` crate, [`Verify`], [`text::CustomOpSyntax`] |
+//! | make your own `opt` tool | the `mlirs-driver` crate |
+//!
+//! Bad input gives a [`Diagnostic`]. A bug in the caller, such as the id of an erased op, panics at the caller's line.
+//!
+//! Each built-in dialect has a cargo feature of its name. `all-dialects` turns them all on, and `load` reads
+//! dialects from `.td` at run time; both are on by default.
 
 #[cfg(feature = "load")]
 mod load;
@@ -6,15 +48,75 @@ mod setup;
 
 #[cfg(feature = "load")]
 pub use load::{DialectLoader, LoadDialect, LoadedDialects};
+#[doc(inline)]
 pub use mlirs_dialects as dialects;
-pub use mlirs_ir::*;
 #[cfg(feature = "load")]
 pub use mlirs_ods::LoadError;
-pub use mlirs_source::{Renderer, SharedBytes, SourceFile};
-pub use mlirs_text::*;
 pub use setup::{BuiltInDialects, ReadModule};
+
+// Dialects and diagnostics.
+pub use mlirs_ir::{Context, ContextBuilder, Definition, Dialect, OpName, Result, StaticDialect};
+pub use mlirs_source::{Diagnostic, Position, Renderer, Severity, SharedBytes, SourceFile};
+
+// Types.
+pub use mlirs_ir::{
+    ComplexType, DYNAMIC, FunctionType, IntegerType, MemRefType, OpaqueType, RankedTensorType, Signedness, TupleType,
+    Type, TypeKind, VectorType, element_count,
+};
+
+// Attributes, and what they hold.
+pub use mlirs_ir::{
+    AffineExpr, AffineKind, AffineMap, AffineOperator, AttrKind, Attribute, Blob, DenseArray, DenseElements,
+    Dictionary, ElementBytes, ExternalResources, ExternalValue, Float, FloatFormat, Instance, IntegerSet, Location,
+    LocationKind, MutablePart, Name, NamedAttribute, Param, Resource, WideInt,
+};
+
+// Ops: reading, building and editing.
+pub use mlirs_ir::{
+    Block, BlockId, Build, Builder, Edit, InsertionPoint, Mapping, Module, Op, OpId, OpState, OpView, Region, RegionId,
+    Use, Value, ValueId, Values, Walk,
+};
+
+// Symbols and dominance.
+pub use mlirs_ir::{Dominance, DominatorTree, SymbolTable, SymbolTableCollection, SymbolUse, Visibility};
+
+// Interfaces and hooks.
+pub use mlirs_ir::{
+    AsOp, AsmNames, AttributeSite, BranchOpInterface, CallOpInterface, CallableOpInterface, Callee, CastOpInterface,
+    InferTypeOpInterface, Inference, OpAsmOpInterface, OpInterface, RegionBranchOpInterface,
+    RegionBranchTerminatorOpInterface, RegionSuccessor, SuccessorOperands, SymbolUserOpInterface, Verify,
+    VerifyRegions, op_interface,
+};
+
+#[doc(hidden)]
+pub use mlirs_ir::generated;
+#[doc(hidden)]
+pub use {mlirs_ir::*, mlirs_text::*};
+
+/// MLIR's text format: options for reading and writing it, and all that custom syntax needs.
+pub mod text {
+    pub use mlirs_text::{
+        Argument, AttachDirectives, AttachOpSyntax, AttachSyntax, CustomOpSyntax, CustomSyntax, Delimiter, MAX_NESTING,
+        Mark, MixedIndices, OpDirective, OpParser, OpPrinter, Operand, ParamDirective, ParamValue, ParseOptions,
+        Parsed, ParsedArguments, Parser, PrintOptions, PrintedArguments, Printer, RegionStyle, Signature,
+        parse_attribute, parse_module, parse_type, print_op, write_op,
+    };
+}
 
 /// Transforming IR: folds, patterns, passes and the pass manager.
 pub mod pass {
     pub use mlirs_pass::*;
+}
+
+/// What most code that reads or builds IR needs: `use mlirs::prelude::*`.
+pub mod prelude {
+    #[cfg(feature = "load")]
+    #[doc(no_inline)]
+    pub use crate::LoadDialect;
+    #[doc(no_inline)]
+    pub use crate::{
+        AsOp, Attribute, Block, BlockId, Build, Builder, BuiltInDialects, CallOpInterface, CallableOpInterface,
+        Context, Diagnostic, InsertionPoint, Location, Module, Name, Op, OpId, OpState, OpView, ReadModule, Region,
+        RegionId, SymbolTableCollection, Type, Value, ValueId, Values,
+    };
 }

@@ -99,7 +99,7 @@ pub(super) fn write(code: &mut Code, scope: &Scope) {
         code.line(format!("pub(crate) struct {marker};"));
         let kinds = [("op", directive.is_in_ops), ("param", directive.is_in_defs)];
         for (kind, _) in kinds.into_iter().filter(|&(_, is_used)| is_used) {
-            let function = format!("_mlirs::AttachDirectives::attach_{kind}_directive::<{marker}>");
+            let function = format!("_mlirs::text::AttachDirectives::attach_{kind}_directive::<{marker}>");
             calls.push(call(&function, ["dialect".into(), format!("{:?}", directive.name).into()]));
         }
     }
@@ -126,9 +126,9 @@ fn def_hooks(scope: &Scope, def: Def, calls: &mut Vec<Expr>) {
         );
     }
     if def.spec.syntax == DefSyntax::Custom && def.spec.mnemonic.is_some() {
-        let parse = format!("|p| Ok(<{wrapper} as _mlirs::CustomSyntax>::parse(p)?.0)");
-        let print = format!("|it, p| _mlirs::CustomSyntax::print({wrapper}(it), p)");
-        add(format!("_mlirs::AttachSyntax::attach_{noun}_syntax"), &[parse, print]);
+        let parse = format!("|p| Ok(<{wrapper} as _mlirs::text::CustomSyntax>::parse(p)?.0)");
+        let print = format!("|it, p| _mlirs::text::CustomSyntax::print({wrapper}(it), p)");
+        add(format!("_mlirs::text::AttachSyntax::attach_{noun}_syntax"), &[parse, print]);
     }
     for path in def.spec.implements.iter().filter_map(|name| interface::trait_path(scope, name)) {
         add(format!("_mlirs::Definition::attach_to_{noun}::<dyn {path}>"), &[format!("|it| Box::new({wrapper}(it))")]);
@@ -148,9 +148,9 @@ fn op_hooks(scope: &Scope, index: usize, calls: &mut Vec<Expr>) {
         add("_mlirs::OpName::attach_region_verifier", &[verify]);
     }
     if spec.syntax == OpSyntax::Custom {
-        let parse = format!("<{view} as _mlirs::CustomOpSyntax>::parse");
-        let print = format!("|op, p| _mlirs::CustomOpSyntax::print({view}(op), p)");
-        add("_mlirs::AttachOpSyntax::attach_syntax", &[parse, print]);
+        let parse = format!("<{view} as _mlirs::text::CustomOpSyntax>::parse");
+        let print = format!("|op, p| _mlirs::text::CustomOpSyntax::print({view}(op), p)");
+        add("_mlirs::text::AttachOpSyntax::attach_syntax", &[parse, print]);
     }
     if spec.has_folder {
         let fold = format!("|op, constants| _mlirs::pass::Fold::fold({view}(op), constants)");

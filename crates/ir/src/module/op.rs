@@ -261,6 +261,11 @@ impl<'a> Op<'a> {
         self.location().error(format!("'{}' op {message}", self.name()))
     }
 
+    /// A warning at this op that names it, as an [`error`](Self::error) does.
+    pub fn warning(self, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::warning(format!("'{}' op {message}", self.name())).at(self.location().position())
+    }
+
     #[cold]
     #[track_caller]
     fn out_of_range(self, what: &str, index: usize) -> ! {
