@@ -5,6 +5,8 @@
 mod builtin;
 mod directives;
 mod format;
+#[doc(hidden)]
+pub mod fragment;
 mod hooks;
 mod lexer;
 mod op;

@@ -17,9 +17,9 @@ use mlirs_ir::{Attribute, Diagnostic, ExternalResources, Name, Resource, Result,
 use crate::Parser;
 
 /// Aliases and wide integers can stand for far more than their text. All told, a file may expand to this many bytes…
-const MAX_EXPANSION_BYTES: u64 = 64 << 20;
+pub const MAX_EXPANSION_BYTES: u64 = 64 << 20;
 /// …and this many times its own size.
-const MAX_EXPANSION_FACTOR: u64 = 256;
+pub const MAX_EXPANSION_FACTOR: u64 = 256;
 
 /// Aliases, distinct ids, resources and caches of one parse.
 #[derive(Default)]
@@ -33,12 +33,21 @@ pub(crate) struct ParseState<'s> {
     expansion: u64,
     types_by_text: HashMap<&'s [u8], Type>,
     attributes_by_text: HashMap<(&'s [u8], Option<Type>), Attribute>,
-    distinct: HashMap<u64, Attribute>,
-    resources: HashMap<Name, Resource>,
+    pub distinct: HashMap<u64, Attribute>,
+    pub resources: HashMap<Name, Resource>,
     external_resources: Vec<ExternalResources>,
     /// Positions in `external_resources`.
     external_owners: HashMap<Name, usize>,
     warnings: Vec<Diagnostic>,
+}
+
+impl ParseState<'_> {
+    /// Lets the same distinct ids stand for new attributes from here on.
+    pub fn forget_distinct(&mut self) {
+        if !self.distinct.is_empty() {
+            (self.distinct, self.types_by_text, self.attributes_by_text) = Default::default();
+        }
+    }
 }
 
 impl Parser<'_> {

@@ -20,7 +20,7 @@ use mlirs_ir::{Attribute, Child, Resource, Type};
 use crate::Printer;
 
 /// With no aliases to share them, a type or attribute of more parts than this is not written out.
-const MAX_UNALIASED_PARTS: u32 = 1 << 24;
+pub const MAX_UNALIASED_PARTS: u32 = 1 << 24;
 
 /// The cache of rendered text holds entries up to this long, and starts again when it has this much.
 const MAX_CACHED_LENGTH: usize = 1 << 14;
@@ -37,7 +37,7 @@ pub(crate) struct PrintState<'p> {
     /// How many aliases may be used: while one is being defined, only those before it.
     defined_aliases: u32,
     has_left_out: bool,
-    distinct_ids: HashMap<Attribute, usize>,
+    pub distinct_ids: HashMap<Attribute, usize>,
     resources: Vec<Resource>,
     known_resources: HashSet<Resource>,
     rendered: HashMap<Child, Range<u32>>,

@@ -1,0 +1,52 @@
+//! A dialect's own encodings.
+
+use mlirs_ir::{Attribute, Dialect, Result, Type};
+
+use crate::{EntryReader, EntryWriter};
+
+/// How a dialect packs its types and attributes. Those that it leaves out are stored as text.
+///
+/// A `read` method gives `Ok(None)` if the dialect has no such encoding, and may be called again for the same entry. A
+/// `write` method returns `false`, having written nothing, to have the text stored.
+pub trait DialectEncoding: Send + Sync + 'static {
+    /// Reads an attribute.
+    fn read_attribute(&self, _reader: &mut EntryReader<'_, '_>) -> Result<Option<Attribute>> {
+        Ok(None)
+    }
+
+    /// Reads a type.
+    fn read_type(&self, _reader: &mut EntryReader<'_, '_>) -> Result<Option<Type>> {
+        Ok(None)
+    }
+
+    /// Writes an attribute.
+    fn write_attribute(&self, _attribute: Attribute, _writer: &mut EntryWriter<'_>) -> bool {
+        false
+    }
+
+    /// Writes a type.
+    fn write_type(&self, _ty: Type, _writer: &mut EntryWriter<'_>) -> bool {
+        false
+    }
+
+    /// The version to store with the dialect's name; [`EntryReader::dialect_version`] gives it back.
+    fn version(&self) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+/// Attaching a [`DialectEncoding`] to a dialect.
+pub trait AttachEncoding {
+    /// Returns `false`, and changes nothing, if the dialect has one already.
+    fn attach_encoding(self, encoding: impl DialectEncoding) -> bool;
+}
+
+impl AttachEncoding for Dialect {
+    fn attach_encoding(self, encoding: impl DialectEncoding) -> bool {
+        self.hooks().insert::<Box<dyn DialectEncoding>>(Box::new(encoding))
+    }
+}
+
+pub(crate) fn encoding_of(dialect: Dialect) -> Option<&'static dyn DialectEncoding> {
+    dialect.hooks().get::<Box<dyn DialectEncoding>>().map(|encoding| &**encoding)
+}

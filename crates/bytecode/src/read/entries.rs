@@ -1,0 +1,313 @@
+//! Types and attributes, each decoded when it is first needed.
+
+use hashbrown::HashSet;
+use mlirs_ir::{Attribute, Child, Context, Diagnostic, Location, Name, Result, Type};
+use mlirs_text::MAX_NESTING;
+use mlirs_text::fragment::{FragmentParser, MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR};
+
+use super::cursor::Cursor;
+use super::tables::Tables;
+use crate::encoding::encoding_of;
+use crate::format::attribute;
+
+/// Entries refer to each other to any depth. Past this many levels, decoding starts again from the deepest one.
+const MAX_RECURSION: usize = 64;
+
+/// What an entry costs where it is written out as text. Sharing can make that exponential in the file's size.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cost {
+    bytes: u32,
+    depth: u32,
+}
+
+pub(super) struct Entries<'f> {
+    pub cx: &'f Context,
+    pub tables: Tables<'f>,
+    pub fragments: FragmentParser<'f>,
+    attributes: Vec<Option<(Attribute, Cost)>>,
+    types: Vec<Option<(Type, Cost)>>,
+    builtin: Option<u32>,
+    /// The entries that are being decoded, outermost first.
+    open: Vec<usize>,
+    is_too_deep: bool,
+    expansion: u64,
+}
+
+impl<'f> Entries<'f> {
+    pub fn new(cx: &'f Context, tables: Tables<'f>) -> Self {
+        let mut fragments = FragmentParser::new(cx, tables.file, tables.is_ours);
+        tables.resources.iter().for_each(|&(name, resource)| fragments.declare_resource(name, resource));
+        Self {
+            cx,
+            fragments,
+            attributes: vec![None; tables.attribute_count],
+            types: vec![None; tables.entries.len() - 1 - tables.attribute_count],
+            builtin: tables.dialects.iter().position(|dialect| dialect.name == "builtin").map(|index| index as u32),
+            tables,
+            open: Vec::new(),
+            is_too_deep: false,
+            expansion: 0,
+        }
+    }
+
+    /// Counts text that the module will print.
+    #[inline]
+    pub fn expand(&mut self, at: Cursor<'_>, cost: Cost) -> Result {
+        self.expansion += u64::from(cost.bytes);
+        if self.expansion <= MAX_EXPANSION_BYTES + MAX_EXPANSION_FACTOR * self.tables.bytes.len() as u64 {
+            return Ok(());
+        }
+        let mebibytes = MAX_EXPANSION_BYTES >> 20;
+        Err(at.error(format_args!("types and attributes expand past the limit of {mebibytes} MiB plus {MAX_EXPANSION_FACTOR} times the input's size")))
+    }
+
+    /// Counts memory that a few bytes of the file ask for.
+    pub fn expand_bytes(&mut self, at: Cursor<'_>, bytes: u32) -> Result {
+        self.expand(at, Cost { bytes, depth: 0 })
+    }
+
+    fn content(&self, entry: usize) -> Cursor<'f> {
+        Cursor::new(self.tables.bytes, self.tables.entries[entry].start..self.tables.entries[entry + 1].start)
+    }
+
+    fn is_decoded(&self, entry: usize) -> bool {
+        self.attributes.get(entry).map_or_else(|| self.types[entry - self.attributes.len()].is_some(), Option::is_some)
+    }
+
+    fn decode(&mut self, entry: usize) -> Result {
+        if !self.open.is_empty() {
+            return self.decode_nested(entry);
+        }
+        let (mut waiting, mut on_path) = (Vec::new(), HashSet::new());
+        let mut next = Some(entry);
+        while let Some(entry) = next {
+            match self.decode_nested(entry) {
+                Err(_) if std::mem::take(&mut self.is_too_deep) => {
+                    on_path.insert(entry);
+                    if let Some(&repeated) = self.open[1..].iter().find(|&&inner| !on_path.insert(inner)) {
+                        return Err(self.content(repeated).error("expected a type or attribute that does not contain itself"));
+                    }
+                    waiting.append(&mut self.open);
+                }
+                result => result.inspect_err(|_| self.open.clear())?,
+            }
+            next = std::iter::from_fn(|| waiting.pop()).find(|&entry| !self.is_decoded(entry));
+        }
+        Ok(())
+    }
+
+    fn decode_nested(&mut self, entry: usize) -> Result {
+        self.open.push(entry);
+        let start = self.content(entry);
+        if self.open.len() > MAX_RECURSION {
+            self.is_too_deep = true;
+            return Err(start.error("too deep"));
+        }
+        let stored = self.tables.entries[entry];
+        let cost = Cost { bytes: start.rest().len().try_into().unwrap_or(u32::MAX), depth: 0 };
+        let mut reader = EntryReader { entries: self, at: start, dialect: stored.dialect as usize, cost };
+        let value = reader.entry(entry, stored.is_text)?;
+        let mut cost = Cost { depth: reader.cost.depth + 1, ..reader.cost };
+        if cost.depth > MAX_NESTING {
+            return Err(start.error(format_args!("nesting is deeper than the limit of {MAX_NESTING} levels")));
+        }
+        // Locations, and what dialects encode themselves, are written once under an alias.
+        let is_location = matches!(value, Child::Attribute(attribute) if attribute.is::<Location>());
+        if is_location || !(stored.is_text || Some(stored.dialect) == self.builtin) {
+            self.expand(start, std::mem::take(&mut cost))?;
+        }
+        match value {
+            Child::Type(ty) => self.types[entry - self.attributes.len()] = Some((ty, cost)),
+            Child::Attribute(attribute) => self.attributes[entry] = Some((attribute, cost)),
+            Child::Location(_) => {}
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    /// Reads a part of the IR or property section.
+    #[inline]
+    pub fn reading<T>(&mut self, at: &mut Cursor<'f>, read: impl FnOnce(&mut EntryReader<'_, 'f>) -> Result<T>) -> Result<(T, Cost)> {
+        let mut reader = EntryReader { entries: self, at: *at, dialect: 0, cost: Cost::default() };
+        let value = read(&mut reader)?;
+        let cost = reader.cost;
+        *at = reader.at;
+        self.expand(*at, cost)?;
+        Ok((value, cost))
+    }
+}
+
+/// Reads the fields of one type or attribute.
+pub struct EntryReader<'e, 'f> {
+    pub(super) entries: &'e mut Entries<'f>,
+    pub(super) at: Cursor<'f>,
+    dialect: usize,
+    cost: Cost,
+}
+
+impl std::fmt::Debug for EntryReader<'_, '_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "EntryReader at byte {}", self.at.offset)
+    }
+}
+
+impl<'f> EntryReader<'_, 'f> {
+    fn entry(&mut self, entry: usize, is_text: bool) -> Result<Child> {
+        let (start, is_type) = (self.at, entry >= self.entries.attributes.len());
+        let what = if is_type { "type" } else { "attribute" };
+        let explain = |error: Diagnostic| match error.message().starts_with("at byte") {
+            true => error,
+            false => start.error(format_args!("expected a valid {what}: {}", error.message())),
+        };
+        if is_text {
+            let span = start.span().start..start.span().end - usize::from(start.rest().ends_with(&[0]));
+            let fragments = &mut self.entries.fragments;
+            return if is_type { fragments.ty(span).map(Child::Type) } else { fragments.attribute(span).map(Child::Attribute) }.map_err(explain);
+        }
+        let dialect = &self.entries.tables.dialects[self.dialect];
+        let (name, encoding) = (dialect.name, dialect.loaded.and_then(encoding_of));
+        let value = match (name, encoding) {
+            ("builtin", _) if is_type => self.builtin_type().map(|ty| Some(Child::Type(ty))),
+            ("builtin", _) => self.builtin_attribute(entry).map(|attribute| Some(Child::Attribute(attribute))),
+            (_, Some(encoding)) if is_type => encoding.read_type(self).map(|ty| ty.map(Child::Type)),
+            (_, Some(encoding)) => encoding.read_attribute(self).map(|attribute| attribute.map(Child::Attribute)),
+            (_, None) => Ok(None),
+        };
+        let value = value.map_err(explain)?.ok_or_else(|| {
+            let error = start.error(format_args!("this {what} is in an encoding that the dialect '{name}' defines in C++"));
+            error.with_help("convert the file to text with the tool that wrote it, or attach a `DialectEncoding` in Rust")
+        })?;
+        self.at.expect_end(what)?;
+        Ok(value)
+    }
+
+    #[inline]
+    pub(super) fn charge(&mut self, bytes: usize) {
+        self.cost.bytes = self.cost.bytes.saturating_add(bytes.try_into().unwrap_or(u32::MAX));
+    }
+
+    #[inline]
+    fn include<T>(&mut self, (value, cost): (T, Cost)) -> T {
+        self.charge(cost.bytes as usize);
+        self.cost.depth = self.cost.depth.max(cost.depth);
+        value
+    }
+
+    /// The context that is being read into.
+    pub fn context(&self) -> &'f Context {
+        self.entries.cx
+    }
+
+    /// The version that the file gives for the entry's dialect.
+    pub fn dialect_version(&self) -> Option<&'f [u8]> {
+        self.entries.tables.dialects[self.dialect].version
+    }
+
+    /// An error at the current byte.
+    pub fn error(&self, message: impl std::fmt::Display) -> Diagnostic {
+        self.at.error(message)
+    }
+
+    /// Reads an unsigned number.
+    pub fn number(&mut self) -> Result<u64> {
+        self.at.number("a number")
+    }
+
+    /// Reads a signed number.
+    pub fn signed(&mut self) -> Result<i64> {
+        self.at.signed("a number")
+    }
+
+    /// Reads a byte that is 0 or 1.
+    pub fn flag(&mut self) -> Result<bool> {
+        Ok(self.at.byte("a flag")? != 0)
+    }
+
+    /// Reads a string.
+    pub fn string(&mut self) -> Result<&'f [u8]> {
+        self.entries.tables.string(&mut self.at).inspect(|string| self.charge(string.len()))
+    }
+
+    /// Reads bytes that are stored in place.
+    pub fn blob(&mut self) -> Result<&'f [u8]> {
+        let size = self.at.count("a blob's size")?;
+        self.at.take(size, "a blob")
+    }
+
+    /// Reads a count, and that many items of at least a byte each.
+    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        (0..self.at.count("a list's length")?).map(|_| item(self)).collect()
+    }
+
+    /// Reads a reference to a type.
+    #[inline]
+    pub fn ty(&mut self) -> Result<Type> {
+        let index = self.at.number("a type index")?;
+        self.type_at(index)
+    }
+
+    #[inline]
+    pub(super) fn type_at(&mut self, index: u64) -> Result<Type> {
+        let index = self.at.checked_index(index, self.entries.types.len(), "a type index")?;
+        loop {
+            match self.entries.types[index] {
+                Some(decoded) => return Ok(self.include(decoded)),
+                None => self.entries.decode(self.entries.attributes.len() + index)?,
+            }
+        }
+    }
+
+    /// Reads a reference to an attribute.
+    #[inline]
+    pub fn attribute(&mut self) -> Result<Attribute> {
+        let index = self.at.number("an attribute index")?;
+        self.attribute_at(index)
+    }
+
+    /// Reads a reference to an attribute, or to none.
+    #[inline]
+    pub fn optional_attribute(&mut self) -> Result<Option<Attribute>> {
+        let (index, is_present) = self.at.flagged("an attribute index")?;
+        is_present.then(|| self.attribute_at(index)).transpose()
+    }
+
+    #[inline]
+    fn attribute_at(&mut self, index: u64) -> Result<Attribute> {
+        let index = self.at.checked_index(index, self.entries.attributes.len(), "an attribute index")?;
+        loop {
+            match self.entries.attributes[index] {
+                Some(decoded) => return Ok(self.include(decoded)),
+                None => self.entries.decode(index)?,
+            }
+        }
+    }
+
+    /// Reads a reference to an attribute that must be a `T`.
+    #[inline]
+    pub(super) fn attribute_as<T: TryFrom<Attribute>>(&mut self, what: &str) -> Result<T> {
+        let start = self.at;
+        self.attribute()?.downcast().ok_or_else(|| start.error(format_args!("expected {what}")))
+    }
+
+    /// Nearly every op has a point of its own, which is read without being uniqued.
+    #[inline]
+    pub(super) fn location(&mut self) -> Result<Location> {
+        let start = self.at;
+        let index = self.at.index(self.entries.attributes.len(), "a location index")?;
+        let (stored, mut content) = (self.entries.tables.entries[index], self.entries.content(index));
+        if stored.is_text || Some(stored.dialect) != self.entries.builtin || content.number("a code")? != attribute::FILE_POINT {
+            self.at = start;
+            return self.attribute_as("a location");
+        }
+        let (after, cost) = (std::mem::replace(&mut self.at, content), self.cost);
+        let point = self.file_point()?;
+        (self.at, self.cost) = (after, cost);
+        Ok(point)
+    }
+
+    #[inline]
+    pub(super) fn file_point(&mut self) -> Result<Location> {
+        let file: Name = self.attribute_as("a file name")?;
+        Ok(Location::file(file, self.at.number("a line")? as u32, self.at.number("a column")? as u32))
+    }
+}

@@ -1,0 +1,304 @@
+//! The IR section: ops, regions and blocks.
+
+use std::ops::Range;
+
+use hashbrown::HashMap;
+use mlirs_ir::{Attribute, BlockId, Context, Dictionary, InsertionPoint, Location, Module, OpId, OpState, RegionId, Result, Type, ValueId, builtin};
+use mlirs_source::SourceFile;
+use mlirs_text::MAX_NESTING;
+use smallvec::SmallVec;
+
+use super::cursor::Cursor;
+use super::entries::{Cost, Entries, EntryReader};
+use super::tables::Tables;
+use super::use_orders::{self, UseOrder};
+use crate::format::{has, section, since};
+
+#[derive(Clone, Copy)]
+enum Slot {
+    Unseen,
+    /// Used before it is defined; this is its placeholder.
+    Awaited(ValueId),
+    Defined(ValueId),
+}
+
+/// The region that is being read.
+struct Frame<'b> {
+    blocks: &'b [BlockId],
+    /// The numbers of its values that are yet to be defined.
+    undefined: Range<usize>,
+}
+
+/// Properties that have been decoded: for which op, what they are, and what they cost.
+type Decoded = (usize, Box<[Option<Attribute>]>, Cost);
+
+pub(super) struct Reader<'f> {
+    pub module: Module,
+    /// The section of each op whose regions have been left for later.
+    pub unread: HashMap<OpId, Cursor<'f>>,
+    is_lazy: bool,
+    entries: Entries<'f>,
+    /// By number. An isolated op starts the numbers afresh.
+    values: Vec<Slot>,
+    /// Values whose uses are put in order once they have all been read.
+    disordered: Vec<(ValueId, UseOrder)>,
+    properties: Vec<Option<Decoded>>,
+    state: OpState,
+    depth: u32,
+    /// How many more values and blocks regions may announce. Each takes a byte of the file.
+    allowance: usize,
+}
+
+impl<'f> Reader<'f> {
+    pub fn open(cx: &'f Context, file: &'f SourceFile, is_lazy: bool) -> Result<Self> {
+        let mut tables = Tables::read(cx, file)?;
+        let mut module = Module::new(cx, Location::file(file.name(), 0, 0));
+        module.set_external_resources(std::mem::take(&mut tables.external_resources));
+        let (mut at, top) = (tables.ir, module.body().id());
+        let mut reader = Self {
+            module,
+            unread: HashMap::new(),
+            is_lazy,
+            values: Vec::new(),
+            disordered: Vec::new(),
+            properties: vec![None; tables.properties.len()],
+            state: OpState::new(builtin::module_name(), Location::UNKNOWN),
+            depth: 0,
+            allowance: at.rest().len(),
+            entries: Entries::new(cx, tables),
+        };
+        reader.block(&mut at, top, &mut Frame { blocks: &[], undefined: 0..0 })?;
+        at.expect_end("the IR section")?;
+        reader.order_uses(at, 0)?;
+        let body = reader.module.body();
+        if !body.arguments().is_empty() {
+            return Err(at.error("expected no argument at the top level"));
+        }
+        if let Some(root) = body.first_op().filter(|op| op.next().is_none() && op.name() == builtin::module_name()) {
+            reader.module.set_root(root.id());
+        }
+        Ok(reader)
+    }
+
+    pub fn load(&mut self, op: OpId) -> Result {
+        let Some(mut at) = self.unread.remove(&op) else { return Ok(()) };
+        (self.is_lazy, self.depth) = (false, self.module.op(op).ancestors().count() as u32);
+        self.isolated_regions(&mut at, op)?;
+        at.expect_end("an op's regions")
+    }
+
+    fn version(&self) -> u64 {
+        self.entries.tables.version
+    }
+
+    fn order_uses(&mut self, at: Cursor<'_>, from: usize) -> Result {
+        let mut disordered = self.disordered.split_off(from);
+        disordered.sort_by_key(|(_, order)| !matches!(order, UseOrder::Default));
+        let applied = disordered.iter().try_for_each(|(value, order)| use_orders::apply(&mut self.module, *value, order));
+        applied.ok_or_else(|| at.error("expected a use order that is a permutation of the value's uses"))
+    }
+
+    fn isolated_regions(&mut self, at: &mut Cursor<'f>, op: OpId) -> Result {
+        let (outer, disordered) = (std::mem::take(&mut self.values), self.disordered.len());
+        self.regions(at, op)?;
+        self.values = outer;
+        self.module.shrink_to_fit(op);
+        self.order_uses(*at, disordered)
+    }
+
+    fn regions(&mut self, at: &mut Cursor<'f>, op: OpId) -> Result {
+        if self.depth > MAX_NESTING {
+            return Err(at.error(format_args!("nesting is deeper than the limit of {MAX_NESTING} levels")));
+        }
+        self.depth += 1;
+        let regions: SmallVec<[RegionId; 2]> = self.module.op(op).regions().map(RegionId::from).collect();
+        regions.into_iter().try_for_each(|region| self.region(at, region))?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn announced(&mut self, at: &mut Cursor<'f>, what: &str) -> Result<usize> {
+        at.index(self.allowance + 1, what).inspect(|count| self.allowance -= count)
+    }
+
+    fn region(&mut self, at: &mut Cursor<'f>, region: RegionId) -> Result {
+        let block_count = self.announced(at, "a block count")?;
+        if block_count == 0 {
+            return Ok(());
+        }
+        let first = self.values.len();
+        let end = first + self.announced(at, "a value count")?;
+        self.values.resize(end, Slot::Unseen);
+        let blocks: SmallVec<[BlockId; 4]> = (0..block_count).map(|_| self.module.append_block(region, &[])).collect();
+        let mut frame = Frame { blocks: &blocks, undefined: first..end };
+        blocks.iter().try_for_each(|&block| self.block(at, block, &mut frame))?;
+        if self.values[frame.undefined].iter().any(|slot| matches!(slot, Slot::Awaited(_))) {
+            return Err(at.error("expected a definition of each value that the region uses"));
+        }
+        self.values.truncate(first);
+        Ok(())
+    }
+
+    fn block(&mut self, at: &mut Cursor<'f>, block: BlockId, frame: &mut Frame<'_>) -> Result {
+        let (op_count, has_arguments) = at.flagged("an op count")?;
+        if has_arguments {
+            let is_location_optional = self.version() >= since::OPTIONAL_ARGUMENT_LOCATIONS;
+            for _ in 0..at.count("an argument count")? {
+                let ((ty, location), _) = self.entries.reading(at, |reader| argument(reader, is_location_optional))?;
+                let value = self.module.add_argument(block, ty, location);
+                self.define(*at, frame, value)?;
+            }
+            if self.version() >= since::USE_ORDERS && at.byte("a use order flag")? != 0 {
+                let arguments = self.module.block(block).arguments();
+                let orders = use_orders::read(at, arguments.len())?;
+                self.disordered.extend(orders.into_iter().filter_map(|(position, order)| Some((arguments.get(position)?.id(), order))));
+            }
+        }
+        (0..op_count).try_for_each(|_| self.op(at, block, frame))
+    }
+
+    #[inline]
+    fn define(&mut self, at: Cursor<'_>, frame: &mut Frame<'_>, value: ValueId) -> Result {
+        let Some(number) = frame.undefined.next() else {
+            // Nothing can use the results of a top-level op, and they have no numbers.
+            return if frame.blocks.is_empty() { Ok(()) } else { Err(at.error("expected no more values than the region announced")) };
+        };
+        if let Slot::Awaited(placeholder) = std::mem::replace(&mut self.values[number], Slot::Defined(value))
+            && placeholder.arena_index() == value.arena_index()
+        {
+            self.module.replace_all_uses(placeholder, value);
+            self.disordered.push((value, UseOrder::Default));
+        }
+        Ok(())
+    }
+
+    /// A use across an isolated op keeps a placeholder for good, and the verifier refuses it.
+    #[inline]
+    fn operand(&mut self, at: &mut Cursor<'f>, block: BlockId) -> Result<ValueId> {
+        let number = at.index(self.values.len(), "a value number")?;
+        Ok(match self.values[number] {
+            Slot::Defined(value) | Slot::Awaited(value) if value.arena_index() == block.arena_index() => value,
+            Slot::Defined(_) | Slot::Awaited(_) => self.module.create_placeholder(block, Type::NONE),
+            Slot::Unseen => {
+                let placeholder = self.module.create_placeholder(block, Type::NONE);
+                self.values[number] = Slot::Awaited(placeholder);
+                placeholder
+            }
+        })
+    }
+
+    #[inline]
+    fn op(&mut self, at: &mut Cursor<'f>, block: BlockId, frame: &mut Frame<'_>) -> Result {
+        let kind = at.index(self.entries.tables.ops.len(), "an op name index")?;
+        let (name, parts) = (self.entries.tables.ops[kind].name, at.byte("an op's parts")?);
+        let (location, _) = self.entries.reading(at, EntryReader::location)?;
+        self.state.reset(name, location);
+        if parts & has::ATTRIBUTES != 0 {
+            let (attributes, _) = self.entries.reading(at, |reader| reader.attribute_as::<Dictionary>("a dictionary"))?;
+            attributes.entries().iter().for_each(|entry| self.state.set_attribute(entry.name, entry.value));
+        }
+        if parts & has::PROPERTIES != 0 {
+            self.properties(at, kind)?;
+        }
+        if parts & has::RESULTS != 0 {
+            for _ in 0..at.count("a result count")? {
+                self.state.result_types.push(self.entries.reading(at, EntryReader::ty)?.0);
+            }
+        }
+        if parts & has::OPERANDS != 0 {
+            for _ in 0..at.count("an operand count")? {
+                let operand = self.operand(at, block)?;
+                self.state.operands.push(operand);
+            }
+        }
+        if parts & has::SUCCESSORS != 0 {
+            for _ in 0..at.count("a successor count")? {
+                self.state.successors.push(frame.blocks[at.index(frame.blocks.len(), "a block index")?]);
+            }
+        }
+        let result_count = self.state.result_types.len();
+        let has_orders = parts & has::USE_ORDERS != 0 && self.version() >= since::USE_ORDERS;
+        let orders = if has_orders { use_orders::read(at, result_count)? } else { Vec::new() };
+        let (region_count, is_isolated) = if parts & has::REGIONS != 0 { at.flagged("a region count")? } else { (0, false) };
+        for _ in 0..at.checked_count(region_count, "a region count")? {
+            self.allowance = self.allowance.checked_sub(1).ok_or_else(|| at.error("expected no more regions than bytes"))?;
+            self.state.regions.push(self.module.create_region(block, name));
+        }
+        let op = self.module.create_op(InsertionPoint::End(block), &self.state);
+        if let Some(first) = self.module.op(op).results().first().map(ValueId::from) {
+            (0..result_count).try_for_each(|index| self.define(*at, frame, first.later_result(index as u32)))?;
+            self.disordered.extend(orders.into_iter().map(|(position, order)| (first.later_result(position as u32), order)));
+        }
+        if region_count == 0 {
+            self.module.forget_regions(op);
+            return Ok(());
+        }
+        self.content(at, op, is_isolated)
+    }
+
+    fn content(&mut self, at: &mut Cursor<'f>, op: OpId, is_isolated: bool) -> Result {
+        if !is_isolated {
+            return self.regions(at, op);
+        }
+        if self.version() < since::NESTED_SECTIONS {
+            return self.isolated_regions(at, op);
+        }
+        let (start, (id, mut nested)) = (*at, at.section()?);
+        if id != section::IR {
+            return Err(start.error("expected an IR section for an op's regions"));
+        }
+        let flags = self.module.op(op).name().flags();
+        if self.is_lazy && flags.is_isolated && !flags.is_symbol_table {
+            self.unread.insert(op, nested);
+            return Ok(());
+        }
+        self.isolated_regions(&mut nested, op)?;
+        nested.expect_end("an op's regions")
+    }
+
+    /// Many ops share their properties, so each set is decoded once.
+    #[inline]
+    fn properties(&mut self, at: &mut Cursor<'f>, kind: usize) -> Result {
+        let entry = &self.entries.tables.ops[kind];
+        if !entry.was_registered || entry.fields.is_empty() {
+            return self.foreign_properties(at, entry.was_registered);
+        }
+        let index = at.index(self.properties.len(), "a property index")?;
+        if self.properties[index].as_ref().is_none_or(|decoded| decoded.0 != kind) {
+            let (name, fields, mut content) = (entry.name, entry.fields.clone(), self.entries.tables.properties[index]);
+            let mut values: Box<[Option<Attribute>]> = vec![None; name.property_count()].into();
+            let ((), cost) = self.entries.reading(&mut content, |reader| {
+                fields.into_iter().try_for_each(|(slot, field)| reader.property(name, field).map(|value| values[slot] = value))
+            })?;
+            content.expect_end(&format!("the properties of '{name}'"))?;
+            self.properties[index] = Some((kind, values, cost));
+        }
+        let Some((_, values, cost)) = &self.properties[index] else { return Ok(()) };
+        self.state.properties.iter_mut().zip(values).for_each(|(slot, value)| *slot = value.or(*slot));
+        self.entries.expand(*at, *cost)
+    }
+
+    /// The writer or the reader does not know the op's properties.
+    fn foreign_properties(&mut self, at: &mut Cursor<'f>, was_registered: bool) -> Result {
+        let name = self.state.name();
+        if was_registered {
+            let error = at.error(format_args!("the properties of '{name}' cannot be read without the definition that wrote them"));
+            return Err(error.with_help("--load-dialect=FILE.td adds a dialect"));
+        }
+        let (value, _) = self.entries.reading(at, EntryReader::attribute)?;
+        match value.downcast::<Dictionary>() {
+            _ if !name.is_registered() => self.state.properties[0] = Some(value),
+            Some(dictionary) => dictionary.entries().iter().for_each(|entry| self.state.set_attribute(entry.name, entry.value)),
+            None => return Err(at.error(format_args!("expected a dictionary as the properties of '{name}'"))),
+        }
+        Ok(())
+    }
+}
+
+fn argument(reader: &mut EntryReader<'_, '_>, is_location_optional: bool) -> Result<(Type, Location)> {
+    if !is_location_optional {
+        return Ok((reader.ty()?, reader.location()?));
+    }
+    let (index, has_location) = reader.at.flagged("a type index")?;
+    Ok((reader.type_at(index)?, if has_location { reader.location()? } else { Location::UNKNOWN }))
+}

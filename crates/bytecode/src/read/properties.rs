@@ -1,0 +1,63 @@
+//! An op's properties.
+
+use mlirs_ir::{Attribute, OpName, Result, Type};
+use mlirs_spec::NativeKind;
+use smallvec::SmallVec;
+
+use super::EntryReader;
+use crate::layout::Field;
+
+impl EntryReader<'_, '_> {
+    pub(super) fn property(&mut self, op: OpName, field: Field) -> Result<Option<Attribute>> {
+        match field {
+            Field::Required => self.attribute().map(Some),
+            Field::Optional => self.optional_attribute(),
+            Field::Native(kind) => self.native(op, kind).map(Some),
+            Field::Segments(count) => self.segment_sizes(count).map(Some),
+        }
+    }
+
+    fn native(&mut self, op: OpName, kind: &NativeKind) -> Result<Attribute> {
+        Ok(match kind {
+            NativeKind::Int { bits, .. } => Attribute::integer(Type::integer((*bits).into())?, self.number()? as i64),
+            NativeKind::Enum { id, .. } => {
+                let width = op.dialect().map_or(64, |dialect| dialect.spec().enumeration(*id).bit_width);
+                Attribute::integer(Type::integer(width)?, self.number()? as i64)
+            }
+            NativeKind::Bool => Attribute::bool(self.flag()?),
+            NativeKind::Unit if self.flag()? => Attribute::UNIT,
+            NativeKind::Unit => Attribute::FALSE,
+            NativeKind::String => Attribute::string(self.string()?),
+            NativeKind::Array { element, is_dense } => {
+                let items = self.list(|reader| reader.native(op, element))?;
+                let dense_element = match **element {
+                    NativeKind::Int { bits, .. } if *is_dense => Type::integer(bits.into())?,
+                    NativeKind::Bool if *is_dense => Type::I1,
+                    _ => return Ok(Attribute::array(&items)),
+                };
+                let bytes = |item: &Attribute| item.as_u64().unwrap_or(0).to_le_bytes().into_iter().take(dense_element.packed_size().unwrap_or(0));
+                Attribute::dense_array(dense_element, &items.iter().flat_map(bytes).collect::<Vec<_>>())?
+            }
+            NativeKind::Optional { element, .. } if self.flag()? => Attribute::array(&[self.native(op, element)?]),
+            NativeKind::Optional { .. } => Attribute::array(&[]),
+            NativeKind::Foreign => {
+                let error = self.error(format_args!("a property of '{op}' is in an encoding that its dialect defines in C++"));
+                return Err(error.with_help("convert the file to text with the tool that wrote it"));
+            }
+        })
+    }
+
+    /// Either a run of sizes from the first, or the sizes that are not zero, each with its index in its low bits.
+    fn segment_sizes(&mut self, count: usize) -> Result<Attribute> {
+        let mut sizes = SmallVec::<[i32; 16]>::from_elem(0, count);
+        let (stored, is_sparse) = self.at.flagged("a segment count")?;
+        let stored = self.at.checked_index(stored, count + 1, "a segment count")?;
+        let index_bits = if is_sparse && stored > 0 { self.at.index(9, "an index width")? } else { 0 };
+        for position in 0..stored {
+            let bits = self.at.number("a segment size")?;
+            let index = if is_sparse { self.at.checked_index(bits & ((1 << index_bits) - 1), count, "a segment index")? } else { position };
+            sizes[index] = self.at.checked_index(bits >> index_bits, i32::MAX as usize, "a segment size")? as i32;
+        }
+        Ok(Attribute::i32_array(&sizes))
+    }
+}

@@ -1,0 +1,140 @@
+//! Writing bytecode.
+
+mod buffer;
+mod builtin;
+mod entries;
+mod ops;
+mod properties;
+mod resources;
+
+use std::io::{self, Write};
+
+pub use entries::EntryWriter;
+use mlirs_ir::{Context, Diagnostic, Module, Name, Result};
+
+use self::buffer::Buffer;
+use self::ops::OpWriter;
+use self::resources::ResourceSections;
+use crate::encoding::encoding_of;
+use crate::format::{MAGIC, PRODUCER, VERSION, section, since};
+
+/// How bytecode is written.
+#[derive(Clone, Debug)]
+pub struct WriteOptions {
+    version: u64,
+}
+
+impl Default for WriteOptions {
+    fn default() -> Self {
+        Self { version: VERSION }
+    }
+}
+
+impl WriteOptions {
+    /// The newest version.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An earlier version, for an earlier reader.
+    pub fn version(self, version: u64) -> Self {
+        Self { version }
+    }
+}
+
+/// Writes a valid module. The same module always gives the same bytes.
+///
+/// Returns a warning for each kind of property that the chosen version cannot hold; the newest holds all.
+pub fn write(module: &Module, options: &WriteOptions, writer: &mut dyn Write) -> Result<Vec<Diagnostic>> {
+    if options.version > VERSION {
+        return Err(Diagnostic::error(format!("unsupported version requested {}, must be in range [0, {VERSION}]", options.version)));
+    }
+    let mut ops = OpWriter::write(module.root(), options.version)?;
+    let resources = ResourceSections::new(module, &mut ops.entries)?;
+    write_sections(module.context(), &mut ops, &resources, writer).map_err(|error| Diagnostic::error(format!("cannot write bytecode: {error}")))?;
+    Ok(ops.warnings)
+}
+
+fn write_sections(cx: &Context, ops: &mut OpWriter, resources: &ResourceSections, writer: &mut dyn Write) -> io::Result<()> {
+    let mut header = Buffer(MAGIC.to_vec());
+    header.number(ops.version);
+    header.0.extend_from_slice(format!("{PRODUCER}{}\0", env!("CARGO_PKG_VERSION")).as_bytes());
+    writer.write_all(&header.0)?;
+    let mut offset = header.0.len();
+    let mut emit = |id: u8, pieces: &[&Buffer]| {
+        let mut header = Buffer(vec![id]);
+        header.size(pieces.iter().map(|piece| piece.0.len()).sum());
+        std::iter::once(&header).chain(pieces.iter().copied()).try_for_each(|piece| {
+            offset += piece.0.len();
+            writer.write_all(&piece.0)
+        })
+    };
+    emit(section::DIALECTS, &[&dialect_section(cx, ops)])?;
+    emit(section::ENTRY_OFFSETS, &[&offset_section(ops)])?;
+    emit(section::ENTRIES, &[&ops.entries.attributes.data, &ops.entries.types.data])?;
+    emit(section::IR, &[&ops.out])?;
+    emit(section::STRINGS, &[&string_section(&ops.entries.strings.items)])?;
+    if ops.version >= since::PROPERTIES {
+        let mut count = Buffer::default();
+        count.size(ops.property_count);
+        emit(section::PROPERTIES, &[&count, &ops.properties])?;
+    }
+    emit(section::RESOURCE_OFFSETS, &[&resources.offsets])?;
+    resources.write_data(offset, writer)
+}
+
+fn dialect_section(cx: &Context, ops: &mut OpWriter) -> Buffer {
+    let (entries, mut names) = (&mut ops.entries, Buffer::default());
+    for run in ops.names.chunk_by(|a, b| a.namespace() == b.namespace()) {
+        names.size(entries.dialects.number(run[0].namespace()));
+        names.size(run.len());
+        for name in run {
+            let short = name.as_name().as_bytes().splitn(2, |&byte| byte == b'.').nth(1).unwrap_or_default();
+            let string = entries.strings.number(Name::new(short));
+            if ops.version >= since::PROPERTIES { names.flagged(string, name.is_registered()) } else { names.size(string) }
+        }
+    }
+    let mut out = Buffer::default();
+    out.size(entries.dialects.items.len());
+    for &name in &entries.dialects.items {
+        let string = entries.strings.number(name.into());
+        if ops.version < since::DIALECT_VERSIONS {
+            out.size(string);
+            continue;
+        }
+        let version = cx.dialect(name).and_then(encoding_of).and_then(|encoding| encoding.version());
+        out.flagged(string, version.is_some());
+        if let Some(version) = version {
+            out.byte(section::DIALECT_VERSION);
+            out.blob(&version);
+        }
+    }
+    if ops.version >= since::OPTIONAL_ARGUMENT_LOCATIONS {
+        out.size(ops.names.len());
+    }
+    out.0.append(&mut names.0);
+    out
+}
+
+fn offset_section(ops: &OpWriter) -> Buffer {
+    let (pools, mut out) = ([&ops.entries.attributes, &ops.entries.types], Buffer::default());
+    pools.iter().for_each(|pool| out.size(pool.count));
+    for (dialect, count, sizes) in pools.iter().flat_map(|pool| &pool.runs) {
+        out.size(*dialect);
+        out.size(*count);
+        out.0.extend_from_slice(&sizes.0);
+    }
+    out
+}
+
+/// The lengths go last string first, and count a closing zero.
+fn string_section(strings: &[Name]) -> Buffer {
+    let mut out = Buffer::default();
+    out.size(strings.len());
+    strings.iter().rev().for_each(|string| out.size(string.as_bytes().len() + 1));
+    for string in strings {
+        out.0.extend_from_slice(string.as_bytes());
+        out.byte(0);
+    }
+    out
+}
