@@ -36,8 +36,15 @@ pub(crate) mod section {
     pub const DIALECT_VERSION: u8 = 7;
     pub const PROPERTIES: u8 = 8;
     pub const NAMES: [&str; 9] = [
-        "string", "dialect", "attribute and type", "attribute and type offset", "IR", "resource", "resource offset",
-        "dialect version", "property",
+        "string",
+        "dialect",
+        "attribute and type",
+        "attribute and type offset",
+        "IR",
+        "resource",
+        "resource offset",
+        "dialect version",
+        "property",
     ];
 }
 

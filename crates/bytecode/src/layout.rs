@@ -16,10 +16,12 @@ pub(crate) enum Field {
 
 /// Each property's slot and form; none for an op that keeps its attributes in its dictionary.
 pub(crate) fn fields(name: OpName, version: u64) -> Vec<(usize, Field)> {
-    let Some(spec) = name.spec().filter(|spec| !spec.prints_properties_as_attributes && version >= since::PROPERTIES) else {
+    let Some(spec) = name.spec().filter(|spec| !spec.prints_properties_as_attributes && version >= since::PROPERTIES)
+    else {
         return Vec::new();
     };
-    let segments = [(name.operand_segments_slot(), spec.operands.len()), (name.result_segments_slot(), spec.results.len())];
+    let segments =
+        [(name.operand_segments_slot(), spec.operands.len()), (name.result_segments_slot(), spec.results.len())];
     let is_segments = |slot: usize| segments.iter().any(|&(found, _)| found == Some(slot));
     let are_packed = version >= since::PACKED_SEGMENT_SIZES;
     let attributes = name.sorted_properties().iter().filter_map(|&slot| match &spec.properties[slot] {
@@ -30,6 +32,7 @@ pub(crate) fn fields(name: OpName, version: u64) -> Vec<(usize, Field)> {
     });
     let natives = spec.properties.iter().enumerate().filter(|&(slot, _)| !is_segments(slot));
     let natives = natives.filter_map(|(slot, property)| Some((slot, Field::Native(property.native_kind.as_ref()?))));
-    let packed = segments.iter().filter(|_| are_packed).filter_map(|&(slot, count)| Some((slot?, Field::Segments(count))));
+    let packed =
+        segments.iter().filter(|_| are_packed).filter_map(|&(slot, count)| Some((slot?, Field::Segments(count))));
     attributes.chain(natives).chain(packed).collect()
 }

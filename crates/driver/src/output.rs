@@ -70,6 +70,12 @@ impl Output {
         matches.get_one::<PathBuf>("output").map_or_else(|| Ok(Self::stdout()), |path| Self::create(path))
     }
 
+    /// Whether [`for_argument`](Self::for_argument) would write to a terminal.
+    pub fn is_terminal(matches: &ArgMatches) -> bool {
+        matches.get_one::<PathBuf>("output").is_none_or(|path| path == "-")
+            && io::IsTerminal::is_terminal(&io::stdout())
+    }
+
     /// Whether a write has failed, so that there is no use in making more output.
     pub fn has_failed(&self) -> bool {
         self.failure.is_some()

@@ -120,3 +120,11 @@ pub mod prelude {
         RegionId, SymbolTableCollection, Type, Value, ValueId, Values,
     };
 }
+
+/// MLIR's bytecode: reading it whole or a function at a time, writing it, and a dialect's own encodings.
+pub mod bytecode {
+    pub use mlirs_bytecode::{
+        AttachEncoding, DialectEncoding, EntryReader, EntryWriter, LazyModule, VERSION, WriteOptions, is_bytecode,
+        read, write,
+    };
+}

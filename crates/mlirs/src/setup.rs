@@ -18,7 +18,7 @@ impl BuiltInDialects for ContextBuilder {
     }
 }
 
-/// Reads and verifies a [`Module`] in one call.
+/// Reads and verifies a [`Module`] in one call. A file may be text or bytecode.
 pub trait ReadModule: Sized {
     /// From a file that is in memory.
     fn parse_source(cx: &Context, file: &SourceFile) -> Result<Self>;
@@ -38,7 +38,10 @@ pub trait ReadModule: Sized {
 
 impl ReadModule for Module {
     fn parse_source(cx: &Context, file: &SourceFile) -> Result<Self> {
-        let module = parse_module(cx, &file.decoded(), &ParseOptions::new())?.module;
+        let module = match mlirs_bytecode::is_bytecode(file.bytes()) {
+            true => mlirs_bytecode::read(cx, file)?,
+            false => parse_module(cx, &file.decoded(), &ParseOptions::new())?.module,
+        };
         module.verify()?;
         Ok(module)
     }

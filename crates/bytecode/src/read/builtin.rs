@@ -11,7 +11,8 @@ impl EntryReader<'_, '_> {
         match self.at.number("a type's code")? {
             ty::INTEGER => {
                 let bits = self.number()?;
-                let signedness = ty::SIGNEDNESS[self.at.checked_index(bits & 3, ty::SIGNEDNESS.len(), "a signedness")?];
+                let signedness =
+                    ty::SIGNEDNESS[self.at.checked_index(bits & 3, ty::SIGNEDNESS.len(), "a signedness")?];
                 Type::integer_with((bits >> 2).try_into().unwrap_or(u32::MAX), signedness)
             }
             ty::INDEX => Ok(Type::INDEX),
@@ -47,7 +48,8 @@ impl EntryReader<'_, '_> {
         Ok(match self.at.number("an attribute's code")? {
             code::ARRAY => Attribute::array(&self.list(Self::attribute)?),
             code::DICTIONARY => {
-                let entries = self.list(|reader| Ok(NamedAttribute { name: name(reader)?, value: reader.attribute()? }))?;
+                let entries =
+                    self.list(|reader| Ok(NamedAttribute { name: name(reader)?, value: reader.attribute()? }))?;
                 let dictionary = Dictionary::new(&entries);
                 if dictionary.entries().len() != entries.len() || entries.iter().any(|entry| entry.name == "") {
                     return Err(self.error("expected a dictionary whose names differ and are not empty"));
@@ -58,19 +60,28 @@ impl EntryReader<'_, '_> {
             code::TYPED_STRING => Attribute::typed_string(self.string()?, self.ty()?),
             code::FLAT_SYMBOL_REF => Attribute::symbol_ref(name(self)?),
             code::SYMBOL_REF => {
-                let nested = |reader: &mut Self| reader.attribute()?.as_flat_symbol_ref().ok_or_else(|| reader.error("expected a flat symbol reference"));
+                let nested = |reader: &mut Self| {
+                    reader
+                        .attribute()?
+                        .as_flat_symbol_ref()
+                        .ok_or_else(|| reader.error("expected a flat symbol reference"))
+                };
                 Attribute::nested_symbol_ref(name(self)?, &self.list(nested)?)
             }
             code::TYPE => self.ty()?.into(),
             code::UNIT => Attribute::UNIT,
             code::INTEGER => {
                 let ty = self.ty()?;
-                let width = ty.constant_width().filter(|_| ty.is_int_or_index()).ok_or_else(|| self.error("expected an integer type"))?;
+                let width = ty
+                    .constant_width()
+                    .filter(|_| ty.is_int_or_index())
+                    .ok_or_else(|| self.error("expected an integer type"))?;
                 Attribute::wide_integer(ty, &self.bits(width)?)
             }
             code::FLOAT => {
                 let format = self.ty()?.float_format().ok_or_else(|| self.error("expected a float type"))?;
-                let bits = self.bits(format.width())?.words().iter().rfold(0, |bits, &word| bits << 64 | u128::from(word));
+                let bits =
+                    self.bits(format.width())?.words().iter().rfold(0, |bits, &word| bits << 64 | u128::from(word));
                 Attribute::float(Float::from_bits(format, bits))
             }
             code::DENSE_RESOURCE => {
@@ -86,8 +97,14 @@ impl EntryReader<'_, '_> {
             code::DENSE => self.dense()?,
             code::DENSE_STRINGS => {
                 let (ty, is_splat) = (self.ty()?, self.number()? != 0);
-                let count = self.at.checked_count(if is_splat { 1 } else { ty.element_count().unwrap_or(0) as u64 }, "a string count")?;
-                Attribute::dense_strings(ty, &(0..count).map(|_| self.string().map(Name::new)).collect::<Result<Vec<_>>>()?)?
+                let count = self.at.checked_count(
+                    if is_splat { 1 } else { ty.element_count().unwrap_or(0) as u64 },
+                    "a string count",
+                )?;
+                Attribute::dense_strings(
+                    ty,
+                    &(0..count).map(|_| self.string().map(Name::new)).collect::<Result<Vec<_>>>()?,
+                )?
             }
             code::SPARSE => Attribute::sparse(self.ty()?, self.attribute()?, self.attribute()?)?,
             code::DISTINCT => {
@@ -103,7 +120,9 @@ impl EntryReader<'_, '_> {
             code::UNKNOWN_LOCATION => Location::UNKNOWN,
             code::FILE_POINT => self.file_point()?,
             code::CALL_SITE => Location::call_site(self.location()?, self.location()?),
-            code::NAME_LOCATION => Location::new(LocationKind::Name { name: self.attribute_as("a name")?, child: self.location()? }),
+            code::NAME_LOCATION => {
+                Location::new(LocationKind::Name { name: self.attribute_as("a name")?, child: self.location()? })
+            }
             code::FUSED | code::FUSED_WITH_METADATA => {
                 let locations = self.list(Self::location)?;
                 let metadata = (code == code::FUSED_WITH_METADATA).then(|| self.attribute()).transpose()?;
@@ -146,7 +165,9 @@ impl EntryReader<'_, '_> {
         let count = ty.element_count().unwrap_or(0) as u64;
         let unpacked = match bytes {
             [all @ (0 | 0xFF)] => vec![all & 1],
-            _ if bytes.len() as u64 == count.div_ceil(8) => (0..count as usize).map(|index| bytes[index / 8] >> (index % 8) & 1).collect(),
+            _ if bytes.len() as u64 == count.div_ceil(8) => {
+                (0..count as usize).map(|index| bytes[index / 8] >> (index % 8) & 1).collect()
+            }
             _ => return Err(self.error(format_args!("expected {count} bits"))),
         };
         Attribute::dense_from_bytes(self.context(), ty, unpacked)

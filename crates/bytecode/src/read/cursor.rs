@@ -102,7 +102,10 @@ impl<'f> Cursor<'f> {
     pub fn checked_count(self, count: u64, what: &str) -> Result<usize> {
         match count <= self.rest().len() as u64 {
             true => Ok(count as usize),
-            false => Err(self.error(format_args!("expected {what}, but {count} is more than the {} bytes that remain", self.rest().len()))),
+            false => Err(self.error(format_args!(
+                "expected {what}, but {count} is more than the {} bytes that remain",
+                self.rest().len()
+            ))),
         }
     }
 
@@ -114,20 +117,30 @@ impl<'f> Cursor<'f> {
 
     #[inline]
     pub fn checked_index(self, index: u64, length: usize, what: &str) -> Result<usize> {
-        if index < length as u64 { Ok(index as usize) } else { Err(self.error(format_args!("expected {what} below {length}, but found {index}"))) }
+        if index < length as u64 {
+            Ok(index as usize)
+        } else {
+            Err(self.error(format_args!("expected {what} below {length}, but found {index}")))
+        }
     }
 
     /// Reads an alignment, and gives it once it is known to be a power of two.
     pub fn alignment(&mut self) -> Result<u32> {
         let alignment = self.number("an alignment")?;
         let valid = u32::try_from(alignment).ok().filter(|alignment| alignment.is_power_of_two());
-        valid.ok_or_else(|| self.error(format_args!("expected an alignment that is a power of two, but found {alignment}")))
+        valid.ok_or_else(|| {
+            self.error(format_args!("expected an alignment that is a power of two, but found {alignment}"))
+        })
     }
 
     pub fn skip_padding(&mut self, alignment: u32) -> Result {
         let start = *self;
         let padding = self.take(self.offset.next_multiple_of(alignment as usize) - self.offset, "padding")?;
-        if padding.iter().all(|&byte| byte == PADDING) { Ok(()) } else { Err(start.error("expected padding of 0xCB bytes")) }
+        if padding.iter().all(|&byte| byte == PADDING) {
+            Ok(())
+        } else {
+            Err(start.error("expected padding of 0xCB bytes"))
+        }
     }
 
     /// A section's id and content.

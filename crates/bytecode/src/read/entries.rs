@@ -85,7 +85,9 @@ impl<'f> Entries<'f> {
                 Err(_) if std::mem::take(&mut self.is_too_deep) => {
                     on_path.insert(entry);
                     if let Some(&repeated) = self.open[1..].iter().find(|&&inner| !on_path.insert(inner)) {
-                        return Err(self.content(repeated).error("expected a type or attribute that does not contain itself"));
+                        return Err(self
+                            .content(repeated)
+                            .error("expected a type or attribute that does not contain itself"));
                     }
                     waiting.append(&mut self.open);
                 }
@@ -127,7 +129,11 @@ impl<'f> Entries<'f> {
 
     /// Reads a part of the IR or property section.
     #[inline]
-    pub fn reading<T>(&mut self, at: &mut Cursor<'f>, read: impl FnOnce(&mut EntryReader<'_, 'f>) -> Result<T>) -> Result<(T, Cost)> {
+    pub fn reading<T>(
+        &mut self,
+        at: &mut Cursor<'f>,
+        read: impl FnOnce(&mut EntryReader<'_, 'f>) -> Result<T>,
+    ) -> Result<(T, Cost)> {
         let mut reader = EntryReader { entries: self, at: *at, dialect: 0, cost: Cost::default() };
         let value = read(&mut reader)?;
         let cost = reader.cost;
@@ -162,7 +168,12 @@ impl<'f> EntryReader<'_, 'f> {
         if is_text {
             let span = start.span().start..start.span().end - usize::from(start.rest().ends_with(&[0]));
             let fragments = &mut self.entries.fragments;
-            return if is_type { fragments.ty(span).map(Child::Type) } else { fragments.attribute(span).map(Child::Attribute) }.map_err(explain);
+            return if is_type {
+                fragments.ty(span).map(Child::Type)
+            } else {
+                fragments.attribute(span).map(Child::Attribute)
+            }
+            .map_err(explain);
         }
         let dialect = &self.entries.tables.dialects[self.dialect];
         let (name, encoding) = (dialect.name, dialect.loaded.and_then(encoding_of));
@@ -174,8 +185,11 @@ impl<'f> EntryReader<'_, 'f> {
             (_, None) => Ok(None),
         };
         let value = value.map_err(explain)?.ok_or_else(|| {
-            let error = start.error(format_args!("this {what} is in an encoding that the dialect '{name}' defines in C++"));
-            error.with_help("convert the file to text with the tool that wrote it, or attach a `DialectEncoding` in Rust")
+            let error =
+                start.error(format_args!("this {what} is in an encoding that the dialect '{name}' defines in C++"));
+            error.with_help(
+                "convert the file to text with the tool that wrote it, or attach a `DialectEncoding` in Rust",
+            )
         })?;
         self.at.expect_end(what)?;
         Ok(value)
@@ -295,7 +309,10 @@ impl<'f> EntryReader<'_, 'f> {
         let start = self.at;
         let index = self.at.index(self.entries.attributes.len(), "a location index")?;
         let (stored, mut content) = (self.entries.tables.entries[index], self.entries.content(index));
-        if stored.is_text || Some(stored.dialect) != self.entries.builtin || content.number("a code")? != attribute::FILE_POINT {
+        if stored.is_text
+            || Some(stored.dialect) != self.entries.builtin
+            || content.number("a code")? != attribute::FILE_POINT
+        {
             self.at = start;
             return self.attribute_as("a location");
         }

@@ -69,6 +69,9 @@ impl<'f> LazyModule<'f> {
 
 impl std::fmt::Debug for LazyModule<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("LazyModule").field("file", &self.file.name()).field("unread", &self.reader.unread.len()).finish()
+        f.debug_struct("LazyModule")
+            .field("file", &self.file.name())
+            .field("unread", &self.reader.unread.len())
+            .finish()
     }
 }

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use mlirs_ir::{Attribute, BlockId, Context, Dictionary, InsertionPoint, Location, Module, OpId, OpState, RegionId, Result, Type, ValueId, builtin};
+use mlirs_ir::{
+    Attribute, BlockId, Context, Dictionary, InsertionPoint, Location, Module, OpId, OpState, RegionId, Result, Type,
+    ValueId, builtin,
+};
 use mlirs_source::SourceFile;
 use mlirs_text::MAX_NESTING;
 use smallvec::SmallVec;
@@ -94,7 +97,8 @@ impl<'f> Reader<'f> {
     fn order_uses(&mut self, at: Cursor<'_>, from: usize) -> Result {
         let mut disordered = self.disordered.split_off(from);
         disordered.sort_by_key(|(_, order)| !matches!(order, UseOrder::Default));
-        let applied = disordered.iter().try_for_each(|(value, order)| use_orders::apply(&mut self.module, *value, order));
+        let applied =
+            disordered.iter().try_for_each(|(value, order)| use_orders::apply(&mut self.module, *value, order));
         applied.ok_or_else(|| at.error("expected a use order that is a permutation of the value's uses"))
     }
 
@@ -151,7 +155,9 @@ impl<'f> Reader<'f> {
             if self.version() >= since::USE_ORDERS && at.byte("a use order flag")? != 0 {
                 let arguments = self.module.block(block).arguments();
                 let orders = use_orders::read(at, arguments.len())?;
-                self.disordered.extend(orders.into_iter().filter_map(|(position, order)| Some((arguments.get(position)?.id(), order))));
+                self.disordered.extend(
+                    orders.into_iter().filter_map(|(position, order)| Some((arguments.get(position)?.id(), order))),
+                );
             }
         }
         (0..op_count).try_for_each(|_| self.op(at, block, frame))
@@ -161,7 +167,11 @@ impl<'f> Reader<'f> {
     fn define(&mut self, at: Cursor<'_>, frame: &mut Frame<'_>, value: ValueId) -> Result {
         let Some(number) = frame.undefined.next() else {
             // Nothing can use the results of a top-level op, and they have no numbers.
-            return if frame.blocks.is_empty() { Ok(()) } else { Err(at.error("expected no more values than the region announced")) };
+            return if frame.blocks.is_empty() {
+                Ok(())
+            } else {
+                Err(at.error("expected no more values than the region announced"))
+            };
         };
         if let Slot::Awaited(placeholder) = std::mem::replace(&mut self.values[number], Slot::Defined(value))
             && placeholder.arena_index() == value.arena_index()
@@ -191,10 +201,11 @@ impl<'f> Reader<'f> {
     fn op(&mut self, at: &mut Cursor<'f>, block: BlockId, frame: &mut Frame<'_>) -> Result {
         let kind = at.index(self.entries.tables.ops.len(), "an op name index")?;
         let (name, parts) = (self.entries.tables.ops[kind].name, at.byte("an op's parts")?);
-        let (location, _) = self.entries.reading(at, EntryReader::location)?;
+        let (location, _) = self.entries.reading(at, |reader| reader.location())?;
         self.state.reset(name, location);
         if parts & has::ATTRIBUTES != 0 {
-            let (attributes, _) = self.entries.reading(at, |reader| reader.attribute_as::<Dictionary>("a dictionary"))?;
+            let (attributes, _) =
+                self.entries.reading(at, |reader| reader.attribute_as::<Dictionary>("a dictionary"))?;
             attributes.entries().iter().for_each(|entry| self.state.set_attribute(entry.name, entry.value));
         }
         if parts & has::PROPERTIES != 0 {
@@ -202,7 +213,7 @@ impl<'f> Reader<'f> {
         }
         if parts & has::RESULTS != 0 {
             for _ in 0..at.count("a result count")? {
-                self.state.result_types.push(self.entries.reading(at, EntryReader::ty)?.0);
+                self.state.result_types.push(self.entries.reading(at, |reader| reader.ty())?.0);
             }
         }
         if parts & has::OPERANDS != 0 {
@@ -219,15 +230,18 @@ impl<'f> Reader<'f> {
         let result_count = self.state.result_types.len();
         let has_orders = parts & has::USE_ORDERS != 0 && self.version() >= since::USE_ORDERS;
         let orders = if has_orders { use_orders::read(at, result_count)? } else { Vec::new() };
-        let (region_count, is_isolated) = if parts & has::REGIONS != 0 { at.flagged("a region count")? } else { (0, false) };
+        let (region_count, is_isolated) =
+            if parts & has::REGIONS != 0 { at.flagged("a region count")? } else { (0, false) };
         for _ in 0..at.checked_count(region_count, "a region count")? {
-            self.allowance = self.allowance.checked_sub(1).ok_or_else(|| at.error("expected no more regions than bytes"))?;
+            self.allowance =
+                self.allowance.checked_sub(1).ok_or_else(|| at.error("expected no more regions than bytes"))?;
             self.state.regions.push(self.module.create_region(block, name));
         }
         let op = self.module.create_op(InsertionPoint::End(block), &self.state);
         if let Some(first) = self.module.op(op).results().first().map(ValueId::from) {
             (0..result_count).try_for_each(|index| self.define(*at, frame, first.later_result(index as u32)))?;
-            self.disordered.extend(orders.into_iter().map(|(position, order)| (first.later_result(position as u32), order)));
+            self.disordered
+                .extend(orders.into_iter().map(|(position, order)| (first.later_result(position as u32), order)));
         }
         if region_count == 0 {
             self.module.forget_regions(op);
@@ -268,7 +282,9 @@ impl<'f> Reader<'f> {
             let (name, fields, mut content) = (entry.name, entry.fields.clone(), self.entries.tables.properties[index]);
             let mut values: Box<[Option<Attribute>]> = vec![None; name.property_count()].into();
             let ((), cost) = self.entries.reading(&mut content, |reader| {
-                fields.into_iter().try_for_each(|(slot, field)| reader.property(name, field).map(|value| values[slot] = value))
+                fields
+                    .into_iter()
+                    .try_for_each(|(slot, field)| reader.property(name, field).map(|value| values[slot] = value))
             })?;
             content.expect_end(&format!("the properties of '{name}'"))?;
             self.properties[index] = Some((kind, values, cost));
@@ -282,13 +298,17 @@ impl<'f> Reader<'f> {
     fn foreign_properties(&mut self, at: &mut Cursor<'f>, was_registered: bool) -> Result {
         let name = self.state.name();
         if was_registered {
-            let error = at.error(format_args!("the properties of '{name}' cannot be read without the definition that wrote them"));
+            let error = at.error(format_args!(
+                "the properties of '{name}' cannot be read without the definition that wrote them"
+            ));
             return Err(error.with_help("--load-dialect=FILE.td adds a dialect"));
         }
-        let (value, _) = self.entries.reading(at, EntryReader::attribute)?;
+        let (value, _) = self.entries.reading(at, |reader| reader.attribute())?;
         match value.downcast::<Dictionary>() {
             _ if !name.is_registered() => self.state.properties[0] = Some(value),
-            Some(dictionary) => dictionary.entries().iter().for_each(|entry| self.state.set_attribute(entry.name, entry.value)),
+            Some(dictionary) => {
+                dictionary.entries().iter().for_each(|entry| self.state.set_attribute(entry.name, entry.value))
+            }
             None => return Err(at.error(format_args!("expected a dictionary as the properties of '{name}'"))),
         }
         Ok(())

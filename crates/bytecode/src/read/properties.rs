@@ -35,13 +35,16 @@ impl EntryReader<'_, '_> {
                     NativeKind::Bool if *is_dense => Type::I1,
                     _ => return Ok(Attribute::array(&items)),
                 };
-                let bytes = |item: &Attribute| item.as_u64().unwrap_or(0).to_le_bytes().into_iter().take(dense_element.packed_size().unwrap_or(0));
+                let bytes = |item: &Attribute| {
+                    item.as_u64().unwrap_or(0).to_le_bytes().into_iter().take(dense_element.packed_size().unwrap_or(0))
+                };
                 Attribute::dense_array(dense_element, &items.iter().flat_map(bytes).collect::<Vec<_>>())?
             }
             NativeKind::Optional { element, .. } if self.flag()? => Attribute::array(&[self.native(op, element)?]),
             NativeKind::Optional { .. } => Attribute::array(&[]),
             NativeKind::Foreign => {
-                let error = self.error(format_args!("a property of '{op}' is in an encoding that its dialect defines in C++"));
+                let error =
+                    self.error(format_args!("a property of '{op}' is in an encoding that its dialect defines in C++"));
                 return Err(error.with_help("convert the file to text with the tool that wrote it"));
             }
         })
@@ -55,7 +58,11 @@ impl EntryReader<'_, '_> {
         let index_bits = if is_sparse && stored > 0 { self.at.index(9, "an index width")? } else { 0 };
         for position in 0..stored {
             let bits = self.at.number("a segment size")?;
-            let index = if is_sparse { self.at.checked_index(bits & ((1 << index_bits) - 1), count, "a segment index")? } else { position };
+            let index = if is_sparse {
+                self.at.checked_index(bits & ((1 << index_bits) - 1), count, "a segment index")?
+            } else {
+                position
+            };
             sizes[index] = self.at.checked_index(bits >> index_bits, i32::MAX as usize, "a segment size")? as i32;
         }
         Ok(Attribute::i32_array(&sizes))

@@ -57,7 +57,9 @@ impl<'f> Tables<'f> {
         let version = at.number("a version")?;
         if version > VERSION {
             let start = Cursor::new(bytes, MAGIC.len()..bytes.len());
-            return Err(start.error(format_args!("bytecode version {version} is newer than the current version {VERSION}")));
+            return Err(
+                start.error(format_args!("bytecode version {version} is newer than the current version {VERSION}"))
+            );
         }
         let length = at.rest().iter().position(|&byte| byte == 0).unwrap_or(at.rest().len());
         let is_ours = at.take(length + 1, "the producer's name")?.starts_with(PRODUCER.as_bytes());
@@ -69,7 +71,10 @@ impl<'f> Tables<'f> {
                 return Err(start.error(format_args!("expected only one {} section", section::NAMES[id])));
             }
         }
-        let required = |id: u8| sections[id as usize].ok_or_else(|| at.error(format_args!("expected a {} section", section::NAMES[id as usize])));
+        let required = |id: u8| {
+            sections[id as usize]
+                .ok_or_else(|| at.error(format_args!("expected a {} section", section::NAMES[id as usize])))
+        };
         let mut tables = Self {
             file,
             bytes,
@@ -80,7 +85,11 @@ impl<'f> Tables<'f> {
             ops: Vec::new(),
             entries: Vec::new(),
             attribute_count: 0,
-            properties: if version >= since::PROPERTIES { read_properties(required(section::PROPERTIES)?)? } else { Vec::new() },
+            properties: if version >= since::PROPERTIES {
+                read_properties(required(section::PROPERTIES)?)?
+            } else {
+                Vec::new()
+            },
             resources: Vec::new(),
             external_resources: Vec::new(),
             ir: required(section::IR)?,
@@ -111,7 +120,10 @@ impl<'f> Tables<'f> {
         const MAX_NAME_BYTES: usize = 4096;
         for _ in 0..at.count("a dialect count")? {
             let (name, has_version) = self.flagged_string(&mut at, since::DIALECT_VERSIONS)?;
-            let name = str::from_utf8(name).ok().filter(|name| name.len() <= MAX_NAME_BYTES).ok_or_else(|| at.error("expected a dialect name"))?;
+            let name = str::from_utf8(name)
+                .ok()
+                .filter(|name| name.len() <= MAX_NAME_BYTES)
+                .ok_or_else(|| at.error("expected a dialect name"))?;
             let version = match has_version.then(|| at.section()).transpose()? {
                 Some((section::DIALECT_VERSION, content)) => Some(content.rest()),
                 Some(_) => return Err(at.error("expected a dialect version section")),
@@ -128,14 +140,20 @@ impl<'f> Tables<'f> {
                 let (short, was_registered) = self.flagged_string(&mut at, since::PROPERTIES)?;
                 let DialectEntry { name: namespace, loaded, .. } = self.dialects[dialect];
                 if short.len() > MAX_NAME_BYTES {
-                    return Err(at.error(format_args!("expected an op name within the limit of {MAX_NAME_BYTES} bytes")));
+                    return Err(
+                        at.error(format_args!("expected an op name within the limit of {MAX_NAME_BYTES} bytes"))
+                    );
                 }
                 let name = loaded.and_then(|dialect| dialect.op(str::from_utf8(short).ok()?)).unwrap_or_else(|| {
-                    OpName::unregistered(Name::new([namespace.as_bytes(), if short.is_empty() { b"" } else { b"." }, short].concat()))
+                    OpName::unregistered(Name::new(
+                        [namespace.as_bytes(), if short.is_empty() { b"" } else { b"." }, short].concat(),
+                    ))
                 });
                 if loaded.is_none() && !cx.allows_unregistered_dialects() {
                     let error = at.error(format_args!("dialect '{namespace}' of '{name}' is unknown"));
-                    return Err(error.with_help("--load-dialect=FILE.td adds it, and --allow-unregistered-dialect accepts it unchecked"));
+                    return Err(error.with_help(
+                        "--load-dialect=FILE.td adds it, and --allow-unregistered-dialect accepts it unchecked",
+                    ));
                 }
                 self.ops.push(OpEntry { name, was_registered, fields: layout::fields(name, self.version) });
             }
@@ -162,7 +180,11 @@ impl<'f> Tables<'f> {
     fn read_resources(&mut self, cx: &Context, mut at: Cursor<'f>, mut data: Cursor<'f>) -> Result {
         for _ in 0..at.count("a resource group count")? {
             let owner = Name::new(self.string(&mut at)?);
-            let entries = self.read_resource_group(&mut at, &mut data)?.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+            let entries = self
+                .read_resource_group(&mut at, &mut data)?
+                .into_iter()
+                .filter_map(|(key, value)| Some((key, value?)))
+                .collect();
             self.external_resources.push(ExternalResources { owner, entries });
         }
         while !at.is_empty() {
@@ -172,7 +194,11 @@ impl<'f> Tables<'f> {
                 match value {
                     Some(ExternalValue::Blob(blob)) if dialect == "builtin" => drop(resource.set_blob(cx, blob)),
                     None if dialect == "builtin" => {}
-                    _ => return Err(start.error(format_args!("expected a blob of the builtin dialect, but found '{key}' of '{dialect}'"))),
+                    _ => {
+                        return Err(start.error(format_args!(
+                            "expected a blob of the builtin dialect, but found '{key}' of '{dialect}'"
+                        )));
+                    }
                 }
                 self.resources.push((key, resource));
             }
@@ -181,11 +207,16 @@ impl<'f> Tables<'f> {
     }
 
     /// A resource that is only declared has no value.
-    fn read_resource_group(&self, at: &mut Cursor<'f>, data: &mut Cursor<'f>) -> Result<Vec<(Name, Option<ExternalValue>)>> {
+    fn read_resource_group(
+        &self,
+        at: &mut Cursor<'f>,
+        data: &mut Cursor<'f>,
+    ) -> Result<Vec<(Name, Option<ExternalValue>)>> {
         let mut entries = Vec::new();
         for _ in 0..at.count("a resource count")? {
             let key = Name::new(self.string(at)?);
-            let mut content = data.part(at.number("a resource's size")?.try_into().unwrap_or(usize::MAX), "a resource")?;
+            let mut content =
+                data.part(at.number("a resource's size")?.try_into().unwrap_or(usize::MAX), "a resource")?;
             let value = match at.byte("a resource's kind")? {
                 _ if content.is_empty() => None,
                 resource::BOOL => Some(ExternalValue::Bool(content.byte("a flag")? != 0)),
@@ -193,7 +224,10 @@ impl<'f> Tables<'f> {
                 resource::BLOB => {
                     let (alignment, size) = (content.alignment()?, content.count("a blob's size")?);
                     content.skip_padding(alignment)?;
-                    Some(ExternalValue::Blob(Blob::new(self.file.bytes().slice(content.part(size, "a blob")?.span()), alignment)))
+                    Some(ExternalValue::Blob(Blob::new(
+                        self.file.bytes().slice(content.part(size, "a blob")?.span()),
+                        alignment,
+                    )))
                 }
                 kind => return Err(at.error(format_args!("expected a resource's kind, but found {kind}"))),
             };
@@ -206,7 +240,8 @@ impl<'f> Tables<'f> {
 
 /// The lengths come last string first, and count a closing zero.
 fn read_strings(mut at: Cursor<'_>) -> Result<Vec<&[u8]>> {
-    let lengths = (0..at.count("a string count")?).map(|_| at.count("a string's length")).collect::<Result<Vec<_>>>()?;
+    let lengths =
+        (0..at.count("a string count")?).map(|_| at.count("a string's length")).collect::<Result<Vec<_>>>()?;
     let string = |&length: &usize| Ok(at.take(length, "a string")?.split_last().map_or(&[][..], |(_, text)| text));
     let strings = lengths.iter().rev().map(string).collect::<Result<_>>()?;
     at.expect_end("the string section")?;
@@ -217,7 +252,8 @@ fn read_properties(mut at: Cursor<'_>) -> Result<Vec<Cursor<'_>>> {
     if at.is_empty() {
         return Ok(Vec::new());
     }
-    let properties = (0..at.count("a property count")?).map(|_| at.count("a size").and_then(|size| at.part(size, "properties")));
+    let properties =
+        (0..at.count("a property count")?).map(|_| at.count("a size").and_then(|size| at.part(size, "properties")));
     let properties = properties.collect::<Result<_>>()?;
     at.expect_end("the property section")?;
     Ok(properties)

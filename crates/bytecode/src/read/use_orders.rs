@@ -18,7 +18,8 @@ pub(super) fn read(at: &mut Cursor<'_>, count: usize) -> Result<Vec<(usize, UseO
     let order = |_| {
         let position = if count == 1 { 0 } else { at.index(count, "a value's position")? };
         let (length, are_pairs) = at.flagged("a use count")?;
-        let places = (0..at.checked_count(length, "a use count")?).map(|_| at.index(u32::MAX as usize, "a use's place"));
+        let places =
+            (0..at.checked_count(length, "a use count")?).map(|_| at.index(u32::MAX as usize, "a use's place"));
         let places = places.collect::<Result<_>>()?;
         Ok((position, if are_pairs { UseOrder::Moved(places) } else { UseOrder::Whole(places) }))
     };
@@ -27,7 +28,8 @@ pub(super) fn read(at: &mut Cursor<'_>, count: usize) -> Result<Vec<(usize, UseO
 
 /// Ops are made in the order of the file, so their slots give the default order. `None` if `order` does not fit.
 pub(super) fn apply(module: &mut Module, value: ValueId, order: &UseOrder) -> Option<()> {
-    let mut uses: Vec<_> = module.value(value).uses().enumerate().map(|(now, edge)| (edge.user().slot(), edge.index(), now)).collect();
+    let mut uses: Vec<_> =
+        module.value(value).uses().enumerate().map(|(now, edge)| (edge.user().slot(), edge.index(), now)).collect();
     if uses.len() < 2 {
         return Some(());
     }
@@ -36,7 +38,9 @@ pub(super) fn apply(module: &mut Module, value: ValueId, order: &UseOrder) -> Op
     match order {
         UseOrder::Default => {}
         UseOrder::Whole(given) => places.clone_from(given),
-        UseOrder::Moved(pairs) => pairs.chunks(2).try_for_each(|pair| places.get_mut(*pair.get(1)?).map(|place| *place = pair[0]))?,
+        UseOrder::Moved(pairs) => {
+            pairs.chunks(2).try_for_each(|pair| places.get_mut(*pair.get(1)?).map(|place| *place = pair[0]))?
+        }
     }
     let mut sorted = places.clone();
     sorted.sort_unstable();

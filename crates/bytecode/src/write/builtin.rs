@@ -1,6 +1,8 @@
 //! The encodings of builtin types and attributes. Each method returns `false` for what is stored as text.
 
-use mlirs_ir::{AffineExpr, AffineKind, AffineMap, AttrKind, Attribute, DenseElements, LocationKind, Name, Type, TypeKind};
+use mlirs_ir::{
+    AffineExpr, AffineKind, AffineMap, AttrKind, Attribute, DenseElements, LocationKind, Name, Type, TypeKind,
+};
 
 use super::EntryWriter;
 use crate::format::{attribute as code, ty};
@@ -21,7 +23,10 @@ impl EntryWriter<'_> {
         match *ty.kind() {
             TypeKind::Integer { width, signedness } => {
                 self.number(ty::INTEGER);
-                self.number(u64::from(width) << 2 | ty::SIGNEDNESS.iter().position(|&known| known == signedness).unwrap_or(0) as u64);
+                self.number(
+                    u64::from(width) << 2
+                        | ty::SIGNEDNESS.iter().position(|&known| known == signedness).unwrap_or(0) as u64,
+                );
             }
             TypeKind::Index => self.number(ty::INDEX),
             TypeKind::None => self.number(ty::NONE),
@@ -153,7 +158,9 @@ impl EntryWriter<'_> {
     pub(super) fn builtin_location(&mut self, kind: LocationKind<'_>) -> bool {
         match kind {
             LocationKind::Unknown => self.number(code::UNKNOWN_LOCATION),
-            LocationKind::File { file, line, column, end_line, end_column } if (line, column) == (end_line, end_column) => {
+            LocationKind::File { file, line, column, end_line, end_column }
+                if (line, column) == (end_line, end_column) =>
+            {
                 self.number(code::FILE_POINT);
                 self.name(file);
                 self.number(line.into());
@@ -162,7 +169,8 @@ impl EntryWriter<'_> {
             LocationKind::File { file, line, column, end_line, end_column } => {
                 self.number(code::FILE_RANGE);
                 self.name(file);
-                let numbers: &[u32] = if line == end_line { &[line, column, end_column] } else { &[line, column, end_line, end_column] };
+                let numbers: &[u32] =
+                    if line == end_line { &[line, column, end_column] } else { &[line, column, end_line, end_column] };
                 self.list(numbers, |writer, number| writer.number(number.into()));
             }
             LocationKind::Name { name, child } => {
@@ -202,7 +210,9 @@ impl EntryWriter<'_> {
         let bytes = elements.bytes();
         match elements.element_type().integer_width() {
             Some(1) if elements.is_splat() => self.blob(&[if bytes[0] == 0 { 0 } else { 0xFF }]),
-            Some(1) => self.blob(&bytes.chunks(8).map(|bits| bits.iter().rfold(0, |byte, bit| byte << 1 | bit & 1)).collect::<Vec<u8>>()),
+            Some(1) => self.blob(
+                &bytes.chunks(8).map(|bits| bits.iter().rfold(0, |byte, bit| byte << 1 | bit & 1)).collect::<Vec<u8>>(),
+            ),
             _ => self.blob(&bytes),
         }
     }

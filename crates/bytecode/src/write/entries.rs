@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{AttrKind, Attribute, Child, Diagnostic, Instance, Location, LocationKind, Name, Resource, Result, Type};
+use mlirs_ir::{
+    AttrKind, Attribute, Child, Diagnostic, Instance, Location, LocationKind, Name, Resource, Result, Type,
+};
 use mlirs_text::fragment::{FragmentPrinter, MAX_UNALIASED_PARTS};
 
 use super::buffer::Buffer;
@@ -147,7 +149,9 @@ impl Entries {
             (Child::Type(ty), None) => writer.builtin_type(ty),
             (Child::Attribute(attribute), None) => writer.builtin_attribute(attribute),
             (Child::Type(ty), Some(encoding)) => encoding.is_some_and(|encoding| encoding.write_type(ty, &mut writer)),
-            (Child::Attribute(attribute), Some(encoding)) => encoding.is_some_and(|encoding| encoding.write_attribute(attribute, &mut writer)),
+            (Child::Attribute(attribute), Some(encoding)) => {
+                encoding.is_some_and(|encoding| encoding.write_attribute(attribute, &mut writer))
+            }
         };
         if !is_encoded {
             self.write_text(value, out)?;
@@ -159,7 +163,9 @@ impl Entries {
     fn write_text(&mut self, value: Child, out: &mut Buffer) -> Result {
         if value.extent().size() > MAX_UNALIASED_PARTS {
             let what = instance_of(value).map_or("builtin", |instance| instance.definition().name());
-            return Err(Diagnostic::error(format!("bytecode stores '{what}' as text, and this one has more parts than the limit of {MAX_UNALIASED_PARTS}")));
+            return Err(Diagnostic::error(format!(
+                "bytecode stores '{what}' as text, and this one has more parts than the limit of {MAX_UNALIASED_PARTS}"
+            )));
         }
         let mut pending = vec![value];
         while let Some(part) = pending.pop() {

@@ -47,15 +47,24 @@ impl WriteOptions {
 /// Returns a warning for each kind of property that the chosen version cannot hold; the newest holds all.
 pub fn write(module: &Module, options: &WriteOptions, writer: &mut dyn Write) -> Result<Vec<Diagnostic>> {
     if options.version > VERSION {
-        return Err(Diagnostic::error(format!("unsupported version requested {}, must be in range [0, {VERSION}]", options.version)));
+        return Err(Diagnostic::error(format!(
+            "unsupported version requested {}, must be in range [0, {VERSION}]",
+            options.version
+        )));
     }
     let mut ops = OpWriter::write(module.root(), options.version)?;
     let resources = ResourceSections::new(module, &mut ops.entries)?;
-    write_sections(module.context(), &mut ops, &resources, writer).map_err(|error| Diagnostic::error(format!("cannot write bytecode: {error}")))?;
+    write_sections(module.context(), &mut ops, &resources, writer)
+        .map_err(|error| Diagnostic::error(format!("cannot write bytecode: {error}")))?;
     Ok(ops.warnings)
 }
 
-fn write_sections(cx: &Context, ops: &mut OpWriter, resources: &ResourceSections, writer: &mut dyn Write) -> io::Result<()> {
+fn write_sections(
+    cx: &Context,
+    ops: &mut OpWriter,
+    resources: &ResourceSections,
+    writer: &mut dyn Write,
+) -> io::Result<()> {
     let mut header = Buffer(MAGIC.to_vec());
     header.number(ops.version);
     header.0.extend_from_slice(format!("{PRODUCER}{}\0", env!("CARGO_PKG_VERSION")).as_bytes());
@@ -91,7 +100,11 @@ fn dialect_section(cx: &Context, ops: &mut OpWriter) -> Buffer {
         for name in run {
             let short = name.as_name().as_bytes().splitn(2, |&byte| byte == b'.').nth(1).unwrap_or_default();
             let string = entries.strings.number(Name::new(short));
-            if ops.version >= since::PROPERTIES { names.flagged(string, name.is_registered()) } else { names.size(string) }
+            if ops.version >= since::PROPERTIES {
+                names.flagged(string, name.is_registered())
+            } else {
+                names.size(string)
+            }
         }
     }
     let mut out = Buffer::default();

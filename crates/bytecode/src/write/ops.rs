@@ -1,7 +1,10 @@
 //! The IR section: ops, regions and blocks.
 
 use hashbrown::HashMap;
-use mlirs_ir::{Arena, Attribute, Block, Diagnostic, Dictionary, Location, NamedAttribute, Op, OpName, Region, Result, Severity, Value, Values};
+use mlirs_ir::{
+    Arena, Attribute, Block, Diagnostic, Dictionary, Location, NamedAttribute, Op, OpName, Region, Result, Severity,
+    Value, Values,
+};
 
 use super::buffer::Buffer;
 use super::entries::{Entries, EntryWriter};
@@ -20,7 +23,12 @@ struct Numbers {
 
 impl Numbers {
     fn new(arena: Arena<'_>) -> Self {
-        Self { values: vec![0; arena.value_slots()], blocks: vec![0; arena.block_slots()], ops: vec![0; arena.op_slots()], next_value: 0 }
+        Self {
+            values: vec![0; arena.value_slots()],
+            blocks: vec![0; arena.block_slots()],
+            ops: vec![0; arena.op_slots()],
+            next_value: 0,
+        }
     }
 
     /// Places `ops` and what is inside them, down to the next isolated ops.
@@ -82,7 +90,11 @@ impl OpWriter {
         let name = op.name();
         let kind = self.kinds.entry(name).or_insert_with(|| {
             self.names.push(name);
-            Kind { number: self.names.len() - 1, fields: layout::fields(name, self.version), properties: HashMap::new() }
+            Kind {
+                number: self.names.len() - 1,
+                fields: layout::fields(name, self.version),
+                properties: HashMap::new(),
+            }
         });
         let (number, mut attributes) = (kind.number, op.discardable_attributes());
         let properties = match (kind.properties.get(op.properties()), op.properties()) {
@@ -132,7 +144,9 @@ impl OpWriter {
         let mut writer = EntryWriter { entries: &mut self.entries, out: &mut encoded };
         for &(slot, field) in &kind.fields {
             let name = op.name().property_names()[slot];
-            writer.property(field, op.properties()[slot]).ok_or_else(|| op.error(format!("has no value of '{name}' that bytecode can hold")))?;
+            writer
+                .property(field, op.properties()[slot])
+                .ok_or_else(|| op.error(format!("has no value of '{name}' that bytecode can hold")))?;
         }
         self.properties.blob(&encoded.0);
         kind.properties.insert(op.properties().into(), self.property_count);
@@ -144,7 +158,9 @@ impl OpWriter {
         let name = op.name();
         let Some(spec) = name.spec() else {
             let value = op.properties()[0]?;
-            return (self.version >= since::PROPERTIES).then(|| self.entries.attribute(value)).or_else(|| self.warn_of_loss(op, "properties"));
+            return (self.version >= since::PROPERTIES)
+                .then(|| self.entries.attribute(value))
+                .or_else(|| self.warn_of_loss(op, "properties"));
         };
         let mut merged = attributes.entries().to_vec();
         for (slot, value) in op.properties().iter().enumerate() {
@@ -161,7 +177,11 @@ impl OpWriter {
 
     /// Warns once for each kind of op and property.
     fn warn_of_loss(&mut self, op: Op<'_>, what: &str) -> Option<usize> {
-        let message = format!("'{}' op loses its {what}: bytecode before version {} has no properties", op.name(), since::PROPERTIES);
+        let message = format!(
+            "'{}' op loses its {what}: bytecode before version {} has no properties",
+            op.name(),
+            since::PROPERTIES
+        );
         if self.warnings.iter().all(|warning| warning.message() != message) {
             self.warnings.push(Diagnostic::new(Severity::Warning, message).at(op.location().position()));
         }
@@ -217,9 +237,14 @@ impl OpWriter {
         if !arguments.is_empty() {
             self.out.size(arguments.len());
             for argument in arguments {
-                let (ty, is_optional) = (self.entries.ty(argument.ty()), self.version >= since::OPTIONAL_ARGUMENT_LOCATIONS);
+                let (ty, is_optional) =
+                    (self.entries.ty(argument.ty()), self.version >= since::OPTIONAL_ARGUMENT_LOCATIONS);
                 let has_location = !is_optional || argument.location() != Location::UNKNOWN;
-                if is_optional { self.out.flagged(ty, has_location) } else { self.out.size(ty) }
+                if is_optional {
+                    self.out.flagged(ty, has_location)
+                } else {
+                    self.out.size(ty)
+                }
                 if has_location {
                     self.out.size(self.entries.location(argument.location()));
                 }
@@ -236,14 +261,20 @@ impl OpWriter {
     /// Writes the order of those values' uses that are not last in the file first. Returns whether there were any.
     #[inline]
     fn use_orders(&mut self, values: Values<'_>) -> bool {
-        let keys = |value: Value<'_>| -> Vec<_> { value.uses().map(|edge| (self.numbers.ops[edge.user().slot()], edge.index())).collect() };
+        let keys = |value: Value<'_>| -> Vec<_> {
+            value.uses().map(|edge| (self.numbers.ops[edge.user().slot()], edge.index())).collect()
+        };
         let is_default = |value: &Value<'_>| {
-            value.uses().map(|edge| (self.numbers.ops[edge.user().slot()], edge.index())).is_sorted_by(|earlier, later| earlier > later)
+            value
+                .uses()
+                .map(|edge| (self.numbers.ops[edge.user().slot()], edge.index()))
+                .is_sorted_by(|earlier, later| earlier > later)
         };
         if self.version < since::USE_ORDERS || values.into_iter().all(|value| is_default(&value)) {
             return false;
         }
-        let disordered: Vec<_> = values.filter(|value| !is_default(value)).map(|value| (value.index(), keys(value))).collect();
+        let disordered: Vec<_> =
+            values.filter(|value| !is_default(value)).map(|value| (value.index(), keys(value))).collect();
         if values.len() > 1 {
             self.out.size(disordered.len());
         }

@@ -29,7 +29,10 @@ impl EntryWriter<'_> {
             NativeKind::Bool | NativeKind::Unit => self.flag(value != Attribute::FALSE),
             NativeKind::String => self.string(value.as_name()?),
             NativeKind::Array { element, .. } => {
-                let items: Vec<Attribute> = value.as_dense_array().map(|array| array.values().collect()).or_else(|| value.as_array().map(Vec::from))?;
+                let items: Vec<Attribute> = value
+                    .as_dense_array()
+                    .map(|array| array.values().collect())
+                    .or_else(|| value.as_array().map(Vec::from))?;
                 self.out.size(items.len());
                 items.into_iter().try_for_each(|item| self.native(element, item))?;
             }

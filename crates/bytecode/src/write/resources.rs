@@ -35,7 +35,9 @@ impl ResourceSections {
         if !used.is_empty() {
             sections.offsets.size(BUILTIN);
             sections.offsets.size(used.len());
-            used.iter().try_for_each(|resource| sections.add(entries, resource.name(), resource.blob().map(ExternalValue::Blob)))?;
+            used.iter().try_for_each(|resource| {
+                sections.add(entries, resource.name(), resource.blob().map(ExternalValue::Blob))
+            })?;
         }
         Ok(sections)
     }
@@ -55,7 +57,9 @@ impl ResourceSections {
             Some(ExternalValue::Blob(blob)) => {
                 let alignment = blob.alignment().max(1);
                 if !alignment.is_power_of_two() || alignment > MAX_ALIGNMENT {
-                    return Err(Diagnostic::error(format!("the alignment of resource '{key}' is not a power of two within the limit of {MAX_ALIGNMENT}")));
+                    return Err(Diagnostic::error(format!(
+                        "the alignment of resource '{key}' is not a power of two within the limit of {MAX_ALIGNMENT}"
+                    )));
                 }
                 self.alignment = self.alignment.max(alignment);
                 piece.0.number(alignment.into());

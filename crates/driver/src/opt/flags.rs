@@ -1,6 +1,7 @@
 //! The flags of `opt`, under mlir-opt's names.
 
 use clap::{Arg, ArgMatches, Command, value_parser};
+use mlirs::bytecode::{self, WriteOptions};
 use mlirs::{ParseOptions, PrintOptions};
 
 use crate::args::{self, switch};
@@ -31,8 +32,12 @@ pub(super) fn command() -> Command {
             switch("mlir-disable-threading", "Use one thread"),
             switch("mlir-timing", "Report where the time went"),
         ])
-        .next_help_heading("Printing")
+        .next_help_heading("Output")
         .args([
+            switch("emit-bytecode", "Write bytecode rather than text"),
+            number("emit-bytecode-version", "Write this version of it, 0 to 6")
+                .value_parser(value_parser!(u64).range(..=bytecode::VERSION))
+                .requires("emit-bytecode"),
             switch("mlir-print-op-generic", "Print every op in generic form"),
             switch("mlir-print-debuginfo", "Print locations"),
             switch("mlir-print-local-scope", "Use no aliases"),
@@ -64,7 +69,10 @@ pub(super) fn command() -> Command {
 /// What the flags ask for.
 pub(super) struct Flags {
     pub parse: ParseOptions,
+    pub has_implicit_module: bool,
     pub print: PrintOptions,
+    /// Present if the output is bytecode.
+    pub bytecode: Option<WriteOptions>,
     pub split_marker: Option<String>,
     pub output_marker: String,
     pub strictness: Option<Strictness>,
@@ -87,7 +95,12 @@ impl Flags {
         }
         Self {
             parse: ParseOptions::new().implicit_module(!matches.get_flag("no-implicit-module")),
+            has_implicit_module: !matches.get_flag("no-implicit-module"),
             print,
+            bytecode: matches.get_flag("emit-bytecode").then(|| {
+                WriteOptions::new()
+                    .version(matches.get_one("emit-bytecode-version").copied().unwrap_or(bytecode::VERSION))
+            }),
             split_marker: text("split-input-file")
                 .map(|marker| if marker.is_empty() { DEFAULT_MARKER } else { marker }.to_owned()),
             output_marker: text("output-split-marker").unwrap_or(DEFAULT_MARKER).to_owned(),

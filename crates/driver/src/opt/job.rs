@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use mlirs::{Context, Diagnostic, Module, ParseOptions, Result, parse_module, write_op};
+use mlirs::{Context, Diagnostic, Location, Module, ParseOptions, Result, bytecode, parse_module, write_op};
 
 use super::flags::Flags;
 use super::roundtrip;
@@ -39,20 +39,44 @@ impl Job<'_> {
 
     fn process(&mut self, cx: &Context, chunk: &Chunk) -> Result<Module> {
         let options = self.flags.parse.clone().origin(chunk.origin.0, chunk.origin.1);
-        let parsed = self.timer.time("Parser", || parse_module(cx, &chunk.source, &options))?;
-        parsed.warnings.iter().for_each(|warning| self.diagnose(warning));
-        let module = parsed.module;
+        let module = self.read(cx, chunk, &options)?;
         if let Err(error) = self.timer.time("Verifier", || module.verify()) {
             return Err(if self.expectations.is_some() { error } else { placed_in_input(error, cx, chunk, options) });
         }
         if self.flags.checks_roundtrip {
             self.timer.time("Round trip", || roundtrip::check(&module, &self.flags.parse))?;
         }
-        // `Output` keeps a write error until it is committed.
-        let _ = self.timer.time("Output", || {
-            write_op(module.root(), &self.flags.print, &mut self.output).and_then(|()| self.output.write_all(b"\n"))
-        });
+        self.write(&module)?;
         Ok(module)
+    }
+
+    fn read(&mut self, cx: &Context, chunk: &Chunk, options: &ParseOptions) -> Result<Module> {
+        if bytecode::is_bytecode(chunk.source.bytes()) {
+            let mut module = self.timer.time("Parser", || bytecode::read(cx, &chunk.source))?;
+            let is_implicit = module.root().location() == Location::file(chunk.source.name(), 0, 0);
+            if is_implicit && !self.flags.has_implicit_module {
+                drop_implicit_module(&mut module)?;
+            }
+            return Ok(module);
+        }
+        let parsed = self.timer.time("Parser", || parse_module(cx, &chunk.source, options))?;
+        parsed.warnings.iter().for_each(|warning| self.diagnose(warning));
+        Ok(parsed.module)
+    }
+
+    fn write(&mut self, module: &Module) -> Result {
+        let written = self.timer.time("Output", || match &self.flags.bytecode {
+            Some(options) => bytecode::write(module, options, &mut self.output),
+            None => write_op(module.root(), &self.flags.print, &mut self.output)
+                .and_then(|()| self.output.write_all(b"\n"))
+                .map(|()| Vec::new())
+                .map_err(|error| Diagnostic::error(error.to_string())),
+        });
+        // `Output` keeps a write error until it is committed, and knows which ones to report.
+        if !self.output.has_failed() {
+            written?.iter().for_each(|warning| self.diagnose(warning));
+        }
+        Ok(())
     }
 
     /// After a failure, standard output gets what was printed, but a file is left as it was.
@@ -80,4 +104,13 @@ fn placed_in_input(error: Diagnostic, cx: &Context, chunk: &Chunk, options: Pars
         Err(placed) => error.with_note(placed.position().cloned(), "the op is written here"),
         Ok(()) => error,
     }
+}
+
+/// Makes the one op in a module that a reader added the root.
+pub(super) fn drop_implicit_module(module: &mut Module) -> Result {
+    let body = module.body();
+    let only = body.first_op().filter(|op| op.next().is_none()).map(|op| op.id());
+    let several = || format!("source must contain a single top-level operation, found: {}", body.ops().count());
+    module.set_root(only.ok_or_else(|| module.root().location().error(several()))?);
+    Ok(())
 }

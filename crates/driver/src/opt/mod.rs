@@ -9,7 +9,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use mlirs::{ContextBuilder, Result};
+use mlirs::{ContextBuilder, Diagnostic, Result, bytecode};
 
 use self::flags::Flags;
 use self::job::Job;
@@ -66,9 +66,15 @@ impl Opt {
             return Output::for_argument(matches)?
                 .write_with(|out| writeln!(out, "Available Dialects: {}", names.join(",")));
         }
-        let file = input::read_argument(matches)?.decoded();
-        reporter.add_files([&file]);
-        let (chunks, warnings) = match &flags.split_marker {
+        if flags.bytecode.is_some() && Output::is_terminal(matches) {
+            let error = Diagnostic::error("refusing to write bytecode to a terminal");
+            return Err(error.with_help("name a file with -o, or pipe the output"));
+        }
+        let file = input::read_argument(matches)?;
+        let is_text = !bytecode::is_bytecode(file.bytes());
+        let file = if is_text { file.decoded() } else { file };
+        reporter.add_files(is_text.then_some(&file));
+        let (chunks, warnings) = match flags.split_marker.as_ref().filter(|_| is_text) {
             Some(marker) => split::split(&file, marker),
             None => (vec![Chunk { source: file.clone(), origin: (0, 0) }], Vec::new()),
         };

@@ -5,8 +5,8 @@ mod parse;
 mod print;
 
 pub use parse::{MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR};
-pub use print::MAX_UNALIASED_PARTS;
 pub(crate) use parse::{ParseState, TrailingLocation};
+pub use print::MAX_UNALIASED_PARTS;
 pub(crate) use print::{AliasCollector, Aliases, PrintState};
 
 #[cfg(test)]
