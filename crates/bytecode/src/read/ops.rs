@@ -303,7 +303,8 @@ impl<'f> Reader<'f> {
             ));
             return Err(error.with_help("--load-dialect=FILE.td adds a dialect"));
         }
-        let (value, _) = self.entries.reading(at, |reader| reader.attribute())?;
+        let mut content = self.entries.tables.properties[at.index(self.properties.len(), "a property index")?];
+        let (value, _) = self.entries.reading(&mut content, |reader| reader.attribute())?;
         match value.downcast::<Dictionary>() {
             _ if !name.is_registered() => self.state.properties[0] = Some(value),
             Some(dictionary) => {

@@ -137,7 +137,7 @@ impl OpWriter {
 
     /// Gives the number to store for properties that have not been met, or else moves them into `attributes`.
     fn new_properties(&mut self, op: Op<'_>, attributes: &mut Dictionary) -> Result<Option<usize>> {
-        let Some(kind) = self.kinds.get_mut(&op.name()).filter(|kind| !kind.fields.is_empty()) else {
+        let Some(kind) = self.kinds.get(&op.name()).filter(|kind| !kind.fields.is_empty()) else {
             return Ok(self.properties_without_layout(op, attributes));
         };
         let mut encoded = Buffer::default();
@@ -148,19 +148,28 @@ impl OpWriter {
                 .property(field, op.properties()[slot])
                 .ok_or_else(|| op.error(format!("has no value of '{name}' that bytecode can hold")))?;
         }
+        Ok(Some(self.add_properties(op, &encoded)))
+    }
+
+    fn add_properties(&mut self, op: Op<'_>, encoded: &Buffer) -> usize {
         self.properties.blob(&encoded.0);
-        kind.properties.insert(op.properties().into(), self.property_count);
+        if let Some(kind) = self.kinds.get_mut(&op.name()) {
+            kind.properties.insert(op.properties().into(), self.property_count);
+        }
         self.property_count += 1;
-        Ok(Some(self.property_count - 1))
+        self.property_count - 1
     }
 
     fn properties_without_layout(&mut self, op: Op<'_>, attributes: &mut Dictionary) -> Option<usize> {
         let name = op.name();
         let Some(spec) = name.spec() else {
             let value = op.properties()[0]?;
-            return (self.version >= since::PROPERTIES)
-                .then(|| self.entries.attribute(value))
-                .or_else(|| self.warn_of_loss(op, "properties"));
+            if self.version < since::PROPERTIES {
+                return self.warn_of_loss(op, "properties");
+            }
+            let mut encoded = Buffer::default();
+            encoded.size(self.entries.attribute(value));
+            return Some(self.add_properties(op, &encoded));
         };
         let mut merged = attributes.entries().to_vec();
         for (slot, value) in op.properties().iter().enumerate() {
