@@ -109,6 +109,13 @@ impl Expectations {
         }
     }
 
+    /// As [`observe`](Self::observe), for a diagnostic that needs no expectation.
+    pub fn observe_optional(&mut self, diagnostic: &Diagnostic) {
+        let strictness = std::mem::replace(&mut self.strictness, Strictness::OnlyExpected);
+        self.observe(diagnostic);
+        self.strictness = strictness;
+    }
+
     /// An error for each malformed expectation, each unexpected diagnostic, and each expectation that was not met.
     pub fn finish(mut self) -> Vec<Diagnostic> {
         for Expectation { severity, text, written_at, .. } in self.all.into_iter().filter(|expected| !expected.is_met) {

@@ -37,6 +37,14 @@ impl Job<'_> {
         }
     }
 
+    /// mlir-opt drops most such things without a word, so tests written for it have no expectation for them.
+    fn warn_of_loss(&mut self, warning: &Diagnostic) {
+        match &mut self.expectations {
+            Some(expectations) => expectations.observe_optional(warning),
+            None => self.reporter.report(warning),
+        }
+    }
+
     fn process(&mut self, cx: &Context, chunk: &Chunk) -> Result<Module> {
         let options = self.flags.parse.clone().origin(chunk.origin.0, chunk.origin.1);
         let module = self.read(cx, chunk, &options)?;
@@ -60,7 +68,7 @@ impl Job<'_> {
             return Ok(module);
         }
         let parsed = self.timer.time("Parser", || parse_module(cx, &chunk.source, options))?;
-        parsed.warnings.iter().for_each(|warning| self.diagnose(warning));
+        parsed.warnings.iter().for_each(|warning| self.warn_of_loss(warning));
         Ok(parsed.module)
     }
 
@@ -74,7 +82,7 @@ impl Job<'_> {
         });
         // `Output` keeps a write error until it is committed, and knows which ones to report.
         if !self.output.has_failed() {
-            written?.iter().for_each(|warning| self.diagnose(warning));
+            written?.iter().for_each(|warning| self.warn_of_loss(warning));
         }
         Ok(())
     }
