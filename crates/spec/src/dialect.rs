@@ -1,5 +1,6 @@
 //! A whole dialect, and the tables that its ops, types and attributes share.
 
+use crate::codec::Codec;
 use crate::{DefSpec, Expr, OpSpec, spec_data};
 
 spec_data! {
@@ -137,12 +138,14 @@ impl std::fmt::Display for NativeTrait {
 impl DialectSpec {
     /// The compact form that generated code embeds. Only the same release reads it.
     pub fn encode(&self) -> Vec<u8> {
-        postcard::to_allocvec(self).expect("plain data always serialises")
+        let mut bytes = Vec::new();
+        self.write(&mut bytes);
+        bytes
     }
 
     /// Reads what [`encode`](Self::encode) wrote.
-    pub fn decode(bytes: &[u8]) -> Option<Self> {
-        postcard::from_bytes(bytes).ok()
+    pub fn decode(mut bytes: &[u8]) -> Option<Self> {
+        Self::read(&mut bytes)
     }
 
     /// Drops what only documentation and code generation read, so that the rest decodes quickly. Summaries stay.

@@ -4,6 +4,7 @@
 #![allow(missing_docs, reason = "plain data whose names follow ODS; what a name leaves unsaid is documented")]
 
 mod class;
+mod codec;
 mod def;
 mod dialect;
 mod expr;
@@ -18,10 +19,4 @@ pub use expr::*;
 pub use op::*;
 pub use op_format::*;
 
-/// Declares data that a spec holds, with the derives that all of it needs.
-macro_rules! spec_data {
-    ($($item:item)*) => {
-        $(#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)] $item)*
-    };
-}
-pub(crate) use spec_data;
+use codec::spec_data;
