@@ -6,9 +6,8 @@ use mlirs::{Dialect, InferTypeOpInterface, Inference, Param, Result, Verify, Ver
 
 include!(concat!(env!("OUT_DIR"), "/demo.rs"));
 
-fn attach(dialect: Dialect) {
-    let percent = dialect.attribute_definition("percent").expect("the dialect declares it");
-    percent.attach_attribute_alias(|_| Some("share".into()));
+fn attach(_: Dialect) {
+    PercentAttr::definition().attach_attribute_alias(|_| Some("share".into()));
 }
 
 impl HasSize for BufferType {

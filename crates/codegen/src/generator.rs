@@ -55,9 +55,7 @@ impl Generator {
     }
 
     /// Names a `fn(Dialect)` of yours that attaches more than the `.td` asks for, such as aliases. The path is relative
-    /// to the module that includes the code.
-    ///
-    /// It runs while the dialect is first being made, so it must reach ops and types through its argument.
+    /// to the module that includes the code. It runs once, when the dialect is first used.
     pub fn attach_with(mut self, function: impl Into<String>) -> Self {
         self.options.attach = Some(function.into());
         self

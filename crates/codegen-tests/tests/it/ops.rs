@@ -177,3 +177,12 @@ fn renaming_a_symbol_reaches_into_a_dialect_attribute() {
     module.rename_symbol(module.body().first_op().unwrap().id(), "new").unwrap();
     assert_eq!(module.to_string(), Module::parse(&context(), &text("new")).unwrap().to_string());
 }
+
+#[test]
+fn hooks_can_be_attached_to_a_dialect_that_is_loaded_at_run_time() {
+    let loaded = mlirs::DialectLoader::new().file("td/Hooked.td").load(Context::builder()).unwrap();
+    let second = loaded.dialects()[0].op("second").unwrap();
+    assert!(second.attach_verifier(|op| Err(op.error("is refused"))));
+    let error = Module::parse(&loaded.into_builder().build(), "\"hooked.second\"() : () -> i1").unwrap_err();
+    assert_eq!(error.message(), "'hooked.second' op is refused");
+}

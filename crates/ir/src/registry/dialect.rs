@@ -1,5 +1,6 @@
 //! A dialect, and one that is compiled into the program.
 
+use std::cell::RefCell;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
@@ -116,14 +117,15 @@ pub struct StaticDialect {
     name: &'static str,
     encoded_spec: &'static [u8],
     attach_hooks: fn(Dialect),
-    dialect: OnceLock<Dialect>,
+    made: OnceLock<Dialect>,
+    /// The same, once it has its hooks.
+    ready: OnceLock<Dialect>,
 }
 
 impl StaticDialect {
-    /// `attach_hooks` must use its argument, not [`get`](Self::get), which waits for it.
     #[doc(hidden)]
     pub const fn new(name: &'static str, encoded_spec: &'static [u8], attach_hooks: fn(Dialect)) -> Self {
-        Self { name, encoded_spec, attach_hooks, dialect: OnceLock::new() }
+        Self { name, encoded_spec, attach_hooks, made: OnceLock::new(), ready: OnceLock::new() }
     }
 
     /// The namespace.
@@ -134,10 +136,23 @@ impl StaticDialect {
     /// The dialect, made on the first call.
     #[inline]
     pub fn get(&self) -> Dialect {
-        *self.dialect.get_or_init(|| {
-            let spec = DialectSpec::decode(self.encoded_spec).expect("a spec that this release of mlirs-codegen wrote");
-            let dialect = Dialect::new(spec);
+        self.ready.get().copied().unwrap_or_else(|| self.make())
+    }
+
+    #[cold]
+    fn make(&self) -> Dialect {
+        thread_local!(static ATTACHING: RefCell<Vec<Dialect>> = const { RefCell::new(Vec::new()) });
+        let decode =
+            || DialectSpec::decode(self.encoded_spec).expect("a spec that this release of mlirs-codegen wrote");
+        let dialect = *self.made.get_or_init(|| Dialect::new(decode()));
+        // The code that attaches hooks may use the dialect. Other threads wait until it is done.
+        if ATTACHING.with_borrow(|attaching| attaching.contains(&dialect)) {
+            return dialect;
+        }
+        *self.ready.get_or_init(|| {
+            ATTACHING.with_borrow_mut(|attaching| attaching.push(dialect));
             (self.attach_hooks)(dialect);
+            ATTACHING.with_borrow_mut(Vec::pop);
             dialect
         })
     }
@@ -146,7 +161,7 @@ impl StaticDialect {
     #[doc(hidden)]
     #[inline]
     pub fn get_if_used(&self) -> Option<Dialect> {
-        self.dialect.get().copied()
+        self.made.get().copied()
     }
 }
 
