@@ -25,6 +25,12 @@ def Checked_List : TypeDef<Checked_Dialect, "List", [Handle]> {
   }];
 }
 
+def Checked_Text : TypeDef<Checked_Dialect, "Text"> {
+  let mnemonic = "text";
+  let parameters = (ins "::mlir::Type":$elementType);
+  let hasCustomAssemblyFormat = 1;
+}
+
 def Mode : I32EnumAttr<"Mode", "mode", [I32EnumAttrCase<"Slow", 1, "slow">, I32EnumAttrCase<"Fast", 4, "fast">]> {
   let cppNamespace = "::checked";
 }
@@ -87,6 +93,10 @@ def Checked_SelectOp : Checked_Op<"select", [
       "::llvm::cast<::mlir::ShapedType>($_self).clone(::mlir::IntegerType::get($_self.getContext(), 1))">]> {
   let arguments = (ins AnyShaped:$value, Optional<AnyShaped>:$mask);
   let results = (outs AnyShaped:$result);
+}
+def Checked_WrapOp : Checked_Op<"wrap", [TypesMatchWith<"it wraps", "value", "result", "TextType::get($_self)">]> {
+  let arguments = (ins AnyType:$value);
+  let results = (outs Checked_Text:$result);
 }
 def Checked_SliceOp : Checked_Op<"slice", [
     PredOpTrait<"the position is within the source", CPred<[{

@@ -152,3 +152,9 @@
 %v:1 = "builtin.unrealized_conversion_cast"() : () -> (vector<f32>)
 // expected-error@+1 {{failed to verify that the position is within the source}}
 "c.slice"(%v#0) <{position = 4 : i64}> : (vector<f32>) -> ()
+
+// -----
+
+// A type that only C++ declares, or whose syntax is C++, keeps its text and may be any value of its class.
+%token = "c.token"() : () -> !c.token<"a", 1>
+"c.wrap"(%token) : (!c.token<"a", 1>) -> !c.text<token>

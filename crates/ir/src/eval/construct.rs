@@ -11,6 +11,16 @@ use crate::{Attribute, Context, Definition, Float, FloatFormat, Name, Param, Sig
 /// How deeply the defaults and predicates of dialect types and attributes may make others, which may be themselves.
 const MAX_NESTED_CONSTRUCTIONS: u32 = 8;
 
+/// Tells whether a definition's syntax is C++, so that its instances are held as text. The text crate registers one.
+pub struct KeepsText(pub fn(Definition) -> bool);
+
+inventory::collect!(KeepsText);
+
+/// Whether an instance that is made from parameters would differ from the same one read from a file.
+pub(super) fn keeps_text(definition: Definition) -> bool {
+    definition.spec().mnemonic.is_some() && inventory::iter::<KeepsText>.into_iter().any(|test| test.0(definition))
+}
+
 thread_local!(static CONSTRUCTIONS: Cell<u32> = const { Cell::new(0) });
 
 impl<'a> Evaluator<'a> {
@@ -35,6 +45,14 @@ impl<'a> Evaluator<'a> {
 
 fn instance(cx: &Context, definition: Definition, arguments: &[Val<'_>]) -> Option<Val<'static>> {
     let specs = &definition.spec().parameters;
+    if keeps_text(definition) {
+        // Only the text of one without parameters is certain: there is none.
+        let (is_bare, text) = (specs.is_empty() && arguments.is_empty(), Name::new(""));
+        return is_bare.then(|| match definition.is_type() {
+            true => Val::Type(definition.verbatim_type(text)),
+            false => Val::Attribute(definition.verbatim_attribute(text, None)),
+        });
+    }
     let held = |(index, spec): (usize, &ParamSpec)| match arguments.get(index) {
         Some(argument) => Held::new(spec, argument),
         None if spec.default.is_some() => super::parameter_default(cx, definition, index).map(Held::Scalar),

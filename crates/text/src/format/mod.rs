@@ -34,3 +34,5 @@ pub fn missing_op_syntax(cx: &mlirs_ir::Context, name: OpName) -> Option<String>
 pub fn missing_syntax(definition: Definition) -> Option<String> {
     def_parse::missing(definition).map(str::to_owned)
 }
+
+inventory::submit!(mlirs_ir::eval::KeepsText(|definition| def_parse::missing(definition).is_some()));
