@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use mlirs_ir::{Dialect, OpId, OpName};
+use hashbrown::HashSet;
+use mlirs_ir::{Dialect, Op, OpId, OpName};
 
 use super::Rewriter;
 
@@ -37,6 +38,8 @@ impl<F: Fn(&mut Rewriter<'_>, OpId) -> Option<()> + Send + Sync + 'static> Patte
     }
 }
 
+type NameFilter = dyn Fn(&str) -> bool + Send + Sync;
+
 #[derive(Clone)]
 struct Entry {
     root: Option<OpName>,
@@ -49,6 +52,7 @@ struct Entry {
 pub struct Patterns {
     entries: Vec<Entry>,
     has_canonicalization: bool,
+    filter: Option<Arc<NameFilter>>,
 }
 
 impl Patterns {
@@ -59,7 +63,7 @@ impl Patterns {
 
     /// The canonicalisation patterns of every op and dialect.
     pub fn canonicalization() -> Self {
-        Self { entries: Vec::new(), has_canonicalization: true }
+        Self { has_canonicalization: true, ..Self::default() }
     }
 
     /// Adds a pattern for every op that the set is applied to.
@@ -82,18 +86,48 @@ impl Patterns {
         self
     }
 
-    /// The patterns for one kind of op, in the order in which to try them.
-    #[doc(hidden)]
-    pub fn for_op(&self, name: OpName) -> Vec<Arc<dyn Pattern>> {
-        let hooks = [name.dialect().map(Dialect::hooks), Some(name.hooks())];
-        let attached = hooks.into_iter().filter_map(|hooks| hooks?.get::<Canonicalizer>());
-        let mut all = Self::new();
-        attached.filter(|_| self.has_canonicalization).for_each(|populate| populate.0(&mut all));
-        let mut entries: Vec<&Entry> = all.entries.iter().chain(&self.entries).collect();
-        entries.retain(|entry| entry.root.is_none_or(|root| root == name));
-        entries.sort_by_key(|entry| std::cmp::Reverse(entry.benefit));
-        entries.into_iter().map(|entry| entry.pattern.clone()).collect()
+    /// Leaves out the patterns whose [name](Pattern::name) `accepts` refuses.
+    pub(crate) fn filter(&mut self, accepts: impl Fn(&str) -> bool + Send + Sync + 'static) {
+        self.filter = Some(Arc::new(accepts));
     }
+
+    /// The patterns for one kind of op, in the order in which to try them.
+    pub(super) fn for_op(&self, name: OpName) -> Arc<[Arc<dyn Pattern>]> {
+        if self.has_canonicalization && self.entries.is_empty() && self.filter.is_none() {
+            return attached(name).sorted.clone();
+        }
+        let attached = if self.has_canonicalization { &attached(name).entries[..] } else { &[] };
+        let accepts = |entry: &&Entry| self.filter.as_ref().is_none_or(|accepts| accepts(entry.pattern.name()));
+        sorted(attached.iter().chain(&self.entries).filter(accepts), name)
+    }
+
+    /// Whether a pattern for one of the ops inside `op` looks up symbols.
+    pub(crate) fn looks_up_symbols_in(&self, op: Op<'_>) -> bool {
+        let mut seen = HashSet::new();
+        let mut names = op.walk().map(Op::name).filter(|&name| seen.insert(name));
+        names.any(|name| self.for_op(name).iter().any(|pattern| pattern.looks_up_symbols()))
+    }
+}
+
+fn sorted<'a>(entries: impl Iterator<Item = &'a Entry>, name: OpName) -> Arc<[Arc<dyn Pattern>]> {
+    let mut entries: Vec<&Entry> = entries.filter(|entry| entry.root.is_none_or(|root| root == name)).collect();
+    entries.sort_by_key(|entry| std::cmp::Reverse(entry.benefit));
+    entries.into_iter().map(|entry| entry.pattern.clone()).collect()
+}
+
+/// The canonicalisation patterns of one kind of op, gathered on first use.
+struct Attached {
+    entries: Vec<Entry>,
+    sorted: Arc<[Arc<dyn Pattern>]>,
+}
+
+fn attached(name: OpName) -> &'static Attached {
+    name.hooks().get_or_insert_with(|| {
+        let mut all = Patterns::new();
+        let hooks = [name.dialect().map(Dialect::hooks), Some(name.hooks())];
+        hooks.into_iter().filter_map(|hooks| hooks?.get::<Canonicalizer>()).for_each(|populate| populate.0(&mut all));
+        Attached { sorted: sorted(all.entries.iter(), name), entries: all.entries }
+    })
 }
 
 impl std::fmt::Debug for Patterns {
@@ -114,6 +148,7 @@ struct Canonicalizer(fn(&mut Patterns));
 /// Gives a kind of op, or all ops of a dialect, canonicalisation patterns.
 pub trait AttachPatterns {
     /// Attaches what [`Canonicalize::patterns`] would be. Returns `false`, and changes nothing, if there are some already.
+    /// Call it before any op of the kind is canonicalised.
     fn attach_patterns(self, populate: fn(&mut Patterns)) -> bool;
 }
 

@@ -1,0 +1,138 @@
+//! Passes by name.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mlirs_ir::{Diagnostic, Result};
+
+use super::{Pass, PassOptions};
+
+type Factory = dyn Fn(&PassOptions<'_>) -> Result<Arc<dyn Pass>> + Send + Sync;
+
+/// A pass as pipelines and flags name it.
+#[derive(Clone)]
+pub struct PassInfo {
+    name: &'static str,
+    title: &'static str,
+    summary: &'static str,
+    anchor: Option<&'static str>,
+    options: Vec<(&'static str, &'static str)>,
+    pub(super) factory: Arc<Factory>,
+}
+
+impl PassInfo {
+    /// A pass with no options.
+    pub fn new(name: &'static str, summary: &'static str, pass: impl Pass) -> Self {
+        let pass: Arc<dyn Pass> = Arc::new(pass);
+        Self::with_factory(name, summary, Arc::new(move |_| Ok(pass.clone())))
+    }
+
+    /// A pass that `create` makes from its options. Declare each with [`option`](Self::option).
+    pub fn configurable<P: Pass>(
+        name: &'static str,
+        summary: &'static str,
+        create: impl Fn(&PassOptions<'_>) -> Result<P> + Send + Sync + 'static,
+    ) -> Self {
+        Self::with_factory(name, summary, Arc::new(move |options| Ok(Arc::new(create(options)?))))
+    }
+
+    fn with_factory(name: &'static str, summary: &'static str, factory: Arc<Factory>) -> Self {
+        Self { name, title: name, summary, anchor: None, options: Vec::new(), factory }
+    }
+
+    /// Declares an option.
+    pub fn option(mut self, name: &'static str, help: &'static str) -> Self {
+        self.options.push((name, help));
+        self
+    }
+
+    /// Restricts the pass to one kind of op. As a flag, it then runs on each such op in the module.
+    pub fn on(self, op_name: &'static str) -> Self {
+        Self { anchor: Some(op_name), ..self }
+    }
+
+    /// Sets what reports call the pass, in place of its name.
+    pub fn titled(self, title: &'static str) -> Self {
+        Self { title, ..self }
+    }
+
+    /// Its name in a pipeline, and its flag.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What reports call it.
+    pub fn title(&self) -> &'static str {
+        self.title
+    }
+
+    /// What it does, in a line.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// The kind of op that it is restricted to.
+    pub fn anchor(&self) -> Option<&'static str> {
+        self.anchor
+    }
+
+    /// The name and help of each option.
+    pub fn options(&self) -> impl Iterator<Item = (&'static str, &'static str)> + '_ {
+        self.options.iter().copied()
+    }
+}
+
+impl std::fmt::Debug for PassInfo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+/// The passes that a pipeline may name.
+#[derive(Clone, Debug)]
+pub struct PassRegistry {
+    passes: BTreeMap<&'static str, PassInfo>,
+}
+
+impl PassRegistry {
+    /// The passes that serve any dialect.
+    pub fn new() -> Self {
+        let mut registry = Self { passes: BTreeMap::new() };
+        crate::passes::all().into_iter().for_each(|pass| registry.register(pass));
+        registry
+    }
+
+    /// Adds a pass, in place of any other with its name.
+    pub fn register(&mut self, pass: PassInfo) {
+        self.passes.insert(pass.name, pass);
+    }
+
+    /// Every pass, sorted by name.
+    pub fn passes(&self) -> impl Iterator<Item = &PassInfo> {
+        self.passes.values()
+    }
+
+    /// The pass with this name, or an error that names the nearest.
+    pub fn find(&self, name: &str) -> Result<&PassInfo> {
+        self.passes.get(name).ok_or_else(|| {
+            let error = Diagnostic::error(format!("'{name}' does not refer to a registered pass or pass pipeline"));
+            suggest(error, name, self.passes.keys().copied(), || "--list-passes shows them all".to_owned())
+        })
+    }
+}
+
+impl Default for PassRegistry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+pub(super) fn suggest<'a>(
+    error: Diagnostic,
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+    otherwise: impl FnOnce() -> String,
+) -> Diagnostic {
+    let nearest = mlirs_source::nearest_name(name, candidates);
+    error.with_help(nearest.map_or_else(otherwise, |nearest| format!("did you mean '{nearest}'?")))
+}

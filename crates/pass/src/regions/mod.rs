@@ -1,0 +1,55 @@
+//! Simplifying the blocks of a region and of the regions in it, up to ops that are isolated from above.
+
+mod dead_code;
+mod merge;
+
+use mlirs_ir::{Block, BlockId, InsertionPoint, Module, RegionId};
+
+use crate::slots::SlotSet;
+use crate::{Rewriter, walk};
+
+/// How much is done to the blocks of a region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RegionSimplification {
+    /// Nothing.
+    Disabled,
+    /// Unreachable blocks, and ops and block arguments that nothing needs, are erased.
+    Normal,
+    /// Also, blocks that differ only in their operands are merged, and arguments that always get one value are dropped.
+    Aggressive,
+}
+
+/// Returns whether anything changed.
+pub(crate) fn simplify_region(module: &mut Module, region: RegionId, level: RegionSimplification) -> bool {
+    let Some(entry) = module.region(region).entry_block().map(BlockId::from) else { return false };
+    if level == RegionSimplification::Disabled {
+        return false;
+    }
+    let rewriter = &mut Rewriter::new(module, InsertionPoint::Start(entry));
+    let mut has_changed = erase_unreachable(rewriter, region);
+    has_changed |= dead_code::erase(rewriter, region);
+    if level == RegionSimplification::Aggressive {
+        has_changed |= merge::merge_identical_blocks(rewriter, region);
+        has_changed |= merge::drop_redundant_arguments(rewriter, region);
+    }
+    has_changed
+}
+
+/// Returns whether there was an unreachable block.
+pub(crate) fn erase_unreachable(rewriter: &mut Rewriter<'_>, scope: RegionId) -> bool {
+    let (mut reached, mut doomed) = (SlotSet::default(), Vec::new());
+    for region in walk::local_regions(rewriter.region(scope)) {
+        let Some(entry) = region.entry_block().filter(|entry| entry.next().is_some()) else { continue };
+        let mut pending = vec![entry];
+        reached.insert(entry.slot());
+        while let Some(block) = pending.pop() {
+            pending.extend(block.successors().filter(|successor| reached.insert(successor.slot())));
+        }
+        let blocks: Vec<BlockId> = region.blocks().filter(|block| !reached.contains(block.slot())).map(Block::id).collect();
+        doomed.extend((!blocks.is_empty()).then_some(blocks));
+    }
+    // Inner regions go first, since they may be inside blocks that go too.
+    doomed.iter().rev().for_each(|blocks| rewriter.erase_blocks(blocks));
+    !doomed.is_empty()
+}

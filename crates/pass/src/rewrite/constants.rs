@@ -1,0 +1,72 @@
+//! Keeping one op for each constant, at the start of the outermost region that it may move to.
+
+use hashbrown::HashMap;
+use mlirs_ir::{Attribute, Block, BlockId, Build, Dialect, InsertionPoint, Location, Op, OpId, Type, ValueId};
+
+use super::Rewriter;
+
+#[derive(Default)]
+pub(crate) struct ConstantPool {
+    constants: HashMap<(BlockId, Dialect, Attribute, Type), OpId>,
+    /// For each block that constants move to, the last of those that stand together at its start.
+    run_ends: HashMap<BlockId, OpId>,
+}
+
+/// The block where the constants of `block` belong. They stay inside `scope`, and inside ops that may be isolated.
+fn home(mut block: Block<'_>, scope: OpId) -> BlockId {
+    let is_open = |op: &Op<'_>| op.name().is_registered() && !op.name().flags().is_isolated && op.id() != scope;
+    while let Some(outer) = block.parent().filter(is_open).and_then(Op::block) {
+        block = outer;
+    }
+    block.region().and_then(|region| region.entry_block()).unwrap_or(block).id()
+}
+
+impl ConstantPool {
+    /// Takes in a constant op: hoists it, or replaces it with an equal one. Returns whether it is still there.
+    pub fn adopt(&mut self, rewriter: &mut Rewriter<'_>, id: OpId, value: Attribute, scope: OpId) -> bool {
+        let op = rewriter.op(id);
+        let Some((block, dialect)) = op.block().zip(op.name().dialect()) else { return true };
+        let home = home(block, scope);
+        let kept = *self.constants.entry((home, dialect, value, op.result(0).ty())).or_insert(id);
+        if kept != id {
+            rewriter.replace_op_with(id, kept);
+            rewriter.module_mut().set_location(kept, Location::UNKNOWN);
+            return false;
+        }
+        let run_end = self.run_ends.get(&home).copied();
+        if block.id() == home && op.previous().map(OpId::from).is_none_or(|previous| Some(previous) == run_end) {
+            self.run_ends.insert(home, id);
+        } else {
+            self.run_ends.entry(home).or_insert(id);
+            rewriter.module_mut().move_op(id, InsertionPoint::Start(home));
+            rewriter.module_mut().set_location(id, Location::UNKNOWN);
+        }
+        true
+    }
+
+    /// A constant that can be used in `block`, made by `dialect` if there is none yet.
+    pub fn get_or_create(
+        &mut self,
+        rewriter: &mut Rewriter<'_>,
+        block: BlockId,
+        scope: OpId,
+        (dialect, value, ty): (Dialect, Attribute, Type),
+    ) -> Option<ValueId> {
+        let home = home(rewriter.block(block), scope);
+        if let Some(&known) = self.constants.get(&(home, dialect, value, ty)) {
+            return Some(rewriter.result(known));
+        }
+        rewriter.set_insertion_point(InsertionPoint::Start(home));
+        rewriter.set_location(Location::UNKNOWN);
+        let made = rewriter.materialize_constant(dialect, value, ty)?;
+        let made = rewriter.value(made).defining_op()?;
+        // One dialect may make its constants with the ops of another.
+        let (made, maker) = (made.id(), made.name().dialect()?);
+        let kept = *self.constants.entry((home, maker, value, ty)).or_insert(made);
+        if kept != made {
+            rewriter.erase_op(made);
+        }
+        self.constants.insert((home, dialect, value, ty), kept);
+        Some(rewriter.result(kept))
+    }
+}

@@ -1,0 +1,180 @@
+//! Applying folds and patterns until none applies.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use mlirs_ir::{InsertionPoint, Module, Op, OpId, OpName, Region, RegionId};
+
+use super::constants::ConstantPool;
+use super::worklist::Worklist;
+use super::{Pattern, Patterns, Rewriter, op_constant};
+use crate::manager::map_isolated;
+use crate::regions::{self, RegionSimplification};
+use crate::{is_trivially_dead, walk};
+
+/// How [`apply_patterns_greedily`] works. The default is that of `--canonicalize`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GreedyOptions {
+    /// Whether ops are first visited from the top, each before its content, rather than from the bottom.
+    pub top_down: bool,
+    /// What is done to blocks after each sweep.
+    pub region_simplification: RegionSimplification,
+    /// Whether ops are folded.
+    pub folds: bool,
+    /// Whether equal constants are merged and hoisted.
+    pub merges_constants: bool,
+    /// The most sweeps over one region.
+    pub max_iterations: Option<usize>,
+    /// The most patterns to apply in one sweep.
+    pub max_rewrites: Option<usize>,
+}
+
+impl Default for GreedyOptions {
+    fn default() -> Self {
+        Self {
+            top_down: true,
+            region_simplification: RegionSimplification::Normal,
+            folds: true,
+            merges_constants: true,
+            max_iterations: Some(10),
+            max_rewrites: None,
+        }
+    }
+}
+
+/// What came of [`apply_patterns_greedily`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GreedyOutcome {
+    /// Whether anything was folded, rewritten, merged or erased.
+    pub has_changed: bool,
+    /// Whether nothing more applies, rather than a limit having been reached.
+    pub has_converged: bool,
+}
+
+impl GreedyOutcome {
+    const UNCHANGED: Self = Self { has_changed: false, has_converged: true };
+
+    fn and(self, other: Self) -> Self {
+        Self { has_changed: self.has_changed || other.has_changed, has_converged: self.has_converged && other.has_converged }
+    }
+}
+
+/// Erases dead ops, folds, and applies patterns, to everything inside `op`, until none applies.
+///
+/// The content of each isolated op is done first, by itself, and in parallel unless a pattern
+/// [looks up symbols](Pattern::looks_up_symbols).
+pub fn apply_patterns_greedily(module: &mut Module, op: OpId, patterns: &Patterns, options: &GreedyOptions) -> GreedyOutcome {
+    Driver::new(patterns, options).run(module, op)
+}
+
+struct Driver<'a> {
+    patterns: &'a Patterns,
+    options: &'a GreedyOptions,
+    by_op: HashMap<OpName, Arc<[Arc<dyn Pattern>]>>,
+}
+
+impl<'a> Driver<'a> {
+    fn new(patterns: &'a Patterns, options: &'a GreedyOptions) -> Self {
+        Self { patterns, options, by_op: HashMap::new() }
+    }
+
+    fn run(&mut self, module: &mut Module, op: OpId) -> GreedyOutcome {
+        let children = walk::isolated_children(module.op(op));
+        let mut outcome = GreedyOutcome::UNCHANGED;
+        if children.is_empty() || self.patterns.looks_up_symbols_in(module.op(op)) {
+            for child in children {
+                if module.get_op(child).is_some() {
+                    outcome = outcome.and(self.run(module, child));
+                }
+            }
+        } else {
+            let init = || Driver::new(self.patterns, self.options);
+            outcome = map_isolated(module, &children, init, Driver::run).into_iter().fold(outcome, GreedyOutcome::and);
+        }
+        let regions: Vec<RegionId> = module.op(op).regions().map(Region::id).collect();
+        regions.into_iter().fold(outcome, |outcome, region| outcome.and(self.run_region(module, op, region)))
+    }
+
+    fn run_region(&mut self, module: &mut Module, owner: OpId, region: RegionId) -> GreedyOutcome {
+        let mut has_changed = false;
+        for _ in 0..self.options.max_iterations.unwrap_or(usize::MAX) {
+            let Some(entry) = module.region(region).entry_block() else { return GreedyOutcome::UNCHANGED };
+            let point = InsertionPoint::Start(entry.id());
+            let mut worklist = Worklist::new(region, entry.arena().index());
+            has_changed |= self.seed(module, owner, region, &mut worklist);
+            // Unreachable code may use its own results, which patterns do not expect.
+            let mut is_changing =
+                regions::erase_unreachable(&mut Rewriter::new(module, point).with_listener(&mut worklist), region);
+            is_changing |= self.drain(module, &mut worklist);
+            is_changing |= regions::simplify_region(module, region, self.options.region_simplification);
+            if !is_changing {
+                return GreedyOutcome { has_changed, has_converged: true };
+            }
+            has_changed = true;
+        }
+        GreedyOutcome { has_changed, has_converged: false }
+    }
+
+    /// Queues every op, and merges and hoists constants on the way. Returns whether that changed anything.
+    fn seed(&self, module: &mut Module, owner: OpId, region: RegionId, worklist: &mut Worklist) -> bool {
+        let ops = walk::local_ops(module.region(region));
+        let ops = if self.options.top_down { ops.map(OpId::from).collect() } else { walk::post_order(ops) };
+        let (mut constants, mut has_changed) = (ConstantPool::default(), false);
+        for id in ops {
+            let op = module.op(id);
+            if let Some(value) = op_constant(op).filter(|_| self.options.merges_constants && !op.has_regions()) {
+                let place = |op: Op<'_>| (op.block().map(|block| block.id()), op.previous().map(OpId::from));
+                let old_place = place(op);
+                if !constants.adopt(&mut Rewriter::before(module, id).with_listener(worklist), id, value, owner) {
+                    has_changed = true;
+                    continue;
+                }
+                has_changed |= place(module.op(id)) != old_place;
+            }
+            match self.options.top_down {
+                true => worklist.push(id),
+                false => worklist.push_with_ancestors(module.op(id)),
+            }
+        }
+        if self.options.top_down {
+            worklist.reverse();
+        }
+        has_changed
+    }
+
+    fn drain(&mut self, module: &mut Module, worklist: &mut Worklist) -> bool {
+        let (mut has_changed, mut rewrites_left) = (false, self.options.max_rewrites.unwrap_or(usize::MAX));
+        while rewrites_left > 0
+            && let Some(id) = worklist.pop()
+        {
+            let Some(op) = module.get_op(id) else { continue };
+            let (name, is_dead) = (op.name(), is_trivially_dead(op));
+            let rewriter = &mut Rewriter::before(module, id).with_listener(worklist);
+            if is_dead {
+                rewriter.erase_op(id);
+            } else if let Some(values) = self.options.folds.then(|| rewriter.fold_once(id)).flatten() {
+                if !values.is_empty() {
+                    rewriter.replace_op(id, &values);
+                }
+            } else {
+                let patterns = self.by_op.entry(name).or_insert_with(|| self.patterns.for_op(name));
+                if !patterns.iter().any(|pattern| rewriter.apply(&**pattern, id)) {
+                    continue;
+                }
+                rewrites_left -= 1;
+            }
+            has_changed = true;
+        }
+        has_changed
+    }
+}
+
+impl Rewriter<'_> {
+    fn apply(&mut self, pattern: &dyn Pattern, op: OpId) -> bool {
+        self.set_insertion_point(InsertionPoint::Before(op));
+        self.set_location(self.op(op).location());
+        pattern.rewrite(self, op).is_some()
+    }
+}

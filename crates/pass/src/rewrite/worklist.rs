@@ -1,0 +1,85 @@
+//! The ops that the greedy driver has yet to visit. Their order decides the output, and is MLIR's.
+
+use hashbrown::HashSet;
+use mlirs_ir::{Op, OpId, RegionId};
+use smallvec::SmallVec;
+
+use super::rewriter::Listener;
+use crate::slots::SlotSet;
+
+pub(super) struct Worklist {
+    scope: RegionId,
+    arena: usize,
+    stack: Vec<OpId>,
+    queued: SlotSet,
+    /// The queued ops that are inside an isolated op, where a pattern may have put them.
+    queued_elsewhere: HashSet<OpId>,
+}
+
+impl Worklist {
+    pub fn new(scope: RegionId, arena: usize) -> Self {
+        Self { scope, arena, stack: Vec::new(), queued: SlotSet::default(), queued_elsewhere: HashSet::new() }
+    }
+
+    #[inline]
+    pub fn push(&mut self, op: OpId) {
+        if if op.arena_index() == self.arena { self.queued.insert(op.slot()) } else { self.queued_elsewhere.insert(op) } {
+            self.stack.push(op);
+        }
+    }
+
+    /// The op may have been erased.
+    #[inline]
+    pub fn pop(&mut self) -> Option<OpId> {
+        let op = self.stack.pop()?;
+        if op.arena_index() == self.arena {
+            self.queued.remove(op.slot());
+        } else {
+            self.queued_elsewhere.remove(&op);
+        }
+        Some(op)
+    }
+
+    pub fn reverse(&mut self) {
+        self.stack.reverse();
+    }
+
+    /// Queues an op that is in the scope, then the ops around it.
+    #[inline]
+    pub fn push_with_ancestors(&mut self, mut op: Op<'_>) {
+        let mut chain = SmallVec::<[OpId; 8]>::new();
+        loop {
+            let Some(region) = op.parent_region() else { return };
+            chain.push(op.id());
+            if region.id() == self.scope {
+                return chain.into_iter().for_each(|op| self.push(op));
+            }
+            let Some(parent) = region.parent() else { return };
+            op = parent;
+        }
+    }
+}
+
+impl Listener for Worklist {
+    fn inserted(&mut self, op: Op<'_>) {
+        self.push_with_ancestors(op);
+    }
+
+    fn modified(&mut self, op: Op<'_>) {
+        self.push_with_ancestors(op);
+    }
+
+    /// A value that is left with one user or none may let its op fold or die.
+    fn erasing(&mut self, op: Op<'_>) {
+        // A wide op may use one value many times; a bounded look keeps that linear, and at worst queues too much.
+        const USES_TO_INSPECT: usize = 64;
+        for operand in op.operands() {
+            let Some(definition) = operand.defining_op() else { continue };
+            let mut others = operand.users().take(USES_TO_INSPECT).filter(|&user| user != op);
+            let first = others.next();
+            if others.all(|user| Some(user) == first) {
+                self.push_with_ancestors(definition);
+            }
+        }
+    }
+}
