@@ -29,7 +29,8 @@ fn origin(cast: Op<'_>) -> Option<Vec<ValueId>> {
     let chain = std::iter::successors(Some(cast), |op| {
         op.operands().first()?.defining_op().filter(|&inner| is_cast(inner) && inner.results().eq(op.operands()))
     });
-    let inputs = chain.take(MAX_CAST_CHAIN).map(Op::operands).find(|inputs| inputs.types().eq(cast.results().types()))?;
+    let inputs =
+        chain.take(MAX_CAST_CHAIN).map(Op::operands).find(|inputs| inputs.types().eq(cast.results().types()))?;
     inputs.into_iter().all(|input| input.defining_op() != Some(cast)).then(|| inputs.ids())
 }
 

@@ -16,7 +16,9 @@ pub use effects::{
     ConditionallySpeculatable, Effect, EffectKind, MemoryEffectOpInterface, Speculatability, effects_of,
     is_memory_effect_free, is_pure, is_removable, is_speculatable, is_trivially_dead,
 };
-pub use manager::{Analysis, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord, PassRegistry};
+pub use manager::{
+    Analysis, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord, PassRegistry,
+};
 pub use passes::LoopLikeOpInterface;
 pub use regions::RegionSimplification;
 pub use rewrite::*;

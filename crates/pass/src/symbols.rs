@@ -36,7 +36,9 @@ pub(crate) fn has_only_visible_uses(symbol: Op<'_>, root: Op<'_>) -> bool {
         _ if !is_symbol(symbol) || symbol == root => false,
         Visibility::Public => false,
         Visibility::Private => true,
-        Visibility::Nested => root.parent().is_none() || symbol.ancestors().take_while(|&op| Some(op) != root.parent()).any(hides),
+        Visibility::Nested => {
+            root.parent().is_none() || symbol.ancestors().take_while(|&op| Some(op) != root.parent()).any(hides)
+        }
     }
 }
 

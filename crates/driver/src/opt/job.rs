@@ -5,6 +5,7 @@ use std::io::Write;
 use mlirs::{Context, Diagnostic, Location, Module, ParseOptions, Result, bytecode, parse_module, write_op};
 
 use super::flags::Flags;
+use super::passes::Pipeline;
 use super::roundtrip;
 use super::timing::Timer;
 use crate::expectations::Expectations;
@@ -14,6 +15,7 @@ use crate::split::Chunk;
 
 pub(super) struct Job<'a> {
     pub flags: &'a Flags,
+    pub pipeline: &'a Pipeline,
     pub reporter: &'a mut Reporter,
     pub expectations: Option<Expectations>,
     pub timer: &'a mut Timer,
@@ -47,13 +49,15 @@ impl Job<'_> {
 
     fn process(&mut self, cx: &Context, chunk: &Chunk) -> Result<Module> {
         let options = self.flags.parse.clone().origin(chunk.origin.0, chunk.origin.1);
-        let module = self.read(cx, chunk, &options)?;
+        let mut module = self.read(cx, chunk, &options)?;
         if let Err(error) = self.timer.time("Verifier", || module.verify()) {
             return Err(if self.expectations.is_some() { error } else { placed_in_input(error, cx, chunk, options) });
         }
         if self.flags.checks_roundtrip {
             self.timer.time("Round trip", || roundtrip::check(&module, &self.flags.parse))?;
         }
+        let (pipeline, print) = (self.pipeline, &self.flags.print);
+        pipeline.run(&mut module, print, &mut |diagnostic| self.diagnose(diagnostic))?;
         self.write(&module)?;
         Ok(module)
     }

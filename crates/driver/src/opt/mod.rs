@@ -2,6 +2,7 @@
 
 mod flags;
 mod job;
+mod passes;
 mod roundtrip;
 mod timing;
 
@@ -9,10 +10,12 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
+use mlirs::pass::{PassInfo, PassRegistry};
 use mlirs::{ContextBuilder, Diagnostic, Result, bytecode};
 
 use self::flags::Flags;
 use self::job::Job;
+use self::passes::Pipeline;
 use self::timing::Timer;
 use crate::expectations::Expectations;
 use crate::output::Output;
@@ -24,12 +27,19 @@ use crate::{args, input, stack};
 #[derive(Debug)]
 pub struct Opt {
     context: ContextBuilder,
+    passes: PassRegistry,
 }
 
 impl Opt {
     /// A tool that knows the dialects of `context`.
     pub fn new(context: ContextBuilder) -> Self {
-        Self { context }
+        Self { context, passes: PassRegistry::new() }
+    }
+
+    /// Adds a pass to those that serve any dialect. It gets a flag, and may be named in a pipeline.
+    pub fn pass(mut self, pass: PassInfo) -> Self {
+        self.passes.register(pass);
+        self
     }
 
     /// Runs the tool on the process's arguments. Return the status from `main`.
@@ -42,7 +52,7 @@ impl Opt {
 
     #[doc(hidden)]
     pub fn command(&self) -> Command {
-        flags::command()
+        passes::add_flags(flags::command(), &self.passes)
     }
 
     #[doc(hidden)]
@@ -66,6 +76,11 @@ impl Opt {
             return Output::for_argument(matches)?
                 .write_with(|out| writeln!(out, "Available Dialects: {}", names.join(",")));
         }
+        if matches.get_flag("list-passes") {
+            return Output::for_argument(matches)?
+                .write_with(|out| out.write_all(passes::list(&self.passes).as_bytes()));
+        }
+        let pipeline = &Pipeline::new(matches, &self.passes)?;
         if flags.bytecode.is_some() && Output::is_terminal(matches) {
             let error = Diagnostic::error("refusing to write bytecode to a terminal");
             return Err(error.with_help("name a file with -o, or pipe the output"));
@@ -80,13 +95,15 @@ impl Opt {
         };
         warnings.iter().for_each(|warning| reporter.report(warning));
         let expectations = flags.strictness.map(|strictness| Expectations::new(&file, strictness));
-        let mut job = Job { flags: &flags, reporter, expectations, timer, output: Output::for_argument(matches)? };
+        let mut job =
+            Job { flags: &flags, pipeline, reporter, expectations, timer, output: Output::for_argument(matches)? };
         for (index, chunk) in chunks.iter().enumerate() {
             if index > 0 {
                 let _ = writeln!(job.output, "{}", flags.output_marker);
             }
             job.run(&context.clone().build(), chunk, index + 1 == chunks.len());
         }
+        pipeline.report(job.timer);
         job.finish()
     }
 }

@@ -3,6 +3,14 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
+use mlirs::pass::PassRecord;
+
+/// The heading of a report, in mlir-opt's layout.
+pub(super) fn banner(title: &str) -> String {
+    let rule = format!("==={}===", "-".repeat(73));
+    format!("{rule}\n{title:^79}\n{rule}\n")
+}
+
 /// Adds up the wall time of each phase.
 pub(super) struct Timer {
     start: Instant,
@@ -28,13 +36,20 @@ impl Timer {
         }
     }
 
+    /// Adds the rows of a pipeline, before the output's. Those in a nested pipeline are indented.
+    pub fn add_passes(&mut self, records: Vec<PassRecord>) {
+        let place = self.phases.iter().position(|(name, _)| name == "Output").unwrap_or(self.phases.len());
+        let row = |record: PassRecord| (format!("{}{}", "  ".repeat(record.depth), record.title), record.time);
+        self.phases.splice(place..place, records.into_iter().map(row));
+    }
+
     /// Prints the table to standard error, in mlir-opt's layout.
     pub fn report(mut self) {
         let total = self.start.elapsed();
-        self.add("Rest", total.saturating_sub(self.phases.iter().map(|&(_, time)| time).sum()));
+        let outermost = self.phases.iter().filter(|(name, _)| !name.starts_with(' '));
+        self.add("Rest", total.saturating_sub(outermost.map(|&(_, time)| time).sum()));
         self.add("Total", total);
-        let rule = format!("==={}===", "-".repeat(73));
-        let mut text = format!("{rule}\n{:^79}\n{rule}\n", "... Execution time report ...");
+        let mut text = banner("... Execution time report ...");
         text += &format!(
             "  Total Execution Time: {:.4} seconds\n\n  ----Wall Time----  ----Name----\n",
             total.as_secs_f64()

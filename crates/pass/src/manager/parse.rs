@@ -77,7 +77,8 @@ impl PassManager {
                     if let Some((needed, anchor)) = registry.find(name)?.anchor().zip(self.anchor())
                         && needed != anchor
                     {
-                        let message = format!("the pass '{name}' is restricted to '{needed}', and cannot run on '{anchor}'");
+                        let message =
+                            format!("the pass '{name}' is restricted to '{needed}', and cannot run on '{anchor}'");
                         return Err(Diagnostic::error(message).with_help(format!("nest it: {needed}({name})")));
                     }
                     self.add_named(registry, name, options)?;

@@ -108,7 +108,8 @@ impl PassManager {
 
     /// The pipeline, at the end of this one, for the ops with this name that are directly inside this one's op.
     pub fn nest(&mut self, op_name: &str) -> &mut PassManager {
-        let is_open = |last: &Step| matches!(last, Step::Nested(last) if op_name != ANY && last.anchor() == Some(op_name));
+        let is_open =
+            |last: &Step| matches!(last, Step::Nested(last) if op_name != ANY && last.anchor() == Some(op_name));
         if !self.steps.last().is_some_and(is_open) {
             self.steps.push(Step::Nested(Self::on(op_name)));
         }

@@ -42,7 +42,8 @@ pub(crate) fn map_isolated<S, R: Send>(
     init: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, &mut Module, OpId) -> R + Sync,
 ) -> Vec<R> {
-    let size = |&op: &OpId| module.op(op).regions().filter_map(Region::entry_block).map(|entry| entry.arena().op_slots());
+    let size =
+        |&op: &OpId| module.op(op).regions().filter_map(Region::entry_block).map(|entry| entry.arena().op_slots());
     let size = if ops.len() > 1 { ops.iter().flat_map(size).sum() } else { 0 };
     let threads = parallel::thread_count(module.context(), size);
     let mut lent: Vec<Module> = ops.iter().map(|&op| module.check_out(op)).collect();
@@ -67,7 +68,8 @@ impl PassManager {
             return Err(root.location().error(format!("can't run '{anchor}' pass manager on '{}' op", root.name())));
         }
         let root = root.id();
-        let mut run = Run { observer: Some(observer), messages: Vec::new(), verifies: self.verifies_each, is_lent: false };
+        let mut run =
+            Run { observer: Some(observer), messages: Vec::new(), verifies: self.verifies_each, is_lent: false };
         let changed_by = run.pipeline(self, module, root)?;
         run.verify(module.op(root), changed_by)
     }
@@ -165,7 +167,9 @@ impl Run<'_> {
     fn pass(&mut self, step: &Scheduled, module: &mut Module, op: OpId, analyses: &mut Analyses) -> Result<Unverified> {
         let name = step.info.name();
         if let Some(needed) = step.info.anchor().filter(|&needed| needed != module.op(op).name().as_str()) {
-            return Err(module.op(op).error(format!("cannot run the pass '{name}', which is restricted to '{needed}'")));
+            return Err(module
+                .op(op)
+                .error(format!("cannot run the pass '{name}', which is restricted to '{needed}'")));
         }
         if let Some(watcher) = self.watcher() {
             watcher.before_pass(&step.info, module.op(op));
@@ -194,7 +198,8 @@ impl Run<'_> {
     }
 
     fn nested(&mut self, manager: &PassManager, module: &mut Module, parent: OpId) -> Result<Unverified> {
-        let ops: Vec<Op<'_>> = module.op(parent).regions().flat_map(Region::ops).filter(|&op| manager.suits(op)).collect();
+        let ops: Vec<Op<'_>> =
+            module.op(parent).regions().flat_map(Region::ops).filter(|&op| manager.suits(op)).collect();
         if let Some(op) = ops.iter().find(|op| !op.name().flags().is_isolated) {
             return Err(op.error(match op.name().is_registered() {
                 true => "trying to schedule a pass on an operation not marked as 'IsolatedFromAbove'",

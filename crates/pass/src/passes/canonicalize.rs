@@ -2,18 +2,24 @@
 
 use mlirs_ir::{Op, Result};
 
-use crate::{GreedyOptions, Pass, PassContext, PassInfo, PassOptions, Patterns, RegionSimplification, apply_patterns_greedily};
+use crate::{
+    GreedyOptions, Pass, PassContext, PassInfo, PassOptions, Patterns, RegionSimplification, apply_patterns_greedily,
+};
 
 pub(super) fn info() -> PassInfo {
-    PassInfo::configurable("canonicalize", "Fold, simplify and erase dead code until nothing changes", Canonicalizer::new)
-        .titled("Canonicalizer")
-        .option("top-down", "Visit ops from the top; true by default")
-        .option("region-simplify", "disabled, normal (the default), or aggressive, which also merges blocks")
-        .option("max-iterations", "The most sweeps, or -1; 10 by default")
-        .option("max-num-rewrites", "The most patterns to apply in a sweep, or -1 (the default)")
-        .option("test-convergence", "Fail if a limit is reached")
-        .option("disable-patterns", "The names of patterns to leave out")
-        .option("enable-patterns", "The names of the only patterns to use")
+    PassInfo::configurable(
+        "canonicalize",
+        "Fold, simplify and erase dead code until nothing changes",
+        Canonicalizer::new,
+    )
+    .titled("Canonicalizer")
+    .option("top-down", "Visit ops from the top; true by default")
+    .option("region-simplify", "disabled, normal (the default), or aggressive, which also merges blocks")
+    .option("max-iterations", "The most sweeps, or -1; 10 by default")
+    .option("max-num-rewrites", "The most patterns to apply in a sweep, or -1 (the default)")
+    .option("test-convergence", "Fail if a limit is reached")
+    .option("disable-patterns", "The names of patterns to leave out")
+    .option("enable-patterns", "The names of the only patterns to use")
 }
 
 struct Canonicalizer {
@@ -25,7 +31,8 @@ struct Canonicalizer {
 impl Canonicalizer {
     fn new(given: &PassOptions<'_>) -> Result<Self> {
         let defaults = GreedyOptions::default();
-        let limit = |name: &str| -> Result<_> { Ok(given.value::<i64>(name)?.map(|limit| usize::try_from(limit).ok())) };
+        let limit =
+            |name: &str| -> Result<_> { Ok(given.value::<i64>(name)?.map(|limit| usize::try_from(limit).ok())) };
         let options = GreedyOptions {
             top_down: given.flag("top-down")?.unwrap_or(defaults.top_down),
             max_iterations: limit("max-iterations")?.unwrap_or(defaults.max_iterations),
@@ -38,7 +45,8 @@ impl Canonicalizer {
             },
             ..defaults
         };
-        let names = |option: &str| -> Result<Vec<String>> { Ok(given.list(option)?.into_iter().map(String::from).collect()) };
+        let names =
+            |option: &str| -> Result<Vec<String>> { Ok(given.list(option)?.into_iter().map(String::from).collect()) };
         let (disabled, enabled) = (names("disable-patterns")?, names("enable-patterns")?);
         let mut patterns = Patterns::canonicalization();
         if !disabled.is_empty() || !enabled.is_empty() {

@@ -72,7 +72,8 @@ impl Cse<'_> {
             let parent = tree.immediate_dominator(self.module.block(block));
             parent.into_iter().for_each(|parent| children.entry(parent).or_default().push(block));
         }
-        let mut pending: Vec<(BlockId, usize)> = region.entry_block().map(|entry| (entry.id(), start)).into_iter().collect();
+        let mut pending: Vec<(BlockId, usize)> =
+            region.entry_block().map(|entry| (entry.id(), start)).into_iter().collect();
         while let Some((block, inherited)) = pending.pop() {
             self.forget_since(inherited);
             self.visit_block(block, false);
@@ -152,7 +153,8 @@ impl Cse<'_> {
             let is_known = |user: Op<'_>| self.known.find(self.hash(user), |known| known.op == user.id()).is_some();
             let fixed: hashbrown::HashSet<OpId> = from.users().filter(|&user| is_known(user)).map(OpId::from).collect();
             let from = from.id();
-            Rewriter::before(self.module, op).replace_uses_if(from, to, |operand| !fixed.contains(&operand.user().id()));
+            Rewriter::before(self.module, op)
+                .replace_uses_if(from, to, |operand| !fixed.contains(&operand.user().id()));
         }
         if self.module.op(existing).location() == Location::UNKNOWN {
             self.module.set_location(existing, self.module.op(op).location());
@@ -166,7 +168,10 @@ impl Cse<'_> {
         (op.name(), op.properties(), op.discardable_attributes()).hash(&mut state);
         op.results().types().for_each(|ty| ty.hash(&mut state));
         if declared(op.name()).is_commutative {
-            op.operands().map(|operand| self.hasher.hash_one(operand.slot())).fold(0, u64::wrapping_add).hash(&mut state);
+            op.operands()
+                .map(|operand| self.hasher.hash_one(operand.slot()))
+                .fold(0, u64::wrapping_add)
+                .hash(&mut state);
         } else {
             op.operands().for_each(|operand| operand.slot().hash(&mut state));
         }
@@ -194,7 +199,8 @@ fn are_equivalent<'a>(left: Op<'a>, right: Op<'a>) -> bool {
         };
         for (left, right) in left.regions().zip(right.regions()) {
             let sizes = |region: Region<'a>| region.blocks().map(|block| block.ops().count());
-            let has_same_layout = sizes(left).eq(sizes(right)) && left.arguments().types().eq(right.arguments().types());
+            let has_same_layout =
+                sizes(left).eq(sizes(right)) && left.arguments().types().eq(right.arguments().types());
             if !has_same_layout || left.blocks().nth(1).is_some() {
                 return false;
             }

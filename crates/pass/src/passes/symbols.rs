@@ -54,7 +54,9 @@ fn dead_symbols(root: Op<'_>) -> Vec<OpId> {
     let mut pending = vec![root];
     while let Some(start) = pending.pop() {
         let mut walk = start.walk();
-        let scope = start.parent().and_then(|parent| std::iter::once(parent).chain(parent.ancestors()).find(|op| op.is_symbol_table()));
+        let scope = start
+            .parent()
+            .and_then(|parent| std::iter::once(parent).chain(parent.ancestors()).find(|op| op.is_symbol_table()));
         while let Some(op) = walk.next() {
             for reference in op.symbol_references() {
                 // The attributes of the root can only mean what is inside it.
@@ -67,7 +69,8 @@ fn dead_symbols(root: Op<'_>) -> Vec<OpId> {
                 for member in members(op) {
                     let is_discardable = is_symbol(member)
                         && !member.is_used()
-                        && (member.visibility() == Visibility::Private || is_hidden && member.visibility() == Visibility::Nested);
+                        && (member.visibility() == Visibility::Private
+                            || is_hidden && member.visibility() == Visibility::Nested);
                     if is_discardable {
                         candidates.push(member);
                     } else if live.insert(member) {
@@ -87,7 +90,8 @@ struct Privatize {
 impl Pass for Privatize {
     fn run(&self, cx: &mut PassContext<'_>) -> Result {
         let is_included = |op: &Op<'_>| op.symbol_name().is_some_and(|name| !self.excluded.contains(&name));
-        let symbols: Vec<OpId> = members(cx.op()).filter(|&op| is_symbol(op)).filter(is_included).map(OpId::from).collect();
+        let symbols: Vec<OpId> =
+            members(cx.op()).filter(|&op| is_symbol(op)).filter(is_included).map(OpId::from).collect();
         let ((module, _), private) = (cx.edit(), Attribute::string("private"));
         symbols.into_iter().for_each(|symbol| module.set_attribute(symbol, "sym_visibility", Some(private)));
         Ok(())

@@ -1,7 +1,9 @@
 //! Merging blocks that differ only in the values that they take from outside, and dropping needless arguments.
 
 use hashbrown::HashMap;
-use mlirs_ir::{Attribute, Block, BlockId, BranchOpInterface, Dictionary, Op, OpId, OpName, Region, RegionId, Type, Value, ValueId};
+use mlirs_ir::{
+    Attribute, Block, BlockId, BranchOpInterface, Dictionary, Op, OpId, OpName, Region, RegionId, Type, Value, ValueId,
+};
 
 use crate::{Rewriter, walk};
 
@@ -64,7 +66,8 @@ fn merge(rewriter: &mut Rewriter<'_>, cluster: &[(BlockId, Vec<Input>)]) -> bool
     let (leader, inputs) = &cluster[0];
     let column = |position: usize| cluster.iter().map(|(_, inputs)| inputs[position].value).collect::<Vec<_>>();
     let columns = inputs.iter().zip((0..).map(column));
-    let differing: Vec<_> = columns.filter(|(input, column)| column.iter().any(|&value| value != input.value)).collect();
+    let differing: Vec<_> =
+        columns.filter(|(input, column)| column.iter().any(|&value| value != input.value)).collect();
     if !differing.is_empty() && !cluster.iter().all(|&(block, _)| has_editable_predecessors(rewriter.block(block))) {
         return false;
     }

@@ -46,7 +46,8 @@ pub(crate) fn erase_unreachable(rewriter: &mut Rewriter<'_>, scope: RegionId) ->
         while let Some(block) = pending.pop() {
             pending.extend(block.successors().filter(|successor| reached.insert(successor.slot())));
         }
-        let blocks: Vec<BlockId> = region.blocks().filter(|block| !reached.contains(block.slot())).map(Block::id).collect();
+        let blocks: Vec<BlockId> =
+            region.blocks().filter(|block| !reached.contains(block.slot())).map(Block::id).collect();
         doomed.extend((!blocks.is_empty()).then_some(blocks));
     }
     // Inner regions go first, since they may be inside blocks that go too.

@@ -57,7 +57,10 @@ impl GreedyOutcome {
     const UNCHANGED: Self = Self { has_changed: false, has_converged: true };
 
     fn and(self, other: Self) -> Self {
-        Self { has_changed: self.has_changed || other.has_changed, has_converged: self.has_converged && other.has_converged }
+        Self {
+            has_changed: self.has_changed || other.has_changed,
+            has_converged: self.has_converged && other.has_converged,
+        }
     }
 }
 
@@ -65,7 +68,12 @@ impl GreedyOutcome {
 ///
 /// The content of each isolated op is done first, by itself, and in parallel unless a pattern
 /// [looks up symbols](Pattern::looks_up_symbols).
-pub fn apply_patterns_greedily(module: &mut Module, op: OpId, patterns: &Patterns, options: &GreedyOptions) -> GreedyOutcome {
+pub fn apply_patterns_greedily(
+    module: &mut Module,
+    op: OpId,
+    patterns: &Patterns,
+    options: &GreedyOptions,
+) -> GreedyOutcome {
     Driver::new(patterns, options).run(module, op)
 }
 

@@ -23,7 +23,8 @@ impl Worklist {
 
     #[inline]
     pub fn push(&mut self, op: OpId) {
-        if if op.arena_index() == self.arena { self.queued.insert(op.slot()) } else { self.queued_elsewhere.insert(op) } {
+        if if op.arena_index() == self.arena { self.queued.insert(op.slot()) } else { self.queued_elsewhere.insert(op) }
+        {
             self.stack.push(op);
         }
     }
