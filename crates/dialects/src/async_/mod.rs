@@ -2,9 +2,11 @@
 
 mod interfaces;
 mod syntax;
+mod types;
 mod verify;
 
 use mlirs_ir::Dialect;
+pub use types::{is_async_type, is_value_or_token};
 
 include!(concat!(env!("OUT_DIR"), "/async.rs"));
 
