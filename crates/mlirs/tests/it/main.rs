@@ -1,0 +1,4 @@
+//! Tests of the library through its public API.
+
+#[cfg(feature = "load")]
+mod constraints;
