@@ -33,3 +33,11 @@ def Awkward_lower_case : Op<Awkward, "clash"> {
   let hasVerifier = 1;
   let hasCustomAssemblyFormat = 1;
 }
+
+def Awkward_EndOp : Op<Awkward, "end", [Terminator]> { let assemblyFormat = "attr-dict"; }
+
+def Awkward_HolderOp : Op<Awkward, "holder"> {
+  let regions = (region AnyRegion:$body);
+  let hasCustomAssemblyFormat = 1;
+  let extraClassDeclaration = [{ static ::llvm::StringRef getDefaultDialect() { return "awkward"; } }];
+}

@@ -1,7 +1,7 @@
 //! Building, reading and changing ops.
 
 use mlirs::prelude::*;
-use mlirs_codegen_tests::awkward::{LowerCase, Option_};
+use mlirs_codegen_tests::awkward::{EndOp, HolderOp, LowerCase, Option_};
 use mlirs_codegen_tests::costs::Cost;
 use mlirs_codegen_tests::demo::*;
 
@@ -148,6 +148,16 @@ fn names_that_clash_stay_apart_and_a_dialect_without_hooks_prints_generic_ops() 
     assert!([op.in_(), op.op_(), op.builder(), op.foo_bar(), op.foo_bar_()].into_iter().eq(op.operands().take(5)));
     assert_eq!((op.value(), op.value_attr(), op.self_().ty()), (Option_::_2d, None, Type::I1));
     assert!(op.to_string().contains("\"awkward.clash\"("));
+}
+
+#[test]
+fn an_op_inside_one_that_lacks_its_syntax_keeps_its_prefix() {
+    let (module, _) = built(|b, _| {
+        let holder = HolderOp::build(b);
+        b.enter_new_block(b.module().op(holder).region(0).id(), &[]);
+        EndOp::build(b)
+    });
+    assert!(module.to_string().contains("  awkward.end\n"));
 }
 
 #[test]

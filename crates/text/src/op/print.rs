@@ -208,7 +208,7 @@ impl<'p> OpPrinter<'p> {
         self.text("{\n");
         if let Some(entry) = region.entry_block() {
             let entered = self.enter(region);
-            let dialect = region.parent().and_then(|op| op.name().spec()).map_or("", |spec| &spec.default_dialect);
+            let dialect = region.parent().map_or("", default_dialect_in);
             let outer_dialect = std::mem::replace(&mut self.default_dialect, dialect);
             let has_header =
                 (style.has_arguments && !entry.arguments().is_empty()) || (style.has_empty_block && entry.is_empty());
@@ -283,4 +283,10 @@ impl Printer<'_> {
         self.text(prefix);
         self.text(itoa::Buffer::new().format(number));
     }
+}
+
+/// The generic form does not set a default dialect when it is read, so the ops inside it keep their prefix.
+fn default_dialect_in(op: Op<'_>) -> &'static str {
+    let dialect = op.name().spec().map_or("", |spec| &spec.default_dialect);
+    if dialect.is_empty() || OpPlan::of(op.context(), op.name()).can_print(op) { dialect } else { "" }
 }
