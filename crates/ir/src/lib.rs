@@ -7,6 +7,7 @@ mod attributes;
 #[doc(hidden)]
 pub mod builtin;
 mod context;
+mod data_layout;
 mod display;
 mod dominance;
 #[doc(hidden)]
@@ -31,6 +32,7 @@ pub use attributes::{
     Location, LocationKind, Name, NamedAttribute, Resource,
 };
 pub use context::{Context, ContextBuilder};
+pub use data_layout::{DataLayout, DataLayoutSpecInterface, DataLayoutTypeInterface, LayoutKey, TypeLayout};
 pub use display::{Shown, Syntax, quoted_types};
 pub use dominance::{Dominance, DominatorTree};
 pub use instance::{Child, Instance, MutablePart, Param};

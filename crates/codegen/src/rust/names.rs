@@ -62,6 +62,16 @@ pub(super) fn upper_camel_case(name: &str) -> String {
     words(name).iter().map(|word| word[..1].to_ascii_uppercase() + &word[1..].to_ascii_lowercase()).collect()
 }
 
+/// Drops the dialect's name in capitals from the start of a class, since the module says it: `ABCPairType` in `abc` is
+/// `PairType`.
+fn without_dialect<'a>(class: &'a str, dialect: &str) -> &'a str {
+    let is_name = |rest: &&str| {
+        rest.starts_with(|first: char| first.is_ascii_uppercase())
+            && ["Op", "Type"].iter().any(|kind| rest.strip_suffix(kind).is_some_and(|stem| !stem.is_empty()))
+    };
+    class.strip_prefix(&dialect.to_ascii_uppercase()).filter(is_name).unwrap_or(class)
+}
+
 /// A C++ class keeps its name if Rust allows that.
 fn type_name(class: &str) -> String {
     let is_camel = class.starts_with(|first: char| first.is_ascii_uppercase())
@@ -84,7 +94,7 @@ pub(super) struct Items {
 impl Items {
     pub fn new(spec: &DialectSpec, options: &Options) -> Self {
         let mut namespace = Namespace::new(PRELUDE);
-        let mut claim = |class: &str| namespace.claim(type_name(class));
+        let mut claim = |class: &str| namespace.claim(type_name(without_dialect(class, &spec.name)));
         let directives = if options.requires_hooks { hooks::directives(spec) } else { Vec::new() };
         let is_generated = |item| interface::is_generated(item, spec, options);
         Self {

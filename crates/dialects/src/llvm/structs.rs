@@ -1,0 +1,127 @@
+//! Literal and identified structs.
+
+use std::fmt;
+
+use mlirs_ir::{Context, Diagnostic, Name, Param, Result, Type, Verify};
+
+use super::StructType;
+use super::types::verify_field;
+
+/// Why a struct's body was not set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SetBodyError {
+    /// The struct is literal, so its fields are what identifies it.
+    Literal,
+    /// The struct was declared opaque.
+    Opaque,
+    /// The struct has other fields, or is packed otherwise.
+    DifferentBody,
+    /// No struct can have a field of this type.
+    InvalidField(Type),
+}
+
+impl fmt::Display for SetBodyError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Literal => f.write_str("the body of a literal struct cannot be set"),
+            Self::Opaque => f.write_str("identified type already used with a different body: it is opaque"),
+            Self::DifferentBody => f.write_str("identified type already used with a different body"),
+            Self::InvalidField(ty) => write!(f, "invalid LLVM structure element type: '{ty}'"),
+        }
+    }
+}
+
+impl std::error::Error for SetBodyError {}
+
+impl From<SetBodyError> for Diagnostic {
+    fn from(error: SetBodyError) -> Self {
+        Self::error(error.to_string())
+    }
+}
+
+// The mutable part of an identified struct is its fields and whether they are packed; it is empty if the struct is opaque.
+impl StructType {
+    /// The struct that is known by its fields. It is an error if one is of a type such as `!llvm.void`.
+    pub fn literal(cx: &Context, fields: &[Type], is_packed: bool) -> Result<Self> {
+        Self::get(cx, None, fields, is_packed)
+    }
+
+    /// The struct with this name in `cx`. A new one has no body until [`set_body`](Self::set_body).
+    pub fn identified(cx: &Context, name: impl Into<Name>) -> Self {
+        Self::get(cx, Some(name.into()), &[], false).expect("only fields can be invalid")
+    }
+
+    /// The struct with this name, which will never have a body. It is an error if it has one.
+    pub fn opaque(cx: &Context, name: impl Into<Name>) -> Result<Self> {
+        let ty = Self::identified(cx, name);
+        ty.mutable_part().set(&[]).map(|()| ty).map_err(|_| Diagnostic::error("redeclaring defined struct as opaque"))
+    }
+
+    /// A new struct with this body, under the first of `name`, `name.1`, `name.2`… that has none.
+    pub fn uniquely_named(cx: &Context, name: &str, fields: &[Type], is_packed: bool) -> Result<Self, SetBodyError> {
+        let (mut ty, mut suffix) = (Self::identified(cx, name), 0);
+        loop {
+            match (!ty.is_initialized()).then(|| ty.set_body(fields, is_packed)) {
+                Some(Ok(())) => return Ok(ty),
+                Some(Err(error @ SetBodyError::InvalidField(_))) => return Err(error),
+                _ => suffix += 1,
+            }
+            ty = Self::identified(cx, Name::new(format!("{name}.{suffix}")));
+        }
+    }
+
+    /// Gives an identified struct its fields. Giving it the same ones again succeeds.
+    pub fn set_body(self, fields: &[Type], is_packed: bool) -> Result<(), SetBodyError> {
+        if !self.is_identified() {
+            return Err(SetBodyError::Literal);
+        }
+        if let Some(&field) = fields.iter().find(|&&field| verify_field(field).is_err()) {
+            return Err(SetBodyError::InvalidField(field));
+        }
+        let outcome = self.mutable_part().set(&[Param::Types(fields), Param::Int(is_packed.into())]);
+        outcome.map_err(|body| if body.is_empty() { SetBodyError::Opaque } else { SetBodyError::DifferentBody })
+    }
+
+    /// Whether it is known by a name.
+    pub fn is_identified(self) -> bool {
+        self.identifier().is_some()
+    }
+
+    /// Whether its fields have no padding between them.
+    pub fn is_packed(self) -> bool {
+        self.body().is_some_and(|body| body.1)
+    }
+
+    /// Whether it has no body, for now or for good.
+    pub fn is_opaque(self) -> bool {
+        self.body().is_none()
+    }
+
+    /// Whether it is settled: it has a body, or was declared opaque.
+    pub fn is_initialized(self) -> bool {
+        !self.is_identified() || self.mutable_part().get().is_some()
+    }
+
+    /// The type of each field; none if it is opaque.
+    pub fn fields(self) -> &'static [Type] {
+        self.body().map_or(&[], |body| body.0)
+    }
+
+    fn body(self) -> Option<(&'static [Type], bool)> {
+        match self.mutable_part().get() {
+            _ if !self.is_identified() => Some((self.literal_fields(), self.literal_packing())),
+            Some(&[Param::Types(fields), Param::Int(is_packed)]) => Some((fields, is_packed != 0)),
+            _ => None,
+        }
+    }
+}
+
+impl Verify for StructType {
+    fn verify(self) -> Result {
+        if self.is_identified() && (self.literal_packing() || !self.literal_fields().is_empty()) {
+            return Err(Diagnostic::error("an identified struct gets its fields from `set_body`"));
+        }
+        self.literal_fields().iter().copied().try_for_each(verify_field)
+    }
+}

@@ -1,0 +1,208 @@
+//! Types. Within one of this dialect's types, the others may go without `!llvm.`.
+
+use mlirs_ir::{Param, Result, Type};
+use mlirs_text::{CustomSyntax, Delimiter, ParamDirective, ParamValue, Parser, Printer};
+
+use crate::llvm::types::{is_own, verify_field};
+use crate::llvm::{
+    DIALECT, FunctionType, PPCFP128Type, PointerType, PrettyLLVMTypeDirective, StructType, TargetExtType, VectorType,
+    is_compatible_type,
+};
+
+fn parse_inner(p: &mut Parser<'_>) -> Result<Type> {
+    if let Some(ty) = p.optional_type()? {
+        return Ok(ty);
+    }
+    let (mark, word) = (p.mark(), p.keyword()?);
+    let definition = DIALECT.get().type_definition(word);
+    p.type_parameters(definition.ok_or_else(|| p.error_at(mark, format!("unknown LLVM type: {word}")))?)
+}
+
+fn print_inner(p: &mut Printer<'_>, ty: Type) {
+    if is_own(ty) && !ty.is::<PPCFP128Type>() && is_compatible_type(ty) { p.unprefixed_type(ty) } else { p.ty(ty) }
+}
+
+impl ParamDirective for PrettyLLVMTypeDirective {
+    fn parse(p: &mut Parser<'_>, values: &mut [ParamValue]) -> Result {
+        values[0] = Param::Type(parse_inner(p)?).into();
+        Ok(())
+    }
+
+    fn print(p: &mut Printer<'_>, values: &[Param<'_>]) {
+        values[0].as_type().inspect(|&ty| print_inner(p, ty));
+    }
+}
+
+impl CustomSyntax for PointerType {
+    fn parse(p: &mut Parser<'_>) -> Result<Self> {
+        if !p.eat("<") {
+            return Self::get(0, None);
+        }
+        let (address_space, pointee) = match p.optional_integer()? {
+            Some(address_space) => (address_space, None),
+            None => {
+                let pointee = parse_inner(p)?;
+                (if p.eat(",") { p.integer()? } else { 0 }, Some(pointee))
+            }
+        };
+        p.expect(">")?;
+        Self::get(address_space, pointee)
+    }
+
+    fn print(self, p: &mut Printer<'_>) {
+        match (self.pointee(), self.address_space()) {
+            (None, 0) => {}
+            (None, space) => write!(p, "<{space}>"),
+            (Some(pointee), space) => {
+                p.text("<");
+                print_inner(p, pointee);
+                if space == 0 { p.text(">") } else { write!(p, ", {space}>") }
+            }
+        }
+    }
+}
+
+impl CustomSyntax for VectorType {
+    fn parse(p: &mut Parser<'_>) -> Result<Self> {
+        p.expect("<")?;
+        let mark = p.mark();
+        let (count, is_scalable) = match p.dimensions(true, true)?[..] {
+            [count] => (u32::try_from(count).ok(), false),
+            [mlirs_ir::DYNAMIC, count] => (u32::try_from(count).ok(), true),
+            _ => (None, false),
+        };
+        let count =
+            count.ok_or_else(|| p.error_at(mark, "expected '? x <integer> x <type>' or '<integer> x <type>'"))?;
+        let element = parse_inner(p)?;
+        p.expect(">")?;
+        Self::get(element, count, is_scalable)
+    }
+
+    fn print(self, p: &mut Printer<'_>) {
+        write!(p, "<{}{} x ", if self.scalable() { "? x " } else { "" }, self.num_elements());
+        print_inner(p, self.element_type());
+        p.text(">");
+    }
+}
+
+impl CustomSyntax for FunctionType {
+    fn parse(p: &mut Parser<'_>) -> Result<Self> {
+        p.expect("<")?;
+        let result = parse_inner(p)?;
+        p.expect("(")?;
+        let (mut parameters, mut is_variadic) = (Vec::new(), false);
+        let mut has_more = !p.is_at(")");
+        while has_more {
+            is_variadic = p.eat("...");
+            if !is_variadic {
+                parameters.push(parse_inner(p)?);
+            }
+            has_more = !is_variadic && p.eat(",");
+        }
+        p.expect(")")?;
+        p.expect(">")?;
+        Self::get(result, &parameters, is_variadic)
+    }
+
+    fn print(self, p: &mut Printer<'_>) {
+        p.text("<");
+        print_inner(p, self.return_type());
+        p.text(" (");
+        p.separated(self.params().iter().copied(), print_inner);
+        p.text(match (self.var_arg(), self.params()) {
+            (false, _) => ")>",
+            (true, []) => "...)>",
+            (true, _) => ", ...)>",
+        });
+    }
+}
+
+impl CustomSyntax for TargetExtType {
+    fn parse(p: &mut Parser<'_>) -> Result<Self> {
+        p.expect("<")?;
+        let (name, mut types, mut integers) = (p.string()?, Vec::new(), Vec::new());
+        while p.eat(",") {
+            let failure = |p: &Parser<'_>| p.error("failed to parse parameter list for target extension type");
+            match p.optional_integer::<u32>()? {
+                Some(integer) => integers.push(integer.into()),
+                None if integers.is_empty() => {
+                    types.push(parse_inner(p).map_err(|error| error.followed_by(failure(p)))?)
+                }
+                None => return Err(failure(p)),
+            }
+        }
+        p.expect(">")?;
+        Ok(Self::get(name, &types, &integers))
+    }
+
+    fn print(self, p: &mut Printer<'_>) {
+        p.text("<");
+        p.string(self.ext_type_name());
+        for &ty in self.type_params() {
+            p.text(", ");
+            p.ty(ty);
+        }
+        self.int_params().iter().for_each(|integer| write!(p, ", {integer}"));
+        p.text(">");
+    }
+}
+
+/// Reads `packed (i8, i32)>`.
+fn parse_body(p: &mut Parser<'_>) -> Result<(Vec<Type>, bool)> {
+    let (is_packed, mut fields) = (p.eat("packed"), Vec::new());
+    p.list(Delimiter::Paren, |p| parse_inner(p).map(|field| fields.push(field)))?;
+    p.expect(">")?;
+    fields.iter().copied().try_for_each(verify_field)?;
+    Ok((fields, is_packed))
+}
+
+impl CustomSyntax for StructType {
+    fn parse(p: &mut Parser<'_>) -> Result<Self> {
+        p.expect("<")?;
+        let Some(name) = p.optional_string() else {
+            if p.is_at("opaque") {
+                return Err(p.error("only identified structs can be opaque"));
+            }
+            let (fields, is_packed) = parse_body(p)?;
+            return Self::literal(p.context(), &fields, is_packed);
+        };
+        let ty = Self::identified(p.context(), name);
+        if p.is_at(">") {
+            if !p.is_inside(ty.into()) {
+                return Err(p.error("struct without a body only allowed in a recursive struct"));
+            }
+            return p.expect(">").map(|()| ty);
+        }
+        p.expect(",")?;
+        let mark = p.mark();
+        if p.eat("opaque") {
+            p.expect(">")?;
+            return Self::opaque(p.context(), name);
+        }
+        if p.is_inside(ty.into()) {
+            return Err(p.error("identifier already used for an enclosing struct"));
+        }
+        let (fields, is_packed) = p.inside(ty.into(), parse_body)?;
+        p.locate(mark, ty.set_body(&fields, is_packed).map(|()| ty).map_err(Into::into))
+    }
+
+    fn print(self, p: &mut Printer<'_>) {
+        let body = |p: &mut Printer<'_>| {
+            p.text(if self.is_packed() { "packed (" } else { "(" });
+            p.separated(self.fields().iter().copied(), print_inner);
+            p.text(")");
+        };
+        p.text("<");
+        match self.identifier() {
+            None => body(p),
+            Some(name) => {
+                p.string(name);
+                if !p.is_inside(self.into()) {
+                    p.text(", ");
+                    if self.is_opaque() { p.text("opaque") } else { p.inside(self.into(), body) }
+                }
+            }
+        }
+        p.text(">");
+    }
+}
