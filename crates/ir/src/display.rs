@@ -62,6 +62,37 @@ shown_as! {
     Region<'_>: |region| Shown::Region(*region);
 }
 
+impl Display for crate::AffineMap<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(&Attribute::affine_map(*self), f)
+    }
+}
+
+impl Display for crate::IntegerSet<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(&Attribute::integer_set(*self), f)
+    }
+}
+
+impl Display for crate::Callee<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Symbol(reference) => Display::fmt(reference, f),
+            Self::Value(value) => Display::fmt(value, f),
+        }
+    }
+}
+
+impl Display for crate::Visibility {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Public => "public",
+            Self::Private => "private",
+            Self::Nested => "nested",
+        })
+    }
+}
+
 /// Types as MLIR's messages list them: `'i32', 'f32'`.
 #[doc(hidden)]
 pub fn quoted_types(types: impl IntoIterator<Item = Type>) -> String {

@@ -48,6 +48,17 @@ impl<'a> Op<'a> {
 impl Module {
     /// Renames a symbol, and every reference to it. On an error, such as a name that is taken, nothing has changed.
     /// A [`SymbolTable`](crate::SymbolTable) that was read earlier still has the old name.
+    ///
+    /// ```
+    /// # use mlirs::prelude::*;
+    /// # let cx = Context::builder().built_in_dialects().build();
+    /// let mut module = Module::parse(&cx, "func.func @old() { call @old() : () -> () return }")?;
+    /// let function = module.body().first_op().unwrap();
+    /// assert_eq!(function.symbol_uses().len(), 1);
+    /// module.rename_symbol(function.id(), "new")?;
+    /// assert!(module.to_string().contains("call @new()"));
+    /// # Ok::<(), Diagnostic>(())
+    /// ```
     #[track_caller]
     pub fn rename_symbol(&mut self, symbol: OpId, name: impl Into<Name>) -> Result {
         let (op, name) = (self.op(symbol), name.into());

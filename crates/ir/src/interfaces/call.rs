@@ -13,6 +13,31 @@ pub enum Callee<'a> {
 }
 
 /// An op that transfers control to a callable op and gets it back.
+///
+/// ```
+/// # use mlirs::{Callee, prelude::*};
+/// # let cx = Context::builder().built_in_dialects().build();
+/// let module = Module::parse(&cx, "
+///     func.func private @negate(i32) -> i32
+///     func.func @twice(%x: i32) -> i32 {
+///       %y = call @negate(%x) : (i32) -> i32
+///       %f = constant @negate : (i32) -> i32
+///       %z = call_indirect %f(%y) : (i32) -> i32
+///       return %z : i32
+///     }")?;
+/// let calls: Vec<_> = module.walk_interface::<dyn CallOpInterface>().collect();
+/// let (direct, indirect) = (&calls[0], &calls[1]);
+///
+/// assert_eq!(direct.callable_for_callee(), Callee::Symbol(Attribute::symbol_ref("negate")));
+/// assert_eq!(indirect.callable_for_callee(), Callee::Value(indirect.as_op().operand(0)));
+/// assert!(indirect.arg_operands().eq(direct.as_op().results()));
+///
+/// let negate = module.body().first_op();
+/// assert_eq!(direct.resolve_callable(), negate);
+/// assert_eq!(direct.resolve_callable_in(&mut SymbolTableCollection::new()), negate);
+/// assert_eq!(indirect.resolve_callable().unwrap().name().as_str(), "func.constant");
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub trait CallOpInterface<'a>: AsOp<'a> {
     /// What it calls.
     fn callable_for_callee(&self) -> Callee<'a>;
@@ -40,6 +65,21 @@ pub trait CallOpInterface<'a>: AsOp<'a> {
 crate::op_interface!(CallOpInterface);
 
 /// An op that can be called.
+///
+/// ```
+/// # use mlirs::prelude::*;
+/// # let cx = Context::builder().built_in_dialects().build();
+/// let module = Module::parse(&cx, "
+///     func.func private @elsewhere(i32) -> f32
+///     func.func @here() { return }")?;
+/// let functions: Vec<_> = module.walk_interface::<dyn CallableOpInterface>().collect();
+///
+/// assert_eq!(functions[0].argument_types(), [Type::I32]);
+/// assert_eq!(functions[0].result_types(), [Type::F32]);
+/// assert_eq!(functions[0].callable_region(), None);
+/// assert_eq!(functions[1].callable_region().unwrap().ops().count(), 1);
+/// # Ok::<(), Diagnostic>(())
+/// ```
 pub trait CallableOpInterface<'a>: AsOp<'a> {
     /// The region that a call runs; `None` if it is defined elsewhere.
     fn callable_region(&self) -> Option<Region<'a>>;

@@ -112,7 +112,7 @@ impl Type {
     /// Whether a memref can hold this type.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(Type::complex(Type::F32)?.is_valid_memref_element());
     /// assert!(!Type::tuple(&[]).is_valid_memref_element());
     /// # Ok::<(), Diagnostic>(())

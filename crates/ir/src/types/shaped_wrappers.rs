@@ -13,7 +13,7 @@ impl VectorType {
     /// The type of fixed size, if each size is positive and a vector can hold `element`.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(VectorType::get(&[4], Type::F32).is_ok());
     /// assert!(VectorType::get(&[0], Type::F32).is_err());
     /// ```
@@ -24,7 +24,7 @@ impl VectorType {
     /// The size of each dimension.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(VectorType::get(&[4], Type::F32)?.shape(), [4]);
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -35,7 +35,7 @@ impl VectorType {
     /// The type of each element.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(VectorType::get(&[4], Type::F32)?.element_type(), Type::F32);
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -46,7 +46,7 @@ impl VectorType {
     /// Whether each dimension is scalable.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// let ty = Type::scalable_vector(&[4, 8], &[false, true], Type::F32)?;
     /// assert_eq!(ty.downcast::<VectorType>().unwrap().scalable_dims(), [false, true]);
     /// # Ok::<(), Diagnostic>(())
@@ -66,7 +66,7 @@ impl RankedTensorType {
     /// The type, if the shape is valid and a tensor can hold `element`.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(RankedTensorType::get(&[DYNAMIC, 4], Type::F32, None).is_ok());
     /// assert!(RankedTensorType::get(&[4], Type::NONE, None).is_err());
     /// ```
@@ -77,7 +77,7 @@ impl RankedTensorType {
     /// The size of each dimension; [`DYNAMIC`](crate::DYNAMIC) stands for `?`.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(RankedTensorType::get(&[2, 3], Type::F32, None)?.shape(), [2, 3]);
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -88,7 +88,7 @@ impl RankedTensorType {
     /// The type of each element.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(RankedTensorType::get(&[2, 3], Type::F32, None)?.element_type(), Type::F32);
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -112,7 +112,7 @@ impl MemRefType {
     /// The type, if its parts are valid together. An identity layout and memory space 0 are the same as none.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// let strided = Attribute::strided(0, &[2]);
     /// assert_eq!(MemRefType::get(&[4], Type::F32, Some(strided), None)?.layout(), Some(strided));
     /// assert!(MemRefType::get(&[4, 4], Type::F32, Some(strided), None).is_err());
@@ -130,7 +130,7 @@ impl MemRefType {
     /// The size of each dimension; [`DYNAMIC`](crate::DYNAMIC) stands for `?`.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(MemRefType::get(&[8], Type::F32, None, None)?.shape(), [8]);
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -141,7 +141,7 @@ impl MemRefType {
     /// The type of each element.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(MemRefType::get(&[8], Type::F32, None, None)?.element_type(), Type::F32);
     /// # Ok::<(), Diagnostic>(())
     /// ```

@@ -13,7 +13,7 @@ impl IntegerType {
     /// The greatest width.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(IntegerType::signless(IntegerType::MAX_WIDTH).is_ok());
     /// assert!(IntegerType::signless(IntegerType::MAX_WIDTH + 1).is_err());
     /// ```
@@ -22,7 +22,7 @@ impl IntegerType {
     /// The type, unless it is too wide.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// let byte = IntegerType::get(8, Signedness::Unsigned)?;
     /// assert_eq!(Type::from(byte).downcast(), Some(byte));
     /// # Ok::<(), Diagnostic>(())
@@ -34,7 +34,7 @@ impl IntegerType {
     /// The signless type, unless it is too wide.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(*IntegerType::signless(32)?, Type::I32);
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -45,7 +45,7 @@ impl IntegerType {
     /// How many bits it has.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(IntegerType::signless(13)?.width(), 13);
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -56,7 +56,7 @@ impl IntegerType {
     /// How it reads its top bit.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(IntegerType::signless(1)?.signedness(), Signedness::Signless);
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -67,7 +67,7 @@ impl IntegerType {
     /// Whether it is signless, as `i8` is.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(IntegerType::get(8, Signedness::Signless)?.is_signless());
     /// assert!(!IntegerType::get(8, Signedness::Signed)?.is_signless());
     /// # Ok::<(), Diagnostic>(())
@@ -79,7 +79,7 @@ impl IntegerType {
     /// Whether it is signed, as `si8` is.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(IntegerType::get(8, Signedness::Signed)?.is_signed());
     /// assert!(!IntegerType::get(8, Signedness::Unsigned)?.is_signed());
     /// # Ok::<(), Diagnostic>(())
@@ -91,7 +91,7 @@ impl IntegerType {
     /// Whether it is unsigned, as `ui8` is.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(IntegerType::get(8, Signedness::Unsigned)?.is_unsigned());
     /// assert!(!IntegerType::get(8, Signedness::Signless)?.is_unsigned());
     /// # Ok::<(), Diagnostic>(())
@@ -103,7 +103,7 @@ impl IntegerType {
     /// The type of the same signedness that is `scale` times as wide; `None` if that is zero times, or too wide.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// let byte = IntegerType::get(8, Signedness::Signed)?;
     /// assert_eq!(byte.scale_width(4), Some(IntegerType::get(32, Signedness::Signed)?));
     /// assert_eq!((byte.scale_width(0), byte.scale_width(u32::MAX)), (None, None));
@@ -124,7 +124,7 @@ impl ComplexType {
     /// The type, if `element` is an integer or a float type.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(ComplexType::get(Type::F32).is_ok());
     /// assert!(ComplexType::get(Type::INDEX).is_err());
     /// ```
@@ -135,7 +135,7 @@ impl ComplexType {
     /// The type of each of its two parts.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(ComplexType::get(Type::F32)?.element_type(), Type::F32);
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -154,7 +154,7 @@ impl FunctionType {
     /// The type.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(FunctionType::get(&[Type::I32], &[]), FunctionType::get(&[Type::I32], &[]));
     /// ```
     pub fn get(inputs: &[Type], results: &[Type]) -> Self {
@@ -164,7 +164,7 @@ impl FunctionType {
     /// The types that it takes.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// let function = FunctionType::get(&[Type::I32, Type::F32], &[]);
     /// assert_eq!((function.inputs().len(), function.inputs()[1]), (2, Type::F32));
     /// ```
@@ -175,7 +175,7 @@ impl FunctionType {
     /// The types that it gives.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(FunctionType::get(&[], &[Type::I1]).results(), [Type::I1]);
     /// ```
     pub fn results(self) -> &'static [Type] {
@@ -185,7 +185,7 @@ impl FunctionType {
     /// A copy without the inputs and the results at these positions, which may come in any order.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// let function = FunctionType::get(&[Type::I8, Type::I16, Type::I32], &[Type::F32, Type::F64]);
     /// assert_eq!(function.without(&[2, 0], &[1]), FunctionType::get(&[Type::I16], &[Type::F32]));
     /// ```
@@ -218,7 +218,7 @@ impl TupleType {
     /// The type.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// let pair = TupleType::get(&[Type::I32, Type::F32]);
     /// assert_eq!(pair[1], Type::F32);
     /// assert!(pair.into_iter().eq([Type::I32, Type::F32]));
@@ -230,7 +230,7 @@ impl TupleType {
     /// The types that it holds.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(TupleType::get(&[Type::I1]).types(), [Type::I1]);
     /// ```
     pub fn types(self) -> &'static [Type] {
@@ -240,7 +240,7 @@ impl TupleType {
     /// How many types it holds.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(TupleType::get(&[Type::I1, Type::I1]).len(), 2);
     /// ```
     pub fn len(self) -> usize {
@@ -250,7 +250,7 @@ impl TupleType {
     /// Whether it holds no type.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(TupleType::get(&[]).is_empty());
     /// ```
     pub fn is_empty(self) -> bool {
@@ -260,7 +260,7 @@ impl TupleType {
     /// Its types, with each nested tuple replaced by what that holds.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// let inner = Type::tuple(&[Type::F32, Type::tuple(&[]), Type::I64]);
     /// assert!(TupleType::get(&[Type::I32, inner]).flattened().eq([Type::I32, Type::F32, Type::I64]));
     /// ```
@@ -305,7 +305,7 @@ impl OpaqueType {
     /// The type, if `dialect` is a valid namespace.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert!(OpaqueType::get("pdl", "value").is_ok());
     /// assert!(OpaqueType::get("not valid", "value").is_err());
     /// ```
@@ -316,7 +316,7 @@ impl OpaqueType {
     /// The namespace of its dialect.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(OpaqueType::get("pdl", "value")?.dialect_namespace(), "pdl");
     /// # Ok::<(), Diagnostic>(())
     /// ```
@@ -327,7 +327,7 @@ impl OpaqueType {
     /// The text that only its dialect understands.
     ///
     /// ```
-    /// # use mlirs_ir::*;
+    /// # use mlirs::*;
     /// assert_eq!(OpaqueType::get("pdl", "value")?.data(), "value");
     /// # Ok::<(), Diagnostic>(())
     /// ```
