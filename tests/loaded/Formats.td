@@ -18,6 +18,10 @@ def Access : I32BitEnum<"Access", "access",
   let cppNamespace = "::fmt";
   let separator = ", ";
 }
+def Lanes : I32BitEnumAttr<"Lanes", "lanes",
+    [I32BitEnumAttrCaseNone<"none">, I32BitEnumAttrCaseBit<"x", 0>, I32BitEnumAttrCaseBit<"y", 1>]> {
+  let cppNamespace = "::fmt";
+}
 def AccessAttr : EnumAttr<Fmt, Access, "access"> { let assemblyFormat = "`<` $value `>`"; }
 
 def Box : TypeDef<Fmt, "Box"> {
@@ -46,6 +50,7 @@ def : FmtOp<"clauses", (ins UnitAttr:$strict, OptionalAttr<Mode>:$mode, DefaultV
 def : FmtOp<"attributes", (ins AccessAttr:$access, Point:$at), "$access qualified($at) attr-dict-with-keyword">;
 def : FmtOp<"properties", (ins I64Prop:$size, UnitProp:$pinned, DefaultValuedProp<StringProp, "\"\"">:$note),
             "$size (`pinned` $pinned^)? prop-dict attr-dict">;
+def : FmtOp<"lanes", (ins Lanes:$a, Lanes:$b, Lanes:$c), "$a $b $c attr-dict">;
 def : FmtOp<"call", (ins Variadic<AnyType>:$inputs), "`(` operands `)` attr-dict `:` functional-type(operands, results)",
             (outs Variadic<AnyType>)>;
 def : FmtOp<"first", (ins AnyVectorOfNonZeroRank:$vector), "$vector attr-dict `:` type($vector)", (outs AnyType:$element),

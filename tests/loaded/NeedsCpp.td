@@ -26,6 +26,10 @@ def DirectiveOp : Op<Cpp, "directive"> {
   // The name is a known one, but the argument is not what that takes.
   let assemblyFormat = "$handle custom<DimensionList>($shape) attr-dict `:` type($handle)";
 }
+def ShipOp : Op<Cpp, "ship"> {
+  let arguments = (ins OptionalAttr<StrAttr>:$to, OptionalAttr<StrAttr>:$via, I64Prop:$weight);
+  let assemblyFormat = "($to^ (`via` $via^)?)? attr-dict";
+}
 def SellOp : Op<Cpp, "sell"> {
   let arguments = (ins OptionalAttr<StrAttr>:$coupon);
   let assemblyFormat = "`with` $coupon attr-dict";

@@ -9,6 +9,9 @@ func.func @formats(%i: i32, %n: index, %v: vector<4xf32>) {
   fmt.attributes <write, read> #fmt.point<y = 2, x = -1> attributes {extra}
   fmt.properties 3 pinned <{note = "x"}>
   fmt.properties 4
+  "fmt.properties"() : () -> ()
+  "fmt.properties"() <{size = 5 : i8}> : () -> ()
+  fmt.lanes none x "y|x"
   %c:2 = fmt.call(%i, %n) : (i32, index) -> (f32, f32)
   %e = fmt.first %v : vector<4xf32>
   fmt.slice [%n, 4] of 2x?

@@ -36,6 +36,7 @@ impl<'a> Builder<'a> {
             style,
             is_optional: record.flag("isOptional") || stated != value,
             default,
+            initial: None,
             native: None,
             native_kind: None,
         })
@@ -56,6 +57,7 @@ impl<'a> Builder<'a> {
             style: PropertyStyle::Attribute,
             is_optional: false,
             default: None,
+            initial: None,
             native: None,
             native_kind: None,
         }
@@ -75,14 +77,24 @@ impl<'a> Builder<'a> {
             _ => is_a(class.clone()),
         };
         let stated = self.predicate(record, None)?;
-        let default = record.stated("defaultValue").map(|default| match (&kind, builder) {
-            (NativeKind::Unit, _) if default == "true" => self.compile("$_builder.getUnitAttr()"),
-            (NativeKind::Optional { .. }, _) if default.ends_with("nullopt") => {
+        let mut constant = |value: &str| match (&kind, &builder) {
+            (NativeKind::Unit, _) if value == "true" => self.compile("$_builder.getUnitAttr()"),
+            (NativeKind::Optional { .. }, _) if value.ends_with("nullopt") => {
                 self.compile("$_builder.getArrayAttr({})")
             }
-            (_, Some(builder)) => self.scope(None).compile_constant(&builder, default),
-            (_, None) => Expr::Unknown(default.into()),
-        });
+            (_, Some(builder)) => self.scope(None).compile_constant(builder, value),
+            (_, None) => Expr::Unknown(value.into()),
+        };
+        let zero = match kind {
+            NativeKind::Int { .. } | NativeKind::Enum { .. } => Some("0"),
+            NativeKind::Bool | NativeKind::Unit => Some("false"),
+            NativeKind::String => Some("\"\""),
+            NativeKind::Array { .. } => Some("{}"),
+            NativeKind::Optional { .. } => Some("std::nullopt"),
+            NativeKind::Foreign => None,
+        };
+        let default = record.stated("defaultValue").map(&mut constant);
+        let initial = zero.filter(|_| default.is_none()).map(constant);
         Ok(PropertySpec {
             name: name.into(),
             constraint: self.intern_as(record, join(vec![shape, stated], true)),
@@ -90,6 +102,7 @@ impl<'a> Builder<'a> {
             style: PropertyStyle::Native,
             is_optional: false,
             default,
+            initial,
             native: Some(storage.into()),
             native_kind: Some(kind),
         })

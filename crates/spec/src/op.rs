@@ -91,6 +91,8 @@ spec_data! {
         pub is_optional: bool,
         /// Gives the default attribute. It is stored when the op is made, unless `is_optional`.
         pub default: Option<Expr>,
+        /// For a native property with no default, the zero that it starts as. Unlike a default, it is printed.
+        pub initial: Option<Expr>,
         /// For a native property (`Prop`), its C++ storage type, which decides its bytecode encoding.
         pub native: Option<String>,
         /// For a native property, what it holds.

@@ -76,3 +76,70 @@ spec_data! {
         Code(String),
     }
 }
+
+/// A part in an optional group that is not its anchor, and so is written only if the anchor allows.
+#[derive(Debug)]
+pub struct Rider {
+    pub part: Part,
+    /// The anchor is present if any of these is.
+    pub anchors: Vec<Part>,
+    /// Whether the part is in the anchor's branch, rather than in the other.
+    pub is_with_anchor: bool,
+}
+
+impl OpElement {
+    /// The parts whose values, or whose results' types, the element writes.
+    fn written_parts(&self) -> Vec<Part> {
+        let result =
+            |values: Values| if let Values::Group(part @ Part::Result(_)) = values { Some(part) } else { None };
+        match self {
+            Self::Variable { part, .. } => vec![*part],
+            Self::Types { of, .. } => result(*of).into_iter().collect(),
+            Self::FunctionalType { results, .. } => result(*results).into_iter().collect(),
+            _ => self.children().into_iter().flat_map(Self::written_parts).collect(),
+        }
+    }
+
+    fn anchor_parts(&self) -> Vec<Part> {
+        match *self {
+            Self::Variable { part, .. }
+            | Self::Types { of: Values::Group(part), .. }
+            | Self::FunctionalType { inputs: Values::Group(part), .. } => vec![part],
+            _ => self.children().into_iter().flat_map(Self::anchor_parts).collect(),
+        }
+    }
+
+    /// What a group, an `oilist` or a directive binds.
+    fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Optional(group) => group.then.iter().chain(&group.otherwise).collect(),
+            Self::OiList(clauses) => clauses.iter().flat_map(|clause| &clause.elements).collect(),
+            Self::Custom(custom) => custom.bound().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The riders of this element if it is an optional group, and of the groups within it.
+    pub fn riders(&self) -> Vec<Rider> {
+        let mut riders: Vec<Rider> = self.children().into_iter().flat_map(Self::riders).collect();
+        if let Self::Optional(group) = self {
+            let (own, other) =
+                if group.is_inverted { (&group.otherwise, &group.then) } else { (&group.then, &group.otherwise) };
+            let anchors = own[group.anchor].anchor_parts();
+            for (branch, is_with_anchor) in [(own, true), (other, false)] {
+                let parts = branch.iter().flat_map(Self::written_parts).filter(|part| !anchors.contains(part));
+                riders.extend(parts.map(|part| Rider { part, anchors: anchors.clone(), is_with_anchor }));
+            }
+        }
+        riders
+    }
+}
+
+impl<E> CustomDirective<E> {
+    /// The arguments that the directive parses and prints.
+    pub fn bound(&self) -> impl Iterator<Item = &E> {
+        self.arguments
+            .iter()
+            .filter_map(|argument| if let CustomArgument::Bound(element) = argument { Some(element) } else { None })
+    }
+}

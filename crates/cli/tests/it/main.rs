@@ -1,6 +1,8 @@
 //! Tests of the `mlirs` binary, a module for each subcommand.
 
+mod dialect;
 mod tblgen;
+mod tutorial;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -221,7 +221,10 @@ impl OpName {
         self.0.defaults.get_or_init(|| {
             let Some((dialect, spec)) = self.0.declaration else { return Box::default() };
             let default = |expr| crate::eval::constant_attribute(cx, dialect, expr);
-            spec.properties.iter().map(|property| property.default.as_ref().and_then(default)).collect()
+            spec.properties
+                .iter()
+                .map(|property| property.default.as_ref().or(property.initial.as_ref()).and_then(default))
+                .collect()
         })
     }
 

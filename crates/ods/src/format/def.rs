@@ -146,7 +146,7 @@ impl Checker<'_> {
             DefElement::Literal(_) | DefElement::Whitespace(_) | DefElement::Optional(_) => {
                 refuse(span, "optional group anchor must be a parameter or directive")
             }
-            DefElement::Custom(custom) if bound_arguments(custom).next().is_none() => {
+            DefElement::Custom(custom) if custom.bound().next().is_none() => {
                 refuse(span, "`custom` directive with no bound parameters cannot be used as optional group anchor")
             }
             _ => {
@@ -163,15 +163,8 @@ impl Checker<'_> {
             DefElement::Params(members) | DefElement::Struct(members) => {
                 members.iter().all(|member| self.is_optional(member))
             }
-            DefElement::Custom(custom) => bound_arguments(custom).all(|argument| self.is_optional(argument)),
+            DefElement::Custom(custom) => custom.bound().all(|argument| self.is_optional(argument)),
             _ => true,
         }
     }
-}
-
-fn bound_arguments(custom: &CustomDirective<DefElement>) -> impl Iterator<Item = &DefElement> {
-    custom.arguments.iter().filter_map(|argument| match argument {
-        CustomArgument::Bound(element) => Some(element),
-        _ => None,
-    })
 }

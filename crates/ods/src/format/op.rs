@@ -2,8 +2,8 @@
 
 use hashbrown::HashSet;
 use mlirs_spec::{
-    Arity, Clause, CustomArgument, CustomDirective, NativeKind, OpElement, OpFormat, OpSpec, OptionalGroup, Part,
-    TypeRule, Values,
+    Arity, Clause, CustomArgument, CustomDirective, NativeKind, OpElement, OpFormat, OpSpec, OpTrait, OptionalGroup,
+    Part, TypeRule, Values,
 };
 
 use super::syntax::{self, Group, Kind, Node, exactly};
@@ -234,11 +234,8 @@ impl Checker<'_> {
             OpElement::Literal(_) | OpElement::Whitespace(_) | OpElement::Optional(_) => {
                 Some("only variables and types can be used to anchor an optional group".into())
             }
-            OpElement::Custom(custom) => custom.arguments.iter().find_map(|argument| match argument {
-                CustomArgument::Bound(element) => {
-                    self.anchor_fault(element).or_else(|| self.absence_fault(element, "an optional group"))
-                }
-                _ => None,
+            OpElement::Custom(custom) => custom.bound().find_map(|element| {
+                self.anchor_fault(element).or_else(|| self.absence_fault(element, "an optional group"))
             }),
             _ => None,
         }
@@ -332,6 +329,23 @@ impl Checker<'_> {
                     "optional attribute '{name}' is outside an optional group, so '{op}' prints in generic form without it"
                 );
                 warnings.push(Problem::new(&node.span, message).with_help(format!("write it as (${name}^)?")));
+            }
+        }
+        // A verifier or a predicate may well tie a part to its anchor.
+        let is_unchecked = !self.op.has_verifier
+            && !self.op.has_region_verifier
+            && !self.op.traits.iter().any(|item| matches!(item, OpTrait::Predicate(_)));
+        for (element, node) in elements.iter().zip(nodes).filter(|_| is_unchecked) {
+            if let Some(rider) = element.riders().first()
+                && let Some(&anchor) = rider.anchors.first()
+            {
+                let (name, anchor) = (self.op.part_name(rider.part), self.op.part_name(anchor));
+                let (can, cannot) = if rider.is_with_anchor { ("with", "without") } else { ("without", "with") };
+                let outcome = format!("so '{}' prints in generic form if it has '{name}' {cannot} it", self.op.name);
+                warnings.push(Problem::new(
+                    &node.span,
+                    format!("'{name}' can be written only {can} '{anchor}', {outcome}"),
+                ));
             }
         }
         if !self.bound.contains(&Binding::Directive("prop-dict")) {

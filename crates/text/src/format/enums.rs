@@ -58,6 +58,8 @@ pub(super) enum Quoting {
     OddCase,
     /// That, and flags that are not one case.
     AllButKeyword,
+    /// That, and the cases that stand for no bit or for several.
+    AllButOneBit,
 }
 
 pub(super) fn print(p: &mut Printer<'_>, spec: &EnumSpec, value: u64, quoting: Quoting) {
@@ -83,6 +85,7 @@ pub(super) fn print(p: &mut Printer<'_>, spec: &EnumSpec, value: u64, quoting: Q
         Quoting::Never => false,
         Quoting::OddCase => spec.flags.is_none() && !is_word(&p.out[start..]),
         Quoting::AllButKeyword => !is_word(&p.out[start..]),
+        Quoting::AllButOneBit => !is_word(&p.out[start..]) || spec.flags.is_some() && !value.is_power_of_two(),
     };
     if is_quoted {
         let text = p.out.split_off(start);

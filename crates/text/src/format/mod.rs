@@ -4,6 +4,7 @@ mod arguments;
 mod def_parse;
 mod def_print;
 mod enums;
+mod limits;
 mod native;
 mod op_parse;
 mod op_print;

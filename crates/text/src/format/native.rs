@@ -1,7 +1,7 @@
 //! Native properties in formats. Each is stored as the attribute that the generic form shows.
 
 use mlirs_ir::{Attribute, Dialect, Param, Result, Type};
-use mlirs_spec::{NativeKind, PropertySpec};
+use mlirs_spec::{Class, NativeKind, PropertySpec};
 
 use super::enums;
 use crate::lexer::Kind;
@@ -11,18 +11,23 @@ pub(super) fn enum_attribute(width: u32, value: u64) -> Result<Attribute> {
     Ok(Attribute::integer(Type::integer(width)?, value as i64))
 }
 
-/// The generic form may give an enum property as the dialect's attribute for that enum.
+/// The generic form may give an enum property as the dialect's attribute for that enum, and an integer in any type.
 #[inline]
 pub(crate) fn stored_form(property: &PropertySpec, given: Attribute) -> Attribute {
+    let width = match (&property.native_kind, &property.class) {
+        (None, _) => return given,
+        (Some(NativeKind::Int { bits, .. }), _) => Some(u32::from(*bits)),
+        (_, &Class::EnumInteger(bits)) => Some(bits),
+        _ => None,
+    };
+    if let (Some(width), Some(value)) = (width, given.as_i64()) {
+        return enum_attribute(width, value as u64).unwrap_or(given);
+    }
     let (Some(NativeKind::Enum { attribute_form: Some(_), .. }), Some(instance)) =
         (&property.native_kind, given.instance())
     else {
         return given;
     };
-    let width = instance.definition().spec().parameters.first().and_then(|parameter| match parameter.kind {
-        mlirs_spec::ParamKind::Enum(own) => Some(instance.definition().dialect().spec().enumeration(own).bit_width),
-        _ => None,
-    });
     match (width, instance.parameters()) {
         (Some(width), &[Param::Int(value)]) => enum_attribute(width, value as u64).unwrap_or(given),
         _ => given,
@@ -55,10 +60,10 @@ pub(super) fn is_next(p: &Parser<'_>, dialect: Dialect, kind: &NativeKind) -> bo
 
 pub(super) fn parse(p: &mut Parser<'_>, dialect: Dialect, kind: &NativeKind) -> Result<Attribute> {
     Ok(match kind {
-        NativeKind::Int { bits, .. } => {
-            Attribute::integer(Type::integer((*bits).into())?, super::param::parse_int(p, *bits)?)
+        &NativeKind::Int { bits, is_signed } => {
+            Attribute::integer(Type::integer(bits.into())?, super::param::parse_int(p, bits, is_signed)?)
         }
-        NativeKind::Bool => Attribute::bool(super::param::parse_int(p, 1)? != 0),
+        NativeKind::Bool => Attribute::bool(super::param::parse_int(p, 1, false)? != 0),
         NativeKind::Unit if p.eat("unit") => Attribute::UNIT,
         NativeKind::Unit if p.eat("unit_absent") => Attribute::FALSE,
         NativeKind::Unit => return Err(p.error("expected 'unit' or 'unit_absent'")),

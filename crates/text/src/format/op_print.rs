@@ -131,7 +131,8 @@ impl Format {
 
     #[inline]
     fn is_left_over(&self, op: Op<'_>, slot: usize) -> bool {
-        !self.is_spelled[slot] && op.properties()[slot] != op.name().property_defaults(op.context())[slot]
+        let is_default = || op.properties()[slot] == op.name().property_defaults(op.context())[slot];
+        !self.is_spelled[slot] && (self.spec.properties[slot].initial.is_some() || !is_default())
     }
 
     #[inline]

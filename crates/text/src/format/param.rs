@@ -82,15 +82,13 @@ pub(super) fn is_understood(kind: &ParamKind) -> bool {
     }
 }
 
-/// Reads an integer that fits `bits`, signed or not.
-pub(super) fn parse_int(p: &mut Parser<'_>, bits: u8) -> Result<i64> {
+/// Reads an integer that fits `bits`. As in C++, a 64-bit one may be of either sign.
+pub(super) fn parse_int(p: &mut Parser<'_>, bits: u8, is_signed: bool) -> Result<i64> {
     let mark = p.mark();
     let value: i128 = p.integer()?;
-    if (-(1 << (bits - 1))..1 << bits).contains(&value) {
-        Ok(value as i64)
-    } else {
-        Err(p.error_at(mark, "integer value too large"))
-    }
+    let least = if is_signed || bits == 64 { -(1 << (bits - 1)) } else { 0 };
+    let limit = 1 << if is_signed && bits < 64 { bits - 1 } else { bits };
+    if (least..limit).contains(&value) { Ok(value as i64) } else { Err(p.error_at(mark, "integer value too large")) }
 }
 
 /// Whether the next token cannot start a parameter.
@@ -118,12 +116,9 @@ fn parse_item(
     Ok(match kind {
         ParamKind::Type(class) => Param::Type(parse_type(p, dialect, class)?),
         ParamKind::Attribute(class) => Param::Attribute(parse_attribute(p, dialect, class, None)?),
-        ParamKind::Bool => Param::Int((parse_int(p, 1)? != 0).into()),
-        &ParamKind::Int { bits, is_signed } => {
-            let shifted = parse_int(p, bits)? << (64 - bits);
-            Param::Int(if is_signed { shifted >> (64 - bits) } else { (shifted as u64 >> (64 - bits)) as i64 })
-        }
-        ParamKind::BigInt => Param::Attribute(Attribute::integer(Type::I64, parse_int(p, 64)?)),
+        ParamKind::Bool => Param::Int((parse_int(p, 1, false)? != 0).into()),
+        &ParamKind::Int { bits, is_signed } => Param::Int(parse_int(p, bits, is_signed)?),
+        ParamKind::BigInt => Param::Attribute(Attribute::integer(Type::I64, parse_int(p, 64, true)?)),
         ParamKind::Float => Param::Attribute(Attribute::float(p.float(if spec.cpp_type == "float" {
             FloatFormat::F32
         } else {

@@ -7,6 +7,7 @@ use mlirs_spec::{
 };
 
 use super::Gathered;
+use super::limits::Limit;
 use super::property::Property;
 use super::spacing::Spacing;
 use crate::hooks::{OpDirectiveHook, OpSyntaxHook, find_directive};
@@ -42,8 +43,7 @@ pub(super) struct Format {
     pub has_prop_dict: bool,
     /// For each property, whether the format says it elsewhere than in a dictionary.
     pub is_spelled: Vec<bool>,
-    /// Properties that the format always writes but that an op may lack.
-    pub unguarded: Vec<usize>,
+    pub limits: Vec<Limit>,
     pub implicit_terminator: Option<OpName>,
     pub is_single_block: bool,
 }
@@ -149,7 +149,7 @@ impl OpPlan {
     #[inline]
     pub fn can_print(&self, op: Op<'_>) -> bool {
         match &self.form {
-            Form::Format(format) => format.unguarded.iter().all(|&slot| op.properties()[slot].is_some()),
+            Form::Format(format) => format.limits.iter().all(|limit| limit.allows(op)),
             Form::Hook(_) => true,
             Form::GenericOnly | Form::Missing(_) => false,
         }
@@ -198,7 +198,7 @@ impl Compiler<'_> {
             has_all_regions: false,
             has_prop_dict: false,
             is_spelled: vec![false; spec.properties.len()],
-            unguarded: Vec::new(),
+            limits: Vec::new(),
             implicit_terminator: terminator
                 .map(|name| find_op(name).ok_or_else(|| format!("the terminator {name}")))
                 .transpose()?,
@@ -224,6 +224,7 @@ impl Compiler<'_> {
             _ => None,
         });
         list_sizes.chain(operand_sizes).chain(result_sizes).for_each(|slot| format.is_spelled[slot] = true);
+        format.limits.extend(Limit::of(name, &format, source));
         Ok(format)
     }
 
@@ -392,7 +393,7 @@ impl Compiler<'_> {
             && property.default.is_none()
             && (property.spec.is_optional || property.spec.default.is_some())
         {
-            self.format.unguarded.push(slot);
+            self.format.limits.push(Limit::Required(slot));
         }
         Ok(property)
     }

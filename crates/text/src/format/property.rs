@@ -46,7 +46,13 @@ impl Property {
                 Style::Native(kind.ok_or_else(|| format!("the syntax of the property '{}'", spec.name))?)
             }
         };
-        Ok(Self { slot, spec, default: op.property_defaults(cx)[slot], dialect, style })
+        Ok(Self {
+            slot,
+            spec,
+            default: op.property_defaults(cx)[slot].filter(|_| spec.initial.is_none()),
+            dialect,
+            style,
+        })
     }
 
     /// Whether its presence says everything, so that as an anchor it is not written.
@@ -110,7 +116,7 @@ impl Property {
             Style::Attribute { is_qualified: true } => p.attribute(value),
             Style::WithoutType(_) => p.attribute_without_type(value),
             Style::SymbolName => p.symbol_name(value.as_name().unwrap_or_else(|| "".into())),
-            Style::Enum(spec) => enums::print(p, spec, value.as_u64().unwrap_or_default(), Quoting::AllButKeyword),
+            Style::Enum(spec) => enums::print(p, spec, value.as_u64().unwrap_or_default(), Quoting::AllButOneBit),
             Style::Native(kind) => native::print(p, self.dialect, kind, value),
         }
     }
