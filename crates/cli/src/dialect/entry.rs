@@ -1,20 +1,21 @@
 //! What there is to say of one op, type, attribute or interface.
 
-use mlirs::eval::{is_trait_understood, unknown_parts};
-use mlirs::{
+use mlirs_ir::eval::{is_trait_understood, unknown_parts};
+use mlirs_ir::{
     AttributeVerifier, BranchOpInterface, CastOpInterface, Context, Definition, Dialect, OpName, OpVerifier,
     RegionBranchOpInterface, RegionVerifier, SymbolUserOpInterface, TypeInference, TypeVerifier,
 };
 use mlirs_spec::{ConstraintId, DefSyntax, InterfaceSpec, InterfaceUse, OpSpec, OpSyntax, OpTrait};
 
-/// The interfaces whose checks mlirs makes with nothing attached to the op.
-const VERIFIED_INTERFACES: [&str; 7] = [
+/// The interfaces whose checks need nothing attached to the op: mlirs makes them, or its constraints imply them.
+const VERIFIED_INTERFACES: [&str; 8] = [
     "SymbolOpInterface",
     "FunctionOpInterface",
     "CallOpInterface",
     "CallableOpInterface",
     "ArgAndResultAttrsOpInterface",
     "RegionKindInterface",
+    "ShapedDimOpInterface",
     "RegionBranchTerminatorOpInterface",
 ];
 
@@ -65,7 +66,7 @@ impl Entry {
                 OpSyntax::Generic => "generic",
             },
             format: op.format_text(),
-            missing_syntax: mlirs::missing_op_syntax(cx, name),
+            missing_syntax: mlirs_text::missing_op_syntax(cx, name),
             ..Self::default()
         };
         let has_verifier = name.hooks().get::<OpVerifier>().is_some();
@@ -110,7 +111,7 @@ impl Entry {
             format: def.format_text(),
             parts: parameters.collect(),
             traits: def.implements.clone(),
-            missing_syntax: mlirs::missing_syntax(definition).filter(|_| definition.dialect().name() != "builtin"),
+            missing_syntax: mlirs_text::missing_syntax(definition).filter(|_| definition.dialect().name() != "builtin"),
             missing_checks: Vec::new(),
         };
         let has_verifier = hooks.get::<TypeVerifier>().is_some() || hooks.get::<AttributeVerifier>().is_some();
@@ -151,7 +152,8 @@ impl Entry {
     }
 }
 
-/// Whether all that MLIR verifies for an interface is verified for this op.
+/// Whether all that MLIR verifies for an interface is verified for this op. A verifier in Rust answers for those
+/// that have no Rust trait.
 fn is_checked(dialect: Dialect, name: OpName, op: &OpSpec, used: &InterfaceUse) -> bool {
     match used.name.as_str() {
         "InferTypeOpInterface" => !op.result_rules.is_empty() || name.hooks().get::<TypeInference>().is_some(),
@@ -161,6 +163,8 @@ fn is_checked(dialect: Dialect, name: OpName, op: &OpSpec, used: &InterfaceUse) 
         "RegionBranchOpInterface" => name.has_attached::<dyn RegionBranchOpInterface>(),
         other => {
             VERIFIED_INTERFACES.contains(&other)
+                || name.hooks().get::<OpVerifier>().is_some()
+                || name.hooks().get::<RegionVerifier>().is_some()
                 || !dialect.spec().interfaces.iter().any(|interface| interface.name == other && interface.has_verifier)
         }
     }

@@ -2,3 +2,5 @@
 
 #[cfg(feature = "load")]
 mod constraints;
+#[cfg(feature = "load")]
+mod load;
