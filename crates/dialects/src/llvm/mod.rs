@@ -1,4 +1,24 @@
 //! The `llvm` dialect: LLVM IR's instructions, intrinsics, types and metadata.
+//!
+//! Its types are made as any dialect's are. [`StructType`] has constructors of its own.
+//!
+//! ```
+//! # use {mlirs_dialects::llvm::*, mlirs_ir::Type};
+//! let pointer = PointerType::opaque(1);
+//! assert_eq!((pointer.address_space(), pointer.pointee()), (1, None));
+//!
+//! let printf = FunctionType::get(Type::I32, &[*pointer], true)?;
+//! assert_eq!(printf.to_string(), "!llvm.func<i32 (ptr<1>, ...)>");
+//! assert_eq!((printf.return_type(), printf.params(), printf.var_arg()), (Type::I32, &[*pointer][..], true));
+//!
+//! let array = ArrayType::get(Type::F32, 4)?;
+//! assert_eq!((array.element_type(), array.num_elements()), (Type::F32, 4));
+//! assert!(ArrayType::get(*VoidType::get(), 4).is_err());
+//!
+//! let vector = VectorType::get(*pointer, 2, true)?;
+//! assert_eq!((vector.element_type(), vector.num_elements(), vector.scalable()), (*pointer, 2, true));
+//! # Ok::<(), mlirs_ir::Diagnostic>(())
+//! ```
 
 #[doc(hidden)]
 pub mod dwarf;
