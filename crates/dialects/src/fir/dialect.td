@@ -1,0 +1,1 @@
+include "flang/Optimizer/Dialect/FIROps.td"

@@ -1,0 +1,50 @@
+//! The `fir` dialect: Flang's IR for Fortran.
+
+mod attributes;
+mod conversion;
+pub(crate) mod effects;
+mod interfaces;
+pub(crate) mod query;
+mod record;
+mod syntax;
+pub(crate) mod types;
+pub(crate) mod verify;
+
+use mlirs_ir::{Attribute, Dialect, Type};
+
+use query::FortranType;
+pub use record::Member;
+
+include!(concat!(env!("OUT_DIR"), "/fir.rs"));
+
+fn attach(dialect: Dialect) {
+    effects::attach(dialect, |op| Box::new(effects::Listed(op, effects::list)));
+    dialect.define_type_predicate("fir::isa_fir_or_std_type", is_fir_or_builtin);
+    dialect.define_type_predicate("fir::isa_complex", Type::is_complex_of_floats);
+    dialect.define_type_predicate("fir::BaseBoxType", Type::is_descriptor);
+    dialect.define_type_predicate("fir::isBoxAddressOrValue", |ty| ty.without_address().is_descriptor());
+    dialect.define_type_predicate("fir::isBoxedArray", |ty| ty.is_descriptor() && ty.data().is::<SequenceType>());
+    dialect.define_type_predicate("fir::isRefOfConstantSizeAggregateType", |ty| {
+        ty.pointee().is_some_and(|data| {
+            (data.is::<CharacterType>() || data.is::<RecordType>() || data.is::<SequenceType>())
+                && !data.has_dynamic_size()
+        })
+    });
+    dialect.define_attribute_predicate("fir::isFortranTypeAttr", names_fortran_type);
+}
+
+fn is_fir_or_builtin(ty: Type) -> bool {
+    ty.instance().is_none_or(|instance| instance.definition().dialect() == DIALECT.get())
+}
+
+fn names_fortran_type(attribute: Attribute) -> bool {
+    attribute.as_type().is_some_and(|ty| {
+        ty.is::<CharacterType>()
+            || ty.is::<IntegerType>()
+            || ty.is::<UnsignedType>()
+            || ty.is::<LogicalType>()
+            || ty.is::<RecordType>()
+            || ty.is_float()
+            || ty.complex_part().is_some()
+    })
+}
