@@ -45,10 +45,8 @@ pub(crate) trait FortranType: Into<Type> + Copy {
 
     /// The scalar or array that a variable of this type holds.
     fn data(self) -> Type {
-        match self.into().downcast::<BoxCharType>() {
-            Some(string) => CharacterType::get(string.kind(), DYNAMIC).into(),
-            None => self.without_address().referent(),
-        }
+        let data = self.without_address().referent();
+        data.downcast::<BoxCharType>().map_or(data, |string| CharacterType::get(string.kind(), DYNAMIC).into())
     }
 
     /// The extents of a `!fir.array`; empty if its rank is assumed.
@@ -113,12 +111,8 @@ pub(crate) trait FortranType: Into<Type> + Copy {
 
     /// `CLASS(t)`, `CLASS(*)` or `TYPE(*)`.
     fn is_polymorphic(self) -> bool {
-        self.without_address().is::<ClassType>() || self.is_assumed_type()
-    }
-
-    /// `TYPE(*)`.
-    fn is_assumed_type(self) -> bool {
-        self.into().downcast::<BoxType>().is_some_and(|descriptor| descriptor.ele_ty().without_array() == Type::NONE)
+        let data = self.data();
+        self.without_address().is::<ClassType>() || (data != self.into() && data.without_array() == Type::NONE)
     }
 
     fn is_assumed_rank_descriptor(self) -> bool {

@@ -1,12 +1,12 @@
 //! The syntax and the invariants of `fir`'s types, but for derived types.
 
-use mlirs_ir::{DYNAMIC, Diagnostic, Result, Type, Verify};
+use mlirs_ir::{Attribute, DYNAMIC, Diagnostic, Result, Type, Verify};
 use mlirs_text::{CustomSyntax, Parser, Printer};
 
 use super::query::FortranType;
 use super::{
-    BoxType, CharacterType, ClassType, FieldType, HeapType, IntegerType, LenType, LogicalType, PointerType, RecordType,
-    ReferenceType, SequenceType, ShapeShiftType, ShapeType, SliceType, TypeDescType, UnsignedType,
+    BoxType, CharacterType, ClassType, FieldType, HeapType, LenType, LogicalType, PointerType, RecordType,
+    ReferenceType, SequenceType, ShapeShiftType, ShapeType, SliceType, TypeDescType,
 };
 
 macro_rules! maybe_volatile_syntax {
@@ -71,8 +71,6 @@ impl Verify for ClassType {
         let is_intrinsic = ty.is_integer()
             || ty.is_float()
             || ty.complex_part().is_some()
-            || ty.is::<IntegerType>()
-            || ty.is::<UnsignedType>()
             || ty.is::<LogicalType>()
             || ty.is::<CharacterType>();
         let holds_objects =
@@ -133,9 +131,10 @@ impl CustomSyntax for SequenceType {
         p.dimensions(self.shape());
         p.text(if self.shape().is_empty() { "*:" } else { "x" });
         p.ty(self.ele_ty());
-        if let Some(map) = self.layout_map() {
-            p.text(", ");
-            p.attribute(map);
+        if let Some(map) = self.layout_map().and_then(Attribute::as_affine_map) {
+            p.text(", affine_map<");
+            p.bare_affine_map(map);
+            p.text(">");
         }
         p.text(">");
     }

@@ -150,7 +150,7 @@ impl Verify for BoxOffsetOp<'_> {
             let scalar = descriptor.scalar();
             require!(
                 self,
-                scalar.is::<RecordType>() || (scalar == Type::NONE && descriptor.is_polymorphic()),
+                scalar.is::<RecordType>() || scalar == Type::NONE,
                 "can only address derived_type field of derived type or unlimited polymorphic fir.box"
             );
         }

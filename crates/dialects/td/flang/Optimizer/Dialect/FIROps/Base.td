@@ -14,6 +14,8 @@ class fir_Op<string mnemonic, string doc, list<Trait> traits = []> : Op<FIROpsDi
   let summary = doc;
 }
 
+def fir_FirEndOp : fir_Op<"end", "Ends a block that gives nothing.", [Terminator, NoMemoryEffect]>;
+
 // An op whose text is `head`, and then its types as a function type.
 class fir_Signed<string head> {
   string assemblyFormat = head # " attr-dict `:` functional-type(operands, results)";

@@ -9,7 +9,6 @@ include "mlir/Dialect/LLVMIR/LLVMAttrDefs.td"
 def fir_UnreachableOp : fir_Op<"unreachable", "Control never gets here.", [Terminator]> {
   let assemblyFormat = "attr-dict";
 }
-def fir_FirEndOp : fir_Op<"end", "Ends a block that gives nothing.", [Terminator, NoMemoryEffect]>;
 
 //--- Multiway branches.
 
