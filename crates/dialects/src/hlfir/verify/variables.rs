@@ -115,7 +115,7 @@ impl DesignateOp<'_> {
             return Err(self.error("component must be provided only when the memref is a derived type"));
         };
         let Some((_, ty)) = record.component(name) else {
-            return Err(self.error(format!("component {name} is not a component of memref element type '{record}'")));
+            return Err(self.error(format!("component \"{name}\" is not a component of memref element type '{record}'")));
         };
         let component = Entity::of(ty);
         require!(
