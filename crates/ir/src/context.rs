@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use crate::attributes::{LargeConstants, Resources};
 use crate::uniquer::lock;
-use crate::{Child, Definition, Dialect, OpName, StaticDialect};
+use crate::{Child, Definition, Dialect, OpName, StaticDialect, Type};
 
 /// A frozen set of dialects, and the owner of recursive types, large constants and resources.
 ///
@@ -21,6 +21,8 @@ struct Shared {
     setup: ContextBuilder,
     /// From the key of a type or attribute with a mutable part to this context's own one.
     mutable_instances: Mutex<HashMap<Child, NonZeroU32>>,
+    /// Those of them that are types, and whose size written out has not been checked.
+    new_mutable_types: Mutex<Vec<Type>>,
     large_constants: LargeConstants,
     resources: Resources,
 }
@@ -81,6 +83,7 @@ impl ContextBuilder {
         Context(Arc::new(Shared {
             setup: self,
             mutable_instances: Mutex::default(),
+            new_mutable_types: Mutex::default(),
             large_constants: LargeConstants::default(),
             resources: Resources::default(),
         }))
@@ -138,7 +141,15 @@ impl Context {
     }
 
     pub(crate) fn mutable_instance(&self, key: Child, make: impl FnOnce() -> NonZeroU32) -> NonZeroU32 {
-        *lock(&self.0.mutable_instances).entry(key).or_insert_with(make)
+        *lock(&self.0.mutable_instances).entry(key).or_insert_with(|| {
+            let handle = make();
+            lock(&self.0.new_mutable_types).extend(matches!(key, Child::Type(_)).then_some(Type(handle)));
+            handle
+        })
+    }
+
+    pub(crate) fn take_new_mutable_types(&self) -> Vec<Type> {
+        std::mem::take(&mut lock(&self.0.new_mutable_types))
     }
 
     pub(crate) fn large_constants(&self) -> &LargeConstants {

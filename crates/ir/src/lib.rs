@@ -23,6 +23,7 @@ mod registry;
 mod symbol_uses;
 mod symbols;
 mod types;
+mod unfolding;
 mod uniquer;
 mod verify;
 

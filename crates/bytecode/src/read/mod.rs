@@ -16,7 +16,9 @@ use self::ops::Reader;
 
 /// Reads a whole file. It does not verify. Large constants and resources borrow the file's bytes.
 pub fn read(cx: &Context, file: &SourceFile) -> Result<Module> {
-    Reader::open(cx, file, false).map(|reader| reader.module).map_err(|error| in_file(file, error))
+    let module = Reader::open(cx, file, false).map_err(|error| in_file(file, error))?.module;
+    let sizes = cx.check_unfolded_types(mlirs_text::MAX_NESTING, mlirs_text::fragment::MAX_UNALIASED_PARTS);
+    sizes.map(|()| module).map_err(|(_, error)| in_file(file, error))
 }
 
 /// Bytecode has no lines, so its errors are at line 0, and their messages give the byte.

@@ -73,6 +73,10 @@ pub fn parse_module(cx: &Context, file: &SourceFile, options: &ParseOptions) -> 
             p.operation()?;
         }
     }
+    cx.check_unfolded_types(crate::MAX_NESTING, crate::builtin::MAX_UNALIASED_PARTS).map_err(|(name, error)| {
+        let mention = name.and_then(|name| memchr::memmem::find(p.lexer.text, name.as_bytes()));
+        error.at(p.position(Mark(mention.unwrap_or(0))))
+    })?;
     p.finish(options)
 }
 
