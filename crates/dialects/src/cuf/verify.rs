@@ -69,7 +69,11 @@ impl Verify for DataTransferOp<'_> {
     fn verify(self) -> Result {
         let (from, to) = (self.src().ty(), self.dst().ty());
         let has_address = from.pointee().is_some() || to.pointee().is_some();
-        require!(self, has_address || self.shape().is_none(), "shape can only be specified on data transfer with references");
+        require!(
+            self,
+            has_address || self.shape().is_none(),
+            "shape can only be specified on data transfer with references"
+        );
         let is_memory = |ty: Type| ty.pointee().is_some() || ty.is_descriptor() || ty.is::<BoxCharType>();
         require!(
             self,

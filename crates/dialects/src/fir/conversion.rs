@@ -25,7 +25,7 @@ fn family(ty: Type) -> Option<Family> {
             || ty.as_function().is_some()
             || (ty.is_memref() && ty.shape().is_some())
             || ty.is::<TypeDescType>()
-            || ty.instance().is_some_and(|it| it.definition().name() == "llvm.ptr")
+            || ty.is::<crate::llvm::PointerType>()
     };
     Some(match () {
         () if ty.is_fortran_integer() => Family::Integer,
@@ -57,7 +57,8 @@ fn descriptors_convert(from: Type, to: Type) -> bool {
 fn vectors_match(fortran: Type, builtin: Type) -> bool {
     let (Some(fortran), true) = (fortran.downcast::<VectorType>(), builtin.is_vector()) else { return false };
     let (ours, theirs) = (fortran.ele_ty(), builtin.element_type_or_self());
-    let elements_match = if ours.is_integer() { ours.integer_width() == theirs.integer_width() } else { ours == theirs };
+    let elements_match =
+        if ours.is_integer() { ours.integer_width() == theirs.integer_width() } else { ours == theirs };
     elements_match && (ours.is_integer() || ours.is_float()) && builtin.shape() == Some(&[fortran.len() as i64])
 }
 

@@ -23,7 +23,9 @@ fn attach(dialect: Dialect) {
     dialect.define_type_predicate("fir::isa_complex", Type::is_complex_of_floats);
     dialect.define_type_predicate("fir::BaseBoxType", Type::is_descriptor);
     dialect.define_type_predicate("fir::isBoxAddressOrValue", |ty| ty.without_address().is_descriptor());
-    dialect.define_type_predicate("fir::isBoxedArray", |ty| ty.is_descriptor() && ty.data().extents().is_some_and(|extents| !extents.is_empty()));
+    dialect.define_type_predicate("fir::isBoxedArray", |ty| {
+        ty.is_descriptor() && ty.data().extents().is_some_and(|extents| !extents.is_empty())
+    });
     dialect.define_type_predicate("fir::isRefOfConstantSizeAggregateType", |ty| {
         ty.pointee().is_some_and(|data| {
             (data.is::<CharacterType>() || data.is::<RecordType>() || data.is::<SequenceType>())

@@ -111,13 +111,16 @@ impl CustomOpSyntax for DoLoopOp<'_> {
         let reduces = !self.reduce_operands().is_empty();
         if reduces {
             p.text(" reduce(");
-            p.separated(self.reduce_attrs().unwrap_or_default().iter().zip(self.reduce_operands()), |p, (&how, variable)| {
-                p.attribute(how);
-                p.text(" -> ");
-                p.operand(variable);
-                p.text(" : ");
-                p.ty(variable.ty());
-            });
+            p.separated(
+                self.reduce_attrs().unwrap_or_default().iter().zip(self.reduce_operands()),
+                |p, (&how, variable)| {
+                    p.attribute(how);
+                    p.text(" -> ");
+                    p.operand(variable);
+                    p.text(" : ");
+                    p.ty(variable.ty());
+                },
+            );
             p.text(")");
         }
         if !self.init_args().is_empty() {
@@ -312,7 +315,8 @@ impl CustomOpSyntax for DoConcurrentLoopOp<'_> {
         }
         let [locals, reducers, operations] =
             [self.local_syms(), self.reduce_syms(), self.reduce_attrs()].map(Option::unwrap_or_default);
-        let by_reference = self.reduce_byref().and_then(Attribute::as_dense_array).map_or(&[][..], |flags| flags.bytes());
+        let by_reference =
+            self.reduce_byref().and_then(Attribute::as_dense_array).map_or(&[][..], |flags| flags.bytes());
         let copies = arguments.after(depth);
         print_private_copies(p, " local(", self.local_vars(), copies, |p, index| p.attribute(locals[index]));
         print_private_copies(p, " reduce(", self.reduce_vars(), copies.after(self.local_vars().len()), |p, index| {

@@ -140,7 +140,11 @@ impl Verify for ArrayMergeStoreOp<'_> {
             require!(self, stored.is::<SequenceType>(), "referenced type is not an array");
             let part = part_type(stored.without_array(), slice.fields());
             require!(self, Some(original.without_array()) == part, "type of origin does not match sliced memref type");
-            require!(self, Some(sequence.without_array()) == part, "type of sequence does not match sliced memref type");
+            require!(
+                self,
+                Some(sequence.without_array()) == part,
+                "type of sequence does not match sliced memref type"
+            );
         }
         Ok(())
     }

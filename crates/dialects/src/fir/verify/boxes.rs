@@ -29,7 +29,11 @@ impl Verify for EmboxOp<'_> {
             require!(self, self.slice().is_none(), "slice must not be provided for a scalar");
         }
         let takes_source = self.result(0).ty().is::<ClassType>();
-        require!(self, takes_source || self.source_box().is_none(), "source_box must be used with fir.class result type");
+        require!(
+            self,
+            takes_source || self.source_box().is_none(),
+            "source_box must be used with fir.class result type"
+        );
         Ok(())
     }
 }
@@ -97,7 +101,11 @@ impl ReboxOp<'_> {
         let slice_rank = slice.ty().downcast().map_or(0, SliceType::rank) as usize;
         require!(self, slice_rank == input_rank, "slice operand rank must match box operand rank");
         if let Some(shift) = self.shape().map(Value::ty) {
-            require!(self, shift.is::<ShiftType>(), "shape operand must absent or be a fir.shift when there is a slice");
+            require!(
+                self,
+                shift.is::<ShiftType>(),
+                "shape operand must absent or be a fir.shift when there is a slice"
+            );
             let matches = shift.bounds_rank() == input_rank;
             require!(self, matches, "shape operand and input box ranks must match when there is a slice");
         }
@@ -162,7 +170,11 @@ impl Verify for PackArrayOp<'_> {
     fn verify(self) -> Result {
         let (array, lengths) = (self.array().ty(), self.typeparams().len());
         require!(self, lengths == 0 || lengths == missing_length_count(array.scalar()), "invalid type parameters");
-        require!(self, !self.innermost() || rank(array) != 1, "'innermost' is invalid for 1D arrays, use 'whole' instead");
+        require!(
+            self,
+            !self.innermost() || rank(array) != 1,
+            "'innermost' is invalid for 1D arrays, use 'whole' instead"
+        );
         Ok(())
     }
 }

@@ -74,7 +74,8 @@ impl Verify for SelectTypeOp<'_> {
         let has_early_default = switch.tags().iter().rev().skip(1).any(|&tag| tag == Attribute::UNIT);
         require!(self, !has_early_default, "default must be the last attribute");
         switch.check_counts(CONDITION_MISMATCH)?;
-        let is_guard = |&tag: &Attribute| tag == Attribute::UNIT || tag.is::<ExactTypeAttr>() || tag.is::<SubclassAttr>();
+        let is_guard =
+            |&tag: &Attribute| tag == Attribute::UNIT || tag.is::<ExactTypeAttr>() || tag.is::<SubclassAttr>();
         require!(self, switch.tags().iter().all(is_guard), "invalid type-case alternative");
         Ok(())
     }
@@ -161,8 +162,16 @@ impl Verify for DoConcurrentLoopOp<'_> {
     fn verify(self) -> Result {
         let (depth, arguments) = (self.step().len(), self.region().arguments());
         let bound_counts = [self.lower_bound().len(), self.upper_bound().len(), depth];
-        require!(self, !bound_counts.contains(&0), "needs at least one tuple element for lowerBound, upperBound and step");
-        require!(self, bound_counts == [depth; 3], "different number of tuple elements for lowerBound, upperBound or step");
+        require!(
+            self,
+            !bound_counts.contains(&0),
+            "needs at least one tuple element for lowerBound, upperBound and step"
+        );
+        require!(
+            self,
+            bound_counts == [depth; 3],
+            "different number of tuple elements for lowerBound, upperBound or step"
+        );
         let (locals, reductions) = (self.local_vars(), self.reduce_vars());
         let indices = arguments.len() as i64 - (locals.len() + reductions.len()) as i64;
         require!(
@@ -173,8 +182,14 @@ impl Verify for DoConcurrentLoopOp<'_> {
         let are_indices = arguments.types().take(depth).all(|ty| ty == Type::INDEX);
         require!(self, are_indices, "expects arguments for the induction variable to be of index type");
         check_reductions(*self, reductions, self.reduce_attrs())?;
-        for (kind, variables, recipes) in [("local", locals, self.local_syms()), ("reduce", reductions, self.reduce_syms())] {
-            require!(self, variables.len() <= recipes.unwrap_or_default().len(), "needs a symbol for each {kind} variable");
+        for (kind, variables, recipes) in
+            [("local", locals, self.local_syms()), ("reduce", reductions, self.reduce_syms())]
+        {
+            require!(
+                self,
+                variables.len() <= recipes.unwrap_or_default().len(),
+                "needs a symbol for each {kind} variable"
+            );
         }
         Ok(())
     }

@@ -4,7 +4,8 @@ use mlirs_ir::{Op, Region, Result, Type, Verify, VerifyRegions, quoted_types};
 
 use super::require;
 use crate::fir::{
-    DTEntryOp, DeclareReductionOp, FirEndOp, LocalitySpecifierOp, LocalitySpecifierType, RecordType, TypeInfoOp, YieldOp,
+    DTEntryOp, DeclareReductionOp, FirEndOp, LocalitySpecifierOp, LocalitySpecifierType, RecordType, TypeInfoOp,
+    YieldOp,
 };
 
 impl Verify for TypeInfoOp<'_> {
@@ -81,9 +82,17 @@ impl VerifyRegions for DeclareReductionOp<'_> {
         let count = initializer.arguments().len();
         require!(self, matches!(count, 1 | 2), "expects one or two arguments to the initializer region");
         if self.alloc_region().is_empty() {
-            require!(self, count == 1, "expects one argument to the initializer region when no allocation region is used");
+            require!(
+                self,
+                count == 1,
+                "expects one argument to the initializer region when no allocation region is used"
+            );
         } else {
-            require!(self, count == 2, "expects two arguments to the initializer region when an allocation region is used");
+            require!(
+                self,
+                count == 2,
+                "expects two arguments to the initializer region when an allocation region is used"
+            );
         }
         require!(self, takes(initializer, count), "expects initializer region argument to match the reduction type");
         yields_value("initializer", initializer)?;
@@ -94,7 +103,11 @@ impl VerifyRegions for DeclareReductionOp<'_> {
 
         let (atomic, cleanup) = (self.atomic_reduction_region(), self.cleanup_region());
         let is_pair = matches!(atomic.arguments().types().collect::<Vec<_>>()[..], [first, second] if first == second);
-        require!(self, atomic.is_empty() || is_pair, "expects atomic reduction region with two arguments of the same type");
+        require!(
+            self,
+            atomic.is_empty() || is_pair,
+            "expects atomic reduction region with two arguments of the same type"
+        );
         let cleans_up = cleanup.is_empty() || takes(cleanup, 1);
         require!(self, cleans_up, "expects cleanup region with one argument of the reduction type");
         Ok(())

@@ -6,9 +6,7 @@ use crate::fir::query::FortranType;
 use crate::fir::verify::require;
 use crate::fir::{CharacterType, FirEndOp};
 use crate::hlfir::query::{self, Entity};
-use crate::hlfir::{
-    AssignOp, ElementalAddrOp, ElseWhereOp, ForallMaskOp, ForallOp, RegionAssignOp, WhereOp, YieldOp,
-};
+use crate::hlfir::{AssignOp, ElementalAddrOp, ElseWhereOp, ForallMaskOp, ForallOp, RegionAssignOp, WhereOp, YieldOp};
 
 impl Verify for AssignOp<'_> {
     fn verify(self) -> Result {
@@ -34,7 +32,11 @@ fn yielded(region: Region<'_>) -> Option<Type> {
 
 impl Verify for RegionAssignOp<'_> {
     fn verify(self) -> Result {
-        require!(self, yielded(self.rhs_region()).is_some(), "right-hand side region must be terminated by an hlfir.yield");
+        require!(
+            self,
+            yielded(self.rhs_region()).is_some(),
+            "right-hand side region must be terminated by an hlfir.yield"
+        );
         require!(
             self,
             last_op(self.lhs_region()).is_some_and(|op| op.is::<YieldOp<'_>>() || op.is::<ElementalAddrOp<'_>>()),
@@ -46,7 +48,8 @@ impl Verify for RegionAssignOp<'_> {
 
 impl Verify for ElementalAddrOp<'_> {
     fn verify(self) -> Result {
-        let address = yielded(self.body()).ok_or_else(|| self.error("body region must be terminated by an hlfir.yield"))?;
+        let address =
+            yielded(self.body()).ok_or_else(|| self.error("body region must be terminated by an hlfir.yield"))?;
         let is_scalar = query::is_variable(address) && !Entity::of(address).is_array;
         require!(self, is_scalar, "body must compute the address of a scalar entity");
         let matches = self.body().arguments().len() == self.shape().ty().bounds_rank();
@@ -66,7 +69,8 @@ impl Verify for ForallOp<'_> {
     fn verify(self) -> Result {
         for (index, name) in ["lb_region", "ub_region", "step_region"].into_iter().enumerate() {
             let (region, is_optional) = (self.region(index), index == 2);
-            let yields_integer = region.single_block().is_some() && yielded(region).is_some_and(Type::is_fortran_integer);
+            let yields_integer =
+                region.single_block().is_some() && yielded(region).is_some_and(Type::is_fortran_integer);
             require!(
                 self,
                 yields_integer || (is_optional && region.is_empty()),

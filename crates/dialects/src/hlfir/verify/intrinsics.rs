@@ -149,7 +149,8 @@ verify!(MinlocOp, MaxlocOp => |op| Reduction::of_array(*op, op.dim(), op.mask())
 //--- Products.
 
 fn check_logical_together(op: Op<'_>) -> Result {
-    let [lhs, rhs, result] = [op.operand(0), op.operand(1), op.result(0)].map(|it| entity(it).element.is::<LogicalType>());
+    let [lhs, rhs, result] =
+        [op.operand(0), op.operand(1), op.result(0)].map(|it| entity(it).element.is::<LogicalType>());
     require!(op, lhs == rhs, "if one array is logical, so should the other be");
     require!(op, lhs == result, "the result type should be a logical only if the argument types are logical");
     Ok(())

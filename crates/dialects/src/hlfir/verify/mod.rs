@@ -14,7 +14,9 @@ use crate::fir::verify::require;
 /// Checks that a result whose elements have this type is given all its lengths.
 fn check_lengths(op: Op<'_>, element: Type, count: usize) -> Result {
     let (expected, problem) = match element.length_parameter_count() {
-        _ if element.is::<CharacterType>() => (1, "must be provided one length parameter when the result is a character"),
+        _ if element.is::<CharacterType>() => {
+            (1, "must be provided one length parameter when the result is a character")
+        }
         0 => (0, "must not be provided length parameters if the result type does not have length parameters"),
         some => (some, "must be provided the same number of length parameters as in the result derived type"),
     };

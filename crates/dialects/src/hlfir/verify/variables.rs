@@ -47,7 +47,11 @@ impl Verify for DeclareOp<'_> {
             "second result type must match input memref type, unless it is a box with heap or pointer attribute"
         );
         let is_consistent = self.result(0).ty() == variable;
-        require!(self, is_consistent, "first result type is inconsistent with variable properties: expected '{variable}'");
+        require!(
+            self,
+            is_consistent,
+            "first result type is inconsistent with variable properties: expected '{variable}'"
+        );
         let can_skip = memref.is_descriptor();
         require!(self, can_skip || !self.skip_rebox(), "skip_rebox attribute must only be set when the input is a box");
         Declaration {
@@ -115,7 +119,9 @@ impl DesignateOp<'_> {
             return Err(self.error("component must be provided only when the memref is a derived type"));
         };
         let Some((_, ty)) = record.component(name) else {
-            return Err(self.error(format!("component \"{name}\" is not a component of memref element type '{record}'")));
+            return Err(
+                self.error(format!("component \"{name}\" is not a component of memref element type '{record}'"))
+            );
         };
         let component = Entity::of(ty);
         require!(
@@ -150,7 +156,8 @@ impl DesignateOp<'_> {
         let result = Entity::of(ty);
         require!(self, result.rank() == rank, "result type rank is not consistent with operands, expected rank {rank}");
         // A substring has a length of its own.
-        let matches = result.element == element || (result.element.is::<CharacterType>() && element.is::<CharacterType>());
+        let matches =
+            result.element == element || (result.element.is::<CharacterType>() && element.is::<CharacterType>());
         require!(self, matches, "result element type is not consistent with operands, expected '{element}'");
         if ty.is_descriptor_address() {
             require!(
