@@ -2,11 +2,11 @@
 // RUN: --mlir-print-op-generic --allow-unregistered-dialect
 
 module attributes {gpu.container_module} {
-  "gpu.module"() <{sym_name = "device_code"}> ({
+  "gpu.module"() ({
     llvm.func @kernel() attributes {gpu.kernel} {
       llvm.return
     }
-  }) : () -> ()
+  }) {sym_name = "device_code"} : () -> ()
 
   func.func @register(%module: !llvm.ptr, %stream: !fir.ref<i64>) {
     cuf.register_kernel @device_code::@kernel(%module : !llvm.ptr)

@@ -5,7 +5,7 @@
 #unroll = #llvm.loop_annotation<unroll = <full = true>>
 
 func.func @switches(%i: i32, %c: !fir.class<!t>) {
-  fir.select %i : i32 [1, ^rank, -2 : i32, ^one(%i : i32), unit, ^two(%i, %c : i32, !fir.class<!t>)]
+  fir.select %i : i32 [1, ^rank, -2, ^one(%i : i32), unit, ^two(%i, %c : i32, !fir.class<!t>)]
 ^rank:
   fir.select_rank %i : i32 [0, ^case, unit, ^one(%i : i32)]
 ^case:
