@@ -3,8 +3,13 @@
 //! It knows no dialect but builtin. Use it as `mlirs::pass`.
 
 mod builtin;
+mod call_graph;
+mod conversion;
+mod dataflow;
 mod effects;
+mod inline;
 mod manager;
+mod mem2reg;
 mod passes;
 mod regions;
 mod rewrite;
@@ -12,13 +17,18 @@ mod slots;
 mod symbols;
 mod walk;
 
+pub use call_graph::{CallEdge, CallGraph, CallNode, CallTarget};
+pub use conversion::{Conversion, ConversionRewriter, ConversionTarget, TypeConverter};
+pub use dataflow::{Dataflow, SparseAnalysis, Transfer};
 pub use effects::{
     ConditionallySpeculatable, Effect, EffectKind, MemoryEffectOpInterface, Speculatability, effects_of,
     is_memory_effect_free, is_pure, is_removable, is_speculatable, is_trivially_dead,
 };
+pub use inline::{AlwaysInline, AttachInliner, DialectInliner, InlinedCall};
 pub use manager::{
     Analysis, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord, PassRegistry,
 };
+pub use mem2reg::{AttachPromoter, DialectPromoter, MemorySlot, SlotUse};
 pub use passes::LoopLikeOpInterface;
 pub use regions::RegionSimplification;
 pub use rewrite::*;

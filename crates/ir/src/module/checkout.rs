@@ -20,7 +20,8 @@ impl Module {
         lent
     }
 
-    /// Takes back what [`check_out`](Self::check_out) lent, with the changes to its attributes and location.
+    /// Takes back what [`check_out`](Self::check_out) lent, with the changes to its attributes and location. Ids from
+    /// inside the op may be stale after that.
     #[doc(hidden)]
     #[track_caller]
     pub fn check_in(&mut self, id: OpId, mut lent: Module) {

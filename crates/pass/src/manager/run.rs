@@ -51,7 +51,8 @@ pub(crate) fn map_isolated<S, R: Send>(
         let root = module.root().id();
         work(state, module, root)
     });
-    ops.iter().zip(lent).for_each(|(&op, lent)| module.check_in(op, lent));
+    // In reverse, each op gets its old arena back.
+    ops.iter().zip(lent).rev().for_each(|(&op, lent)| module.check_in(op, lent));
     results
 }
 

@@ -4,14 +4,19 @@ mod canonicalize;
 mod cleanup;
 mod cse;
 mod licm;
+mod sccp;
 mod symbols;
+mod views;
 
 pub use licm::LoopLikeOpInterface;
 
 use crate::PassInfo;
 
 pub(crate) fn all() -> Vec<PassInfo> {
-    vec![
+    let mut passes = vec![
+        crate::inline::info(),
+        crate::mem2reg::info(),
+        sccp::info(),
         canonicalize::info(),
         cleanup::reconcile_info(),
         cleanup::strip_info(),
@@ -19,5 +24,7 @@ pub(crate) fn all() -> Vec<PassInfo> {
         licm::info(),
         symbols::dce_info(),
         symbols::privatize_info(),
-    ]
+    ];
+    passes.extend(views::infos());
+    passes
 }

@@ -12,4 +12,5 @@ pub(crate) use constants::ConstantPool;
 pub use fold::{AttachFolder, AttachMaterializer, Fold, FoldResult, Folded, Materializer, constant_value, op_constant};
 pub use greedy::{GreedyOptions, GreedyOutcome, apply_patterns_greedily};
 pub use pattern::{AttachPatterns, Canonicalize, Pattern, Patterns};
+pub(crate) use rewriter::Listener;
 pub use rewriter::Rewriter;
