@@ -7,8 +7,7 @@ include "mlir/Interfaces/InferTypeOpInterface.td"
 def Checked_Dialect : Dialect {
   let name = "c";
   let cppNamespace = "::checked";
-  let useDefaultTypePrinterParser = 1;
-  let useDefaultAttributePrinterParser = 1;
+  let useDefaultTypePrinterParser = 0;
 }
 
 class Checked_Op<string mnemonic, list<Trait> traits = []> : Op<Checked_Dialect, mnemonic, traits>;

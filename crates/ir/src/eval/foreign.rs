@@ -105,25 +105,6 @@ impl Site<'_> {
     }
 }
 
-/// Whether a dialect has types, or attributes, that its `.td` names as C++ classes of its namespace but never declares.
-/// A mnemonic that is not known may then be one of theirs.
-pub fn has_undeclared_classes(dialect: Dialect, of_types: bool) -> bool {
-    struct Undeclared([bool; 2]);
-    let spec = dialect.spec();
-    let is_undeclared = |name: &str, suffix: &str| {
-        let mut bases = spec.types.iter().chain(&spec.attributes).filter_map(|def| def.base_class.as_deref());
-        name.ends_with(suffix)
-            && name.rsplit("::").nth(1).is_some_and(|namespace| namespace == unqualified(&spec.cpp_namespace))
-            && !bases.any(|base| unqualified(base) == unqualified(name))
-            && dialect.hook(name).is_none()
-    };
-    let any_named = |suffix: &str| {
-        let mut test = |expr: &Expr| matches!(expr, Expr::Isa(Class::Foreign(name), _) if is_undeclared(name, suffix));
-        spec.constraints.iter().any(|constraint| constraint.predicate.any(&mut test))
-    };
-    dialect.hooks().get_or_insert_with(|| Undeclared(["Attr", "Type"].map(any_named))).0[usize::from(of_types)]
-}
-
 /// The C++ that `expr` needs and that nothing defines, each piece once: `isFoo()`, `isa<FooType>`, or text that is not
 /// understood. If there is none, its value is known wherever C++ would define it.
 pub fn unknown_parts(cx: &Context, dialect: Dialect, expr: &Expr) -> Vec<String> {

@@ -17,7 +17,7 @@ pub(crate) use check::{Check, OpCheck};
 pub(crate) use classes::unqualified;
 pub use construct::KeepsText;
 use evaluator::Evaluator;
-pub use foreign::{has_undeclared_classes, unknown_parts};
+pub use foreign::unknown_parts;
 pub(crate) use methods::{class_name, element_or_self, shape_of};
 pub use rules::{RuleSource, infer_result_types, transform_types};
 

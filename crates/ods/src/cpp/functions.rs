@@ -205,7 +205,7 @@ impl Lowering<'_> {
     pub(super) fn get(&self, class: Class, arguments: Vec<Expr>) -> Option<Expr> {
         let is_dialects = matches!(class, Class::Type(_) | Class::Attribute(_));
         (!is_dialects || arguments.len() <= self.scope.names.parameters(&class).len())
-            .then(|| Expr::Get(class, arguments))
+            .then_some(Expr::Get(class, arguments))
     }
 
     /// `T(arguments)`, which converts a value or makes an empty one.

@@ -26,16 +26,6 @@ impl<'s> Symbol<'s> {
         &self.text[self.body.start - self.start..self.body.end - self.start]
     }
 
-    /// Whether it can only be of a class that the dialect defines in C++ alone. Its text is then kept.
-    fn is_cpp_only(&self, dialect: Dialect, is_type: bool) -> bool {
-        let is_declared = || {
-            let lexer = crate::lexer::Lexer::new(self.body_text(), 1);
-            let mnemonic = str::from_utf8(lexer.token()).unwrap_or_default();
-            if is_type { dialect.type_definition(mnemonic) } else { dialect.attribute_definition(mnemonic) }.is_some()
-        };
-        mlirs_ir::eval::has_undeclared_classes(dialect, is_type) && !is_declared()
-    }
-
     /// Where an error about it as a whole goes.
     fn mark(&self) -> Mark {
         Mark(if self.body.end == self.start + self.text.len() { self.body.start } else { self.start })
@@ -63,7 +53,7 @@ impl<'s> Parser<'s> {
             return Ok(ty);
         }
         let alias_uses = self.state.alias_uses;
-        let ty = match self.symbol_dialect(&symbol, "type")?.filter(|&dialect| !symbol.is_cpp_only(dialect, true)) {
+        let ty = match self.symbol_dialect(&symbol, "type")? {
             Some(dialect) => self.symbol_body(&symbol, |p| crate::format::parse_type_body(p, dialect))?,
             None => self.locate(symbol.mark(), Type::opaque(symbol.dialect_name(), Name::new(symbol.body_text())))?,
         };
@@ -98,10 +88,7 @@ impl<'s> Parser<'s> {
             return Ok(attribute);
         }
         let alias_uses = self.state.alias_uses;
-        let attribute = match self
-            .symbol_dialect(symbol, "attribute")?
-            .filter(|&dialect| !symbol.is_cpp_only(dialect, false))
-        {
+        let attribute = match self.symbol_dialect(symbol, "attribute")? {
             Some(dialect) => {
                 let outer = std::mem::replace(&mut self.self_type, ty);
                 let attribute = self.symbol_body(symbol, |p| crate::format::parse_attribute_body(p, dialect));
