@@ -13,13 +13,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     let td = env::current_dir()?.join("td");
     println!("cargo::rerun-if-changed=td");
-    println!("cargo::rerun-if-changed=src");
     println!("cargo::metadata=td={}", td.display());
     for name in DIALECTS {
         let folder = Path::new("src").join(if name == "async" { "async_" } else { name });
-        println!("cargo::rustc-check-cfg=cfg(has_{name})");
-        if env::var_os(format!("CARGO_FEATURE_{}", name.to_uppercase())).is_some() && folder.join("mod.rs").exists() {
-            println!("cargo::rustc-cfg=has_{name}");
+        if env::var_os(format!("CARGO_FEATURE_{}", name.to_uppercase())).is_some() {
             generate(name, &folder.join("dialect.td"), &out.join(format!("{name}.inputs")))?;
         }
     }

@@ -2,43 +2,36 @@
 //!
 //! Each is generated from its `.td` files just as a user's dialect is, and has Rust only for what those cannot say.
 
-// rustfmt refuses a module whose file is absent, but does not look inside a macro.
-macro_rules! modules {
-    ($($module:item)*) => { $($module)* };
-}
-
-modules! {
-    #[cfg(has_arith)]
-    pub mod arith;
-    #[cfg(has_async)]
-    pub mod async_;
-    #[cfg(has_cf)]
-    pub mod cf;
-    #[cfg(has_complex)]
-    pub mod complex;
-    #[cfg(has_cuf)]
-    pub mod cuf;
-    #[cfg(has_dlti)]
-    pub mod dlti;
-    #[cfg(has_fir)]
-    pub mod fir;
-    #[cfg(has_func)]
-    pub mod func;
-    #[cfg(has_hlfir)]
-    pub mod hlfir;
-    #[cfg(has_index)]
-    pub mod index;
-    #[cfg(has_llvm)]
-    pub mod llvm;
-    #[cfg(has_math)]
-    pub mod math;
-    #[cfg(has_memref)]
-    pub mod memref;
-    #[cfg(has_scf)]
-    pub mod scf;
-    #[cfg(has_ub)]
-    pub mod ub;
-}
+#[cfg(feature = "arith")]
+pub mod arith;
+#[cfg(feature = "async")]
+pub mod async_;
+#[cfg(feature = "cf")]
+pub mod cf;
+#[cfg(feature = "complex")]
+pub mod complex;
+#[cfg(feature = "cuf")]
+pub mod cuf;
+#[cfg(feature = "dlti")]
+pub mod dlti;
+#[cfg(feature = "fir")]
+pub mod fir;
+#[cfg(feature = "func")]
+pub mod func;
+#[cfg(feature = "hlfir")]
+pub mod hlfir;
+#[cfg(feature = "index")]
+pub mod index;
+#[cfg(feature = "llvm")]
+pub mod llvm;
+#[cfg(feature = "math")]
+pub mod math;
+#[cfg(feature = "memref")]
+pub mod memref;
+#[cfg(feature = "scf")]
+pub mod scf;
+#[cfg(feature = "ub")]
+pub mod ub;
 
 mod support;
 
@@ -52,35 +45,35 @@ mod runtime {
 
 /// Every dialect whose feature is on, sorted by name.
 pub static ALL: &[&mlirs_ir::StaticDialect] = &[
-    #[cfg(has_arith)]
+    #[cfg(feature = "arith")]
     &arith::DIALECT,
-    #[cfg(has_async)]
+    #[cfg(feature = "async")]
     &async_::DIALECT,
-    #[cfg(has_cf)]
+    #[cfg(feature = "cf")]
     &cf::DIALECT,
-    #[cfg(has_complex)]
+    #[cfg(feature = "complex")]
     &complex::DIALECT,
-    #[cfg(has_cuf)]
+    #[cfg(feature = "cuf")]
     &cuf::DIALECT,
-    #[cfg(has_dlti)]
+    #[cfg(feature = "dlti")]
     &dlti::DIALECT,
-    #[cfg(has_fir)]
+    #[cfg(feature = "fir")]
     &fir::DIALECT,
-    #[cfg(has_func)]
+    #[cfg(feature = "func")]
     &func::DIALECT,
-    #[cfg(has_hlfir)]
+    #[cfg(feature = "hlfir")]
     &hlfir::DIALECT,
-    #[cfg(has_index)]
+    #[cfg(feature = "index")]
     &index::DIALECT,
-    #[cfg(has_llvm)]
+    #[cfg(feature = "llvm")]
     &llvm::DIALECT,
-    #[cfg(has_math)]
+    #[cfg(feature = "math")]
     &math::DIALECT,
-    #[cfg(has_memref)]
+    #[cfg(feature = "memref")]
     &memref::DIALECT,
-    #[cfg(has_scf)]
+    #[cfg(feature = "scf")]
     &scf::DIALECT,
-    #[cfg(has_ub)]
+    #[cfg(feature = "ub")]
     &ub::DIALECT,
 ];
 

@@ -25,6 +25,7 @@ pub(crate) fn persist<T: Copy>(items: &[T]) -> &'static [T] {
 }
 
 /// How big a type or attribute is once written out. Sharing makes this exponential in the input, so it is limited.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Extent {
     depth: u32,

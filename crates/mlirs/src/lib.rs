@@ -29,7 +29,7 @@
 //! | To | Start at |
 //! | --- | --- |
 //! | choose dialects | [`Context`], [`BuiltInDialects`], [`dialects`] |
-//! | read and write IR | [`ReadModule`], `Display`, [`text`] |
+//! | read and write IR | [`ReadModule`], `Display`, [`text`], [`bytecode`] |
 //! | look at IR | [`Module`], [`Op`], [`Value`], [`Block`], [`Region`] |
 //! | change IR | [`Builder`], the methods of [`Module`], [`pass`] |
 //! | make types and attributes | [`Type`], [`Attribute`], and wrappers such as [`IntegerType`] |
@@ -77,6 +77,9 @@ pub use mlirs_ir::{
     Use, Value, ValueId, Values, Walk,
 };
 
+// Sizes and alignments.
+pub use mlirs_ir::{DataLayout, DataLayoutSpecInterface, DataLayoutTypeInterface, LayoutKey, TypeLayout};
+
 // Symbols and dominance.
 pub use mlirs_ir::{Dominance, DominatorTree, SymbolTable, SymbolTableCollection, SymbolUse, Visibility};
 
@@ -90,8 +93,6 @@ pub use mlirs_ir::{
 
 #[doc(hidden)]
 pub use mlirs_ir::generated;
-#[doc(hidden)]
-pub use {mlirs_ir::*, mlirs_text::*};
 
 /// MLIR's text format: options for reading and writing it, and all that custom syntax needs.
 pub mod text {

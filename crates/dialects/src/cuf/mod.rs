@@ -1,4 +1,21 @@
 //! The `cuf` dialect: CUDA Fortran's attributes, memory and kernels.
+//!
+//! ```
+//! # use {mlirs_dialects::cuf::*, mlirs_ir::{Attribute, Type}};
+//! assert_eq!(DataAttributeAttr::get(DataAttribute::Managed).to_string(), "#cuf.cuda<managed>");
+//! assert_eq!(ProcAttributeAttr::get("host_device".parse()?).value(), ProcAttribute::HostDevice);
+//! assert_eq!(DataTransferKind::from_value(1), Some(DataTransferKind::HostDevice));
+//!
+//! let [one, two, many] = [1, 2, 256].map(|number| Attribute::integer(Type::I64, number));
+//! let bounds = LaunchBoundsAttr::get(many, two, None)?;
+//! assert_eq!((bounds.max_tpb(), bounds.min_bpm(), bounds.upper_bound_cluster_size()), (many, two, None));
+//! assert_eq!(LaunchBoundsAttr::get(many, two, Some(one))?.upper_bound_cluster_size(), Some(one));
+//!
+//! let cluster = ClusterDimsAttr::get(two, two, one)?;
+//! assert_eq!([cluster.x(), cluster.y(), cluster.z()], [two, two, one]);
+//! assert!(ClusterDimsAttr::get(two, two, Attribute::UNIT).is_err());
+//! # Ok::<(), mlirs_ir::Diagnostic>(())
+//! ```
 
 mod syntax;
 mod verify;

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgMatches, Command, value_parser};
 use mlirs::bytecode::{self, WriteOptions};
-use mlirs::{ParseOptions, PrintOptions};
+use mlirs::text::{ParseOptions, PrintOptions};
 
 use crate::args::{self, switch};
 use crate::expectations::Strictness;

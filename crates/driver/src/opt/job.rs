@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use mlirs::{Context, Diagnostic, Location, Module, ParseOptions, Result, bytecode, parse_module, write_op};
+use mlirs::text::{ParseOptions, parse_module, write_op};
+use mlirs::{Context, Diagnostic, Location, Module, Result, bytecode};
 
 use super::flags::Flags;
 use super::passes::Pipeline;

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use mlirs::pass::{Observer, PassInfo, PassManager, PassRegistry};
-use mlirs::{Diagnostic, Module, Op, PrintOptions, Result, print_op};
+use mlirs::text::{PrintOptions, print_op};
+use mlirs::{Diagnostic, Module, Op, Result};
 
 use super::timing::{Timer, banner};
 use crate::args::{self, switch};

@@ -1,6 +1,7 @@
 //! `--verify-roundtrip`.
 
-use mlirs::{Module, ParseOptions, PrintOptions, Result, SourceFile, bytecode, parse_module, write_op};
+use mlirs::text::{ParseOptions, PrintOptions, parse_module, write_op};
+use mlirs::{Module, Result, SourceFile, bytecode};
 
 fn text(module: &Module, options: &PrintOptions) -> Vec<u8> {
     let mut text = Vec::new();
