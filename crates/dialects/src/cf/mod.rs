@@ -1,5 +1,6 @@
 //! The `cf` dialect: jumps between blocks.
 
+mod canonicalize;
 mod interfaces;
 mod syntax;
 mod verify;

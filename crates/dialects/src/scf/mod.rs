@@ -1,5 +1,6 @@
 //! The `scf` dialect: loops and conditionals that hold their bodies as regions.
 
+mod canonicalize;
 mod interfaces;
 mod syntax;
 mod syntax_parallel;

@@ -1,7 +1,12 @@
 //! The `ub` dialect: undefined behaviour.
 
+mod fold;
+
+pub(crate) use fold::materialize;
+use mlirs_pass::AttachMaterializer;
 use mlirs_ir::Dialect;
 
 include!(concat!(env!("OUT_DIR"), "/ub.rs"));
 
-fn attach(_dialect: Dialect) {}
+fn attach(dialect: Dialect) {
+    dialect.attach_materializer(materialize);}

@@ -55,6 +55,7 @@ class Arith_BinaryOp<string mnemonic, string doc, TypeConstraint type, Arith_Mod
   let arguments = !con((ins type:$lhs, type:$rhs), flags.arguments);
   let results = (outs type:$result);
   let assemblyFormat = "$lhs `,` $rhs" # flags.format # "attr-dict `:` type($result)";
+  let hasFolder = 1;
 }
 
 //--- Integers.
@@ -66,10 +67,16 @@ class Arith_IntOp<string mnemonic, string doc, list<Trait> traits = [], Arith_Mo
 class Arith_DivisionOp<string mnemonic, string doc, Arith_Modifiers flags = Arith_Plain>
     : Arith_BinaryOp<mnemonic, doc, SignlessIntegerOrIndexLike, flags, [ConditionallySpeculatable]>;
 
-def Arith_AddIOp : Arith_IntOp<"addi", "The sum of two integers", [Commutative], Arith_Overflow>;
-def Arith_SubIOp : Arith_IntOp<"subi", "The difference of two integers", [], Arith_Overflow>;
+def Arith_AddIOp : Arith_IntOp<"addi", "The sum of two integers", [Commutative], Arith_Overflow> {
+  let hasCanonicalizer = 1;
+}
+def Arith_SubIOp : Arith_IntOp<"subi", "The difference of two integers", [], Arith_Overflow> {
+  let hasCanonicalizer = 1;
+}
 def Arith_MulIOp : Arith_IntOp<"muli", "The product of two integers",
-    [Commutative, Arith_NamesResults], Arith_Overflow>;
+    [Commutative, Arith_NamesResults], Arith_Overflow> {
+  let hasCanonicalizer = 1;
+}
 def Arith_DivUIOp : Arith_DivisionOp<"divui", "The unsigned quotient, rounded down", Arith_Exact>;
 def Arith_DivSIOp : Arith_DivisionOp<"divsi", "The signed quotient, rounded toward zero", Arith_Exact>;
 def Arith_CeilDivUIOp : Arith_DivisionOp<"ceildivui", "The unsigned quotient, rounded up">;
@@ -77,9 +84,15 @@ def Arith_CeilDivSIOp : Arith_DivisionOp<"ceildivsi", "The signed quotient, roun
 def Arith_FloorDivSIOp : Arith_IntOp<"floordivsi", "The signed quotient, rounded down">;
 def Arith_RemUIOp : Arith_IntOp<"remui", "The unsigned remainder">;
 def Arith_RemSIOp : Arith_IntOp<"remsi", "The signed remainder, which has the dividend's sign">;
-def Arith_AndIOp : Arith_IntOp<"andi", "The bits set in both integers", [Commutative, Idempotent]>;
-def Arith_OrIOp : Arith_IntOp<"ori", "The bits set in either integer", [Commutative, Idempotent]>;
-def Arith_XOrIOp : Arith_IntOp<"xori", "The bits in which two integers differ", [Commutative]>;
+def Arith_AndIOp : Arith_IntOp<"andi", "The bits set in both integers", [Commutative, Idempotent]> {
+  let hasCanonicalizer = 1;
+}
+def Arith_OrIOp : Arith_IntOp<"ori", "The bits set in either integer", [Commutative, Idempotent]> {
+  let hasCanonicalizer = 1;
+}
+def Arith_XOrIOp : Arith_IntOp<"xori", "The bits in which two integers differ", [Commutative]> {
+  let hasCanonicalizer = 1;
+}
 def Arith_ShLIOp : Arith_IntOp<"shli", "Shifts left", [], Arith_Overflow>;
 def Arith_ShRUIOp : Arith_IntOp<"shrui", "Shifts right, filling with zeros", [], Arith_Exact>;
 def Arith_ShRSIOp : Arith_IntOp<"shrsi", "Shifts right, filling with the sign", [], Arith_Exact>;
@@ -93,6 +106,8 @@ def Arith_AddUIExtendedOp : Arith_Op<"addui_extended", "The unsigned sum, and it
   let arguments = (ins SignlessIntegerOrIndexLike:$lhs, SignlessIntegerOrIndexLike:$rhs);
   let results = (outs SignlessIntegerOrIndexLike:$sum, BoolLike:$overflow);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 class Arith_WideProductOp<string mnemonic, string sign>
@@ -101,6 +116,8 @@ class Arith_WideProductOp<string mnemonic, string sign>
   let arguments = (ins SignlessIntegerOrIndexLike:$lhs, SignlessIntegerOrIndexLike:$rhs);
   let results = (outs SignlessIntegerOrIndexLike:$low, SignlessIntegerOrIndexLike:$high);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($lhs)";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 def Arith_MulSIExtendedOp : Arith_WideProductOp<"mulsi_extended", "signed">;
 def Arith_MulUIExtendedOp : Arith_WideProductOp<"mului_extended", "unsigned">;
@@ -112,8 +129,12 @@ class Arith_FloatOp<string mnemonic, string doc, list<Trait> traits = []>
 
 def Arith_AddFOp : Arith_FloatOp<"addf", "The sum of two floats", [Commutative]>;
 def Arith_SubFOp : Arith_FloatOp<"subf", "The difference of two floats">;
-def Arith_MulFOp : Arith_FloatOp<"mulf", "The product of two floats", [Commutative]>;
-def Arith_DivFOp : Arith_FloatOp<"divf", "The quotient of two floats">;
+def Arith_MulFOp : Arith_FloatOp<"mulf", "The product of two floats", [Commutative]> {
+  let hasCanonicalizer = 1;
+}
+def Arith_DivFOp : Arith_FloatOp<"divf", "The quotient of two floats"> {
+  let hasCanonicalizer = 1;
+}
 def Arith_RemFOp : Arith_FloatOp<"remf", "The remainder of two floats, which has the dividend's sign">;
 def Arith_MaximumFOp : Arith_FloatOp<"maximumf", "The greater of two floats; NaN if either is", [Commutative]>;
 def Arith_MinimumFOp : Arith_FloatOp<"minimumf", "The lesser of two floats; NaN if either is", [Commutative]>;
@@ -125,6 +146,7 @@ def Arith_NegFOp : Arith_Op<"negf", "Flips the sign of a float",
   let arguments = !con((ins FloatLike:$operand), Arith_FastMathArgument);
   let results = (outs FloatLike:$result);
   let assemblyFormat = Arith_ThenFastMath<"$operand">.format # "attr-dict `:` type($result)";
+  let hasFolder = 1;
 }
 
 //--- Casts.
@@ -152,6 +174,7 @@ class Arith_CastOp<string mnemonic, string doc, TypeConstraint from, TypeConstra
   let arguments = !con((ins from:$in), flags.arguments);
   let results = (outs to:$out);
   let assemblyFormat = "$in" # flags.format # "attr-dict `:` type($in) `to` type($out)";
+  let hasFolder = 1;
 }
 
 class Arith_ScalingOp<string mnemonic, string doc, Arith_Modifiers flags>
@@ -164,10 +187,16 @@ class Arith_ScalingOp<string mnemonic, string doc, Arith_Modifiers flags>
 defvar Arith_Ints = SignlessFixedWidthIntegerLike;
 
 def Arith_ExtUIOp : Arith_CastOp<"extui", "Widens an integer with zeros", Arith_Ints>;
-def Arith_ExtSIOp : Arith_CastOp<"extsi", "Widens an integer with its sign", Arith_Ints>;
-def Arith_TruncIOp : Arith_CastOp<"trunci", "Keeps an integer's low bits", Arith_Ints, Arith_Ints, Arith_Overflow>;
+def Arith_ExtSIOp : Arith_CastOp<"extsi", "Widens an integer with its sign", Arith_Ints> {
+  let hasCanonicalizer = 1;
+}
+def Arith_TruncIOp : Arith_CastOp<"trunci", "Keeps an integer's low bits", Arith_Ints, Arith_Ints, Arith_Overflow> {
+  let hasCanonicalizer = 1;
+}
 def Arith_ExtFOp : Arith_CastOp<"extf", "Widens a float", FloatLike, FloatLike, Arith_Widening>;
-def Arith_TruncFOp : Arith_CastOp<"truncf", "Rounds a float to a narrower one", FloatLike, FloatLike, Arith_Rounding>;
+def Arith_TruncFOp : Arith_CastOp<"truncf", "Rounds a float to a narrower one", FloatLike, FloatLike, Arith_Rounding> {
+  let hasCanonicalizer = 1;
+}
 def Arith_ScalingExtFOp : Arith_ScalingOp<"scaling_extf", "Widens a float and multiplies by a scale", Arith_Widening>;
 def Arith_ScalingTruncFOp
     : Arith_ScalingOp<"scaling_truncf", "Divides a float by a scale and narrows it", Arith_Rounding>;
@@ -176,10 +205,16 @@ def Arith_SIToFPOp : Arith_CastOp<"sitofp", "The float nearest to a signed integ
 def Arith_FPToUIOp : Arith_CastOp<"fptoui", "A float's whole part, as an unsigned integer", FloatLike, Arith_Ints>;
 def Arith_FPToSIOp : Arith_CastOp<"fptosi", "A float's whole part, as a signed integer", FloatLike, Arith_Ints>;
 def Arith_IndexCastOp
-    : Arith_CastOp<"index_cast", "Converts between index and a signed integer", IndexCastTypeConstraint>;
+    : Arith_CastOp<"index_cast", "Converts between index and a signed integer", IndexCastTypeConstraint> {
+  let hasCanonicalizer = 1;
+}
 def Arith_IndexCastUIOp
-    : Arith_CastOp<"index_castui", "Converts between index and an unsigned integer", IndexCastTypeConstraint>;
-def Arith_BitcastOp : Arith_CastOp<"bitcast", "Reads the same bits as another type", BitcastTypeConstraint>;
+    : Arith_CastOp<"index_castui", "Converts between index and an unsigned integer", IndexCastTypeConstraint> {
+  let hasCanonicalizer = 1;
+}
+def Arith_BitcastOp : Arith_CastOp<"bitcast", "Reads the same bits as another type", BitcastTypeConstraint> {
+  let hasCanonicalizer = 1;
+}
 
 //--- Comparing and choosing.
 
@@ -188,6 +223,8 @@ class Arith_CompareOp<string mnemonic, string doc, Attr test, TypeConstraint typ
   let arguments = !con((ins test:$predicate, type:$lhs, type:$rhs), flags.arguments);
   let results = (outs BoolLike:$result);
   let assemblyFormat = "$predicate `,` $lhs `,` $rhs" # flags.format # "attr-dict `:` type($lhs)";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 def Arith_CmpIOp : Arith_CompareOp<"cmpi", "Compares two integers", Arith_CmpIPredicateAttr,
                                    SignlessIntegerOrIndexLike, Arith_Plain>;
@@ -203,6 +240,8 @@ def SelectOp : Arith_Op<"select", "One of two values, as a condition decides; wi
   let results = (outs AnyType:$result);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 #endif // ARITH_OPS

@@ -17,6 +17,7 @@ def ControlFlow_Dialect : Dialect {
 
 class CF_Op<string mnemonic, string doc, list<Trait> traits> : Op<ControlFlow_Dialect, mnemonic, traits> {
   let summary = doc;
+  let hasCanonicalizer = 1;
 }
 
 // The write keeps it from being erased, or moved past other effects.

@@ -29,6 +29,7 @@ class SCF_RegionOp<string mnemonic, string doc, list<Trait> traits>
   let results = (outs Variadic<AnyType>:$results);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def YieldOp : SCF_Op<"yield", "Ends a region, handing values to the op around it",
@@ -49,6 +50,7 @@ def IfOp : SCF_RegionOp<"if", "Runs one of two regions, as a condition decides",
     [SingleBlockImplicitTerminator<"scf::YieldOp">, RecursivelySpeculatable, NoRegionArguments]> {
   let arguments = (ins I1:$condition);
   let regions = (region SizedRegion<1>:$thenRegion, MaxSizedRegion<1>:$elseRegion);
+  let hasFolder = 1;
 }
 
 def IndexSwitchOp : SCF_RegionOp<"index_switch", "Runs the region whose case equals an index, or else the default",

@@ -24,6 +24,7 @@ def PoisonOp : Op<UB_Dialect, "poison", [ConstantLike, Pure]> {
   let arguments = (ins DefaultValuedAttr<PoisonAttrInterface, "{}">:$value);
   let results = (outs AnyType:$result);
   let assemblyFormat = "attr-dict (`<` $value^ `>`)? `:` type($result)";
+  let hasFolder = 1;
 }
 
 def UnreachableOp : Op<UB_Dialect, "unreachable", [Terminator]> {

@@ -1,0 +1,34 @@
+//! The folds of `arith`, and its constants. What would be undefined is left unfolded.
+
+mod casts;
+mod compare;
+mod floats;
+mod integers;
+
+use mlirs_ir::{AttrKind, Attribute, Build, Op, OpId, Type, ValueId};
+use mlirs_pass::Rewriter;
+
+use super::{ConstantOp, IntegerOverflowFlags, IntegerOverflowFlagsAttr};
+use crate::support::checks::is_elements;
+
+const OVERFLOW_FLAGS: &str = "overflowFlags";
+
+pub(crate) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
+    let is_number = matches!(value.kind(), AttrKind::Integer { .. } | AttrKind::Float(_)) || is_elements(value);
+    if is_number && value.ty() == Some(ty) && (!ty.is_integer() || ty.is_signless_integer()) {
+        return Some(ConstantOp::build(rewriter, value));
+    }
+    crate::ub::materialize(rewriter, value, ty)
+}
+
+/// Makes a constant that is known to be a valid one.
+pub(crate) fn constant(rewriter: &mut Rewriter<'_>, value: Attribute) -> ValueId {
+    let op = ConstantOp::build(rewriter, value);
+    rewriter.result(op)
+}
+
+/// The kinds of overflow that `op` promises not to have.
+pub(crate) fn overflow_flags(op: Op<'_>) -> IntegerOverflowFlags {
+    let flags = op.attribute(OVERFLOW_FLAGS).and_then(Attribute::downcast::<IntegerOverflowFlagsAttr>);
+    flags.map_or(IntegerOverflowFlags::empty(), IntegerOverflowFlagsAttr::value)
+}
