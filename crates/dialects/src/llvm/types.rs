@@ -21,6 +21,7 @@ pub(super) fn define_predicates(dialect: Dialect) {
     dialect.define_type_predicate("LLVM::isSmallVectorType", is_small_vector);
     dialect.define_type_predicate("LLVM::isLoadableType", is_loadable);
     dialect.define_type_predicate("LLVM::isOpaqueStructType", is_opaque_struct);
+    dialect.define_type_predicate("PointerElementTypeInterface", |ty| ty.implements("PointerElementTypeInterface"));
 }
 
 pub(super) fn is_own(ty: Type) -> bool {
@@ -52,7 +53,16 @@ fn is_opaque_struct(ty: Type) -> bool {
 
 /// Like [`is_compatible_type`], without looking inside.
 pub(super) fn is_compatible_outer(ty: Type) -> bool {
-    ty.is_signless_integer() || is_own(ty) || is_float(ty) || lane(ty).is_some()
+    ty.is_signless_integer() || is_own(ty) || is_float(ty) || lane(ty).is_some() || is_foreign_pointer(ty)
+}
+
+/// Whether `ty` is another dialect's pointer that holds nothing but one of LLVM's address spaces.
+fn is_foreign_pointer(ty: Type) -> bool {
+    let is_address_space = |space: mlirs_ir::Attribute| space.implements("LLVMAddrSpaceAttrInterface");
+    ty.implements("PtrLikeTypeInterface")
+        && ty
+            .instance()
+            .is_some_and(|it| matches!(it.parameters(), [only] if only.as_attribute().is_some_and(is_address_space)))
 }
 
 /// Whether `ty`, and every type within it, has a counterpart in LLVM IR.

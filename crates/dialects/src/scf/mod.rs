@@ -11,4 +11,12 @@ use mlirs_ir::Dialect;
 
 include!(concat!(env!("OUT_DIR"), "/scf.rs"));
 
-fn attach(_dialect: Dialect) {}
+fn attach(dialect: Dialect) {
+    // An attribute of an unregistered dialect may well be a mapping.
+    dialect.define_attribute_predicate("DeviceMappingAttrInterface", |entry| {
+        entry.implements("DeviceMappingAttrInterface") || matches!(entry.kind(), mlirs_ir::AttrKind::Opaque { .. })
+    });
+    dialect.define_attribute_predicate("DeviceMaskingAttrInterface", |entry| {
+        entry.implements("DeviceMaskingAttrInterface")
+    });
+}

@@ -154,7 +154,9 @@ impl Format {
             Some(NamedAttribute { name: op.name().property_names()[slot], value: op.properties()[slot]? })
         };
         let left_over = op.name().sorted_properties().iter().filter(|&&slot| self.is_left_over(op, slot));
-        if p.entries(left_over.filter_map(entry), " <{") {
+        // MLIR writes this space even if no property follows.
+        p.text(" ");
+        if p.entries(left_over.filter_map(entry), "<{") {
             p.text(">");
         }
     }
