@@ -1,0 +1,34 @@
+use mlirs::prelude::*;
+use mlirs::text::{PrintOptions, print_op};
+
+use crate::random::{context, everything, module_text};
+
+#[test]
+fn printing_then_parsing_gives_the_same_module() {
+    for seed in 0..100 {
+        let module = Module::parse(&context(), &module_text(seed)).unwrap();
+        for is_generic in [false, true] {
+            let printed = print_op(module.root(), &PrintOptions::new().generic(is_generic).locations(true));
+            let again = Module::parse(&context(), &printed).unwrap();
+            let without_locations = |module: &Module| print_op(module.root(), &PrintOptions::new().generic(true));
+            assert_eq!(without_locations(&again), without_locations(&module), "seed {seed}");
+            assert!(!is_generic || everything(&again) == everything(&module), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn damaged_text_is_read_or_refused_with_a_place() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut refused = 0;
+    for seed in 0..300 {
+        let mut text = module_text(seed % 20).into_bytes();
+        let (at, from) = (rng.usize(..text.len()), rng.usize(..text.len()));
+        text[at] = text[from];
+        match Module::parse_source(&context(), &mlirs::SourceFile::new("damaged", text)) {
+            Ok(module) => assert!(Module::parse(&context(), &module.to_string()).is_ok(), "seed {seed}"),
+            Err(error) => refused += usize::from(error.position().is_some()),
+        }
+    }
+    assert!(refused > 150);
+}
