@@ -49,6 +49,16 @@ pub fn broadcast(threads: usize, work: impl Fn() + Sync) {
     });
 }
 
+/// Runs `main` on this thread, and `help` on up to `helpers` others meanwhile.
+pub fn with_helpers<T>(helpers: usize, help: impl Fn() + Sync, main: impl FnOnce() -> T) -> T {
+    thread::scope(|scope| {
+        for _ in 0..helpers {
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &help);
+        }
+        main()
+    })
+}
+
 /// Maps `items` in parallel and keeps their order. Each thread has its own state, from `init`.
 pub fn map<T: Send, S, R: Send>(
     threads: usize,

@@ -1,5 +1,6 @@
 //! Input bytes, and their decoding as text.
 
+use std::any::Any;
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::{Deref, Range};
@@ -14,9 +15,13 @@ const MAPPING_THRESHOLD: u64 = 64 * 1024;
 /// A cheaply cloned slice of a buffer or of a mapped file.
 #[derive(Clone)]
 pub struct SharedBytes {
-    owner: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    owner: Arc<dyn Owner>,
     range: Range<usize>,
 }
+
+trait Owner: AsRef<[u8]> + Any + Send + Sync {}
+
+impl<T: AsRef<[u8]> + Any + Send + Sync> Owner for T {}
 
 impl SharedBytes {
     /// Shares all of `owner`.
@@ -34,6 +39,17 @@ impl SharedBytes {
         let length = self[range.clone()].len();
         let start = self.range.start + range.start;
         Self { owner: self.owner.clone(), range: start..start + length }
+    }
+}
+
+impl SharedBytes {
+    /// Says that a part has been read, so that a mapped file need not keep it in memory. It can still be read.
+    #[doc(hidden)]
+    pub fn release(&self, range: Range<usize>) {
+        let part = self.slice(range).range;
+        if let Some(mapping) = (&*self.owner as &dyn Any).downcast_ref().filter(|_| !part.is_empty()) {
+            crate::mapping::release(mapping, part);
+        }
     }
 }
 

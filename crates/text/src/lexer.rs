@@ -114,6 +114,13 @@ impl<'s> Lexer<'s> {
         self.resume_on_line(offset);
     }
 
+    /// Goes to the token at `offset`, whose line is known.
+    pub fn jump(&mut self, offset: usize, line: u32) {
+        (self.line, self.line_start) =
+            (line, memchr::memrchr(b'\n', &self.text[..offset]).map_or(0, |newline| newline + 1));
+        self.resume_on_line(offset);
+    }
+
     /// As [`resume_at`](Self::resume_at), for an offset on the current line.
     #[inline]
     pub fn resume_on_line(&mut self, offset: usize) {

@@ -9,6 +9,7 @@ use mlirs_ir::{
 };
 use mlirs_source::SourceFile;
 use mlirs_text::MAX_NESTING;
+use mlirs_text::fragment::MAX_UNALIASED_PARTS;
 use smallvec::SmallVec;
 
 use super::cursor::Cursor;
@@ -73,6 +74,7 @@ impl<'f> Reader<'f> {
         reader.block(&mut at, top, &mut Frame { blocks: &[], undefined: 0..0 })?;
         at.expect_end("the IR section")?;
         reader.order_uses(at, 0)?;
+        reader.check_recursive_types()?;
         let body = reader.module.body();
         if !body.arguments().is_empty() {
             return Err(at.error("expected no argument at the top level"));
@@ -87,7 +89,12 @@ impl<'f> Reader<'f> {
         let Some(mut at) = self.unread.remove(&op) else { return Ok(()) };
         (self.is_lazy, self.depth) = (false, self.module.op(op).ancestors().count() as u32);
         self.isolated_regions(&mut at, op)?;
-        at.expect_end("an op's regions")
+        at.expect_end("an op's regions")?;
+        self.check_recursive_types()
+    }
+
+    fn check_recursive_types(&self) -> Result {
+        self.entries.cx.check_unfolded_types(MAX_NESTING, MAX_UNALIASED_PARTS).map_err(|(_, error)| error)
     }
 
     fn version(&self) -> u64 {

@@ -20,6 +20,7 @@
 //! # Ok::<(), mlirs_ir::Diagnostic>(())
 //! ```
 
+mod bytecode;
 #[doc(hidden)]
 pub mod dwarf;
 mod interfaces;
@@ -39,5 +40,6 @@ include!(concat!(env!("OUT_DIR"), "/llvm.rs"));
 fn attach(dialect: Dialect) {
     types::define_predicates(dialect);
     layout::attach(dialect);
+    mlirs_bytecode::AttachEncoding::attach_encoding(dialect, bytecode::Encoding);
     dialect.attach_discardable_verifier(verify::discardable);
 }

@@ -1,7 +1,9 @@
 //! Lending an isolated op out as a module of its own, so that several can be changed at once.
 
+use smallvec::SmallVec;
+
 use super::body::{NONE, linked};
-use super::{Module, OpId, OpState, RegionId};
+use super::{BlockId, InsertionPoint, Module, OpId, OpState, RegionId};
 
 impl Module {
     /// Moves the regions of an isolated op into a new module, whose root has the op's attributes and results but no
@@ -32,12 +34,27 @@ impl Module {
         let root = root.id();
         transplant_regions(&mut lent, root, self, id);
     }
+
+    /// Moves an op of another module to the end of `block`. It must have no operand, result or successor, and only
+    /// isolated regions.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn adopt(&mut self, block: BlockId, source: &mut Module, op: OpId) {
+        let mut state = OpState::from_op(source.op(op));
+        let (name, region_count) = (state.name(), source.op(op).region_count());
+        state.regions.extend((0..region_count).map(|_| self.create_region(block, name)));
+        let adopted = self.create_op(InsertionPoint::End(block), &state);
+        if region_count == 0 {
+            self.forget_regions(adopted);
+        }
+        transplant_regions(source, op, self, adopted);
+    }
 }
 
 fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: OpId) {
     let pairs = source.op(from).regions().zip(target.op(to).regions());
-    let pairs: Vec<(RegionId, RegionId)> = pairs.map(|(from, to)| (from.id(), to.id())).collect();
-    let mut pending = Vec::new();
+    let pairs: SmallVec<[(RegionId, RegionId); 2]> = pairs.map(|(from, to)| (from.id(), to.id())).collect();
+    let mut pending = SmallVec::<[_; 4]>::new();
     for (from, to) in pairs {
         pending.push((*source.region(from).record(), to));
         source.set_content(from, NONE, NONE, NONE);

@@ -29,33 +29,38 @@ impl Op<'_> {
     pub fn verify(self) -> Result {
         let threads =
             if self.has_regions() { parallel::thread_count(self.context(), self.module().op_capacity()) } else { 1 };
-        Verifier { threads, checks_symbol_uses: true }.verify_isolated(self)
+        Verifier::new(threads, true).verify_isolated(self)
     }
 
     /// As [`verify`](Self::verify), without the checks on this op that need the ops around it: for an op that is
     /// checked out of its module.
     #[doc(hidden)]
     pub fn verify_content(self) -> Result {
-        let verifier = Verifier { threads: 1, checks_symbol_uses: false };
+        let mut verifier = Verifier::new(1, false);
         verifier.verify_regions(self)?;
         dominance::verify(self)
     }
 }
 
-#[derive(Clone, Copy)]
-struct Verifier {
+struct Verifier<'a> {
     threads: usize,
     checks_symbol_uses: bool,
+    /// The ops so far that refer to symbols, kept for their tables so that those need no walk of their own.
+    symbol_users: Vec<Op<'a>>,
 }
 
-impl Verifier {
-    fn verify_isolated(self, op: Op<'_>) -> Result {
+impl<'a> Verifier<'a> {
+    fn new(threads: usize, checks_symbol_uses: bool) -> Self {
+        Self { threads, checks_symbol_uses, symbol_users: Vec::new() }
+    }
+
+    fn verify_isolated(&mut self, op: Op<'a>) -> Result {
         self.verify_op(op)?;
         dominance::verify(op)
     }
 
     #[inline]
-    fn verify_op(self, op: Op<'_>) -> Result {
+    fn verify_op(&mut self, op: Op<'a>) -> Result {
         for &attribute in op.discardable_attributes().entries() {
             verify_discardable(op, AttributeSite::Op, attribute)?;
         }
@@ -64,14 +69,19 @@ impl Verifier {
             return verify_unregistered(op);
         };
         verify_registered(op, plan)?;
+        let flags = op.name().flags();
+        if flags.uses_symbols {
+            self.symbol_users.push(op);
+        }
+        let outer_users = self.symbol_users.len();
         if op.has_regions() {
             self.verify_regions(op)?;
         }
-        let flags = op.name().flags();
         if flags.is_symbol_table {
             symbols::verify_table(op)?;
+            let users = self.symbol_users.split_off(outer_users);
             if self.checks_symbol_uses || op.parent().is_some() {
-                symbols::verify_uses(op, self.threads)?;
+                symbols::verify_uses(op, users, self.threads)?;
             }
         }
         traits::verify_after_regions(op, plan)?;
@@ -85,7 +95,7 @@ impl Verifier {
         }
     }
 
-    fn verify_regions(self, op: Op<'_>) -> Result {
+    fn verify_regions(&mut self, op: Op<'a>) -> Result {
         for region in op.regions() {
             verify_region_shape(op, region)?;
         }
@@ -104,9 +114,15 @@ impl Verifier {
         if isolated.is_empty() {
             return Ok(());
         }
-        let inner = Self { threads: if isolated.len() > 1 { 1 } else { self.threads }, ..self };
-        let verdicts = parallel::map(self.threads, isolated, || (), |(), op| inner.verify_isolated(op));
-        verdicts.into_iter().filter_map(Result::err).reduce(Diagnostic::followed_by).map_or(Ok(()), Err)
+        let (threads, checks_symbol_uses) =
+            (if isolated.len() > 1 { 1 } else { self.threads }, self.checks_symbol_uses);
+        let verify = |(): &mut (), op: Op<'a>| {
+            let mut inner = Self::new(threads, checks_symbol_uses);
+            inner.verify_isolated(op).map(|()| inner.symbol_users)
+        };
+        let verdicts = parallel::map(self.threads, isolated, || (), verify).into_iter();
+        let errors = verdicts.filter_map(|verdict| verdict.map(|users| self.symbol_users.extend(users)).err());
+        errors.reduce(Diagnostic::followed_by).map_or(Ok(()), Err)
     }
 }
 

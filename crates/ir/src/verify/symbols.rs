@@ -65,27 +65,22 @@ pub(super) fn verify_table(op: Op<'_>) -> Result {
     Ok(())
 }
 
-/// Checks the symbol users in a table, but not those in the tables inside it.
-pub(super) fn verify_uses(table: Op<'_>, threads: usize) -> Result {
+/// Checks `users`: the symbol users in a table, but not those in the tables inside it.
+pub(super) fn verify_uses<'a>(table: Op<'a>, users: Vec<Op<'a>>, threads: usize) -> Result {
     let mut symbols = SymbolTableCollection::new();
-    symbols.table(table);
-    let members: Vec<Op<'_>> = table.region(0).ops().collect();
-    let verify_member = |symbols: &mut SymbolTableCollection, member: Op<'_>| {
-        let mut walk = member.walk();
-        while let Some(op) = walk.next() {
-            let flags = op.name().flags();
-            if flags.uses_symbols
-                && let Some(user) = op.interface::<dyn SymbolUserOpInterface>()
-            {
-                user.verify_symbol_uses(symbols)?;
-            }
-            if flags.is_symbol_table {
-                walk.skip_content();
-            }
-        }
-        Ok(())
+    if !users.is_empty() {
+        symbols.table(table);
+    }
+    let verify = |symbols: &mut SymbolTableCollection, op: Op<'a>| {
+        let user = op.interface::<dyn SymbolUserOpInterface>()?;
+        user.verify_symbol_uses(symbols).err().map(|error| (op.id(), error))
     };
-    parallel::map(threads, members, || symbols.clone(), verify_member).into_iter().collect()
+    let mut errors: hashbrown::HashMap<_, _> =
+        parallel::map(threads, users, || symbols.clone(), verify).into_iter().flatten().collect();
+    if errors.is_empty() {
+        return Ok(());
+    }
+    table.walk().find_map(|op| errors.remove(&op.id())).map_or(Ok(()), Err)
 }
 
 pub(super) fn verify_function(op: Op<'_>) -> Result {

@@ -2,8 +2,8 @@
 
 #[cfg(feature = "load")]
 mod bytecode;
-mod random;
-mod text;
 mod constraints;
 #[cfg(feature = "load")]
 mod load;
+mod random;
+mod text;

@@ -1,8 +1,10 @@
 //! Ops, regions and blocks.
 
+mod dry_run;
 mod function;
 mod numbering;
 mod parse;
+mod parse_ahead;
 mod parse_generic;
 mod parse_parts;
 mod parse_region;

@@ -10,6 +10,7 @@ use mlirs_ir::{
 use mlirs_source::{SourceFile, nearest_name};
 use smallvec::SmallVec;
 
+use super::parse_ahead::Ahead;
 use super::parse_region::BlockNames;
 use super::scope::Scope;
 use crate::builtin::TrailingLocation;
@@ -68,16 +69,14 @@ pub struct Parsed {
 /// Reads a whole file. It does not verify.
 pub fn parse_module(cx: &Context, file: &SourceFile, options: &ParseOptions) -> Result<Parsed> {
     let mut p = OpParser::new(cx, file, options);
-    while p.lexer.kind != Kind::End {
-        if !p.file_level_definition()? {
-            p.operation()?;
-        }
+    while p.file_level_definition()? {}
+    if !p.plan_parts() {
+        return p.rest_of_file(options);
     }
-    cx.check_unfolded_types(crate::MAX_NESTING, crate::builtin::MAX_UNALIASED_PARTS).map_err(|(name, error)| {
-        let mention = name.and_then(|name| memchr::memmem::find(p.lexer.text, name.as_bytes()));
-        error.at(p.position(Mark(mention.unwrap_or(0))))
-    })?;
-    p.finish(options)
+    // Threads may have raced to give a recursive type different bodies, so an error is found again in order.
+    p.rest_in_parallel(options).map_err(|error| {
+        OpParser::new(&cx.to_builder().build(), file, options).rest_of_file(options).err().unwrap_or(error)
+    })
 }
 
 fn parse_whole<T>(cx: &Context, text: &str, read: fn(&mut Parser<'_>) -> Result<T>) -> Result<T> {
@@ -106,7 +105,7 @@ pub(super) enum Located {
 
 /// Reads the parts of an op. It is also a [`Parser`].
 pub struct OpParser<'s> {
-    parser: Parser<'s>,
+    pub(super) parser: Parser<'s>,
     pub(crate) module: Module,
     pub(super) scope: Scope<'s>,
     /// One entry for each region that is being read.
@@ -119,10 +118,11 @@ pub struct OpParser<'s> {
     pub(super) is_error_attributed: bool,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) generic_names: HashMap<&'s [u8], OpName>,
-    default_dialect: &'static str,
+    pub(super) ahead: Ahead<'s>,
+    pub(super) default_dialect: &'static str,
     custom_names: HashMap<&'s [u8], &'static OpPlan>,
     keeps_locations: bool,
-    deferred_locations: Vec<(Located, Mark)>,
+    pub(super) deferred_locations: Vec<(Located, Mark)>,
     #[allow(clippy::vec_box, reason = "each is taken out and put back for every op, and is large")]
     spare: Vec<Box<(OpState, Gathered)>>,
 }
@@ -159,7 +159,7 @@ struct ResultName<'s> {
 impl<'s> OpParser<'s> {
     crate::parser::list_methods!();
 
-    fn new(cx: &'s Context, file: &'s SourceFile, options: &ParseOptions) -> Self {
+    pub(super) fn new(cx: &'s Context, file: &'s SourceFile, options: &ParseOptions) -> Self {
         let module = Module::new(cx, Location::file(file.name(), options.origin.0, options.origin.1));
         Self {
             parser: Parser::new(cx, file),
@@ -171,6 +171,7 @@ impl<'s> OpParser<'s> {
             is_error_attributed: false,
             warnings: Vec::new(),
             generic_names: HashMap::new(),
+            ahead: Ahead::default(),
             default_dialect: "builtin",
             custom_names: HashMap::new(),
             keeps_locations: options.keeps_locations,
@@ -192,6 +193,21 @@ impl<'s> OpParser<'s> {
     /// Where the name of the op that is being read is.
     pub fn name_mark(&self) -> Mark {
         self.current.1
+    }
+
+    pub(super) fn rest_of_file(mut self, options: &ParseOptions) -> Result<Parsed> {
+        while self.lexer.kind != Kind::End {
+            if !self.file_level_definition()? {
+                self.operation()?;
+            }
+        }
+        self.cx.check_unfolded_types(crate::MAX_NESTING, crate::builtin::MAX_UNALIASED_PARTS).map_err(
+            |(name, error)| {
+                let mention = name.and_then(|name| memchr::memmem::find(self.lexer.text, name.as_bytes()));
+                error.at(self.position(Mark(mention.unwrap_or(0))))
+            },
+        )?;
+        self.finish(options)
     }
 
     fn finish(mut self, options: &ParseOptions) -> Result<Parsed> {
@@ -244,6 +260,9 @@ impl<'s> OpParser<'s> {
 
     /// Reads one op, with the names of its results, into the current block.
     pub(super) fn operation(&mut self) -> Result {
+        if self.lexer.start >= self.ahead.next_start && self.adopt_part() {
+            return Ok(());
+        }
         let start = self.mark();
         let mut names = SmallVec::<[ResultName<'s>; 2]>::new();
         if self.lexer.kind == Kind::Percent {

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use mlirs_ir::{Block, Op, Region, Value, Values};
+use mlirs_ir::{Block, Op, OpId, Region, Value, Values};
 use smallvec::SmallVec;
 
 use super::RegionStyle;
@@ -19,6 +19,8 @@ pub struct OpPrinter<'p> {
     pub(super) numberings: Vec<Arc<Numbering>>,
     pub(super) default_dialect: &'static str,
     pub(super) sink: Option<Sink<'p>>,
+    /// On a dry run: the ops directly in the root that are known to have nothing new, last first.
+    pub(super) skipped: Vec<OpId>,
 }
 
 impl<'p> Deref for OpPrinter<'p> {
@@ -47,7 +49,7 @@ impl<'p> OpPrinter<'p> {
     crate::printer::list_method!();
 
     pub(super) fn new(printer: Printer<'p>, numberings: Vec<Arc<Numbering>>) -> Self {
-        Self { printer, numberings, default_dialect: "builtin", sink: None }
+        Self { printer, numberings, default_dialect: "builtin", sink: None, skipped: Vec::new() }
     }
 
     /// Writes an op on a line of its own, with no newline.
@@ -71,24 +73,8 @@ impl<'p> OpPrinter<'p> {
         self.out.resize(length, b' ');
     }
 
-    /// Shows the alias collector what the op would print. Most ops have nothing new, and are skipped.
-    fn dry_run(&mut self, op: Op<'_>) {
-        if self.options.has_locations {
-            self.trailing_location(op.location(), true);
-        }
-        let state = &mut self.printer.state;
-        let is_settled = !op.has_regions()
-            && op.results().types().chain(op.operands().types()).all(|ty| state.is_type_settled(ty))
-            && op.properties().iter().flatten().all(|&property| state.is_attribute_settled(property))
-            && state.is_attribute_settled(op.discardable_attributes().into());
-        if !is_settled {
-            self.without_results(op);
-            self.out.clear();
-        }
-    }
-
     #[inline]
-    fn without_results(&mut self, op: Op<'_>) {
+    pub(super) fn without_results(&mut self, op: Op<'_>) {
         let plan = (!self.options.is_generic && op.name().is_registered()).then(|| OpPlan::of(op.context(), op.name()));
         match plan.filter(|plan| plan.can_print(op)) {
             Some(plan) => {

@@ -10,7 +10,7 @@ use mlirs_ir::{Block, Op, Region, Shown, Syntax, parallel};
 
 use super::numbering::Numbering;
 use super::{OpPrinter, RegionStyle};
-use crate::builtin::{AliasCollector, Aliases, PrintState};
+use crate::builtin::{Aliases, PrintState};
 use crate::{PrintOptions, Printer};
 
 /// Text is handed to the writer in pieces of about this size.
@@ -37,12 +37,8 @@ impl Sink<'_> {
 /// Writes a valid op with its aliases and resources, as `mlir-opt` does. Custom syntax may panic on an invalid op;
 /// the generic form takes any.
 pub fn write_op(op: Op<'_>, options: &PrintOptions, writer: &mut (dyn Write + Send)) -> io::Result<()> {
-    let mut collector = AliasCollector::new();
     let is_whole = op.block().is_none() && !options.is_local;
-    if is_whole {
-        OpPrinter::new(Printer::new(options, PrintState::collecting(&mut collector)), Vec::new()).statement(op);
-    }
-    let aliases = if is_whole { collector.finish() } else { Aliases::default() };
+    let aliases = if is_whole { super::dry_run::find_aliases(op, options) } else { Aliases::default() };
     let is_parallel = is_whole && !aliases.needs_one_printer();
     let threads = if is_parallel { parallel::thread_count(op.context(), op.module().op_capacity()) } else { 1 };
     let mut p = printer_around(op, options, &aliases);
@@ -125,7 +121,7 @@ impl OpPrinter<'_> {
             return false;
         }
         self.flush();
-        let Self { printer, numberings, default_dialect, sink: Some(sink) } = self else { return false };
+        let Self { printer, numberings, default_dialect, sink: Some(sink), .. } = self else { return false };
         let (options, indent, aliases, threads) = (printer.options, printer.indent, sink.aliases, sink.threads);
         let (queue, has_advanced) = (Mutex::new(Queue { sink, next: 0, waiting: BTreeMap::new() }), Condvar::new());
         let claimed = AtomicUsize::new(0);

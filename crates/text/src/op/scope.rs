@@ -72,6 +72,11 @@ impl<'s> Scope<'s> {
         earlier.map_or(Ok(()), Err)
     }
 
+    /// Whether no name is bound or awaited.
+    pub fn is_empty(&self) -> bool {
+        self.bound.is_empty() && self.forward.is_empty()
+    }
+
     /// A point that [`leave`](Self::leave) returns to.
     pub fn enter(&self) -> usize {
         self.bound.len()

@@ -30,7 +30,7 @@ pub(crate) struct ParseState<'s> {
     alias_uses: usize,
     /// The deepest nesting that the aliases in the current definition reach.
     alias_depth: u32,
-    expansion: u64,
+    pub expansion: u64,
     types_by_text: HashMap<&'s [u8], Type>,
     attributes_by_text: HashMap<(&'s [u8], Option<Type>), Attribute>,
     pub distinct: HashMap<u64, Attribute>,
@@ -42,6 +42,16 @@ pub(crate) struct ParseState<'s> {
 }
 
 impl ParseState<'_> {
+    /// The definitions so far, for a parser of a later part of the file.
+    pub fn definitions(&self) -> Self {
+        Self { aliases: self.aliases.clone(), distinct: self.distinct.clone(), ..Self::default() }
+    }
+
+    /// Grows with whatever text does, besides making ops, that a parser of the text after it must know.
+    pub fn effect_count(&self) -> usize {
+        self.aliases.len() + self.distinct.len() + self.resources.len() + self.warnings.len()
+    }
+
     /// Lets the same distinct ids stand for new attributes from here on.
     pub fn forget_distinct(&mut self) {
         if !self.distinct.is_empty() {
@@ -63,7 +73,7 @@ impl Parser<'_> {
 
     /// Counts work or memory that is not bounded by the length of the text that asks for it.
     #[inline]
-    fn expand(&mut self, bytes: u64) -> Result {
+    pub(crate) fn expand(&mut self, bytes: u64) -> Result {
         self.state.expansion += bytes;
         if self.state.expansion <= MAX_EXPANSION_BYTES + MAX_EXPANSION_FACTOR * self.lexer.text.len() as u64 {
             return Ok(());

@@ -57,6 +57,11 @@ impl AliasCollector {
         Self::default()
     }
 
+    /// Grows whenever the dry run shows something new.
+    pub fn progress(&self) -> usize {
+        self.nodes.len() + usize::from(self.depends_on_order)
+    }
+
     /// Orders and names the aliases.
     pub fn finish(self) -> Aliases {
         let mut sorted: Vec<&String> = self.names.iter().collect();

@@ -1,0 +1,212 @@
+//! Reading later parts of a large file on other threads.
+//!
+//! The file is cut at lines that look like the start of a top-level op. Helpers read parts from the last one backwards,
+//! while the main parser goes forwards and adopts what they have read whenever it arrives exactly at a part's start. A
+//! helper keeps only ops that mean the same wherever they stand, so a wrong guess costs time and changes nothing.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use mlirs_ir::{Location, Module, Op, OpId, Result, parallel};
+
+use super::{OpParser, ParseOptions, Parsed};
+use crate::builtin::ParseState;
+
+const PART_BYTES: usize = 128 << 10;
+/// About how much text an op takes.
+const OP_BYTES: usize = 64;
+
+/// Ops that a helper has read, and where they end.
+struct Batch {
+    module: Module,
+    ops: Vec<OpId>,
+    end: usize,
+    end_line: u32,
+    expansion: u64,
+}
+
+enum Part {
+    Free,
+    Claimed,
+    Done(Option<Batch>),
+}
+
+struct Shared<'s> {
+    /// Where each part starts.
+    starts: Vec<usize>,
+    parts: Mutex<Vec<Part>>,
+    has_finished_one: Condvar,
+    is_over: AtomicBool,
+    definitions: ParseState<'s>,
+}
+
+impl Shared<'_> {
+    fn parts(&self) -> MutexGuard<'_, Vec<Part>> {
+        self.parts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The main parser's side.
+pub(super) struct Ahead<'s> {
+    /// The start of the part `next`.
+    pub next_start: usize,
+    next: usize,
+    /// How much of the file has been given back to the system.
+    released: usize,
+    shared: Option<Arc<Shared<'s>>>,
+}
+
+impl Default for Ahead<'_> {
+    fn default() -> Self {
+        Self { next_start: usize::MAX, next: 0, released: 0, shared: None }
+    }
+}
+
+/// Marks a part as done when it is dropped, so that the main parser does not wait for a helper that panicked.
+struct Claim<'a, 's> {
+    shared: &'a Shared<'s>,
+    index: usize,
+    batch: Option<Batch>,
+}
+
+impl Drop for Claim<'_, '_> {
+    fn drop(&mut self) {
+        self.shared.parts()[self.index] = Part::Done(self.batch.take());
+        self.shared.has_finished_one.notify_all();
+    }
+}
+
+/// The first op at or after `from` that starts a line with this indentation.
+fn part_start(text: &[u8], from: usize, indentation: usize) -> Option<usize> {
+    let starts_op = |&start: &usize| {
+        text.get(start + indentation).is_some_and(|&first| first.is_ascii_alphabetic() || first == b'"')
+            && text[start..start + indentation].iter().all(|&byte| byte == b' ')
+    };
+    memchr::memchr_iter(b'\n', text.get(from..)?)
+        .map(|newline| from + newline + 1)
+        .find(starts_op)
+        .map(|start| start + indentation)
+}
+
+fn is_self_contained(op: Op<'_>) -> bool {
+    op.operands().is_empty()
+        && op.results().is_empty()
+        && op.successors().len() == 0
+        && op.regions().all(|region| region.is_isolated())
+}
+
+impl<'s> OpParser<'s> {
+    /// Cuts the rest of the file into parts. Returns whether there are any.
+    pub(super) fn plan_parts(&mut self) -> bool {
+        let text = self.lexer.text;
+        if self.helper_count() == 0 {
+            return false;
+        }
+        let indentation =
+            if ["module", "builtin.module", "\"builtin.module\""].iter().any(|name| self.is_at(name)) { 2 } else { 0 };
+        let next = |&start: &usize| part_start(text, start + PART_BYTES, indentation);
+        let starts: Vec<usize> = std::iter::successors(next(&self.lexer.start), next).collect();
+        let Some(&next_start) = starts.first() else { return false };
+        let parts = Mutex::new(starts.iter().map(|_| Part::Free).collect());
+        let shared = Shared {
+            starts,
+            parts,
+            has_finished_one: Condvar::new(),
+            is_over: false.into(),
+            definitions: self.state.definitions(),
+        };
+        self.ahead = Ahead { next_start, shared: Some(Arc::new(shared)), ..Ahead::default() };
+        true
+    }
+
+    fn helper_count(&self) -> usize {
+        parallel::thread_count(self.cx, (self.lexer.text.len() - self.lexer.start) / OP_BYTES) - 1
+    }
+
+    pub(super) fn rest_in_parallel(self, options: &ParseOptions) -> Result<Parsed> {
+        let Some(shared) = self.ahead.shared.clone() else { return self.rest_of_file(options) };
+        let (cx, file) = (self.cx, self.file);
+        let help = || OpParser::new(cx, file, options).help(&shared);
+        parallel::with_helpers(self.helper_count().min(shared.starts.len()), help, || {
+            let parsed = self.rest_of_file(options);
+            shared.is_over.store(true, Ordering::Relaxed);
+            parsed
+        })
+    }
+
+    /// A helper stops for good at the first op that it cannot keep, since that op may have left anything behind.
+    fn help(mut self, shared: &Shared<'s>) {
+        (self.state, self.depth) = (shared.definitions.definitions(), 1);
+        let mut known = (self.lexer.start, self.lexer.line);
+        while !shared.is_over.load(Ordering::Relaxed) {
+            let mut parts = shared.parts();
+            let Some(index) = parts.iter().rposition(|part| matches!(part, Part::Free)) else { return };
+            parts[index] = Part::Claimed;
+            drop(parts);
+            let mut claim = Claim { shared, index, batch: None };
+            let (start, limit) =
+                (shared.starts[index], shared.starts.get(index + 1).copied().unwrap_or(self.lexer.text.len()));
+            let newlines =
+                memchr::memchr_iter(b'\n', &self.lexer.text[start.min(known.0)..start.max(known.0)]).count() as u32;
+            known =
+                (start, if start > known.0 { known.1.wrapping_add(newlines) } else { known.1.wrapping_sub(newlines) });
+            self.lexer.jump(start, known.1);
+            let (batch, is_whole) = self.read_batch(limit);
+            self.file.bytes().release(start..batch.end);
+            claim.batch = Some(batch).filter(|batch| !batch.ops.is_empty());
+            if !is_whole {
+                return;
+            }
+        }
+    }
+
+    /// Also tells whether it stopped between ops.
+    fn read_batch(&mut self, limit: usize) -> (Batch, bool) {
+        let (effects, expansion) = (self.state.effect_count(), self.state.expansion);
+        let (mut ops, mut end, mut is_whole) = (Vec::new(), (self.lexer.start, self.lexer.line, expansion), true);
+        while is_whole && self.lexer.start < limit && !self.is_at("}") {
+            is_whole = self.operation().is_ok()
+                && self.scope.is_empty()
+                && self.warnings.is_empty()
+                && self.deferred_locations.is_empty()
+                && self.state.effect_count() == effects
+                && self.module.body().last_op().is_some_and(is_self_contained);
+            if is_whole {
+                ops.extend(self.module.body().last_op().map(OpId::from));
+                end = (self.lexer.start, self.lexer.line, self.state.expansion);
+            }
+        }
+        let module = std::mem::replace(&mut self.module, Module::new(self.parser.cx, Location::UNKNOWN));
+        self.block = self.module.body().id();
+        self.regions = vec![super::parse_region::BlockNames::new(self.module.root().region(0).id())];
+        (Batch { module, ops, end: end.0, end_line: end.1, expansion: end.2 - expansion }, is_whole)
+    }
+
+    /// Called at an op that starts at or after the next part. Returns whether ops that a helper read were taken.
+    #[cold]
+    pub(super) fn adopt_part(&mut self) -> bool {
+        let Some(shared) = self.ahead.shared.clone() else { return false };
+        let (here, passed) = (self.lexer.start, self.ahead.next);
+        self.file.bytes().release(std::mem::replace(&mut self.ahead.released, here)..here);
+        let index = passed + shared.starts[passed..].partition_point(|&start| start <= here) - 1;
+        (self.ahead.next, self.ahead.next_start) =
+            (index + 1, shared.starts.get(index + 1).copied().unwrap_or(usize::MAX));
+        let fits = shared.starts[index] == here
+            && self.depth <= 1
+            && self.default_dialect == "builtin"
+            && self.scope.is_empty();
+        let is_pending = |parts: &mut Vec<Part>| fits && matches!(parts[index], Part::Claimed);
+        let mut parts =
+            shared.has_finished_one.wait_while(shared.parts(), is_pending).unwrap_or_else(PoisonError::into_inner);
+        let part = std::mem::replace(&mut parts[index], Part::Done(None));
+        parts[passed..index].fill_with(|| Part::Done(None));
+        drop(parts);
+        let Part::Done(Some(mut batch)) = part else { return false };
+        if !fits || self.expand(batch.expansion).is_err() {
+            return false;
+        }
+        batch.ops.iter().for_each(|&op| self.module.adopt(self.block, &mut batch.module, op));
+        self.lexer.jump(batch.end, batch.end_line);
+        true
+    }
+}
