@@ -213,7 +213,7 @@ impl<'f> Reader<'f> {
         if parts & has::ATTRIBUTES != 0 {
             let (attributes, _) =
                 self.entries.reading(at, |reader| reader.attribute_as::<Dictionary>("a dictionary"))?;
-            attributes.entries().iter().for_each(|entry| self.state.set_attribute(entry.name, entry.value));
+            attributes.entries().iter().for_each(|&entry| self.state.add_dictionary_entry(entry));
         }
         if parts & has::PROPERTIES != 0 {
             self.properties(at, kind)?;

@@ -173,8 +173,7 @@ impl OpWriter {
         };
         let mut merged = attributes.entries().to_vec();
         for (slot, value) in op.properties().iter().enumerate() {
-            let is_segments = [name.operand_segments_slot(), name.result_segments_slot()].contains(&Some(slot));
-            if is_segments || spec.properties[slot].native_kind.is_none() {
+            if name.is_attribute_slot(slot) {
                 merged.extend(value.map(|value| NamedAttribute { name: name.property_names()[slot], value }));
             } else if *value != name.property_defaults(op.context())[slot] {
                 self.warn_of_loss(op, &spec.properties[slot].name);

@@ -96,9 +96,13 @@ fn read(reader: &mut EntryReader<'_, '_>, field: Field) -> Result<ParamValue> {
         },
         Numbers if reader.flag()? => return Ok(ParamValue::Ints(reader.list(|reader| Ok(reader.number()? as i64))?)),
         Numbers => Param::Ints(&[]),
-        Nodes if reader.flag()? => return Ok(ParamValue::Attributes(reader.list(EntryReader::attribute)?)),
+        Nodes if reader.flag()? => return Ok(ParamValue::Attributes(reader.list(listed_node)?)),
         Nodes => Param::Attributes(&[]),
     }))
+}
+
+fn listed_node(reader: &mut EntryReader<'_, '_>) -> Result<Attribute> {
+    reader.optional_attribute()?.ok_or_else(|| reader.error("expected a node, but the list has a null"))
 }
 
 fn write(writer: &mut EntryWriter<'_>, field: Field, value: Param<'_>) {
@@ -115,6 +119,6 @@ fn write(writer: &mut EntryWriter<'_>, field: Field, value: Param<'_>) {
         MaybeNumber => writer.number(number.map_or(0, |number| number << 1 | 1)),
         Numbers | Nodes if value.is_empty() => {}
         Numbers => writer.list(value.as_ints(), |writer, number| writer.number(number as u64)),
-        Nodes => writer.list(value.as_attributes(), EntryWriter::attribute),
+        Nodes => writer.list(value.as_attributes(), |writer, node| writer.optional_attribute(Some(node))),
     }
 }

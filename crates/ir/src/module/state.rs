@@ -89,6 +89,15 @@ impl OpState {
         }
     }
 
+    /// Takes an entry of an attribute dictionary that a reader has met.
+    #[doc(hidden)]
+    pub fn add_dictionary_entry(&mut self, entry: NamedAttribute) {
+        match self.name.property_slot(entry.name).filter(|&slot| self.name.is_attribute_slot(slot)) {
+            Some(slot) => self.properties[slot] = Some(entry.value),
+            None => self.discardable.push(entry),
+        }
+    }
+
     /// The property or discardable attribute with this name.
     pub fn attribute(&self, name: &str) -> Option<Attribute> {
         match self.name.spec().and_then(|spec| spec.property_index(name)) {

@@ -242,6 +242,25 @@ impl OpName {
         self.0.results.range(self.spec().map_or(&[], |spec| &spec.results), index, total, properties)
     }
 
+    /// The slot of a property, under its name or the one that older releases of MLIR wrote.
+    #[doc(hidden)]
+    #[inline]
+    pub fn property_slot(self, name: Name) -> Option<usize> {
+        self.property_names().iter().position(|&declared| declared == name).or_else(|| match name.as_bytes() {
+            b"operand_segment_sizes" => self.operand_segments_slot(),
+            b"result_segment_sizes" => self.result_segments_slot(),
+            _ => None,
+        })
+    }
+
+    /// Whether a property also counts as one of the op's attributes. A native one does not, so a dictionary entry of its
+    /// name is a discardable attribute.
+    #[doc(hidden)]
+    pub fn is_attribute_slot(self, slot: usize) -> bool {
+        self.spec().is_some_and(|spec| spec.properties[slot].native_kind.is_none())
+            || [self.operand_segments_slot(), self.result_segments_slot()].contains(&Some(slot))
+    }
+
     /// The slot of `operandSegmentSizes`.
     #[doc(hidden)]
     pub fn operand_segments_slot(self) -> Option<usize> {

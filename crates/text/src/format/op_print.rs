@@ -142,10 +142,8 @@ impl Format {
         if op.discardable_attributes().is_empty() && unspelled.next().is_none() {
             return;
         }
-        let is_segments =
-            |slot| [op.name().operand_segments_slot(), op.name().result_segments_slot()].contains(&Some(slot));
-        let is_attribute = |slot: usize| self.spec.properties[slot].native_kind.is_none() || is_segments(slot);
-        let keeps = |slot: usize| !self.has_prop_dict && self.is_left_over(op, slot) && is_attribute(slot);
+        let keeps =
+            |slot: usize| !self.has_prop_dict && self.is_left_over(op, slot) && op.name().is_attribute_slot(slot);
         p.attributes_where(op, if with_keyword { " attributes {" } else { " {" }, keeps, |_| true);
     }
 

@@ -4,7 +4,6 @@ use mlirs_ir::{Attribute, Diagnostic, Dictionary, Name, OpName, OpState, Result,
 use mlirs_source::nearest_name;
 use smallvec::SmallVec;
 
-use super::parse_parts::property_slot;
 use super::{OpParser, Operand};
 use crate::Mark;
 use crate::lexer::{Kind, unescape};
@@ -106,7 +105,7 @@ impl OpParser<'_> {
             return Err(invalid(self, "this operation does not support properties".to_owned()));
         }
         for entry in dictionary.entries() {
-            let Some(slot) = property_slot(name, entry.name) else {
+            let Some(slot) = name.property_slot(entry.name) else {
                 self.warn_of_unknown_property(name, entry.name, mark);
                 continue;
             };

@@ -1,6 +1,6 @@
 //! Reading operands, arguments and attribute dictionaries.
 
-use mlirs_ir::{Diagnostic, Dictionary, Location, Name, NamedAttribute, OpName, OpState, Result, Type, ValueId};
+use mlirs_ir::{Diagnostic, Dictionary, Location, NamedAttribute, OpState, Result, Type, ValueId};
 use smallvec::SmallVec;
 
 use super::OpParser;
@@ -41,16 +41,6 @@ impl Argument {
     pub fn with_type(self, ty: Type) -> Self {
         Self { ty, ..self }
     }
-}
-
-/// The slot of a property, under its name or the one that older releases of MLIR wrote.
-#[inline]
-pub(super) fn property_slot(op: OpName, name: Name) -> Option<usize> {
-    op.property_names().iter().position(|&declared| declared == name).or_else(|| match name.as_bytes() {
-        b"operand_segment_sizes" => op.operand_segments_slot(),
-        b"result_segment_sizes" => op.result_segments_slot(),
-        _ => None,
-    })
 }
 
 impl<'s> OpParser<'s> {
@@ -300,17 +290,7 @@ impl<'s> OpParser<'s> {
     fn required_attr_dict(&mut self, state: &mut OpState) -> Result {
         let mut entries = SmallVec::<[NamedAttribute; 8]>::new();
         self.dictionary_entries(&mut entries)?;
-        let name = state.name();
-        for entry in entries {
-            let is_attribute = |&slot: &usize| {
-                name.spec().is_some_and(|spec| spec.properties[slot].native_kind.is_none())
-                    || [name.operand_segments_slot(), name.result_segments_slot()].contains(&Some(slot))
-            };
-            match property_slot(name, entry.name).filter(is_attribute) {
-                Some(slot) => state.properties[slot] = Some(entry.value),
-                None => state.discardable.push(entry),
-            }
-        }
+        entries.into_iter().for_each(|entry| state.add_dictionary_entry(entry));
         Ok(())
     }
 }

@@ -115,12 +115,8 @@ impl OpPrinter<'_> {
 
     fn attributes_except(&mut self, op: Op<'_>, opening: &str, elided: &[&str]) {
         let Some(spec) = op.name().spec() else { return };
-        let is_segments =
-            |slot| [op.name().operand_segments_slot(), op.name().result_segments_slot()].contains(&Some(slot));
-        let keeps_property = |slot: usize| {
-            (spec.properties[slot].native_kind.is_none() || is_segments(slot))
-                && !elided.contains(&&*spec.properties[slot].name)
-        };
+        let keeps_property =
+            |slot: usize| op.name().is_attribute_slot(slot) && !elided.contains(&&*spec.properties[slot].name);
         self.attributes_where(op, opening, keeps_property, |name| !elided.iter().any(|&elided| name == elided));
     }
 
