@@ -4,7 +4,10 @@ mod syntax;
 mod verify;
 
 use mlirs_ir::Dialect;
+use mlirs_pass::{AlwaysInline, AttachInliner};
 
 include!(concat!(env!("OUT_DIR"), "/complex.rs"));
 
-fn attach(_dialect: Dialect) {}
+fn attach(dialect: Dialect) {
+    dialect.attach_inliner(AlwaysInline);
+}

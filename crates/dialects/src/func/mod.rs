@@ -2,10 +2,13 @@
 
 mod interfaces;
 mod syntax;
+mod transform;
 mod verify;
 
 use mlirs_ir::Dialect;
 
 include!(concat!(env!("OUT_DIR"), "/func.rs"));
 
-fn attach(_dialect: Dialect) {}
+fn attach(dialect: Dialect) {
+    transform::attach(dialect);
+}

@@ -3,7 +3,10 @@
 mod interfaces;
 
 use mlirs_ir::Dialect;
+use mlirs_pass::{AlwaysInline, AttachInliner};
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
-fn attach(_dialect: Dialect) {}
+fn attach(dialect: Dialect) {
+    dialect.attach_inliner(AlwaysInline);
+}

@@ -27,6 +27,7 @@ mod interfaces;
 mod layout;
 mod structs;
 mod syntax;
+mod transform;
 mod types;
 mod verify;
 
@@ -38,6 +39,7 @@ pub use types::is_compatible_type;
 include!(concat!(env!("OUT_DIR"), "/llvm.rs"));
 
 fn attach(dialect: Dialect) {
+    transform::attach(dialect);
     types::define_predicates(dialect);
     layout::attach(dialect);
     mlirs_bytecode::AttachEncoding::attach_encoding(dialect, bytecode::Encoding);

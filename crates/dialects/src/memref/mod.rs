@@ -4,6 +4,7 @@ mod dma;
 mod interfaces;
 mod layout;
 mod syntax;
+mod transform;
 mod verify;
 mod verify_reshape;
 mod verify_view;
@@ -13,4 +14,6 @@ use mlirs_ir::Dialect;
 
 include!(concat!(env!("OUT_DIR"), "/memref.rs"));
 
-fn attach(_dialect: Dialect) {}
+fn attach(dialect: Dialect) {
+    transform::attach(dialect);
+}

@@ -4,6 +4,7 @@ mod canonicalize;
 mod interfaces;
 mod syntax;
 mod syntax_parallel;
+mod transform;
 mod verify;
 mod verify_parallel;
 
@@ -19,4 +20,5 @@ fn attach(dialect: Dialect) {
     dialect.define_attribute_predicate("DeviceMaskingAttrInterface", |entry| {
         entry.implements("DeviceMaskingAttrInterface")
     });
+    transform::attach(dialect);
 }

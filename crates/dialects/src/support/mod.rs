@@ -4,4 +4,5 @@
 pub(crate) mod checks;
 pub(crate) mod numbers;
 pub(crate) mod rewrite;
+pub(crate) mod speculation;
 pub(crate) mod syntax;

@@ -3,10 +3,13 @@
 mod fold;
 
 pub(crate) use fold::materialize;
-use mlirs_pass::AttachMaterializer;
 use mlirs_ir::Dialect;
+use mlirs_pass::AttachMaterializer;
+use mlirs_pass::{AlwaysInline, AttachInliner};
 
 include!(concat!(env!("OUT_DIR"), "/ub.rs"));
 
 fn attach(dialect: Dialect) {
-    dialect.attach_materializer(materialize);}
+    dialect.attach_inliner(AlwaysInline);
+    dialect.attach_materializer(materialize);
+}

@@ -77,7 +77,9 @@ impl Promoter<'_> {
         let mut candidates = allocations.clone();
         while !candidates.is_empty() {
             let mut freed = Vec::new();
-            candidates.into_iter().for_each(|allocation| drop(self.promote(allocation, &mut freed)));
+            for allocation in candidates {
+                self.promote(allocation, &mut freed);
+            }
             let mut seen = HashSet::new();
             freed.retain(|&op| seen.insert(op));
             freed.sort_by_key(|op| (op.arena_index(), op.slot()));
@@ -171,7 +173,8 @@ impl Promoter<'_> {
         rewriter.set_location(location);
         let default = dialect.default_value(&mut rewriter, slot);
         self.rename(slot, default, events, &descriptions, freed);
-        for user in users.iter().rev() {
+        let is_alias = |user: &&User| user.kind == SlotUse::Alias;
+        for user in users.iter().filter(|user| !is_alias(user)).chain(users.iter().rev().filter(is_alias)) {
             match user.kind {
                 SlotUse::Marker => user.dialect.remove_marker(&mut Rewriter::before(self.module, user.op), user.op),
                 _ => self.module.erase_op(user.op),

@@ -66,7 +66,8 @@ fn compare_as_integers(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let bound = constant_value(op.rhs())?.as_float().filter(|bound| !bound.is_nan())?;
     let (integer, is_signed, predicate) = (cast.operand(0), cast.is::<SIToFPOp>(), op.predicate());
     let (integer, ty, width) = (integer.id(), integer.ty(), integer.ty().integer_width()?);
-    let format = Some(bound.format()).filter(|&format| format.has_infinity() && op.rhs().ty() == Type::float(format))?;
+    let format =
+        Some(bound.format()).filter(|&format| format.has_infinity() && op.rhs().ty() == Type::float(format))?;
     let is_rounded = width > format.precision() && rounding_matters(bound, width - u32::from(is_signed));
     if is_rounded || matches!(predicate, CmpFPredicate::AlwaysFalse | CmpFPredicate::AlwaysTrue) {
         return None;

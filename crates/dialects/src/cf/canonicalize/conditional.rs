@@ -37,8 +37,14 @@ fn skip_forwarding_blocks(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let (condition, weights) = (op.condition().id(), op.branch_weights_attr());
     let (mut if_true, mut if_false) = (edge(op, true), edge(op, false));
     (forward(rewriter, &mut if_true) | forward(rewriter, &mut if_false)).then_some(())?;
-    let new =
-        CondBranchOp::build(rewriter, condition, &if_true.operands, &if_false.operands, if_true.target, if_false.target);
+    let new = CondBranchOp::build(
+        rewriter,
+        condition,
+        &if_true.operands,
+        &if_false.operands,
+        if_true.target,
+        if_false.target,
+    );
     rewriter.module_mut().set_attribute(new, "branch_weights", weights);
     rewriter.erase_op(id);
     Some(())

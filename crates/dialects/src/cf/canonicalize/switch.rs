@@ -37,7 +37,12 @@ impl Table {
     }
 
     /// Replaces `op` with a switch over the cases that `keeps` accepts, if it refuses one.
-    fn retain(mut self, rewriter: &mut Rewriter<'_>, op: OpId, keeps: impl FnMut(&(Attribute, Edge)) -> bool) -> Option<()> {
+    fn retain(
+        mut self,
+        rewriter: &mut Rewriter<'_>,
+        op: OpId,
+        keeps: impl FnMut(&(Attribute, Edge)) -> bool,
+    ) -> Option<()> {
         let count = self.cases.len();
         self.cases.retain(keeps);
         (self.cases.len() < count).then(|| self.replace(rewriter, op))?
@@ -52,7 +57,8 @@ impl Table {
         let values = Attribute::dense(rewriter.context(), ty, &values).ok()?;
         let (operands, targets): (Vec<_>, Vec<_>) =
             self.cases.iter().map(|(_, edge)| (&edge.operands[..], edge.target)).unzip();
-        let new = SwitchOp::build(rewriter, self.flag, &self.default.operands, &operands, self.default.target, &targets);
+        let new =
+            SwitchOp::build(rewriter, self.flag, &self.default.operands, &operands, self.default.target, &targets);
         rewriter.module_mut().set_attribute(new, "case_values", Some(values));
         rewriter.erase_op(op);
         Some(())

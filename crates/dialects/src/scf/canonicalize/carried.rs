@@ -98,7 +98,9 @@ fn origins<'a>(op: Op<'a>, flows: &Flows<'a>) -> SmallVec<[Origin<'a>; 8]> {
         for source in flow.sources_at(at) {
             match slot_of(source) {
                 Some(from) => links.push((from, origins.len())),
-                None => origin = origin.join(if is_inner(source, op) { Origin::Varying } else { Origin::Outer(source) }),
+                None => {
+                    origin = origin.join(if is_inner(source, op) { Origin::Varying } else { Origin::Outer(source) })
+                }
             }
         }
         origins.push(origin);
@@ -148,7 +150,8 @@ pub(super) fn merge_duplicate_values(rewriter: &mut Rewriter<'_>, id: OpId) -> O
         let mut firsts: HashMap<SmallVec<[ValueId; 2]>, usize> = HashMap::new();
         for at in 0..flow.len() {
             let first = *firsts.entry(flow.sources_at(at).map(Value::id).collect()).or_insert(at);
-            let pairs = flow.targets_at(at).zip(flow.targets_at(first)).filter(|(from, _)| first < at && from.is_used());
+            let pairs =
+                flow.targets_at(at).zip(flow.targets_at(first)).filter(|(from, _)| first < at && from.is_used());
             replacements.extend(pairs.map(|(from, to)| (from.id(), to.id())));
         }
     }

@@ -87,7 +87,8 @@ fn join_neighbours(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let joined = IfOp::build(rewriter, &types, condition);
     for branch in 0..2 {
         let region_of = |&(op, is_opposite): &(OpId, bool)| rewriter.op(op).region(branch ^ usize::from(is_opposite));
-        let blocks: Vec<BlockId> = run.iter().filter_map(|member| Some(region_of(member).entry_block()?.id())).collect();
+        let blocks: Vec<BlockId> =
+            run.iter().filter_map(|member| Some(region_of(member).entry_block()?.id())).collect();
         join_blocks(rewriter, joined, branch, &blocks, &results);
     }
     for (at, result) in results.into_iter().enumerate() {
@@ -98,7 +99,13 @@ fn join_neighbours(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
 }
 
 /// Makes `blocks`, which between them yield `results`, one branch of `joined`.
-fn join_blocks(rewriter: &mut Rewriter<'_>, joined: OpId, branch: usize, blocks: &[BlockId], results: &[ValueId]) -> Option<()> {
+fn join_blocks(
+    rewriter: &mut Rewriter<'_>,
+    joined: OpId,
+    branch: usize,
+    blocks: &[BlockId],
+    results: &[ValueId],
+) -> Option<()> {
     let (region, &head) = (rewriter.op(joined).region(branch).id(), blocks.first()?);
     let ends: Vec<OpId> = blocks.iter().filter_map(|&block| Some(rewriter.block(block).last_op()?.id())).collect();
     rewriter.module_mut().move_block(head, region, None);
@@ -107,9 +114,8 @@ fn join_blocks(rewriter: &mut Rewriter<'_>, joined: OpId, branch: usize, blocks:
     for end in ends {
         for value in rewriter.op(end).operands().ids() {
             let result = results[values.len()];
-            let is_inside = |user: Op<'_>| {
-                user.parent_region().is_some_and(|inner| user.module().region(region).contains(inner))
-            };
+            let is_inside =
+                |user: Op<'_>| user.parent_region().is_some_and(|inner| user.module().region(region).contains(inner));
             rewriter.replace_uses_if(result, value, |operand| is_inside(operand.user()));
             values.push(value);
         }

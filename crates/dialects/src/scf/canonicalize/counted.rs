@@ -44,7 +44,9 @@ impl Rounds {
                 let sum = defined_by::<AddIOp>(upper)?;
                 let addend = integer_of(other_side(*sum, lower)?)?;
                 let promise = if is_signed { IntegerOverflowFlags::NSW } else { IntegerOverflowFlags::NUW };
-                overflow_flags(*sum).contains(promise).then(|| distance(&WideInt::zero(addend.width()), &addend, is_signed))?
+                overflow_flags(*sum)
+                    .contains(promise)
+                    .then(|| distance(&WideInt::zero(addend.width()), &addend, is_signed))?
             }
         };
         Self::covering(&distance, step, is_signed)
@@ -60,7 +62,8 @@ pub(super) fn distance(lower: &WideInt, upper: &WideInt, is_signed: bool) -> Wid
 /// A loop goes if it runs at most once, or if it only yields outer values.
 fn unroll_trivial_loop(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.view::<ForOp>(id)?;
-    let results = match Rounds::between(op.lower_bound(), op.upper_bound(), integer_of(op.step()), !op.unsigned_cmp())? {
+    let results = match Rounds::between(op.lower_bound(), op.upper_bound(), integer_of(op.step()), !op.unsigned_cmp())?
+    {
         Rounds::Zero => op.init_args().ids(),
         Rounds::One => {
             let arguments: Vec<_> = std::iter::once(op.lower_bound()).chain(op.init_args()).map(Value::id).collect();

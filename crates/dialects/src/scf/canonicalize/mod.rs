@@ -69,7 +69,8 @@ fn inline_blocks(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
 
 fn splice_blocks(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
-    let (outer, location, types): (_, _, Vec<_>) = (op.parent_region()?.id(), op.location(), op.results().types().collect());
+    let (outer, location, types): (_, _, Vec<_>) =
+        (op.parent_region()?.id(), op.location(), op.results().types().collect());
     let blocks: Vec<BlockId> = op.region(0).blocks().map(Block::id).collect();
     let entry = *blocks.first()?;
     let rest = rewriter.split_block(InsertionPoint::After(id));

@@ -70,10 +70,12 @@ fn join_nested_loops(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let inner = op.region().ops().next()?.downcast::<ParallelOp>().filter(|inner| inner.init_vals().is_empty())?;
     let end = inner.next().filter(|end| end.next().is_none())?.id();
     inner.operands().all(|value| !is_inner(value, *op)).then_some(())?;
-    let bounds = [0, 1, 2].map(|group| op.operand_group(group).chain(inner.operand_group(group)).map(Value::id).collect());
+    let bounds =
+        [0, 1, 2].map(|group| op.operand_group(group).chain(inner.operand_group(group)).map(Value::id).collect());
     let (body, inner_body) = (op.region().entry_block()?.id(), inner.region().entry_block()?.id());
     let (locations, inner): (Vec<_>, _) = (inner.region().arguments().map(Value::location).collect(), inner.id());
-    let counters: Vec<_> = locations.into_iter().map(|at| rewriter.module_mut().add_argument(body, Type::INDEX, at)).collect();
+    let counters: Vec<_> =
+        locations.into_iter().map(|at| rewriter.module_mut().add_argument(body, Type::INDEX, at)).collect();
     rewriter.erase_op(end);
     rewriter.merge_block(inner_body, InsertionPoint::End(body), &counters);
     rewriter.erase_op(inner);
@@ -99,7 +101,9 @@ impl Grid {
             [Mixed::Dynamic(lower), Mixed::Dynamic(upper), step] => {
                 Rounds::between(op.module().value(lower), op.module().value(upper), number(step), true)
             }
-            [lower, upper, step] => Rounds::covering(&distance(&number(lower)?, &number(upper)?, true), number(step), true),
+            [lower, upper, step] => {
+                Rounds::covering(&distance(&number(lower)?, &number(upper)?, true), number(step), true)
+            }
         };
         (0..self.0[0].len()).map(rounds).collect()
     }
@@ -132,7 +136,8 @@ fn drop_unwritten_outputs(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.view::<ForallOp>(id).filter(|op| !op.outputs().is_empty())?;
     let (body, end, rank) = (op.region().entry_block()?, terminator(op.region())?, op.static_step().len());
     let is_written = |at: usize| body.argument(rank + at).users().any(|user| end.contains(user));
-    let (written, unwritten): (Vec<_>, Vec<_>) = op.outputs().ids().into_iter().enumerate().partition(|entry| is_written(entry.0));
+    let (written, unwritten): (Vec<_>, Vec<_>) =
+        op.outputs().ids().into_iter().enumerate().partition(|entry| is_written(entry.0));
     unwritten.first()?;
     let (body, mut results) = (body.id(), op.outputs().ids());
     let arguments: Vec<_> = unwritten.into_iter().map(|(at, output)| (rank + at, output)).collect();

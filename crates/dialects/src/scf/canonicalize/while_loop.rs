@@ -92,7 +92,8 @@ fn sink_guarded_block(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let (op, end) = parts(rewriter, id)?;
     let guard = end.previous()?.downcast::<IfOp>()?;
     (guard.condition() == end.condition() && is_idle(guard.else_region())).then_some(())?;
-    let (before, after, body) = (op.before().entry_block()?, op.after().entry_block()?, guard.then_region().entry_block()?);
+    let (before, after, body) =
+        (op.before().entry_block()?, op.after().entry_block()?, guard.then_region().entry_block()?);
     let mut seen = HashSet::new();
     let used = guard.then_region().walk().flat_map(Op::operands);
     let captured: Vec<_> = used.filter(|value| value.block() == Some(before) && seen.insert(value.id())).collect();
