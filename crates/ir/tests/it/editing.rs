@@ -127,9 +127,9 @@ impl Model {
                 assert_eq!(op.operands().ids(), self.operands[&op.id()]);
                 let result = op.result(0);
                 let expected = self.operands.values().flatten().filter(|&&value| value == result.id()).count();
-                let uses: std::collections::HashSet<_> = result.uses().map(|it| (it.user(), it.index())).collect();
+                let uses: std::collections::HashSet<_> = result.uses().map(|it| (it.user().id(), it.index())).collect();
                 assert_eq!((uses.len(), result.uses().count()), (expected, expected));
-                assert!(uses.iter().all(|&(user, index)| user.operand(index) == result));
+                assert!(uses.iter().all(|&(user, index)| self.module.op(user).operand(index) == result));
             }
         }
         for &(op, result) in &self.erased {
