@@ -1,6 +1,8 @@
 //! Layouts as an offset and strides.
 
-use mlirs_ir::{AffineExpr, AffineKind, AffineOperator, AttrKind, Attribute, DYNAMIC, Result, Type, TypeKind};
+use mlirs_ir::{
+    AffineExpr, AffineKind, AffineMap, AffineOperator, AttrKind, Attribute, DYNAMIC, Result, Type, TypeKind,
+};
 
 use crate::support::checks::dynamic_count;
 
@@ -55,7 +57,7 @@ impl StridedLayout {
                 self.add_term(right, factor)?;
             }
             AffineKind::Binary(AffineOperator::Mul, left, right) => {
-                let (varying, scale) = if uses_dimension(right) { (right, left) } else { (left, right) };
+                let (varying, scale) = if right.is_symbolic() { (left, right) } else { (right, left) };
                 let scale = if let AffineKind::Constant(number) = scale.kind() { number } else { DYNAMIC };
                 self.add_term(varying, product(factor, scale))?;
             }
@@ -69,12 +71,25 @@ impl StridedLayout {
         let layout = Attribute::strided(self.offset, &self.strides);
         Type::memref(shape, like.element_type_or_self(), Some(layout), like.memory_space())
     }
-}
 
-fn uses_dimension(expr: AffineExpr) -> bool {
-    match expr.kind() {
-        AffineKind::Binary(_, left, right) => uses_dimension(left) || uses_dimension(right),
-        kind => matches!(kind, AffineKind::Dim(_)),
+    /// As [`memref`](Self::memref), with the layout as an affine map, or with none if it is the default.
+    pub(super) fn canonical_memref(&self, shape: &[i64], like: Type) -> Result<Type> {
+        let mut symbols = 0;
+        let mut term = |number: i64| {
+            symbols += u32::from(number == DYNAMIC);
+            AffineExpr::new(if number == DYNAMIC {
+                AffineKind::Symbol(symbols - 1)
+            } else {
+                AffineKind::Constant(number)
+            })
+        };
+        let mut position = term(self.offset);
+        for (dimension, &stride) in (0..).zip(&self.strides) {
+            position = position + AffineExpr::new(AffineKind::Dim(dimension)) * term(stride);
+        }
+        let map = AffineMap { dims: shape.len() as u32, symbols, results: &[position] };
+        let layout = (*self != Self::row_major(shape)).then(|| Attribute::affine_map(map));
+        Type::memref(shape, like.element_type_or_self(), layout, like.memory_space())
     }
 }
 

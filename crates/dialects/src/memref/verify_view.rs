@@ -1,6 +1,6 @@
 //! The checks on views that have a layout of their own: slices, reinterpretations and transposes.
 
-use mlirs_ir::{AffineKind, DYNAMIC, DenseArray, Op, Result, Type, Values, Verify};
+use mlirs_ir::{AffineKind, DYNAMIC, DenseArray, Op, Result, Values, Verify};
 
 use super::layout::{StridedLayout, has_identity_layout, product, sizes, sum};
 use super::verify::verify_dynamic_sizes;
@@ -203,6 +203,9 @@ impl Verify for ViewOp<'_> {
     }
 }
 
+/// Above this, a message gives a layout as strides: its affine map would nest as deep as the rank.
+const MAX_MAPPED_RANK: usize = 64;
+
 impl TransposeOp<'_> {
     /// The source dimension for each of the result's; `None` if the map is not a permutation.
     fn order(self) -> Option<Vec<usize>> {
@@ -218,7 +221,7 @@ impl TransposeOp<'_> {
 
 impl Verify for TransposeOp<'_> {
     fn verify(self) -> Result {
-        let (source, result): (Type, Type) = (self.in_().ty(), self.result(0).ty());
+        let (source, result) = (self.in_().ty(), self.result(0).ty());
         let order = self.order().ok_or_else(|| self.error("expected a permutation map"))?;
         if order.len() != sizes(source).len() {
             return Err(self.error("expected a permutation map of same rank as the input"));
@@ -226,12 +229,17 @@ impl Verify for TransposeOp<'_> {
         let before = StridedLayout::of(source).ok_or_else(|| self.error("expected the input to be strided"))?;
         let permuted = |numbers: &[i64]| -> Vec<i64> { order.iter().map(|&dimension| numbers[dimension]).collect() };
         let (shape, layout) = (permuted(sizes(source)), StridedLayout { strides: permuted(&before.strides), ..before });
-        let expected = layout.memref(&shape, source)?;
-        match StridedLayout::of(result) {
-            Some(given) if given.memref(sizes(result), result)? == expected => Ok(()),
-            _ => Err(self.error(format_args!(
-                "result type '{result}' is not equivalent to the canonical transposed input type '{expected}'"
-            ))),
+        let is_alike = result.element_type() == source.element_type() && result.memory_space() == source.memory_space();
+        if is_alike && sizes(result) == shape && StridedLayout::of(result).as_ref() == Some(&layout) {
+            return Ok(());
         }
+        let expected = if shape.len() > MAX_MAPPED_RANK {
+            layout.memref(&shape, source)?
+        } else {
+            layout.canonical_memref(&shape, source)?
+        };
+        Err(self.error(format_args!(
+            "result type '{result}' is not equivalent to the canonical transposed input type '{expected}'"
+        )))
     }
 }

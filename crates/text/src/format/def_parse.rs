@@ -136,7 +136,9 @@ fn mnemonic(
         return Err(p.error(format!("dialect '{dialect}' provides no {what} parsing hook")));
     }
     let word = p.peek_keyword().ok_or_else(|| p.error("expected valid keyword"))?;
-    let error = p.error(format!("unknown {what} `{word}` in dialect `{dialect}`"));
+    // MLIR has two spaces before "type", and tests match them.
+    let gap = if what == "type" { "  " } else { " " };
+    let error = p.error(format!("unknown{gap}{what} `{word}` in dialect `{dialect}`"));
     Err(match nearest_name(word, all.iter().filter_map(|definition| definition.spec().mnemonic.as_deref())) {
         Some(nearest) => error.with_help(format!("did you mean '{dialect}.{nearest}'?")),
         None => error,

@@ -24,6 +24,8 @@ pub(crate) struct Gathered {
     /// Each with the position of its declaration.
     pub(super) regions: Vec<(usize, RegionId)>,
     pub(super) successors: Vec<(usize, BlockId)>,
+    /// What each rule, by its address, has made of a type. It lasts from op to op.
+    derived: hashbrown::HashMap<(usize, Type), Type>,
 }
 
 impl Gathered {
@@ -90,7 +92,7 @@ impl Reader<'_, '_> {
                 p.optional_properties("")?.map_or(Ok(()), |properties| p.set_properties(state, properties, mark))?;
             }
             Action::Operands(group) => read_operands(p, group.arity, &mut gathered.groups[group.index])?,
-            Action::Types { group, .. } => read_types(p, group.arity, &mut gathered.groups[group.index].types)?,
+            Action::Types { group, .. } => read_types(p, group.arity, &mut gathered.groups[group.index])?,
             Action::FunctionalType(inputs, results) => {
                 let (input_types, result_types) = p.function_type()?;
                 gathered.groups[inputs.index].types.extend_from_slice(input_types);
@@ -276,10 +278,36 @@ impl Reader<'_, '_> {
                 self.gathered.groups[source.index].types[0]
             }
             _ if count == 0 && (rule.transform.is_none() || rule.target.arity == Arity::Optional) => return Ok(()),
+            (Source::Group(source), Some(_))
+                if source.arity == Arity::Single && !self.gathered.groups[source.index].types.is_empty() =>
+            {
+                return self.derive(rule, self.gathered.groups[source.index].types[0], count);
+            }
             _ => return self.apply_transform(rule, count),
         };
         let types = &mut self.gathered.groups[rule.target.index].types;
         (0..count).for_each(|_| types.push(ty));
+        Ok(())
+    }
+
+    /// Applies a transform to one type, which must meet its own constraint.
+    fn derive(&mut self, rule: &'static Rule, from: Type, count: usize) -> Result {
+        let (key, target) = ((std::ptr::from_ref(rule).addr(), from), rule.target.index);
+        let is_single = rule.target.arity == Arity::Single && count == 1;
+        if is_single && let Some(&known) = self.gathered.derived.get(&key) {
+            self.gathered.groups[target].types.push(known);
+            return Ok(());
+        }
+        if let Source::Group(Group { of: Values::Group(part), .. }) = rule.source {
+            let constraint = self.format.spec.part_constraint(part);
+            if eval::type_satisfies(self.p.cx, self.format.dialect, constraint, from) == Some(false) {
+                return Err(self.cannot_infer(rule));
+            }
+        }
+        self.apply_transform(rule, count)?;
+        if is_single && let [ty] = self.gathered.groups[target].types[..] {
+            self.gathered.derived.insert(key, ty);
+        }
         Ok(())
     }
 
@@ -388,14 +416,16 @@ fn read_operands(p: &mut OpParser<'_>, arity: Arity, group: &mut GatheredGroup) 
     Ok(())
 }
 
-fn read_types(p: &mut OpParser<'_>, arity: Arity, types: &mut Vec<Type>) -> Result {
+fn read_types(p: &mut OpParser<'_>, arity: Arity, group: &mut GatheredGroup) -> Result {
+    let (is_required, types) = (!group.operands.is_empty(), &mut group.types);
     let mut read_one = |p: &mut OpParser<'_>| p.ty().map(|ty| types.push(ty));
     match arity {
         Arity::Single => read_one(p),
         Arity::VariadicOfVariadic(_) if p.is_at("(") => p.separated(|p| p.list(Delimiter::Paren, &mut read_one)),
         Arity::VariadicOfVariadic(_) => Ok(()),
         Arity::Optional | Arity::Variadic => {
-            let Some(first) = p.optional_type()? else { return Ok(()) };
+            let first = if is_required && arity == Arity::Variadic { Some(p.ty()?) } else { p.optional_type()? };
+            let Some(first) = first else { return Ok(()) };
             types.push(first);
             while arity == Arity::Variadic && p.eat(",") {
                 types.push(p.ty()?);

@@ -417,7 +417,8 @@ impl<'s> OpParser<'s> {
             Some(_) => self.error(format!("custom op '{written}' is unknown (tried '{namespace}.{short}' as well)")),
             None => {
                 let names: Vec<_> = self.cx.dialect_names().collect();
-                let message = format!("Dialect `{namespace}' not found for custom op '{written}' ");
+                let tried = if has_prefix { String::new() } else { format!(" (tried '{namespace}.{short}' as well)") };
+                let message = format!("Dialect `{namespace}' not found for custom op '{written}' {tried}");
                 self.error(message).with_note(
                     None,
                     format!("Available dialects: {} ; --load-dialect=FILE.td adds one", names.join(", ")),

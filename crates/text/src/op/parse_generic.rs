@@ -56,8 +56,13 @@ impl OpParser<'_> {
                 return Err(self.error("successors in non-terminator"));
             }
             self.expect("[")?;
+            if self.is_at("]") {
+                return Err(self.missing("expected list element"));
+            }
             self.separated(|p| p.successor().map(|block| state.successors.push(block)))?;
-            self.expect("]")?;
+            if !self.eat("]") {
+                return Err(self.missing("expected ',' or ']'"));
+            }
         }
         let properties = self.optional_properties("to close properties")?;
         if self.is_at("(") {

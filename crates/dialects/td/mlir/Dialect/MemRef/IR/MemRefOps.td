@@ -174,7 +174,7 @@ def MemRef_RankOp : MemRef_Op<"rank", "How many dimensions a buffer has", [Pure]
 }
 
 def MemRef_DimOp : MemRef_Op<"dim", "The size of one dimension",
-    [MemRef_NamesResults, MemRefsNormalizable, ConditionallySpeculatable, NoMemoryEffect, ShapedDimOpInterface]> {
+    [MemRef_NamesResults, MemRefsNormalizable, ConditionallySpeculatable, NoMemoryEffect]> {
   let arguments = (ins AnyNon0RankedOrUnrankedMemRef:$source, Index:$index);
   let results = (outs Index:$result);
   let assemblyFormat = "attr-dict $source `,` $index `:` type($source)";
@@ -203,16 +203,16 @@ class MemRef_ViewingOp<string mnemonic, string doc, list<Trait> traits = []>
   let hasVerifier = 1;
 }
 
-class MemRef_CastingOp<string mnemonic, string doc, list<Trait> traits = []>
-    : MemRef_ViewingOp<mnemonic, doc, [CastOpInterface, MemRefsNormalizable] # traits # [SameOperandsAndResultShape]> {
+// The cast interface compares the shapes and the element types.
+class MemRef_CastingOp<string mnemonic, string doc>
+    : MemRef_ViewingOp<mnemonic, doc, [CastOpInterface, MemRefsNormalizable]> {
   let arguments = (ins MemRef_Any:$source);
   let results = (outs MemRef_Any:$dest);
   let assemblyFormat = "$source attr-dict `:` type($source) `to` type($dest)";
   let hasVerifier = 0;
 }
 def MemRef_CastOp : MemRef_CastingOp<"cast", "The same buffer, with more or less of its shape and layout in the type">;
-def MemRef_MemorySpaceCastOp : MemRef_CastingOp<"memory_space_cast", "The same buffer, seen from another memory space",
-    [SameOperandsAndResultElementType]>;
+def MemRef_MemorySpaceCastOp : MemRef_CastingOp<"memory_space_cast", "The same buffer, seen from another memory space">;
 
 def AssumeAlignmentOp : MemRef_ViewingOp<"assume_alignment", "The same buffer, with a promise of its alignment",
     [SameOperandsAndResultType]> {
