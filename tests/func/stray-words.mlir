@@ -1,0 +1,16 @@
+// RUN: --split-input-file --verify-diagnostics --allow-unregistered-dialect
+
+func.func @integer_type_is_no_op_name() {
+  // expected-error @below {{expected operation name in quotes}}
+  %0 = arith.constant 1 i32
+}
+
+// -----
+
+// A name with no dot belongs to no dialect.
+"arith"() : () -> ()
+
+// -----
+
+// The warning about the dropped property need not be expected.
+%0 = "arith.constant"() <{value = 1, unknown}> : () -> i64
