@@ -43,8 +43,15 @@ fn parse_case(p: &mut OpParser<'_>, flag: Type) -> Result<Attribute> {
     let Some(width) = flag.integer_width() else {
         return Err(p.error_at(p.name_mark(), format!("operand #0 must be integer, but got '{flag}'")));
     };
-    let number = WideInt::from_le_bytes(128, &p.integer::<i128>()?.to_le_bytes());
-    Ok(Attribute::wide_integer(flag, &if width < 128 { number.truncate(width) } else { number.sign_extend(width) }))
+    if width <= 64 {
+        return Ok(Attribute::wide_integer(flag, &WideInt::from_u64(64, p.integer::<i128>()? as u64).truncate(width)));
+    }
+    let (mark, case) = (p.mark(), p.attribute_of_type(Some(flag))?);
+    if case.ty() == Some(flag) && case.as_wide_int().is_some() {
+        Ok(case)
+    } else {
+        Err(p.error_at(mark, "expected integer value"))
+    }
 }
 
 impl OpDirective for SwitchOpCasesDirective {
