@@ -107,7 +107,7 @@ impl Module {
             body.add_value(ty, slot, index);
         }
         body.properties.extend_from_slice(&state.properties);
-        let mut declared_regions = 0;
+        let mut declared_regions = state.variadic_regions;
         if let Some(spec) = name.spec() {
             let stored = &mut body.properties[record.first_property as usize..];
             for (index, &default) in defaults.iter().enumerate() {
@@ -115,8 +115,7 @@ impl Module {
                     stored[index] = default;
                 }
             }
-            declared_regions =
-                spec.regions.iter().filter(|region| !region.is_variadic).count() + state.variadic_regions;
+            declared_regions += spec.regions.iter().filter(|region| !region.is_variadic).count();
         }
         let id = OpId(body.key(slot));
         if declared_regions > 0 || !state.regions.is_empty() {

@@ -47,9 +47,11 @@ impl OpState {
         }
     }
 
-    /// Everything of `op` but its regions.
+    /// Everything of `op` but the content of its regions.
     pub fn from_op(op: Op<'_>) -> Self {
+        let declared = op.name().spec().map_or(&[][..], |spec| &spec.regions);
         Self {
+            variadic_regions: op.region_count().saturating_sub(declared.iter().filter(|it| !it.is_variadic).count()),
             operands: op.operands().map(ValueId::from).collect(),
             result_types: op.results().types().collect(),
             successors: op.successors().map(BlockId::from).collect(),
