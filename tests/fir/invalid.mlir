@@ -269,3 +269,12 @@ fir.declare_reduction @r : i32 init {
 ^bb0(%a: i32):
   fir.yield(%a : i32)
 }
+
+// -----
+
+func.func @f(%go: i1) {
+  // expected-error @below {{expects number of region weights to match number of regions: 1 vs 2}}
+  fir.if %go weights([1]) {
+  }
+  return
+}

@@ -26,7 +26,7 @@ fir.type_info @child extends !base : !child component_info {
 }
 
 fir.local {type = local} @plain : i32
-fir.local {type = local_init} @copied : !fir.ref<i32> init {
+fir.local {type = local_init} @copied : i32 init {
 ^bb0(%original: !fir.ref<i32>, %copy: !fir.ref<i32>):
   fir.yield(%copy : !fir.ref<i32>)
 } copy {

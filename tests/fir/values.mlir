@@ -26,6 +26,8 @@ func.func @conversions(%x: f32, %r: !fir.ref<f32>, %v: !fir.vector<4:ui32>, %b: 
   %4 = fir.convert %b : (!fir.box<!t>) -> !fir.class<none>
   %5 = fir.volatile_cast %r : (!fir.ref<f32>) -> !fir.ref<f32, volatile>
   %6 = fir.no_reassoc %x : f32
+  %7 = fir.alloca !fir.box<f32>
+  %8 = fir.volatile_cast %7 : (!fir.ref<!fir.box<f32>>) -> !fir.ref<!fir.box<f32, volatile>, volatile>
   return
 }
 

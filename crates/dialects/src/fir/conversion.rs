@@ -81,14 +81,23 @@ impl Verify for ConvertOp<'_> {
     }
 }
 
+/// Whether two types differ only in which of their outer references and descriptors are volatile.
+fn match_but_for_volatility(mut from: Type, mut to: Type) -> bool {
+    let peel = |ty: Type| {
+        let element = ty.described().or_else(|| ty.downcast().map(ReferenceType::ele_ty))?;
+        Some((ty.instance()?.definition(), element))
+    };
+    while let Some((one, other)) = peel(from).zip(peel(to)).filter(|(one, other)| one.0 == other.0) {
+        (from, to) = (one.1, other.1);
+    }
+    from == to
+}
+
 impl Verify for VolatileCastOp<'_> {
     fn verify(self) -> Result {
         let (from, to) = (self.value().ty(), self.res().ty());
-        let content = |ty: Type| {
-            let element = ty.described().or_else(|| ty.downcast().map(ReferenceType::ele_ty));
-            (ty.instance().map(|instance| instance.definition()), element.unwrap_or(ty))
-        };
-        require!(self, content(from) == content(to), "types must be identical except for volatility '{from}' / '{to}'");
+        let matches = match_but_for_volatility(from, to);
+        require!(self, matches, "types must be identical except for volatility '{from}' / '{to}'");
         Ok(())
     }
 }

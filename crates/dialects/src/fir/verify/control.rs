@@ -92,6 +92,16 @@ impl Verify for ResultOp<'_> {
 
 impl Verify for IfOp<'_> {
     fn verify(self) -> Result {
+        if let Some(weights) = self.region_weights().filter(|weights| !weights.is_empty()) {
+            let refuse = |message: String| Err(self.location().error(message));
+            if weights.len() != 2 {
+                let count = weights.len();
+                return refuse(format!("expects number of region weights to match number of regions: {count} vs 2"));
+            }
+            if weights.integers().all(|weight| weight == 0) {
+                return refuse("branch weights cannot all be zero".into());
+            }
+        }
         let is_complete = self.results().is_empty() || !self.else_region().is_empty();
         require!(self, is_complete, "must have an else block if defining values");
         Ok(())

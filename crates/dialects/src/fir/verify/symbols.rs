@@ -21,8 +21,10 @@ impl Verify for TypeInfoOp<'_> {
 
 impl VerifyRegions for LocalitySpecifierOp<'_> {
     fn verify_regions(self) -> Result {
-        let (ty, location) = (self.type_(), self.location());
-        if let Some(found) = self.regions().flat_map(|region| region.arguments().types()).find(|&found| found != ty) {
+        // The regions take an address where the type that the op names is what gets allocated.
+        let mut argument_types = self.regions().flat_map(|region| region.arguments().types());
+        let (ty, location) = (argument_types.next().unwrap_or(self.type_()), self.location());
+        if let Some(found) = argument_types.find(|&found| found != ty) {
             return Err(location.error(format!("Region argument type mismatch: got '{found}' expected '{ty}'.")));
         }
         self.check_step("init", self.init_region(), 2, Some(ty))?;
