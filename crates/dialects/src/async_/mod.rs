@@ -1,5 +1,6 @@
 //! The `async` dialect: concurrent tasks, and the coroutines and runtime calls that they lower to.
 
+mod canonicalize;
 mod interfaces;
 mod syntax;
 mod types;

@@ -1,14 +1,17 @@
 //! The `func` dialect: functions and calls.
 
+mod canonicalize;
 mod interfaces;
 mod syntax;
 mod transform;
 mod verify;
 
 use mlirs_ir::Dialect;
+use mlirs_pass::AttachMaterializer;
 
 include!(concat!(env!("OUT_DIR"), "/func.rs"));
 
 fn attach(dialect: Dialect) {
     transform::attach(dialect);
+    dialect.attach_materializer(canonicalize::materialize);
 }

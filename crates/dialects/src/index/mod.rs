@@ -1,12 +1,15 @@
 //! The `index` dialect: arithmetic on `index`, whose width is the target's.
 
+mod canonicalize;
+mod fold;
 mod interfaces;
 
 use mlirs_ir::Dialect;
-use mlirs_pass::{AlwaysInline, AttachInliner};
+use mlirs_pass::{AlwaysInline, AttachInliner, AttachMaterializer};
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
 fn attach(dialect: Dialect) {
     dialect.attach_inliner(AlwaysInline);
+    dialect.attach_materializer(fold::materialize);
 }

@@ -60,8 +60,10 @@ impl DialectEncoding for Encoding {
     fn read_attribute(&self, reader: &mut EntryReader<'_, '_>) -> Result<Option<Attribute>> {
         let code = reader.number()?;
         let layout = usize::try_from(code).ok().and_then(|code| LAYOUTS.get(code));
-        let known = layout.and_then(|&(mnemonic, fields)| Some((super::DIALECT.get().attribute_definition(mnemonic)?, fields)));
-        let (definition, fields) = known.ok_or_else(|| reader.error(format_args!("expected the code of an llvm attribute, but found {code}")))?;
+        let known =
+            layout.and_then(|&(mnemonic, fields)| Some((super::DIALECT.get().attribute_definition(mnemonic)?, fields)));
+        let (definition, fields) = known
+            .ok_or_else(|| reader.error(format_args!("expected the code of an llvm attribute, but found {code}")))?;
         let values = fields.iter().map(|&field| read(reader, field)).collect::<Result<Vec<_>>>()?;
         let mut parameters: Vec<Param<'_>> = values.iter().map(ParamValue::as_param).collect();
         parameters.resize(definition.spec().parameters.len(), Param::Absent);
@@ -70,7 +72,9 @@ impl DialectEncoding for Encoding {
 
     fn write_attribute(&self, attribute: Attribute, writer: &mut EntryWriter<'_>) -> bool {
         let Some(instance) = attribute.instance() else { return false };
-        let Some(code) = LAYOUTS.iter().position(|layout| layout.0 == instance.definition().short_name()) else { return false };
+        let Some(code) = LAYOUTS.iter().position(|layout| layout.0 == instance.definition().short_name()) else {
+            return false;
+        };
         let fields = LAYOUTS[code].1;
         let (placed, unplaced) = instance.parameters().split_at(fields.len());
         let is_lost = |(field, value): (&Field, &Param<'_>)| matches!(field, Text | Node) && value.is_empty();

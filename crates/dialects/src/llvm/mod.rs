@@ -23,6 +23,7 @@
 mod bytecode;
 #[doc(hidden)]
 pub mod dwarf;
+mod fold;
 mod interfaces;
 mod layout;
 mod structs;
@@ -33,6 +34,7 @@ mod verify;
 
 pub use interfaces::GEPIndex;
 use mlirs_ir::Dialect;
+use mlirs_pass::AttachMaterializer;
 pub use structs::SetBodyError;
 pub use types::is_compatible_type;
 
@@ -40,6 +42,7 @@ include!(concat!(env!("OUT_DIR"), "/llvm.rs"));
 
 fn attach(dialect: Dialect) {
     transform::attach(dialect);
+    dialect.attach_materializer(fold::materialize);
     types::define_predicates(dialect);
     layout::attach(dialect);
     mlirs_bytecode::AttachEncoding::attach_encoding(dialect, bytecode::Encoding);

@@ -25,15 +25,20 @@ fn memrefs_alike(inputs: &[Type], outputs: &[Type]) -> Option<(Type, Type)> {
     (from.is_memref() && to.is_memref() && from.element_type() == to.element_type()).then_some((from, to))
 }
 
+/// What `memref.cast` accepts.
+pub(super) fn are_cast_compatible(inputs: &[Type], outputs: &[Type]) -> bool {
+    let Some((from, to)) = memrefs_alike(inputs, outputs) else { return false };
+    from.memory_space() == to.memory_space()
+        && match (from.shape(), to.shape()) {
+            (Some(before), Some(after)) => may_all_be_equal(before, after) && may_have_same_layout(from, to),
+            (None, None) => false,
+            _ => true,
+        }
+}
+
 impl<'a> CastOpInterface<'a> for CastOp<'a> {
     fn are_cast_compatible(&self, inputs: &[Type], outputs: &[Type]) -> bool {
-        let Some((from, to)) = memrefs_alike(inputs, outputs) else { return false };
-        from.memory_space() == to.memory_space()
-            && match (from.shape(), to.shape()) {
-                (Some(before), Some(after)) => may_all_be_equal(before, after) && may_have_same_layout(from, to),
-                (None, None) => false,
-                _ => true,
-            }
+        are_cast_compatible(inputs, outputs)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The `memref` dialect: allocating, accessing and viewing buffers.
 
+mod canonicalize;
 mod dma;
+mod fold;
 mod interfaces;
 mod layout;
 mod syntax;
@@ -11,9 +13,11 @@ mod verify_view;
 
 pub use layout::StridedLayout;
 use mlirs_ir::Dialect;
+use mlirs_pass::AttachMaterializer;
 
 include!(concat!(env!("OUT_DIR"), "/memref.rs"));
 
 fn attach(dialect: Dialect) {
     transform::attach(dialect);
+    dialect.attach_materializer(crate::arith::materialize);
 }

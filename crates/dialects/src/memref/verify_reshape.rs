@@ -77,7 +77,7 @@ fn runs(op: Op<'_>, reassociation: &[Attribute], collapsed: &[i64], expanded: &[
 }
 
 /// The type that `source` has in a new `shape`: dense if it is dense, and else with the strides that `regroup` finds.
-fn regrouped(source: Type, shape: &[i64], regroup: impl FnOnce(&[i64]) -> Option<Vec<i64>>) -> Option<Type> {
+pub(super) fn regrouped(source: Type, shape: &[i64], regroup: impl FnOnce(&[i64]) -> Option<Vec<i64>>) -> Option<Type> {
     if has_identity_layout(source) {
         return Type::memref(shape, source.element_type()?, None, source.memory_space()).ok();
     }
@@ -85,7 +85,7 @@ fn regrouped(source: Type, shape: &[i64], regroup: impl FnOnce(&[i64]) -> Option
     StridedLayout { strides: regroup(&layout.strides)?, ..layout }.memref(shape, source).ok()
 }
 
-fn expanded_strides(runs: &[Range<usize>], expanded: &[i64], collapsed_strides: &[i64]) -> Vec<i64> {
+pub(super) fn expanded_strides(runs: &[Range<usize>], expanded: &[i64], collapsed_strides: &[i64]) -> Vec<i64> {
     let mut strides = vec![1; expanded.len()];
     for (run, &innermost) in runs.iter().zip(collapsed_strides) {
         let mut stride = innermost;
@@ -98,7 +98,7 @@ fn expanded_strides(runs: &[Range<usize>], expanded: &[i64], collapsed_strides: 
 }
 
 /// The stride of a run of dimensions taken as one; `None` if there are known to be gaps in it.
-fn collapsed_stride(sizes: &[i64], strides: &[i64]) -> Option<i64> {
+pub(super) fn collapsed_stride(sizes: &[i64], strides: &[i64]) -> Option<i64> {
     // The stride of a dimension of size 1 means nothing, and a dynamic size may turn out to be 1.
     let innermost = sizes.iter().rposition(|&size| size != 1).unwrap_or(0);
     let stride = if innermost > 0 && sizes[innermost] == DYNAMIC { DYNAMIC } else { *strides.get(innermost)? };

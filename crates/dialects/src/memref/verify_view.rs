@@ -8,10 +8,10 @@ use super::{ReinterpretCastOp, SubViewOp, TransposeOp, ViewOp};
 use crate::support::checks::{dynamic_count, verify_mixed_list};
 
 /// An op's offsets, sizes and strides, with [`DYNAMIC`] for those that are operands.
-struct Slice {
-    offsets: Vec<i64>,
-    sizes: Vec<i64>,
-    strides: Vec<i64>,
+pub(super) struct Slice {
+    pub(super) offsets: Vec<i64>,
+    pub(super) sizes: Vec<i64>,
+    pub(super) strides: Vec<i64>,
 }
 
 impl Slice {
@@ -52,7 +52,7 @@ impl Slice {
     }
 
     /// The layout of this slice of a buffer that has the layout `whole`.
-    fn layout_in(&self, whole: &StridedLayout) -> StridedLayout {
+    pub(super) fn layout_in(&self, whole: &StridedLayout) -> StridedLayout {
         let scaled = |numbers: &[i64]| -> Vec<i64> {
             numbers.iter().zip(&whole.strides).map(|(&number, &stride)| product(number, stride)).collect()
         };
@@ -63,7 +63,7 @@ impl Slice {
     }
 
     /// Why this slice is known not to fit in a buffer of `shape`.
-    fn overrun(&self, shape: &[i64]) -> Option<String> {
+    pub(super) fn overrun(&self, shape: &[i64]) -> Option<String> {
         shape.iter().enumerate().find_map(|(dimension, &limit)| {
             let (offset, size, stride) = (self.offsets[dimension], self.sizes[dimension], self.strides[dimension]);
             if limit == DYNAMIC || offset == DYNAMIC {
@@ -208,7 +208,7 @@ const MAX_MAPPED_RANK: usize = 64;
 
 impl TransposeOp<'_> {
     /// The source dimension for each of the result's; `None` if the map is not a permutation.
-    fn order(self) -> Option<Vec<usize>> {
+    pub(super) fn order(self) -> Option<Vec<usize>> {
         let map = self.permutation().as_affine_map().filter(|map| map.results.len() == map.dims as usize)?;
         let mut is_taken = vec![false; map.results.len()];
         let take = |expr: &mlirs_ir::AffineExpr| {

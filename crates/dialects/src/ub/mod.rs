@@ -4,8 +4,7 @@ mod fold;
 
 pub(crate) use fold::materialize;
 use mlirs_ir::Dialect;
-use mlirs_pass::AttachMaterializer;
-use mlirs_pass::{AlwaysInline, AttachInliner};
+use mlirs_pass::{AlwaysInline, AttachInliner, AttachMaterializer};
 
 include!(concat!(env!("OUT_DIR"), "/ub.rs"));
 

@@ -52,10 +52,16 @@ defvar LLVM_typeOnly = "attr-dict `:` type($res)";
 let hasVerifier = 1 in {
   def LLVM_ConstantOp : LLVM_Def<"mlir.constant", "A number, string or aggregate", [Pure, ConstantLike],
       (ins AnyAttr:$value), LLVM_anyResult, !strconcat("`(` $value `)` ", LLVM_typeOnly)>;
-  def LLVM_ZeroOp : LLVM_Def<"mlir.zero", "Zero or null", [Pure, ConstantLike], (ins), LLVM_anyResult, LLVM_typeOnly>;
+  def LLVM_ZeroOp : LLVM_Def<"mlir.zero", "Zero or null", [Pure, ConstantLike], (ins), LLVM_anyResult, LLVM_typeOnly> {
+    let hasFolder = 1;
+  }
 }
-def LLVM_UndefOp : LLVM_Def<"mlir.undef", "Any value", [Pure, ConstantLike], (ins), LLVM_anyResult, LLVM_typeOnly>;
-def LLVM_PoisonOp : LLVM_Def<"mlir.poison", "Poison", [Pure, ConstantLike], (ins), LLVM_anyResult, LLVM_typeOnly>;
+def LLVM_UndefOp : LLVM_Def<"mlir.undef", "Any value", [Pure, ConstantLike], (ins), LLVM_anyResult, LLVM_typeOnly> {
+  let hasFolder = 1;
+}
+def LLVM_PoisonOp : LLVM_Def<"mlir.poison", "Poison", [Pure, ConstantLike], (ins), LLVM_anyResult, LLVM_typeOnly> {
+  let hasFolder = 1;
+}
 def LLVM_NoneTokenOp : LLVM_Def<"mlir.none", "The empty token", [Pure], (ins), (outs LLVM_TokenType:$res), LLVM_typeOnly>;
 
 //--- Arithmetic.
@@ -75,9 +81,13 @@ def LLVM_SDivOp : LLVM_Binary<"sdiv", "Divides signed integers", LLVM_Exact, LLV
 def LLVM_URemOp : LLVM_Binary<"urem", "The remainder of unsigned division", LLVM_NoPromise, LLVM_mayTrap>;
 def LLVM_SRemOp : LLVM_Binary<"srem", "The remainder of signed division", LLVM_NoPromise, LLVM_mayTrap>;
 def LLVM_AndOp : LLVM_Binary<"and", "Bitwise and", LLVM_NoPromise>;
-def LLVM_OrOp : LLVM_Binary<"or", "Bitwise or", LLVM_Disjoint>;
+def LLVM_OrOp : LLVM_Binary<"or", "Bitwise or", LLVM_Disjoint> {
+  let hasFolder = 1;
+}
 def LLVM_XOrOp : LLVM_Binary<"xor", "Bitwise exclusive or", LLVM_NoPromise>;
-def LLVM_ShlOp : LLVM_Binary<"shl", "Shifts left", LLVM_NoOverflow>;
+def LLVM_ShlOp : LLVM_Binary<"shl", "Shifts left", LLVM_NoOverflow> {
+  let hasFolder = 1;
+}
 def LLVM_LShrOp : LLVM_Binary<"lshr", "Shifts right, filling with zeros", LLVM_Exact>;
 def LLVM_AShrOp : LLVM_Binary<"ashr", "Shifts right, filling with the sign", LLVM_Exact>;
 def LLVM_FAddOp : LLVM_FloatBinary<"fadd", "Adds floats">;
@@ -98,7 +108,9 @@ class LLVM_Compare<string mnemonic, string doc, Attr kind, Type type, LLVM_Promi
   let hasCustomAssemblyFormat = 1;
 }
 def LLVM_ICmpOp : LLVM_Compare<"icmp", "Compares integers or pointers", ICmpPredicate,
-                               AnyTypeOf<[LLVM_Ints, LLVM_Pointers]>, LLVM_NoPromise>;
+                               AnyTypeOf<[LLVM_Ints, LLVM_Pointers]>, LLVM_NoPromise> {
+  let hasFolder = 1;
+}
 def LLVM_FCmpOp : LLVM_Compare<"fcmp", "Compares floats", FCmpPredicate, LLVM_Floats, LLVM_Fastmath>;
 
 def LLVM_SelectOp : LLVM_Def<"select", "Chooses one of two values",
@@ -115,13 +127,19 @@ class LLVM_Cast<string mnemonic, string doc, Type from, Type to, LLVM_Promise pr
                promise.before # " $arg " # promise.after # " attr-dict `:` type($arg) `to` type($res)">;
 
 let hasVerifier = 1 in {
-  def LLVM_BitcastOp : LLVM_Cast<"bitcast", "The same bits as another type", LLVM_AnyNonAggregate, LLVM_AnyNonAggregate>;
+  def LLVM_BitcastOp : LLVM_Cast<"bitcast", "The same bits as another type", LLVM_AnyNonAggregate, LLVM_AnyNonAggregate> {
+    let hasFolder = 1;
+  }
   def LLVM_SExtOp : LLVM_Cast<"sext", "Widens a signed integer", LLVM_Ints, LLVM_Ints>;
-  def LLVM_ZExtOp : LLVM_Cast<"zext", "Widens an unsigned integer", LLVM_Ints, LLVM_Ints, LLVM_NonNegative>;
+  def LLVM_ZExtOp : LLVM_Cast<"zext", "Widens an unsigned integer", LLVM_Ints, LLVM_Ints, LLVM_NonNegative> {
+    let hasFolder = 1;
+  }
   def LLVM_IntToPtrOp : LLVM_Cast<"inttoptr", "An integer as a pointer", LLVM_Ints, LLVM_Pointers, LLVM_Dereferenceable>;
 }
 def LLVM_PtrToIntOp : LLVM_Cast<"ptrtoint", "A pointer as an integer", LLVM_Pointers, LLVM_Ints>;
-def LLVM_AddrSpaceCastOp : LLVM_Cast<"addrspacecast", "A pointer in another address space", LLVM_Pointers, LLVM_Pointers>;
+def LLVM_AddrSpaceCastOp : LLVM_Cast<"addrspacecast", "A pointer in another address space", LLVM_Pointers, LLVM_Pointers> {
+  let hasFolder = 1;
+}
 def LLVM_TruncOp : LLVM_Cast<"trunc", "Drops an integer's high bits", LLVM_Ints, LLVM_Ints, LLVM_NoOverflow>;
 def LLVM_SIToFPOp : LLVM_Cast<"sitofp", "A signed integer as a float", LLVM_Ints, LLVM_Floats>;
 def LLVM_UIToFPOp : LLVM_Cast<"uitofp", "An unsigned integer as a float", LLVM_Ints, LLVM_Floats, LLVM_NonNegative>;
@@ -148,9 +166,13 @@ class LLVM_FieldFormat<string part> : StrFunc<"$container `` $position attr-dict
 let hasVerifier = 1 in {
   def LLVM_ShuffleVectorOp : LLVM_Def<"shufflevector", "Chosen lanes of two vectors", [Pure, AllTypesMatch<["v1", "v2"]>],
       (ins LLVM_AnyVector:$v1, LLVM_AnyVector:$v2, DenseI32ArrayAttr:$mask), (outs LLVM_AnyVector:$res),
-      "$v1 `,` $v2 $mask attr-dict `:` type($v1) custom<ShuffleType>(ref(type($v1)), type($res), ref($mask))">;
+      "$v1 `,` $v2 $mask attr-dict `:` type($v1) custom<ShuffleType>(ref(type($v1)), type($res), ref($mask))"> {
+    let hasFolder = 1;
+  }
   def LLVM_ExtractValueOp : LLVM_Def<"extractvalue", "One field of a struct or array", [Pure],
-      (ins LLVM_AnyAggregate:$container, DenseI64ArrayAttr:$position), LLVM_anyResult, LLVM_FieldFormat<"res">.result>;
+      (ins LLVM_AnyAggregate:$container, DenseI64ArrayAttr:$position), LLVM_anyResult, LLVM_FieldFormat<"res">.result> {
+    let hasFolder = 1;
+  }
   def LLVM_InsertValueOp : LLVM_Def<"insertvalue", "A struct or array with one field replaced",
       [Pure, AllTypesMatch<["container", "res"]>],
       (ins LLVM_AnyAggregate:$container, LLVM_PrimitiveType:$value, DenseI64ArrayAttr:$position),
@@ -180,7 +202,9 @@ let hasVerifier = 1 in {
            TypeAttr:$elem_type, GEPNoWrapFlagsProp:$noWrapFlags), (outs LLVM_Pointers:$res), [{
         ($noWrapFlags^)? $base `[` custom<GEPIndices>($dynamicIndices, $rawConstantIndices) `]` attr-dict
         `:` functional-type(operands, results) `,` $elem_type
-      }]>;
+      }]> {
+    let hasFolder = 1;
+  }
 
   def LLVM_LoadOp : LLVM_Def<"load", "Reads memory",
       LLVM_accessTraits # LLVM_ownEffects # [DereferenceableOpInterface]<Trait>,

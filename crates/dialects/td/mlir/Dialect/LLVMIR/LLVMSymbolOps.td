@@ -90,7 +90,9 @@ class LLVM_Address<string mnemonic, string doc, Attr kind, string name, list<Tra
 def LLVM_AddressOfOp
     : LLVM_Address<"mlir.addressof", "The address of a global or function", FlatSymbolRefAttr, "global_name">;
 def LLVM_DSOLocalEquivalentOp : LLVM_Address<"dso_local_equivalent",
-    "The address of a function's stand-in within the linkage unit", FlatSymbolRefAttr, "function_name">;
+    "The address of a function's stand-in within the linkage unit", FlatSymbolRefAttr, "function_name"> {
+  let hasFolder = 1;
+}
 let hasVerifier = 1 in
 def LLVM_BlockAddressOp
     : LLVM_Address<"blockaddress", "The address of a tagged block", LLVM_BlockAddressAttr, "block_addr", []>;

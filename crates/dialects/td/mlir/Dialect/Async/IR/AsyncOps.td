@@ -77,7 +77,9 @@ def Async_ReturnOp : Async_SimpleOp<"return", "Ends an async function with the c
 
 // An allocation, so that two groups of one size are never merged.
 def Async_CreateGroupOp : Async_SimpleOp<"create_group", "Makes an empty group that expects so many members",
-    (ins Index:$size), (outs Res<Async_GroupType, "", [MemAlloc]>:$result), "$size `:` type($result) attr-dict">;
+    (ins Index:$size), (outs Res<Async_GroupType, "", [MemAlloc]>:$result), "$size `:` type($result) attr-dict"> {
+  let hasCanonicalizer = 1;
+}
 def Async_AddToGroupOp : Async_SimpleOp<"add_to_group", "Puts a token or value in a group, giving its position",
     (ins Async_AnyValueOrTokenType:$operand, Async_GroupType:$group), (outs Index:$rank),
     "$operand `,` $group `:` type($operand) attr-dict">;

@@ -17,6 +17,10 @@ class Complex_Op<string mnemonic, string doc, list<Trait> traits = []>
 
 defvar Complex_Floats = Complex<AnyFloat>;
 
+class Complex_IsAmong<string name, list<string> names> {
+  bit holds = !not(!empty(!filter(listed, names, !eq(listed, name))));
+}
+
 class Complex_IsElement<string part, string role>
     : TypesMatchWith<"complex element type matches " # role # " type", "complex", part,
                      "::llvm::cast<ComplexType>($_self).getElementType()">;
@@ -37,6 +41,7 @@ def CreateOp : Complex_Op<"create", "Joins a real and an imaginary part",
   let arguments = (ins AnyFloat:$real, AnyFloat:$imaginary);
   let results = (outs Complex_Floats:$complex);
   let assemblyFormat = "$real `,` $imaginary attr-dict `:` type($complex)";
+  let hasFolder = 1;
 }
 
 def BitcastOp : Complex_Op<"bitcast", "Reads a complex number's bits as one integer or float, or the reverse"> {
@@ -44,6 +49,8 @@ def BitcastOp : Complex_Op<"bitcast", "Reads a complex number's bits as one inte
   let results = (outs AnyType:$result);
   let assemblyFormat = "$operand attr-dict `:` type($operand) `to` type($result)";
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 //--- Functions of one number. In the lists, the mnemonic is the name in lower case.
@@ -62,7 +69,10 @@ foreach part = [
   ["Angle", "result", "The angle from the positive real axis"],
 ] in
   def part[0] # Op : Complex_UnaryOp<!tolower(part[0]), part[2], Complex_IsElement<part[1], "result">,
-                                     !dag(outs, [AnyFloat], [part[1]])>;
+                                     !dag(outs, [AnyFloat], [part[1]])> {
+    let hasFolder = Complex_IsAmong<part[0], ["Re", "Im"]>.holds;
+    let hasCanonicalizer = hasFolder;
+  }
 
 foreach function = [
   ["Neg", "Flips the sign of both parts"],
@@ -80,7 +90,9 @@ foreach function = [
   ["Tanh", "The hyperbolic tangent"],
 ] in
   def function[0] # Op : Complex_UnaryOp<!tolower(function[0]), function[1], SameOperandsAndResultType,
-                                         (outs Complex_Floats:$result)>;
+                                         (outs Complex_Floats:$result)> {
+    let hasFolder = Complex_IsAmong<function[0], ["Neg", "Conj", "Exp", "Log"]>.holds;
+  }
 
 //--- Functions of two.
 
@@ -95,6 +107,7 @@ foreach function = [
   def function[0] # Op : Complex_Op<!tolower(function[0]), function[1],
                                     [SameOperandsAndResultType, Elementwise, ArithFastMathInterface]> {
     let arguments = !con((ins Complex_Floats:$lhs, Complex_Floats:$rhs), Arith_FastMathArgument);
+    let hasFolder = Complex_IsAmong<function[0], ["Add", "Sub", "Mul", "Div"]>.holds;
     let results = (outs Complex_Floats:$result);
     let assemblyFormat = Arith_ThenFastMath<"$lhs `,` $rhs">.format # "attr-dict `:` type($result)";
   }

@@ -58,6 +58,7 @@ def CallIndirectOp : Func_Op<"call_indirect", "Calls a function that is given as
                        OptionalAttr<DictArrayAttr>:$arg_attrs, OptionalAttr<DictArrayAttr>:$res_attrs);
   let results = (outs Variadic<AnyType>:$results);
   let assemblyFormat = "$callee `(` $callee_operands `)` attr-dict `:` type($callee)";
+  let hasCanonicalizer = 1;
 }
 
 def ConstantOp : Func_Op<"constant", "A named function, as a value",

@@ -17,8 +17,11 @@ class IndexOp<string mnemonic, string doc, list<Trait> traits> : Op<IndexDialect
 class IndexBinaryOp<string mnemonic, string doc, list<Trait> traits = [Pure]> : IndexOp<mnemonic, doc, traits> {
   let arguments = (ins Index:$lhs, Index:$rhs);
   let assemblyFormat = "$lhs `,` $rhs attr-dict";
+  let hasFolder = 1;
 }
-class IndexCommutativeOp<string mnemonic, string doc> : IndexBinaryOp<mnemonic, doc, [Commutative, Pure]>;
+class IndexCommutativeOp<string mnemonic, string doc> : IndexBinaryOp<mnemonic, doc, [Commutative, Pure]> {
+  let hasCanonicalizer = 1;
+}
 // Dividing by zero is undefined, so these must not run early.
 class IndexDivisionOp<string mnemonic, string doc> : IndexBinaryOp<mnemonic, doc, [NoMemoryEffect]>;
 
@@ -48,6 +51,7 @@ class IndexCastOp<string mnemonic, string filler>
   let arguments = (ins AnyTypeOf<[AnyInteger, Index]>:$input);
   let results = (outs AnyTypeOf<[AnyInteger, Index]>:$output);
   let assemblyFormat = "$input attr-dict `:` type($input) `to` type($output)";
+  let hasFolder = 1;
 }
 def Index_CastSOp : IndexCastOp<"casts", "the sign">;
 def Index_CastUOp : IndexCastOp<"castu", "zeros">;
@@ -56,6 +60,8 @@ def Index_CmpOp : IndexOp<"cmp", "Compares two indices", [Pure]> {
   let arguments = (ins IndexCmpPredicateAttr:$pred, Index:$lhs, Index:$rhs);
   let results = (outs I1:$result);
   let assemblyFormat = "`` $pred `(` $lhs `,` $rhs `)` attr-dict";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Index_SizeOfOp : IndexOp<"sizeof", "The width of `index` in bits", [Pure]> {

@@ -22,6 +22,7 @@ class Math_IntegerOp<string mnemonic, string doc, dag operands = (ins SignlessIn
   let arguments = operands;
   let results = (outs SignlessIntegerOrIndexLike:$result);
   let assemblyFormat = format # " attr-dict `:` type($result)";
+  let hasFolder = 1;
 }
 
 def Math_AbsIOp : Math_IntegerOp<"absi", "The magnitude of an integer">;
@@ -62,8 +63,11 @@ foreach function = [
   ["Erf", "The error function"],
   ["Erfc", "1 less the error function"],
 ] in
-  def Math_ # function[0] # Op : Math_FloatOp<!tolower(function[0]), function[1]>;
+  def Math_ # function[0] # Op : Math_FloatOp<!tolower(function[0]), function[1]> {
+    let hasFolder = !and(!ne(function[0], "Rsqrt"), !ne(function[0], "Cbrt"));
+  }
 
+let hasFolder = 1 in
 foreach ratio = [["Sin", "sine"], ["Cos", "cosine"], ["Tan", "tangent"]] in {
   defvar name = !tolower(ratio[0]);
   def Math_ # ratio[0] # Op : Math_FloatOp<name, "The " # ratio[1] # " of an angle in radians">;
@@ -73,7 +77,9 @@ foreach ratio = [["Sin", "sine"], ["Cos", "cosine"], ["Tan", "tangent"]] in {
 }
 
 class Math_FloatBinaryOp<string mnemonic, string doc>
-    : Math_FloatOp<mnemonic, doc, (ins FloatLike:$lhs, FloatLike:$rhs), "$lhs `,` $rhs">;
+    : Math_FloatOp<mnemonic, doc, (ins FloatLike:$lhs, FloatLike:$rhs), "$lhs `,` $rhs"> {
+  let hasFolder = 1;
+}
 def Math_Atan2Op : Math_FloatBinaryOp<"atan2", "The angle of the point whose y and x are given">;
 def Math_CopySignOp : Math_FloatBinaryOp<"copysign", "The first float with the sign of the second">;
 def Math_PowFOp : Math_FloatBinaryOp<"powf", "A float to a float's power">;
@@ -90,6 +96,7 @@ def Math_SincosOp : Math_FloatOp<"sincos", "The sine and the cosine of one angle
   let results = (outs FloatLike:$sin, FloatLike:$cos);
 }
 
+let hasFolder = 1 in
 foreach test = [
   ["IsFinite", "neither infinite nor a NaN"],
   ["IsInf", "infinite"],

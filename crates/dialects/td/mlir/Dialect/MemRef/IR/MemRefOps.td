@@ -42,6 +42,7 @@ class MemRef_AllocatingOp<string mnemonic, string doc, Resource resource, list<T
   let results = (outs Res<AnyMemRef, "", [MemAlloc<resource, 0, FullEffect>]>:$memref);
   let assemblyFormat = "`(` $dynamicSizes `)` (`` `[` $symbolOperands^ `]`)? attr-dict `:` type($memref)";
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 def MemRef_AllocOp : MemRef_AllocatingOp<"alloc", "Allocates a buffer on the heap", DefaultResource>;
 def MemRef_AllocaOp : MemRef_AllocatingOp<"alloca", "Allocates a buffer that lasts until its scope ends",
@@ -55,11 +56,13 @@ def MemRef_ReallocOp : MemRef_Op<"realloc", "Resizes a heap buffer, keeping the 
   let results = (outs Res<line, "", [MemAllocAt<1, FullEffect>]>);
   let assemblyFormat = "$source (`(` $dynamicResultSize^ `)`)? attr-dict `:` type($source) `to` type(results)";
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def MemRef_DeallocOp : MemRef_Op<"dealloc", "Frees a heap buffer", [MemRefsNormalizable]> {
   let arguments = (ins Arg<MemRef_Any, "", [MemFreeAt<0, FullEffect>]>:$memref);
   let assemblyFormat = "$memref attr-dict `:` type($memref)";
+  let hasFolder = 1;
 }
 
 def MemRef_AllocaScopeOp : MemRef_Op<"alloca_scope", "Runs its region, then frees what `alloca` made in it",
@@ -68,6 +71,7 @@ def MemRef_AllocaScopeOp : MemRef_Op<"alloca_scope", "Runs its region, then free
   let results = (outs Variadic<AnyType>:$results);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let hasCustomAssemblyFormat = 1;
+  let hasCanonicalizer = 1;
 }
 
 def MemRef_AllocaScopeReturnOp : MemRef_Op<"alloca_scope.return", "Ends an `alloca_scope` with its results",
@@ -102,6 +106,7 @@ class MemRef_AccessOp<string mnemonic, string doc, Trait element, dag value, Mem
                                    DefaultValuedOptionalAttr<BoolAttr, "false">:$nontemporal), MemRef_Alignment);
   let assemblyFormat = !if(!empty(value), "", "$value `,` ") # "$memref `[` $indices `]` attr-dict `:` type($memref)";
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 def LoadOp : MemRef_AccessOp<"load", "Reads one element",
     MemRef_IsElement<"result", "result type matches element type of 'memref'">, (ins), MemRead> {
@@ -115,6 +120,8 @@ def CopyOp : MemRef_Op<"copy", "Copies every element to a buffer of the same sha
   let arguments = (ins Arg<MemRef_Any, "", [MemReadAt<0, FullEffect>]>:$source,
                        Arg<MemRef_Any, "", [MemWriteAt<0, FullEffect>]>:$target);
   let assemblyFormat = "$source `,` $target attr-dict `:` type($source) `to` type($target)";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def MemRef_PrefetchOp : MemRef_Op<"prefetch", "Hints that an element will soon be needed"> {
@@ -122,6 +129,7 @@ def MemRef_PrefetchOp : MemRef_Op<"prefetch", "Hints that an element will soon b
                        ConfinedAttr<I32Attr, [IntMinValue<0>, IntMaxValue<3>]>:$localityHint, BoolAttr:$isDataCache);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 defvar MemRef_Number = AnyTypeOf<[AnySignlessInteger, AnyFloat]>;
@@ -136,6 +144,7 @@ let hasVerifier = 1 in {
     let assemblyFormat = [{
       $kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)
     }];
+    let hasFolder = 1;
   }
 
   def GenericAtomicRMWOp : MemRef_Op<"generic_atomic_rmw", "Replaces an element in one step by its region's result",
@@ -157,11 +166,13 @@ let hasVerifier = 1 in {
   def MemRef_DmaStartOp : MemRef_Op<"dma_start", "Starts a copy in the background, tracked by an element of a tag"> {
     let arguments = (ins Variadic<AnyType>:$operands);
     let hasCustomAssemblyFormat = 1;
+    let hasFolder = 1;
   }
 
   def MemRef_DmaWaitOp : MemRef_Op<"dma_wait", "Waits for the copy that an element of a tag tracks"> {
     let arguments = (ins AnyMemRef:$tagMemRef, Variadic<Index>:$tagIndices, Index:$numElements);
     let assemblyFormat = "$tagMemRef `[` $tagIndices `]` `,` $numElements attr-dict `:` type($tagMemRef)";
+    let hasFolder = 1;
   }
 }
 
@@ -171,6 +182,7 @@ def MemRef_RankOp : MemRef_Op<"rank", "How many dimensions a buffer has", [Pure]
   let arguments = (ins MemRef_Any:$memref);
   let results = (outs Index);
   let assemblyFormat = "$memref attr-dict `:` type($memref)";
+  let hasFolder = 1;
 }
 
 def MemRef_DimOp : MemRef_Op<"dim", "The size of one dimension",
@@ -178,6 +190,8 @@ def MemRef_DimOp : MemRef_Op<"dim", "The size of one dimension",
   let arguments = (ins AnyNon0RankedOrUnrankedMemRef:$source, Index:$index);
   let results = (outs Index:$result);
   let assemblyFormat = "attr-dict $source `,` $index `:` type($source)";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 let assemblyFormat = "$source `:` type($source) `->` type(results) attr-dict" in {
@@ -193,6 +207,7 @@ let assemblyFormat = "$source `:` type($source) `->` type(results) attr-dict" in
     let arguments = (ins AnyStridedMemRef:$source);
     let results = (outs AnyStridedMemRefOfRank<0>:$base_buffer, Index:$offset, Variadic<Index>:$sizes,
                         Variadic<Index>:$strides);
+    let hasCanonicalizer = 1;
   }
 }
 
@@ -210,6 +225,7 @@ class MemRef_CastingOp<string mnemonic, string doc>
   let results = (outs MemRef_Any:$dest);
   let assemblyFormat = "$source attr-dict `:` type($source) `to` type($dest)";
   let hasVerifier = 0;
+  let hasFolder = 1;
 }
 def MemRef_CastOp : MemRef_CastingOp<"cast", "The same buffer, with more or less of its shape and layout in the type">;
 def MemRef_MemorySpaceCastOp : MemRef_CastingOp<"memory_space_cast", "The same buffer, seen from another memory space">;
@@ -219,6 +235,7 @@ def AssumeAlignmentOp : MemRef_ViewingOp<"assume_alignment", "The same buffer, w
   let arguments = (ins AnyMemRef:$memref, ConfinedAttr<I32Attr, [IntPositive]>:$alignment);
   let results = (outs AnyMemRef:$result);
   let assemblyFormat = "$memref `,` $alignment attr-dict `:` type($memref)";
+  let hasFolder = 1;
 }
 
 def DistinctObjectsOp : MemRef_Op<"distinct_objects", "The same buffers, with a promise that none overlap",
@@ -237,6 +254,8 @@ class MemRef_StridingOp<string mnemonic, string doc, Type from, Type to, string 
                        DenseI64ArrayAttr:$static_strides);
   let results = (outs to:$result);
   let assemblyFormat = "$source " # lists # " attr-dict `:` type($source) `to` type($result)";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 class MemRef_List<string name> { string format = " custom<DynamicIndexList>($" # name # ", $static_" # name # ") "; }
 
@@ -253,6 +272,8 @@ def MemRef_ViewOp : MemRef_ViewingOp<"view", "A buffer of any type laid over a b
   let arguments = (ins MemRefRankOf<[I8], [1]>:$source, Index:$byte_shift, Variadic<Index>:$sizes);
   let results = (outs AnyMemRef);
   let assemblyFormat = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type(results)";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def MemRef_ReshapeOp : MemRef_ViewingOp<"reshape", "The same elements, in a shape that is read from another buffer"> {
@@ -267,6 +288,8 @@ class MemRef_RegroupingOp<string mnemonic, string doc, dag others = (ins), strin
   let arguments = !con((ins AnyStridedMemRef:$src, IndexListArrayAttr:$reassociation), others);
   let results = (outs AnyStridedMemRef:$result);
   let assemblyFormat = "$src $reassociation " # othersFormat # "attr-dict `:` type($src) `into` type($result)";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 def MemRef_CollapseShapeOp : MemRef_RegroupingOp<"collapse_shape", "Merges runs of neighbouring dimensions">;
 def MemRef_ExpandShapeOp : MemRef_RegroupingOp<"expand_shape", "Splits dimensions into several",
@@ -279,6 +302,7 @@ def MemRef_TransposeOp : MemRef_Op<"transpose", "The same elements, with the dim
   let results = (outs AnyStridedMemRef);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 #endif // MEMREF_OPS

@@ -1,0 +1,25 @@
+//! Functions as constants, and calls of them.
+
+use mlirs_ir::{Attribute, OpId, Type};
+use mlirs_pass::{Rewriter, constant_value};
+
+use super::{CallIndirectOp, CallOp, ConstantOp};
+use crate::support::rewrite::{canonicalizers, replace};
+
+canonicalizers! {
+    CallIndirectOp => [call_directly],
+}
+
+pub(super) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
+    Some(ConstantOp::build(rewriter, ty.as_function().and(Some(ty))?, value.as_flat_symbol_ref()?))
+}
+
+fn call_directly(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    let op = rewriter.view::<CallIndirectOp>(id)?;
+    let callee = constant_value(op.callee())?.as_flat_symbol_ref()?;
+    let (types, arguments): (Vec<_>, _) = (op.results().types().collect(), op.callee_operands().ids());
+    let attributes = ["arg_attrs", "res_attrs"].map(|name| (name, op.attribute(name)));
+    let call = CallOp::build(rewriter, &types, callee, &arguments);
+    attributes.into_iter().for_each(|(name, value)| rewriter.module_mut().set_attribute(call, name, value));
+    replace(rewriter, id, call)
+}
