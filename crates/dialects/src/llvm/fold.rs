@@ -1,5 +1,7 @@
 //! The constants of `llvm`, and the few folds that MLIR has for it; the rest is LLVM's to do.
 
+use std::cmp::Ordering;
+
 use mlirs_ir::{AttrKind, Attribute, Op, OpId, Type, Value};
 use mlirs_number::{Float, WideInt};
 use mlirs_pass::{Fold, Folded, Rewriter, constant_value};
@@ -18,7 +20,7 @@ const INDEX_BITS: u32 = 29;
 folders! {
     UndefOp => |_, _| Some(Attribute::from(UndefAttr::get()).into()),
     PoisonOp => |_, _| Some(Attribute::from(PoisonAttr::get()).into()),
-    ZeroOp => |op, _| Some(zero(op).unwrap_or_else(|| ZeroAttr::get().into()).into()),
+    ZeroOp => |op, _| Some(zero(op, op.result(0).ty()).unwrap_or_else(|| ZeroAttr::get().into()).into()),
     DSOLocalEquivalentOp => stand_in,
     BitcastOp => |op, _| join_casts(op),
     AddrSpaceCastOp => |op, _| join_casts(op),
@@ -41,9 +43,8 @@ pub(super) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Typ
     })
 }
 
-/// The zero of a result that is a number or a vector of them.
-fn zero(op: Op<'_>) -> Option<Attribute> {
-    let ty = op.result(0).ty();
+/// The zero of a type of numbers, or of vectors of them.
+fn zero(op: Op<'_>, ty: Type) -> Option<Attribute> {
     match ty.element_type_or_self().float_format() {
         Some(format) => filled(op, ty, &Float::zero(format)),
         None => numbers::zero(op, ty),
@@ -98,9 +99,15 @@ impl Fold for ShuffleVectorOp<'_> {
 }
 
 /// One element of a constant aggregate.
-fn element_at(aggregate: Attribute, position: i64) -> Option<Attribute> {
+fn element_at(near: Op<'_>, aggregate: Attribute, position: i64) -> Option<Attribute> {
     match aggregate.kind() {
         AttrKind::Dense(dense) if dense.ty().shape()?.len() == 1 => dense.get(position.try_into().ok()?),
+        AttrKind::Sparse { ty, indices, values } if ty.shape()?.len() == 1 => {
+            match indices.as_dense()?.values().position(|index| index.as_i64() == Some(position)) {
+                Some(at) => values.as_dense()?.get(at as u64),
+                None => zero(near, ty.element_type()?),
+            }
+        }
         AttrKind::Array(items) => items.get(usize::try_from(position).ok()?).copied(),
         _ => Some(aggregate).filter(|all| all.is::<ZeroAttr>() || all.is::<UndefAttr>() || all.is::<PoisonAttr>()),
     }
@@ -117,20 +124,26 @@ impl Fold for ExtractValueOp<'_> {
                 module.set_operand(op, 0, source);
             }));
         }
-        if let Some(aggregate) = constant_value(container) {
-            return position.clone().try_fold(aggregate, element_at).map(Folded::from);
-        }
+        // `start` is the earliest value that holds the same at `position`; `depth` of it lead to `container`.
+        let (mut start, mut depth) = (container, 0);
         for _ in 0..MAX_INSERTIONS {
+            let mut rest = position.clone().skip(depth);
             let Some(insertion) = defined_by::<InsertValueOp>(container) else {
-                return with_operand(*self, 0, container);
+                let element =
+                    constant_value(container).and_then(|all| rest.try_fold(all, |all, at| element_at(*self, all, at)));
+                return element.map(Folded::from).or_else(|| with_operand(*self, 0, start));
             };
-            if insertion.position() == self.position() {
-                return Some(insertion.value().into());
+            let inserted_at = insertion.position().integers();
+            if inserted_at.clone().zip(rest.clone()).any(|(a, b)| a != b) {
+                container = insertion.container();
+                start = if depth == 0 { container } else { start };
+                continue;
             }
-            if insertion.position().integers().zip(position.clone()).all(|(a, b)| a == b) {
-                return with_operand(*self, 0, container);
+            match inserted_at.len().cmp(&rest.len()) {
+                Ordering::Less => (container, depth) = (insertion.value(), depth + inserted_at.len()),
+                Ordering::Equal => return Some(insertion.value().into()),
+                Ordering::Greater => return with_operand(*self, 0, start),
             }
-            container = insertion.container();
         }
         None
     }

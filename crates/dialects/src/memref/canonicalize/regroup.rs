@@ -9,7 +9,7 @@ use mlirs_pass::Rewriter;
 use super::{index_constant, replace_with_buffer, replace_with_cast};
 use crate::arith::MulIOp;
 use crate::memref::fold::{can_cast, only_forgets};
-use crate::memref::layout::{layout_attribute, product, sizes};
+use crate::memref::layout::{has_identity_layout, product, sizes};
 use crate::memref::verify_reshape::{collapsed_stride, expanded_strides, regrouped};
 use crate::memref::{CastOp, CollapseShapeOp, ExpandShapeOp};
 use crate::support::checks::dynamic_count;
@@ -65,8 +65,7 @@ fn regroup(
 
 /// Whether `inner`, which feeds `op`, and `op` work on dense buffers only.
 fn are_dense(inner: Op<'_>, op: Op<'_>) -> bool {
-    inner != op
-        && [inner.operand(0), op.operand(0), op.result(0)].iter().all(|value| layout_attribute(value.ty()).is_none())
+    inner != op && [inner.operand(0), op.operand(0), op.result(0)].iter().all(|value| has_identity_layout(value.ty()))
 }
 
 fn join_same_kind(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {

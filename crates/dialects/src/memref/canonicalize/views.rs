@@ -6,7 +6,7 @@ use mlirs_pass::Rewriter;
 
 use super::{index_constant, replace_with_buffer, replace_with_cast, settle_size_group};
 use crate::memref::fold::{can_cast, only_forgets};
-use crate::memref::layout::{is_ranked_memref, sizes};
+use crate::memref::layout::{has_identity_layout, is_ranked_memref, sizes};
 use crate::memref::verify_view::Slice;
 use crate::memref::*;
 use crate::support::numbers::index_of;
@@ -171,10 +171,11 @@ fn settle_view_sizes(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     settle_size_group(rewriter, id, 2)
 }
 
-/// A view of a cast of an allocation is a view of the allocation.
+/// A cast of the bytes adds nothing, if its source is dense too.
 fn view_before_cast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let buffer = defined_by::<CastOp>(rewriter.op(id).operand(0))?.source();
-    defined_by::<AllocOp>(buffer).filter(|_| crate::memref::layout::has_identity_layout(buffer.ty()))?;
+    (is_ranked_memref(buffer.ty()) && has_identity_layout(buffer.ty()) && buffer != rewriter.op(id).operand(0))
+        .then_some(())?;
     rewriter.set_operand(id, 0, buffer.id());
     Some(())
 }
