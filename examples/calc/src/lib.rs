@@ -11,10 +11,13 @@ pub mod call_graph;
 pub mod dialect;
 pub mod front_end;
 mod lexer;
+pub mod passes;
 
+use mlirs::pass::{AlwaysInline, AttachInliner};
 use mlirs::prelude::*;
 
 /// The built-in dialects, and `calc`.
 pub fn dialects() -> mlirs::ContextBuilder {
+    dialect::DIALECT.get().attach_inliner(AlwaysInline);
     Context::builder().built_in_dialects().dialect(&dialect::DIALECT)
 }

@@ -5,5 +5,6 @@ mod bytecode;
 mod constraints;
 #[cfg(feature = "load")]
 mod load;
+mod pass;
 mod random;
 mod text;

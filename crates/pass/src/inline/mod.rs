@@ -123,7 +123,7 @@ impl<'a> Inliner<'a> {
         let components = graph.components();
         // A threshold compares finished callees, and by itself keeps chains short.
         let plans = plan::plan(module, root, graph, &components, options.threshold.is_none());
-        let size = |node: &crate::CallNode| module.get_op(node.op).map_or(0, |op| op.walk().count());
+        let size = |node: &crate::CallNode| module.get_op(node.op).map_or(0, |op| op.walk().count() - 1);
         let sizes: Vec<usize> = graph.nodes().iter().map(size).collect();
         let budget = options.max_growth.unwrap_or(FREE_GROWTH + 2 * sizes.iter().sum::<usize>());
         Self {

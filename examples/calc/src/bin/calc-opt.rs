@@ -1,8 +1,5 @@
-//! `mlirs opt`, with the `calc` dialect too.
-
-use mlirs::prelude::*;
+//! `mlirs opt`, with the `calc` dialect and its pass too.
 
 fn main() -> std::process::ExitCode {
-    let dialects = Context::builder().built_in_dialects().dialect(&calc::dialect::DIALECT);
-    mlirs_driver::Opt::new(dialects).main()
+    mlirs_driver::Opt::new(calc::dialects()).pass(calc::passes::evaluate()).main()
 }

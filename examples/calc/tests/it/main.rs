@@ -58,3 +58,16 @@ fn the_call_graph_finds_what_is_reachable_and_what_is_recursive() {
     let warnings = calc::call_graph::recursion_warnings(&module);
     assert_eq!(warnings.iter().map(|warning| warning.position().unwrap().line()).collect::<Vec<_>>(), [2, 4]);
 }
+
+#[test]
+fn the_stock_inliner_and_calcs_own_pass_evaluate_a_program() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_calc-opt"));
+    let output = command.args(["--inline", "--calc-evaluate", "programs/squares.mlir"]).output().unwrap();
+    let expected = "module {
+  calc.func @main() -> !calc.int<64> {
+    %0 = calc.constant 0 : !calc.int<64>
+    calc.return %0 : !calc.int<64>
+  }
+}";
+    assert_eq!(String::from_utf8_lossy(&output.stdout).trim_end(), expected);
+}

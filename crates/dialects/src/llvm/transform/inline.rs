@@ -1,15 +1,16 @@
 //! Inlining `llvm.func`: its stack memory, and its `byval` arguments.
 
 use mlirs_ir::{
-    Attribute, Block, BlockId, Build, Context, DataLayout, Dictionary, InsertionPoint, Op, OpId, OpName, Type, Value,
-    ValueId,
+    Attribute, Block, BlockId, Build, Context, DataLayout, Dictionary, InsertionPoint, Location, LocationKind, Op,
+    OpId, OpName, Param, Type, Value, ValueId,
 };
 use mlirs_pass::{DialectInliner, InlinedCall, Rewriter, constant_value};
 
 use super::alias_scopes;
 use crate::llvm::{
-    AddressOfOp, AllocaOp, BitcastOp, BlockTagOp, BrOp, CallOp, ConstantOp, FuncOp, GlobalOp, LifetimeEndOp,
-    LifetimeStartOp, Linkage, MemcpyOp, ModRefInfo, PointerType, ReturnOp, StackRestoreOp, StackSaveOp, TailCallKind,
+    AddressOfOp, AllocaOp, BitcastOp, BlockTagOp, BrOp, CallOp, ConstantOp, DISubprogramAttr, FuncOp, GlobalOp,
+    LifetimeEndOp, LifetimeStartOp, Linkage, MemcpyOp, ModRefInfo, PointerType, ReturnOp, StackRestoreOp, StackSaveOp,
+    TailCallKind,
 };
 
 /// A function with one of these attributes needs a frame, or a floating-point environment, of its own.
@@ -73,6 +74,7 @@ impl DialectInliner for Inliner {
         alias_scopes::update(rewriter, inlined);
         clear_tail_calls(rewriter, inlined, has_own_memory);
         move_allocas(rewriter, inlined);
+        relocate_loops(rewriter, inlined);
     }
 }
 
@@ -151,6 +153,28 @@ fn clear_tail_calls(rewriter: &mut Rewriter<'_>, inlined: &InlinedCall, has_own_
         for call in ops.filter(is_tail).map(OpId::from).collect::<Vec<_>>() {
             CallOp::set_tail_call_kind(rewriter, call, TailCallKind::None);
         }
+    }
+}
+
+/// Gives the source range of each loop the call as its call site, as the ops have, if the caller has debug info.
+fn relocate_loops(rewriter: &mut Rewriter<'_>, inlined: &InlinedCall) {
+    let call = rewriter.op(inlined.call);
+    let caller = call.ancestors().find(|op| op.is::<FuncOp>()).map(|function| function.location().kind());
+    let Some(LocationKind::Fused { metadata: Some(scope), .. }) = caller else { return };
+    let relocated = |branch: Op<'_>| {
+        let annotation = branch.attribute("loop_annotation").filter(|_| scope.is::<DISubprogramAttr>())?.instance()?;
+        let relocate = |&parameter: &Param<'static>| match parameter.as_attribute().map(Location::try_from) {
+            Some(Ok(old)) => {
+                Param::Attribute(Location::fused(&[Location::call_site(old, call.location())], Some(scope)).into())
+            }
+            _ => parameter,
+        };
+        let parameters: Vec<Param<'_>> = annotation.parameters().iter().map(relocate).collect();
+        Some((branch.id(), annotation.definition().get_attribute(call.context(), &parameters).ok()?))
+    };
+    let branches = inlined.blocks.iter().filter_map(|&block| rewriter.block(block).last_op());
+    for (branch, annotation) in branches.filter_map(relocated).collect::<Vec<_>>() {
+        rewriter.modify(branch, |module| module.set_attribute(branch, "loop_annotation", Some(annotation)));
     }
 }
 
