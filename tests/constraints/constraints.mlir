@@ -61,7 +61,7 @@
 
 // -----
 
-// expected-error@+1 {{attribute 'mode' failed to satisfy constraint}}
+// expected-error@+1 {{Invalid attribute `mode` in property conversion}}
 "c.attributes"() <{size = 2 : i32, mode = 2 : i32}> : () -> ()
 
 // -----

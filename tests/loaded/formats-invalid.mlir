@@ -1,7 +1,7 @@
 // RUN: --load-dialect=Formats.td --split-input-file --verify-diagnostics
 // expected-error @+2 {{integer value too large}}
 // expected-error @+1 {{failed to parse Box parameter 'align'}}
-func.func private @f(!fmt.box<f32, align -1>)
+func.func private @f(!fmt.box<f32, align 4294967296>)
 
 // -----
 // expected-error @+2 {{invalid kind of type specified}}

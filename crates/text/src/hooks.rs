@@ -57,6 +57,8 @@ pub(crate) struct SyntaxHook<T> {
     pub print: fn(T, &mut Printer<'_>),
 }
 
+pub(crate) struct TypeFallback(pub fn(&mut Parser<'_>) -> Result<Type>);
+
 /// Gives the alias name of a type or attribute, such as `di_file`.
 pub(crate) struct AliasHook<T>(pub fn(T) -> Option<String>);
 
@@ -166,6 +168,9 @@ pub trait AttachDirectives {
 
     /// Makes `custom<name>` in the formats of its types and attributes mean `T`.
     fn attach_param_directive<T: ParamDirective>(self, name: &str);
+
+    /// Reads, or refuses, a type of this dialect that starts with none of its mnemonics.
+    fn attach_type_fallback(self, parse: fn(&mut Parser<'_>) -> Result<Type>);
 }
 
 impl AttachDirectives for Dialect {
@@ -175,5 +180,9 @@ impl AttachDirectives for Dialect {
 
     fn attach_param_directive<T: ParamDirective>(self, name: &str) {
         add_directive(self, name, ParamDirectiveHook::of::<T>());
+    }
+
+    fn attach_type_fallback(self, parse: fn(&mut Parser<'_>) -> Result<Type>) {
+        self.hooks().insert(TypeFallback(parse));
     }
 }

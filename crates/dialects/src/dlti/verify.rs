@@ -97,7 +97,7 @@ fn verify_layout(op: Op<'_>, spec: DataLayoutSpecAttr) -> Result {
     for &(key, value) in &entries {
         match key {
             LayoutKey::Type(ty) => DataLayout::verify_entry(ty, value)?,
-            LayoutKey::Name(name) => verify_named_entry(op, name, value)?,
+            LayoutKey::Name(name) => verify_named_entry(name, value)?,
         }
     }
     let outer = op.parent().map(DataLayout::at).unwrap_or_default();
@@ -117,7 +117,7 @@ fn verify_layout(op: Op<'_>, spec: DataLayoutSpecAttr) -> Result {
         }))
 }
 
-fn verify_named_entry(op: Op<'_>, name: Name, value: Attribute) -> Result {
+fn verify_named_entry(name: Name, value: Attribute) -> Result {
     Err(Diagnostic::error(match name.as_str().split_once('.') {
         Some(("dlti", "endianness")) if !matches!(value.as_bytes(), Some(b"big" | b"little")) => {
             format!("'{name}' data layout entry is expected to be either 'big' or 'little'")
@@ -125,12 +125,7 @@ fn verify_named_entry(op: Op<'_>, name: Name, value: Attribute) -> Result {
         Some(("dlti", entry)) if entry != "endianness" && !FREE_ENTRIES.contains(&entry) => {
             format!("unknown data layout entry name: {name}")
         }
-        Some((dialect, _)) if dialect != "dlti" && crate::ALL.iter().any(|known| known.name() == dialect) => {
-            if op.context().dialect(dialect).is_none() {
-                return Ok(());
-            }
-            format!("the '{dialect}' dialect does not support identifier data layout entries")
-        }
+        Some(("builtin", _)) => "the 'builtin' dialect does not support identifier data layout entries".into(),
         _ => return Ok(()),
     }))
 }

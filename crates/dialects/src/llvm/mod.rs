@@ -1,5 +1,44 @@
 //! The `llvm` dialect: LLVM IR's instructions, intrinsics, types and metadata.
 //!
+//! An identified struct is known by its name, and gets its fields once:
+//!
+//! ```
+//! use mlirs_dialects::llvm::{self, PointerType, SetBodyError, StructType};
+//! use mlirs_ir::{Context, DataLayout, Type};
+//!
+//! let cx = Context::builder().dialect(&llvm::DIALECT).build();
+//! let node = StructType::identified(&cx, "node");
+//! assert!(node.is_identified() && node.is_opaque() && !node.is_initialized());
+//!
+//! let fields = [Type::I32, PointerType::opaque(0).into()];
+//! node.set_body(&fields, false)?;
+//! assert_eq!(node.to_string(), r#"!llvm.struct<"node", (i32, ptr)>"#);
+//! assert_eq!(node.set_body(&[Type::I8], false), Err(SetBodyError::DifferentBody));
+//! assert_eq!(node.field_offsets(&mut DataLayout::default())?, [0, 8]);
+//!
+//! assert!(StructType::literal(&cx, &fields, true)?.is_packed());
+//! assert_eq!(StructType::opaque(&cx, "file")?.set_body(&fields, false), Err(SetBodyError::Opaque));
+//! assert_eq!(StructType::uniquely_named(&cx, "node", &[], false)?.to_string(), r#"!llvm.struct<"node.1", ()>"#);
+//! # Ok::<(), mlirs_ir::Diagnostic>(())
+//! ```
+//!
+//! Other types are built from their parameters:
+//!
+//! ```
+//! use mlirs_dialects::llvm::{ArrayType, FunctionType, PointerType, VectorType, VoidType};
+//! use mlirs_ir::Type;
+//!
+//! let print = FunctionType::get(Type::I32, &[PointerType::opaque(0).into()], true)?;
+//! assert_eq!(print.to_string(), "!llvm.func<i32 (ptr, ...)>");
+//! assert_eq!(ArrayType::get(Type::I8, 4)?.to_string(), "!llvm.array<4 x i8>");
+//! assert!(ArrayType::get(VoidType::get().into(), 4).is_err());
+//!
+//! // The forms of earlier LLVM releases.
+//! assert_eq!(PointerType::get(3, Some(Type::F32))?.to_string(), "!llvm.ptr<f32, 3>");
+//! assert_eq!(VectorType::get(Type::I8, 4, true)?.to_string(), "!llvm.vec<? x 4 x i8>");
+//! # Ok::<(), mlirs_ir::Diagnostic>(())
+//! ```
+//!
 //! Its types are made as any dialect's are. [`StructType`] has constructors of its own.
 //!
 //! ```
@@ -35,6 +74,7 @@ mod verify;
 pub use interfaces::GEPIndex;
 use mlirs_ir::Dialect;
 use mlirs_pass::AttachMaterializer;
+use mlirs_text::AttachDirectives;
 pub use structs::SetBodyError;
 pub use types::is_compatible_type;
 
@@ -46,5 +86,6 @@ fn attach(dialect: Dialect) {
     types::define_predicates(dialect);
     layout::attach(dialect);
     mlirs_bytecode::AttachEncoding::attach_encoding(dialect, bytecode::Encoding);
+    dialect.attach_type_fallback(syntax::refuse_type);
     dialect.attach_discardable_verifier(verify::discardable);
 }

@@ -19,6 +19,8 @@ pub(super) fn define_predicates(dialect: Dialect) {
     dialect.define_type_predicate("LLVM::isCompatibleVectorType", is_vector);
     dialect.define_type_predicate("LLVM::isScalableVectorType", Type::is_scalable_vector);
     dialect.define_type_predicate("LLVM::isSmallVectorType", is_small_vector);
+    dialect
+        .define_type_predicate("LLVM::PointerElementTypeInterface", |ty| ty.implements("PointerElementTypeInterface"));
     dialect.define_type_predicate("LLVM::isLoadableType", is_loadable);
     dialect.define_type_predicate("LLVM::isOpaqueStructType", is_opaque_struct);
     dialect.define_type_predicate("PointerElementTypeInterface", |ty| ty.implements("PointerElementTypeInterface"));
@@ -94,8 +96,9 @@ pub(super) fn is_marker(ty: Type) -> bool {
 }
 
 fn is_loadable(ty: Type) -> bool {
-    is_compatible_outer(ty)
-        && !is_abstract(ty)
+    (is_compatible_outer(ty) || ty.implements("PointerElementTypeInterface"))
+        && !ty.is::<VoidType>()
+        && !ty.is::<FunctionType>()
         && !is_opaque_struct(ty)
         && ty.downcast().is_none_or(TargetExtType::supports_memory)
 }

@@ -3,6 +3,7 @@
 #[cfg(feature = "load")]
 mod bytecode;
 mod constraints;
+mod llvm;
 #[cfg(feature = "load")]
 mod load;
 mod pass;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::param::{self, ParamValue};
 use super::verbatim::{self, Reach};
 use crate::Parser;
-use crate::hooks::{ParamDirectiveHook, SyntaxHook, find_directive};
+use crate::hooks::{ParamDirectiveHook, SyntaxHook, TypeFallback, find_directive};
 
 /// What of a definition's syntax only C++ knows.
 struct Missing(Option<String>);
@@ -77,6 +77,11 @@ pub(super) fn is_optional(definition: Definition, element: &DefElement) -> bool 
 
 /// Reads a mnemonic of `dialect` and what follows it.
 pub(crate) fn parse_type_body(p: &mut Parser<'_>, dialect: Dialect) -> Result<Type> {
+    if let Some(fallback) = dialect.hooks().get::<TypeFallback>()
+        && p.peek_keyword().is_none_or(|word| dialect.type_definition(word).is_none())
+    {
+        return fallback.0(p);
+    }
     let (definition, reach) = mnemonic(p, dialect, "type", dialect.types(), Dialect::type_definition)?;
     parse_type(p, definition, reach)
 }
@@ -264,7 +269,10 @@ impl Reader {
             is_seen[position] = true;
             match &elements[position] {
                 DefElement::Parameter { index, .. } => self.parameter(p, (*index).into())?,
-                other => self.element(p, other)?,
+                other => self.element(p, other).map_err(|error| match bound_parameters(other).first() {
+                    Some(&index) => self.explain(p, error, index),
+                    None => error,
+                })?,
             }
             match optional_count {
                 0 if count < elements.len() => p.expect(",")?,

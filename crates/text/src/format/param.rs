@@ -86,9 +86,13 @@ pub(super) fn is_understood(kind: &ParamKind) -> bool {
 pub(super) fn parse_int(p: &mut Parser<'_>, bits: u8, is_signed: bool) -> Result<i64> {
     let mark = p.mark();
     let value: i128 = p.integer()?;
-    let least = if is_signed || bits == 64 { -(1 << (bits - 1)) } else { 0 };
+    let least = -(1 << (bits - 1));
     let limit = 1 << if is_signed && bits < 64 { bits - 1 } else { bits };
-    if (least..limit).contains(&value) { Ok(value as i64) } else { Err(p.error_at(mark, "integer value too large")) }
+    if !(least..limit).contains(&value) {
+        return Err(p.error_at(mark, "integer value too large"));
+    }
+    // A negative number stands for the unsigned one with the same bits.
+    Ok(if is_signed { value } else { value.rem_euclid(1 << bits) } as i64)
 }
 
 /// Whether the next token cannot start a parameter.
@@ -102,9 +106,27 @@ pub(super) fn parse(p: &mut Parser<'_>, dialect: Dialect, spec: &'static ParamSp
     };
     let mut items = Vec::new();
     if !is_at_end(p) || !spec.is_optional {
-        p.separated(|p| parse_item(p, dialect, spec, item).map(|item| items.push(item)))?;
+        items.push(parse_item(p, dialect, spec, item)?);
+        while eat_comma_before_item(p) {
+            items.push(parse_item(p, dialect, spec, item)?);
+        }
     }
     Ok(ParamValue::array_of(item, items))
+}
+
+/// Reads a comma, unless `name =` follows it: that is the next field of a `struct`.
+fn eat_comma_before_item(p: &mut Parser<'_>) -> bool {
+    let comma = p.mark();
+    if !p.eat(",") {
+        return false;
+    }
+    let item = p.mark();
+    if p.optional_keyword().is_none() {
+        return true;
+    }
+    let is_field = p.is_at("=");
+    p.rewind(if is_field { comma } else { item });
+    !is_field
 }
 
 fn parse_item(

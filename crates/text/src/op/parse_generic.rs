@@ -114,8 +114,14 @@ impl OpParser<'_> {
                 self.warn_of_unknown_property(name, entry.name, mark);
                 continue;
             };
-            let value = crate::format::stored_form(&spec.properties[slot], entry.value);
-            if eval::attribute_is(self.cx, value, &spec.properties[slot].class) == Some(false) {
+            let property = &spec.properties[slot];
+            let value = crate::format::stored_form(property, entry.value);
+            // The class that an enum's attribute has holds only the enum's cases.
+            let is_no_case = property.native_kind.is_none()
+                && matches!(property.class, mlirs_spec::Class::EnumInteger(_))
+                && name.dialect().and_then(|it| eval::attribute_satisfies(self.cx, it, property.constraint, value))
+                    == Some(false);
+            if is_no_case || eval::attribute_is(self.cx, value, &property.class) == Some(false) {
                 return Err(invalid(
                     self,
                     format!("Invalid attribute `{}` in property conversion: {}", entry.name, entry.value),

@@ -50,7 +50,12 @@ fn is_encoding(opcode: u32, position: usize) -> bool {
 
 impl CustomSyntax for DIExpressionElemAttr {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
-        let (opcode, mut arguments) = (parse_constant(p, &dwarf::OPERATIONS, "operation encoding")?, Vec::new());
+        let opcode = parse_constant(p, &dwarf::OPERATIONS, "operation encoding").map_err(|error| {
+            error.followed_by(
+                p.error("failed to parse LLVM_DIExpressionElemAttr parameter 'opcode' which is to be a `unsigned`"),
+            )
+        })?;
+        let mut arguments = Vec::new();
         if p.eat("(") {
             p.separated(|p| {
                 let argument = match p.peek_keyword().filter(|_| is_encoding(opcode, arguments.len())) {
@@ -60,7 +65,10 @@ impl CustomSyntax for DIExpressionElemAttr {
                             .ok_or_else(|| p.error(format!("encountered unknown attribute encoding \"{name}\"")))?
                             .into()
                     }
-                    None => p.optional_integer::<i128>()?.ok_or_else(|| p.error("expected integer operand"))? as i64,
+                    None => {
+                        p.integer::<i128>().map_err(|error| error.followed_by(p.error("expected integer operand")))?
+                            as i64
+                    }
                 };
                 arguments.push(argument);
                 Ok(())
@@ -103,8 +111,10 @@ impl ParamDirective for TBAAMembersDirective {
 impl CustomSyntax for ConstantRangeAttr {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
         p.expect("<")?;
-        let mark = p.mark();
-        let width = p.ty()?.integer_width().ok_or_else(|| p.error_at(mark, "invalid kind of type specified"))?;
+        let (mark, written) = (p.mark(), p.ty()?);
+        let width = written.integer_width().ok_or_else(|| {
+            p.error_at(mark, format!("invalid kind of type specified: expected builtin.integer, but found '{written}'"))
+        })?;
         let ty = Type::integer(width)?;
         let bound = |p: &mut Parser<'_>| -> Result<Attribute> {
             p.expect(",")?;

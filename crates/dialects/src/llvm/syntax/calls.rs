@@ -29,7 +29,9 @@ impl Bundles {
         let mut bundles = Self::default();
         if p.is_at("[") {
             p.list(Delimiter::Square, |p| {
-                bundles.tags.push(p.optional_string().ok_or_else(|| p.error("expect operand bundle tag"))?.into());
+                bundles
+                    .tags
+                    .push(p.string().map_err(|error| error.followed_by(p.error("expect operand bundle tag")))?.into());
                 p.expect("(")?;
                 bundles.lists.push(if p.eat(")") { Typed::default() } else { Typed::parse_rest(p)? });
                 Ok(())

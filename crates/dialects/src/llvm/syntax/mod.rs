@@ -11,6 +11,7 @@ use std::str::FromStr;
 
 use mlirs_ir::{Attribute, OpState, Result};
 use mlirs_text::{OpParser, OpPrinter, Parser};
+pub(super) use types::refuse_type;
 
 /// Reads the keyword of an enum's case, if one is next.
 fn optional_case<T: FromStr>(p: &mut Parser<'_>) -> Option<T> {

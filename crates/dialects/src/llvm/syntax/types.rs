@@ -13,9 +13,29 @@ fn parse_inner(p: &mut Parser<'_>) -> Result<Type> {
     if let Some(ty) = p.optional_type()? {
         return Ok(ty);
     }
-    let (mark, word) = (p.mark(), p.keyword()?);
-    let definition = DIALECT.get().type_definition(word);
-    p.type_parameters(definition.ok_or_else(|| p.error_at(mark, format!("unknown LLVM type: {word}")))?)
+    match p.optional_keyword_as(|word| DIALECT.get().type_definition(word)) {
+        Some(definition) => p.type_parameters(definition),
+        None => refuse_type(p),
+    }
+}
+
+/// Says why what is next is none of this dialect's types.
+pub(in crate::llvm) fn refuse_type(p: &mut Parser<'_>) -> Result<Type> {
+    let mark = p.mark();
+    if p.optional_type()?.is_some() {
+        return Err(p.error_at(mark, "unexpected type, expected keyword"));
+    }
+    let word = p.keyword()?;
+    let error = p.error_at(mark, format!("unknown LLVM type: {word}"));
+    Err(match mlirs_source::nearest_name(word, DIALECT.get().types().iter().map(|known| known.short_name())) {
+        Some(nearest) => error.with_help(format!("did you mean '{nearest}'?")),
+        None => error,
+    })
+}
+
+/// Reads a 32-bit number, if one is next. A negative one stands for the unsigned one with the same bits.
+fn optional_unsigned(p: &mut Parser<'_>) -> Result<Option<u32>> {
+    if p.is_at("-") { p.integer().map(|value| Some(i32::cast_unsigned(value))) } else { p.optional_integer() }
 }
 
 fn print_inner(p: &mut Printer<'_>, ty: Type) {
@@ -38,7 +58,7 @@ impl CustomSyntax for PointerType {
         if !p.eat("<") {
             return Self::get(0, None);
         }
-        let (address_space, pointee) = match p.optional_integer()? {
+        let (address_space, pointee) = match optional_unsigned(p)? {
             Some(address_space) => (address_space, None),
             None => {
                 let pointee = parse_inner(p)?;
@@ -123,7 +143,7 @@ impl CustomSyntax for TargetExtType {
         let (name, mut types, mut integers) = (p.string()?, Vec::new(), Vec::new());
         while p.eat(",") {
             let failure = |p: &Parser<'_>| p.error("failed to parse parameter list for target extension type");
-            match p.optional_integer::<u32>()? {
+            match optional_unsigned(p)? {
                 Some(integer) => integers.push(integer.into()),
                 None if integers.is_empty() => {
                     types.push(parse_inner(p).map_err(|error| error.followed_by(failure(p)))?)

@@ -50,7 +50,8 @@ fn verify_struct(op: Op<'_>, value: Attribute, fields: &[Type]) -> Result {
         return Err(op.error(format!("expected array attribute of size {}", fields.len())));
     }
     for (index, (item, &field)) in items.iter().zip(fields).enumerate() {
-        let is_scalar = field.is_integer() || field.is_float() || field.is::<PPCFP128Type>();
+        let is_scalar =
+            field.is_signless_integer() || field == Type::INDEX || field.is_float() || field.is::<PPCFP128Type>();
         require(op, is_scalar, "expected struct element types to be floating point type or integer type")?;
         let is_number = matches!(item.kind(), AttrKind::Integer { .. } | AttrKind::Float(_));
         require(op, is_number, "expected element of array attribute to be floating point or integer")?;

@@ -132,8 +132,8 @@ impl Verify for BlockAddressOp<'_> {
     fn verify(self) -> Result {
         let address = self.block_addr();
         let function = self.lookup_symbol(address.function()).filter(|function| function.is::<FuncOp>());
-        let function = function.ok_or_else(|| self.error("must reference a function defined by 'llvm.func'"))?;
-        let is_tagged = function.walk().of::<BlockTagOp>().any(|tag| tag.tag_attr() == Some(address.tag().into()));
+        let mut tags = function.into_iter().flat_map(|function| function.walk().of::<BlockTagOp>());
+        let is_tagged = tags.any(|tag| tag.tag_attr() == Some(address.tag().into()));
         require(*self, is_tagged, "expects an existing block label target in the referenced function")
     }
 }

@@ -65,10 +65,13 @@ def LLVM_CountLeadingZerosOp : LLVM_CountZeros<"ctlz">;
 def LLVM_CountTrailingZerosOp : LLVM_CountZeros<"cttz">;
 
 class LLVM_Constrained<string name, LLVM_Promise rounding>
-    : LLVM_Intrinsic<"experimental.constrained." # name, [Pure, FPExceptionBehaviorOpInterface]<Trait> # rounding.traits,
-          !con((ins LLVM_Type:$arg_0), rounding.args, (ins FPExceptionBehaviorAttr:$fpExceptionBehavior)), LLVM_anyResult,
+    : LLVM_Intrinsic<"experimental.constrained." # name,
+    [Pure, FPExceptionBehaviorOpInterface]<Trait> # rounding.traits,
+          !con((ins LLVM_Type:$arg_0), rounding.args, (ins FPExceptionBehaviorAttr:$fpExceptionBehavior)),
+          LLVM_anyResult,
           "$arg_0 " # rounding.after # " $fpExceptionBehavior attr-dict `:` type($arg_0) `to` type(results)">;
-def LLVM_Rounds : LLVM_Promise<[RoundingModeOpInterface], (ins ValidRoundingModeAttr:$roundingmode), "", "$roundingmode">;
+def LLVM_Rounds
+    : LLVM_Promise<[RoundingModeOpInterface], (ins ValidRoundingModeAttr:$roundingmode), "", "$roundingmode">;
 foreach name = ["FPTrunc", "SIToFP", "UIToFP"] in
   def LLVM_Constrained # name # Op : LLVM_Constrained<!tolower(name), LLVM_Rounds>;
 def LLVM_ConstrainedFPExtOp : LLVM_Constrained<"fpext", LLVM_NoPromise>;
@@ -99,7 +102,8 @@ foreach name = ["Start", "End"] in
 def LLVM_InvariantStartOp : LLVM_Intrinsic<"invariant.start", [], (ins I64Attr:$size, LLVM_Ptr:$ptr),
     (outs LLVM_DefaultPointer:$res), !strconcat("$size `,` $ptr", LLVM_ptrType)>;
 def LLVM_InvariantEndOp : LLVM_VoidIntrinsic<"invariant.end",
-    (ins LLVM_DefaultPointer:$start, I64Attr:$size, LLVM_Ptr:$ptr), !strconcat("$start `,` $size `,` $ptr", LLVM_ptrType)>;
+    (ins LLVM_DefaultPointer:$start, I64Attr:$size, LLVM_Ptr:$ptr),
+    !strconcat("$start `,` $size `,` $ptr", LLVM_ptrType)>;
 foreach name = ["Launder", "Strip"] in
   def LLVM_ # name # InvariantGroupOp : LLVM_Intrinsic<!tolower(name) # ".invariant.group", [SameOperandsAndResultType],
       (ins LLVM_Ptr:$ptr), LLVM_ptrResult, !strconcat("$ptr", LLVM_ptrType)>;
@@ -128,7 +132,8 @@ def LLVM_IsConstantOp : LLVM_Intrinsic<"is.constant", [Pure], (ins LLVM_Type:$va
 def LLVM_SSACopyOp : LLVM_Intrinsic<"ssa.copy", [Pure, SameOperandsAndResultType], (ins AnyType:$operand),
     LLVM_anyResult, "$operand attr-dict `:` type($operand)">;
 def LLVM_EhTypeidForOp
-    : LLVM_Intrinsic<"eh.typeid.for", [], (ins LLVM_Ptr:$type_info), LLVM_anyResult, !strconcat("$type_info", LLVM_signature)>;
+    : LLVM_Intrinsic<"eh.typeid.for", [], (ins LLVM_Ptr:$type_info), LLVM_anyResult,
+    !strconcat("$type_info", LLVM_signature)>;
 
 defvar LLVM_note = (ins LLVM_Ptr:$annotation, LLVM_Ptr:$fileName, I32:$line);
 defvar LLVM_notesMatch = AllTypesMatch<["annotation", "fileName", "attr"]>;
@@ -166,7 +171,8 @@ def LLVM_CoroSuspendOp : LLVM_Coro<"suspend", (ins LLVM_TokenType:$save, I1:$fin
 def LLVM_CoroEndOp : LLVM_Coro<"end", (ins LLVM_Ptr:$handle, I1:$unwind, LLVM_TokenType:$retvals)>;
 def LLVM_CoroFreeOp : LLVM_Coro<"free", (ins LLVM_TokenType:$id, LLVM_Ptr:$handle)>;
 def LLVM_CoroResumeOp : LLVM_Coro<"resume", (ins LLVM_Ptr:$handle), "attr-dict `:` qualified(type($handle))", (outs)>;
-def LLVM_CoroPromiseOp : LLVM_Coro<"promise", (ins LLVM_Ptr:$handle, I32:$align, I1:$from), LLVM_signature, LLVM_ptrResult>;
+def LLVM_CoroPromiseOp
+    : LLVM_Coro<"promise", (ins LLVM_Ptr:$handle, I32:$align, I1:$from), LLVM_signature, LLVM_ptrResult>;
 
 //--- Vectors.
 
@@ -206,7 +212,8 @@ class LLVM_Subvector<string part, string whole, string misuse> {
                 CPred<"!" # LLVM_Lanes<part>.scales # " || " # LLVM_Lanes<whole>.scales>>];
 }
 def LLVM_VectorInsertOp : LLVM_Intrinsic<"vector.insert",
-    [Pure, AllTypesMatch<["dstvec", "res"]>]<Trait> # LLVM_Subvector<"srcvec", "dstvec", "inserting scalable into">.traits,
+    [Pure, AllTypesMatch<["dstvec", "res"]>]<Trait> # LLVM_Subvector<"srcvec", "dstvec",
+    "inserting scalable into">.traits,
     (ins LLVM_AnyVector:$dstvec, LLVM_AnyVector:$srcvec, I64Attr:$pos), LLVM_vectorResult,
     "$srcvec `,` $dstvec `[` $pos `]` attr-dict `:` type($srcvec) `into` type($res)">;
 def LLVM_VectorExtractOp : LLVM_Intrinsic<"vector.extract",
@@ -242,7 +249,8 @@ def LLVM_MatrixTransposeOp : LLVM_Intrinsic<"matrix.transpose", [], !con((ins LL
 //--- Memory accesses under a mask.
 
 def LLVM_MaskedLoadOp : LLVM_Intrinsic<"masked.load", [],
-    (ins LLVM_Ptr:$data, LLVM_Mask:$mask, Optional<LLVM_AnyVector>:$pass_thru, I32Attr:$alignment, UnitAttr:$nontemporal),
+    (ins LLVM_Ptr:$data, LLVM_Mask:$mask, Optional<LLVM_AnyVector>:$pass_thru, I32Attr:$alignment,
+    UnitAttr:$nontemporal),
     LLVM_vectorResult, !strconcat("operands", LLVM_signature)>;
 def LLVM_MaskedStoreOp : LLVM_VoidIntrinsic<"masked.store",
     (ins LLVM_AnyVector:$value, LLVM_Ptr:$data, LLVM_Mask:$mask, I32Attr:$alignment),

@@ -19,7 +19,7 @@ def LLVM_Type : DialectType<LLVM_Dialect, LLVM_Test<"isCompatibleOuterType">, "L
 def LLVM_PrimitiveType
     : Type<And<[LLVM_Type.predicate, Neg<LLVM_Is<"Void">>, Neg<LLVM_Is<"Function">>]>, "primitive LLVM type">;
 def LLVM_LoadableType
-    : Type<Or<[LLVM_Test<"isLoadableType">, LLVM_PointerElementTypeInterface.predicate]>, "LLVM type with size">;
+    : Type<LLVM_Test<"isLoadableType">, "LLVM type with size">;
 def LLVM_AnyFloat : Type<LLVM_Test<"isCompatibleFloatingPointType">, "floating point LLVM type">;
 def LLVM_TokenType : Type<LLVM_Is<"Token">, "LLVM token type">,
                      BuildableType<"$_builder.getType<::mlir::LLVM::LLVMTokenType>()">;
@@ -86,7 +86,8 @@ class LLVM_MemAccessOpBase<string mnemonic, list<Trait> traits = []>
   dag aliasAttrs = !con(LLVM_accessGroupArgs, LLVM_aliasArgs);
 }
 
-// A call of an intrinsic. Several results are one struct. `baseArgs` has the properties that the `requires` flags ask for.
+// A call of an intrinsic. Several results are one struct. `baseArgs` has the properties that the `requires` flags ask
+// for.
 class LLVM_IntrOpBase<Dialect dialect, string opName, string enumName, list<int> overloadedResults,
                       list<int> overloadedOperands, list<Trait> traits, int numResults, bit requiresAccessGroup = 0,
                       bit requiresAliasAnalysis = 0, bit requiresFastmath = 0, bit requiresArgAndResultAttrs = 0,

@@ -62,7 +62,8 @@ def LLVM_UndefOp : LLVM_Def<"mlir.undef", "Any value", [Pure, ConstantLike], (in
 def LLVM_PoisonOp : LLVM_Def<"mlir.poison", "Poison", [Pure, ConstantLike], (ins), LLVM_anyResult, LLVM_typeOnly> {
   let hasFolder = 1;
 }
-def LLVM_NoneTokenOp : LLVM_Def<"mlir.none", "The empty token", [Pure], (ins), (outs LLVM_TokenType:$res), LLVM_typeOnly>;
+def LLVM_NoneTokenOp
+    : LLVM_Def<"mlir.none", "The empty token", [Pure], (ins), (outs LLVM_TokenType:$res), LLVM_typeOnly>;
 
 //--- Arithmetic.
 
@@ -96,14 +97,15 @@ def LLVM_FMulOp : LLVM_FloatBinary<"fmul", "Multiplies floats">;
 def LLVM_FDivOp : LLVM_FloatBinary<"fdiv", "Divides floats">;
 def LLVM_FRemOp : LLVM_FloatBinary<"frem", "The remainder of dividing floats">;
 def LLVM_FNegOp : LLVM_Def<"fneg", "Flips a float's sign", [Pure, SameOperandsAndResultType, FastmathFlagsInterface],
-    !con((ins LLVM_Floats:$operand), LLVM_fastmathArgs), (outs LLVM_Floats:$res), !strconcat("$operand ", LLVM_typeOnly)>;
+    !con((ins LLVM_Floats:$operand), LLVM_fastmathArgs), (outs LLVM_Floats:$res),
+    !strconcat("$operand ", LLVM_typeOnly)>;
 
 defvar LLVM_i1 = "::mlir::IntegerType::get($_self.getContext(), 1)";
 class LLVM_Compare<string mnemonic, string doc, Attr kind, Type type, LLVM_Promise promise>
     : LLVM_Def<mnemonic, doc, promise.traits # [Pure, SameTypeOperands,
           TypesMatchWith<"result type has i1 element type and same shape as operands", "lhs", "res",
-                         !strconcat("::llvm::isa<::mlir::VectorType>($_self) ? ::llvm::cast<::mlir::VectorType>($_self)",
-                         ".cloneWith(std::nullopt, ", LLVM_i1, ") : ", LLVM_i1)>]<Trait>,
+                         !strconcat("::llvm::isa<VectorType>($_self) ? ::llvm::cast<VectorType>($_self)",
+                                    ".cloneWith(std::nullopt, ", LLVM_i1, ") : ", LLVM_i1)>]<Trait>,
                !con((ins kind:$predicate, type:$lhs, type:$rhs), promise.args), (outs LLVM_Bools:$res)> {
   let hasCustomAssemblyFormat = 1;
 }
@@ -127,17 +129,20 @@ class LLVM_Cast<string mnemonic, string doc, Type from, Type to, LLVM_Promise pr
                promise.before # " $arg " # promise.after # " attr-dict `:` type($arg) `to` type($res)">;
 
 let hasVerifier = 1 in {
-  def LLVM_BitcastOp : LLVM_Cast<"bitcast", "The same bits as another type", LLVM_AnyNonAggregate, LLVM_AnyNonAggregate> {
+  def LLVM_BitcastOp
+      : LLVM_Cast<"bitcast", "The same bits as another type", LLVM_AnyNonAggregate, LLVM_AnyNonAggregate> {
     let hasFolder = 1;
   }
   def LLVM_SExtOp : LLVM_Cast<"sext", "Widens a signed integer", LLVM_Ints, LLVM_Ints>;
   def LLVM_ZExtOp : LLVM_Cast<"zext", "Widens an unsigned integer", LLVM_Ints, LLVM_Ints, LLVM_NonNegative> {
     let hasFolder = 1;
   }
-  def LLVM_IntToPtrOp : LLVM_Cast<"inttoptr", "An integer as a pointer", LLVM_Ints, LLVM_Pointers, LLVM_Dereferenceable>;
+  def LLVM_IntToPtrOp
+      : LLVM_Cast<"inttoptr", "An integer as a pointer", LLVM_Ints, LLVM_Pointers, LLVM_Dereferenceable>;
 }
 def LLVM_PtrToIntOp : LLVM_Cast<"ptrtoint", "A pointer as an integer", LLVM_Pointers, LLVM_Ints>;
-def LLVM_AddrSpaceCastOp : LLVM_Cast<"addrspacecast", "A pointer in another address space", LLVM_Pointers, LLVM_Pointers> {
+def LLVM_AddrSpaceCastOp
+    : LLVM_Cast<"addrspacecast", "A pointer in another address space", LLVM_Pointers, LLVM_Pointers> {
   let hasFolder = 1;
 }
 def LLVM_TruncOp : LLVM_Cast<"trunc", "Drops an integer's high bits", LLVM_Ints, LLVM_Ints, LLVM_NoOverflow>;
@@ -164,7 +169,8 @@ class LLVM_FieldFormat<string part> : StrFunc<"$container `` $position attr-dict
     # "custom<InsertExtractValueElementType>(type($" # part # "), ref(type($container)), ref($position))">;
 
 let hasVerifier = 1 in {
-  def LLVM_ShuffleVectorOp : LLVM_Def<"shufflevector", "Chosen lanes of two vectors", [Pure, AllTypesMatch<["v1", "v2"]>],
+  def LLVM_ShuffleVectorOp
+      : LLVM_Def<"shufflevector", "Chosen lanes of two vectors", [Pure, AllTypesMatch<["v1", "v2"]>],
       (ins LLVM_AnyVector:$v1, LLVM_AnyVector:$v2, DenseI32ArrayAttr:$mask), (outs LLVM_AnyVector:$res),
       "$v1 `,` $v2 $mask attr-dict `:` type($v1) custom<ShuffleType>(ref(type($v1)), type($res), ref($mask))"> {
     let hasFolder = 1;
@@ -209,9 +215,11 @@ let hasVerifier = 1 in {
   def LLVM_LoadOp : LLVM_Def<"load", "Reads memory",
       LLVM_accessTraits # LLVM_ownEffects # [DereferenceableOpInterface]<Trait>,
       !con((ins LLVM_AnyPointer:$addr, LLVM_Alignment:$alignment, UnitAttr:$volatile_, UnitAttr:$nontemporal,
-                UnitAttr:$invariant, UnitAttr:$invariantGroup, LLVM_Ordering:$ordering, OptionalAttr<StrAttr>:$syncscope),
+                UnitAttr:$invariant, UnitAttr:$invariantGroup, LLVM_Ordering:$ordering,
+                OptionalAttr<StrAttr>:$syncscope),
            LLVM_Dereferenceable.args, LLVM_accessArgs), (outs LLVM_LoadableType:$res),
-      !strconcat(LLVM_volatile, "$addr", LLVM_atomic, "(`invariant` $invariant^)? (`invariant_group` $invariantGroup^)? ",
+      !strconcat(LLVM_volatile, "$addr", LLVM_atomic,
+      "(`invariant` $invariant^)? (`invariant_group` $invariantGroup^)? ",
       "(`dereferenceable` `` $dereferenceable^)? attr-dict `:` qualified(type($addr)) `->` type($res)")>;
 
   def LLVM_StoreOp : LLVM_Def<"store", "Writes memory", LLVM_accessTraits # LLVM_ownEffects,
@@ -222,7 +230,8 @@ let hasVerifier = 1 in {
       "(`invariant_group` $invariantGroup^)? attr-dict `:` type($value) `,` qualified(type($addr))")>;
 
   def LLVM_AtomicRMWOp : LLVM_Def<"atomicrmw", "Updates memory in one step, and gives the old value",
-      LLVM_accessTraits # [TypesMatchWith<"result #0 and operand #1 have the same type", "val", "res", "$_self">]<Trait>,
+      LLVM_accessTraits # [TypesMatchWith<"result #0 and operand #1 have the same type", "val", "res",
+      "$_self">]<Trait>,
       !con((ins AtomicBinOp:$bin_op, LLVM_AnyPointer:$ptr, LLVM_AtomicRMWType:$val, AtomicOrdering:$ordering,
                 OptionalAttr<StrAttr>:$syncscope, LLVM_Alignment:$alignment, UnitAttr:$volatile_), LLVM_accessArgs),
       (outs LLVM_AtomicRMWType:$res),
@@ -232,8 +241,10 @@ let hasVerifier = 1 in {
   def LLVM_AtomicCmpXchgOp : LLVM_Def<"cmpxchg", "Writes memory in one step if it holds an expected value",
       LLVM_accessTraits # [
         TypesMatchWith<"operand #1 and operand #2 have the same type", "val", "cmp", "$_self">,
-        TypesMatchWith<"result #0 has an LLVM struct type consisting of the type of operand #2 and a bool", "val", "res",
-                       !strconcat("LLVMStructType::get($_self.getContext(), nullptr, {$_self, ", LLVM_i1, "}, false)")>]<Trait>,
+        TypesMatchWith<"result #0 has an LLVM struct type consisting of the type of operand #2 and a bool", "val",
+        "res",
+                       !strconcat("LLVMStructType::get($_self.getContext(), nullptr, {$_self, ", LLVM_i1,
+                       "}, false)")>]<Trait>,
       !con((ins LLVM_AnyPointer:$ptr, LLVM_AtomicCmpXchgType:$cmp, LLVM_AtomicCmpXchgType:$val,
                 AtomicOrdering:$success_ordering, AtomicOrdering:$failure_ordering, OptionalAttr<StrAttr>:$syncscope,
                 LLVM_Alignment:$alignment, UnitAttr:$weak, UnitAttr:$volatile_), LLVM_accessArgs),
@@ -294,7 +305,8 @@ def LLVM_InlineAsmOp : LLVM_Def<"inline_asm", "Runs assembly code", LLVM_ownEffe
       attr-dict $asm_string `,` $constraints operands `:` functional-type(operands, results)
     }]>;
 
-def LLVM_VaArgOp : LLVM_Def<"va_arg", "Takes the next variadic argument", [], (ins LLVM_AnyPointer:$arg), LLVM_anyResult,
+def LLVM_VaArgOp
+    : LLVM_Def<"va_arg", "Takes the next variadic argument", [], (ins LLVM_AnyPointer:$arg), LLVM_anyResult,
     "$arg attr-dict `:` functional-type($arg, $res)">;
 
 //--- Terminators.
@@ -324,7 +336,8 @@ let hasVerifier = 1 in
 def LLVM_SwitchOp : LLVM_Branch<"switch", "Goes to the block of the case that equals a value",
     [AttrSizedOperandSegments, WeightedBranchOpInterface],
     (ins AnySignlessInteger:$value, Variadic<AnyType>:$defaultOperands,
-         VariadicOfVariadic<AnyType, "case_operand_segments">:$caseOperands, OptionalAttr<AnyIntElementsAttr>:$case_values,
+         VariadicOfVariadic<AnyType, "case_operand_segments">:$caseOperands,
+         OptionalAttr<AnyIntElementsAttr>:$case_values,
          DenseI32ArrayAttr:$case_operand_segments, LLVM_Weights:$branch_weights),
     (successor AnySuccessor:$defaultDestination, VariadicSuccessor<AnySuccessor>:$caseDestinations),
     "$value `:` type($value) `,`" # LLVM_Target<"defaultDestination", "defaultOperands">.result

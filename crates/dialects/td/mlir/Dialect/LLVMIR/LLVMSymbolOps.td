@@ -25,7 +25,8 @@ let hasCustomAssemblyFormat = 1, hasVerifier = 1, hasRegionVerifier = 1 in {
         LLVM_parameterArgs,
         (ins OptionalAttr<I64Attr>:$function_entry_count, OptionalAttr<LLVM_MemoryEffectsAttr>:$memory_effects,
              LLVM_Visibility:$visibility_),
-        LLVM_Each<LLVM_Mark, !foreach(mode, ["streaming", "locally_streaming", "streaming_compatible", "new_za", "in_za",
+        LLVM_Each<LLVM_Mark, !foreach(mode,
+        ["streaming", "locally_streaming", "streaming_compatible", "new_za", "in_za",
                                              "out_za", "inout_za", "preserves_za"], "arm_" # mode)>.args,
         (ins LLVM_Text:$section, OptionalAttr<UnnamedAddr>:$unnamed_addr, LLVM_Alignment:$alignment,
              OptionalAttr<LLVM_VScaleRangeAttr>:$vscale_range, OptionalAttr<FramePointerKindAttr>:$frame_pointer),
@@ -78,7 +79,8 @@ def LLVM_ComdatOp : LLVM_Def<"comdat", "A table of comdat selectors",
   let regions = (region SizedRegion<1>:$body);
   let hasRegionVerifier = 1;
 }
-def LLVM_ComdatSelectorOp : LLVM_Def<"comdat_selector", "A group of symbols of which the linker keeps one copy", [Symbol],
+def LLVM_ComdatSelectorOp
+    : LLVM_Def<"comdat_selector", "A group of symbols of which the linker keeps one copy", [Symbol],
     (ins SymbolNameAttr:$sym_name, Comdat:$comdat), (outs), "$sym_name $comdat attr-dict">;
 
 //--- Addresses.

@@ -36,7 +36,8 @@ def LLVMArrayType : LLVMType<"LLVMArray", "array", [DataLayoutTypeInterface], "A
   let genVerifyDecl = 1;
 }
 
-def LLVMStructType : LLVMType<"LLVMStruct", "struct", [MutableType, DataLayoutTypeInterface], "Values of several types"> {
+def LLVMStructType
+    : LLVMType<"LLVMStruct", "struct", [MutableType, DataLayoutTypeInterface], "Values of several types"> {
   let description = [{
     A literal struct is known by its fields. An identified struct is known by its name alone and gets its fields
     later, once, so they may mention the struct itself.
@@ -59,7 +60,8 @@ def LLVMTargetExtType : LLVMType<"LLVMTargetExt", "target", [], "A type that onl
   let hasCustomAssemblyFormat = 1;
 }
 
-def LLVMVectorType : LLVMType<"LLVMVector", "vec", [DataLayoutTypeInterface], "A vector as LLVM 20 and earlier wrote it"> {
+def LLVMVectorType
+    : LLVMType<"LLVMVector", "vec", [DataLayoutTypeInterface], "A vector as LLVM 20 and earlier wrote it"> {
   let parameters = (ins "Type":$elementType, "unsigned":$numElements, "bool":$scalable);
   let hasCustomAssemblyFormat = 1;
   let genVerifyDecl = 1;
