@@ -1,28 +1,6 @@
 //! The `llvm` dialect: LLVM IR's instructions, intrinsics, types and metadata.
 //!
-//! An identified struct is known by its name, and gets its fields once:
-//!
-//! ```
-//! use mlirs_dialects::llvm::{self, PointerType, SetBodyError, StructType};
-//! use mlirs_ir::{Context, DataLayout, Type};
-//!
-//! let cx = Context::builder().dialect(&llvm::DIALECT).build();
-//! let node = StructType::identified(&cx, "node");
-//! assert!(node.is_identified() && node.is_opaque() && !node.is_initialized());
-//!
-//! let fields = [Type::I32, PointerType::opaque(0).into()];
-//! node.set_body(&fields, false)?;
-//! assert_eq!(node.to_string(), r#"!llvm.struct<"node", (i32, ptr)>"#);
-//! assert_eq!(node.set_body(&[Type::I8], false), Err(SetBodyError::DifferentBody));
-//! assert_eq!(node.field_offsets(&mut DataLayout::default())?, [0, 8]);
-//!
-//! assert!(StructType::literal(&cx, &fields, true)?.is_packed());
-//! assert_eq!(StructType::opaque(&cx, "file")?.set_body(&fields, false), Err(SetBodyError::Opaque));
-//! assert_eq!(StructType::uniquely_named(&cx, "node", &[], false)?.to_string(), r#"!llvm.struct<"node.1", ()>"#);
-//! # Ok::<(), mlirs_ir::Diagnostic>(())
-//! ```
-//!
-//! Other types are built from their parameters:
+//! Types are built from their parameters; for structs, see [`StructType`].
 //!
 //! ```
 //! use mlirs_dialects::llvm::{ArrayType, FunctionType, PointerType, VectorType, VoidType};
