@@ -11,7 +11,7 @@ impl CustomSyntax for FortranVariableFlagsAttr {
         p.list(Delimiter::Angle, |p| {
             let word = p.keyword()?;
             let unknown = |_| Diagnostic::error(format!("Unknown fortran variable attribute: {word}"));
-            flags = flags | word.parse().map_err(unknown)?;
+            flags |= word.parse().map_err(unknown)?;
             Ok(())
         })?;
         Ok(Self::get(flags))
