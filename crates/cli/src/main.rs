@@ -4,6 +4,8 @@ mod dialect;
 mod gen_doc;
 mod gen_rust;
 mod opt;
+#[cfg(feature = "jit")]
+mod run;
 mod tblgen;
 
 use std::process::ExitCode;
@@ -17,8 +19,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// A subcommand's flags, and what runs it.
 type Subcommand = (fn() -> Command, fn(&ArgMatches) -> ExitCode);
 
-const SUBCOMMANDS: &[Subcommand] =
-    &[(opt::command, opt::run), (dialect::command, dialect::run), (tblgen::command, tblgen::run)];
+const SUBCOMMANDS: &[Subcommand] = &[
+    (opt::command, opt::run),
+    (dialect::command, dialect::run),
+    #[cfg(feature = "jit")]
+    (run::command, run::run),
+    (tblgen::command, tblgen::run),
+];
 
 fn main() -> ExitCode {
     stack::with_large_stack(run)

@@ -109,6 +109,16 @@ pub mod pass {
     pub use mlirs_pass::*;
 }
 
+/// Compiling the `llvm` dialect to machine code, and calling it. It needs the `jit` feature.
+#[cfg(feature = "jit")]
+pub mod jit {
+    #[doc(hidden)]
+    pub use mlirs_jit::program;
+    pub use mlirs_jit::{
+        Arguments, Compiler, Executable, Function, Return, Scalar, live_async_objects, wait_for_async_tasks,
+    };
+}
+
 /// What most code that reads or builds IR needs: `use mlirs::prelude::*`.
 pub mod prelude {
     #[cfg(feature = "load")]

@@ -1,0 +1,39 @@
+//! The functions that compiled code calls: those that a module may declare, and those that the compiler inserts.
+
+mod memrefs;
+mod objects;
+mod pool;
+pub(super) mod support;
+mod utilities;
+
+pub(super) use objects::function as async_function;
+pub(crate) use objects::live_objects;
+pub(crate) use pool::wait_until_idle;
+pub(super) use support::ThreadLocal;
+pub(crate) use utilities::flush_output;
+
+/// A built-in function of MLIR's runner libraries.
+pub(super) fn utility(name: &str) -> Option<usize> {
+    utilities::function(name).or_else(|| memrefs::function(name))
+}
+
+/// The address of a function, for compiled code to call.
+macro_rules! address {
+    ($function:expr) => {
+        ($function as *const ()).expose_provenance()
+    };
+}
+pub(super) use address;
+
+/// The runtime's locks guard no invariant that a panic could break.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// Ends the process where compiled code cannot go on, and has no way to be told.
+fn fail(message: &str) -> ! {
+    use std::io::Write;
+    flush_output();
+    let _ = writeln!(std::io::stderr(), "error: {message}");
+    std::process::abort()
+}

@@ -1,0 +1,166 @@
+//! The work-stealing pool that runs async tasks. There is one for the process, started by its first task.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::c_void;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicUsize, fence};
+use std::sync::{Condvar, LazyLock, Mutex, Once};
+use std::thread;
+
+use crossbeam_deque::{Injector, Steal, Stealer, Worker};
+
+use super::{fail, lock};
+
+const STACK_BYTES: usize = 32 << 20;
+/// How often a worker looks for work before it sleeps. Waking it costs whoever makes the next task a system call.
+const SEARCHES_BEFORE_SLEEP: usize = 32;
+/// How many resumptions may nest on one stack, so that a loop of awaits does not overflow it.
+const MAX_NESTED_TASKS: u32 = 32;
+
+/// A suspended coroutine, and the function that resumes it.
+pub(super) struct Task {
+    pub(super) handle: *mut c_void,
+    pub(super) resume: unsafe extern "C" fn(*mut c_void),
+}
+
+// SAFETY: a suspended coroutine belongs to no thread.
+unsafe impl Send for Task {}
+
+impl Task {
+    fn run(self) {
+        // SAFETY: the program gave this pair to the runtime to be called once, which consuming the task ensures.
+        unsafe { (self.resume)(self.handle) }
+    }
+}
+
+struct Pool {
+    /// The tasks from threads that are not workers.
+    injector: Injector<Task>,
+    stealers: Vec<Stealer<Task>>,
+    /// The queues that wait for a thread to own them.
+    vacant: Mutex<Vec<Worker<Task>>>,
+    sleepers: AtomicUsize,
+    sleep: Mutex<()>,
+    has_work: Condvar,
+}
+
+static POOL: LazyLock<Pool> = LazyLock::new(|| {
+    let queues: Vec<_> = (0..worker_count()).map(|_| Worker::new_lifo()).collect();
+    Pool {
+        injector: Injector::new(),
+        stealers: queues.iter().map(Worker::stealer).collect(),
+        vacant: Mutex::new(queues),
+        sleepers: AtomicUsize::new(0),
+        sleep: Mutex::new(()),
+        has_work: Condvar::new(),
+    }
+});
+
+/// The tasks that are queued or running.
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+static IDLE_WAITERS: AtomicUsize = AtomicUsize::new(0);
+static IDLE: (Mutex<()>, Condvar) = (Mutex::new(()), Condvar::new());
+
+thread_local! {
+    /// Owning a queue is what makes a thread a worker.
+    static QUEUE: RefCell<Option<Worker<Task>>> = const { RefCell::new(None) };
+    static NESTING: Cell<u32> = const { Cell::new(0) };
+}
+
+pub(super) fn worker_count() -> usize {
+    static COUNT: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    *COUNT
+}
+
+/// Queues a task.
+pub(super) fn schedule(task: Task) {
+    static START: Once = Once::new();
+    START.call_once(|| (0..worker_count()).for_each(|_| start_worker()));
+    UNFINISHED.fetch_add(1, SeqCst);
+    QUEUE.with_borrow(|queue| match queue {
+        Some(queue) => queue.push(task),
+        None => POOL.injector.push(task),
+    });
+    // Pairs with the fence in `sleep`: either the sleeper sees the task, or this sees the sleeper.
+    fence(SeqCst);
+    if POOL.sleepers.load(SeqCst) > 0 {
+        let _guard = lock(&POOL.sleep);
+        POOL.has_work.notify_one();
+    }
+}
+
+/// Runs a task on this thread, unless too many already nest here.
+pub(super) fn run_soon(task: Task) {
+    let nesting = NESTING.get();
+    if nesting >= MAX_NESTED_TASKS {
+        return schedule(task);
+    }
+    NESTING.set(nesting + 1);
+    task.run();
+    NESTING.set(nesting);
+}
+
+/// To be called before a thread blocks. A worker hands its queue to a new thread, and ends with its current task.
+///
+/// Running other tasks on the blocked stack instead could deadlock: one of them may wait for the task below it.
+pub(super) fn prepare_to_block() {
+    if let Some(queue) = QUEUE.take() {
+        lock(&POOL.vacant).push(queue);
+        start_worker();
+    }
+}
+
+/// Blocks until no task is queued or running.
+pub(crate) fn wait_until_idle() {
+    let guard = lock(&IDLE.0);
+    IDLE_WAITERS.fetch_add(1, SeqCst);
+    drop(IDLE.1.wait_while(guard, |()| UNFINISHED.load(SeqCst) > 0));
+    IDLE_WAITERS.fetch_sub(1, SeqCst);
+}
+
+fn start_worker() {
+    if let Err(error) = thread::Builder::new().name("mlirs-async".into()).stack_size(STACK_BYTES).spawn(work) {
+        fail(&format!("the async runtime cannot start a thread: {error}"));
+    }
+}
+
+fn work() {
+    QUEUE.set(lock(&POOL.vacant).pop());
+    while let Some(task) = QUEUE.with_borrow(|queue| queue.as_ref().map(|queue| POOL.next_task(queue))) {
+        task.run();
+        if UNFINISHED.fetch_sub(1, SeqCst) == 1 && IDLE_WAITERS.load(SeqCst) > 0 {
+            let _guard = lock(&IDLE.0);
+            IDLE.1.notify_all();
+        }
+    }
+}
+
+impl Pool {
+    fn next_task(&self, queue: &Worker<Task>) -> Task {
+        loop {
+            for _ in 0..SEARCHES_BEFORE_SLEEP {
+                match queue.pop().or_else(|| self.steal()) {
+                    Some(task) => return task,
+                    None => thread::yield_now(),
+                }
+            }
+            self.sleep();
+        }
+    }
+
+    /// Takes one task at a time: a batch in transit would be hidden from a worker that is about to sleep.
+    fn steal(&self) -> Option<Task> {
+        let from_workers = || self.stealers.iter().map(Stealer::steal).collect::<Steal<Task>>();
+        self.injector.steal().or_else(from_workers).success()
+    }
+
+    fn sleep(&self) {
+        let guard = lock(&self.sleep);
+        self.sleepers.fetch_add(1, SeqCst);
+        fence(SeqCst);
+        if self.injector.is_empty() && self.stealers.iter().all(Stealer::is_empty) {
+            drop(self.has_work.wait(guard));
+        }
+        self.sleepers.fetch_sub(1, SeqCst);
+    }
+}

@@ -1,0 +1,158 @@
+//! Vectors, as one scalar per lane. A scalar is the case of one lane.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self, BlockArg, InstBuilder, types};
+use mlirs_ir::{Attribute, Op, Value};
+use smallvec::{SmallVec, smallvec};
+
+use super::plan::known_integer;
+use super::{Lane, Parts, Translator, UNSUPPORTED};
+use crate::native::Attempt;
+use crate::native::layout::{Offset, Part, Scalar};
+
+impl<'a> Translator<'a, '_> {
+    /// An op that does the same to each lane. A scalar operand serves all lanes.
+    pub(super) fn lane_by_lane(&mut self, name: &str, op: Op<'a>) -> Attempt<Parts> {
+        let operands = op.operands().map(|operand| self.lanes(operand)).collect::<Attempt<SmallVec<[_; 3]>>>()?;
+        let layout = self.layouts.of(op.result(0).ty())?;
+        let results = layout.parts()?;
+        if operands.is_empty() || operands.iter().any(|lanes| lanes.len() != 1 && lanes.len() != results.len()) {
+            return Err(UNSUPPORTED.into());
+        }
+        let compute = |(index, result): (usize, &Part)| {
+            let lanes: SmallVec<[Lane; 3]> = operands.iter().map(|lanes| lanes[index % lanes.len()]).collect();
+            self.scalar_op(name, op, &lanes, result.scalar)
+        };
+        results.iter().enumerate().map(compute).collect()
+    }
+
+    /// The op of this name on one lane of each operand. `op` has the attributes.
+    pub(super) fn scalar_op(&mut self, name: &str, op: Op<'a>, lanes: &[Lane], result: Scalar) -> Attempt<ir::Value> {
+        match result {
+            Scalar::Int(width) if lanes.iter().all(|lane| matches!(lane.scalar, Scalar::Int(_))) => {
+                self.integer_op(name, op, lanes, width)
+            }
+            _ => self.float_op(name, op, lanes, result),
+        }
+    }
+
+    /// The result, if the op is one that does not map lanes to lanes.
+    pub(super) fn vector_op(&mut self, name: &str, op: Op<'a>) -> Attempt<Option<Parts>> {
+        let position = || op.attribute("pos").and_then(Attribute::as_u64).unwrap_or(0) as usize;
+        const OUTSIDE: &str = "reaches outside its vector";
+        Ok(Some(match name {
+            "extractelement" => {
+                let lanes = self.parts(op.operand(0))?;
+                let mut chosen = lanes[0];
+                for (index, lane) in lanes.into_iter().enumerate().skip(1) {
+                    chosen = self.choose_if_at(op.operand(1), index, lane, chosen)?;
+                }
+                smallvec![chosen]
+            }
+            "insertelement" => {
+                let (lanes, new) = (self.parts(op.operand(0))?.into_iter().enumerate(), self.scalar(op.operand(1))?);
+                lanes.map(|(index, old)| self.choose_if_at(op.operand(2), index, new, old)).collect::<Attempt<_>>()?
+            }
+            "shufflevector" => {
+                let lanes = [self.parts(op.operand(0))?, self.parts(op.operand(1))?].concat();
+                let mask = op.attribute("mask").and_then(Attribute::as_dense_array).ok_or(UNSUPPORTED)?;
+                mask.integers().map(|index| lanes.get(index as usize).copied().unwrap_or(lanes[0])).collect()
+            }
+            "intr.vector.extract" => {
+                let (lanes, count) = (self.parts(op.operand(0))?, self.layouts.of(op.result(0).ty())?.part_count);
+                lanes.get(position()..).and_then(|rest| rest.get(..count as usize)).ok_or(OUTSIDE)?.into()
+            }
+            "intr.vector.insert" => {
+                let (mut lanes, new) = (self.parts(op.operand(0))?, self.parts(op.operand(1))?);
+                lanes
+                    .get_mut(position()..)
+                    .and_then(|rest| rest.get_mut(..new.len()))
+                    .ok_or(OUTSIDE)?
+                    .copy_from_slice(&new);
+                lanes
+            }
+            "intr.vector.interleave2" => self
+                .parts(op.operand(0))?
+                .into_iter()
+                .zip(self.parts(op.operand(1))?)
+                .flat_map(<[_; 2]>::from)
+                .collect(),
+            "intr.vector.deinterleave2" => {
+                let lanes = self.parts(op.operand(0))?;
+                lanes.iter().step_by(2).chain(lanes.iter().skip(1).step_by(2)).copied().collect()
+            }
+            "intr.stepvector" => {
+                let layout = self.layouts.of(op.result(0).ty())?;
+                layout.parts()?.iter().zip(0..).map(|(part, index)| self.constant(part.scalar, index)).collect()
+            }
+            "intr.frexp" => self.split_exponent(op)?,
+            _ if let Some(name) = name.strip_prefix("intr.vector.reduce.") => self.reduce(name, op)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// `yes` if `position` is `index`, and `no` otherwise.
+    fn choose_if_at(&mut self, position: Value<'a>, index: usize, yes: ir::Value, no: ir::Value) -> Attempt<ir::Value> {
+        if let Some(position) = known_integer(position) {
+            return Ok(if position == index as u64 { yes } else { no });
+        }
+        let position = self.scalar(position)?;
+        let position = self.resize(position, types::I64, false);
+        let is_here = self.b.ins().icmp_imm_u(IntCC::Equal, position, index as i64);
+        Ok(self.b.ins().select(is_here, yes, no))
+    }
+
+    fn reduce(&mut self, name: &str, op: Op<'a>) -> Attempt<Parts> {
+        let name = match name {
+            "fmax" | "fmin" => format!("intr.{}num", &name[1..]),
+            "fmaximum" | "fminimum" => format!("intr.{}", &name[1..]),
+            "smax" | "smin" | "umax" | "umin" => format!("intr.{name}"),
+            _ => name.into(),
+        };
+        let lanes = op.operands().map(|operand| self.lanes(operand)).collect::<Attempt<Vec<_>>>()?.concat();
+        let mut total = lanes[0];
+        for &lane in &lanes[1..] {
+            total.value = self.scalar_op(&name, op, &[total, lane], total.scalar)?;
+        }
+        Ok(smallvec![total.value])
+    }
+
+    /// A load or store of the lanes that a mask picks. The others' memory is not touched.
+    pub(super) fn masked_op(&mut self, name: &str, op: Op<'a>) -> Attempt {
+        let is_load = op.results().len() == 1;
+        let data = if is_load { op.result(0) } else { op.operand(0) };
+        let operands = op.operands().after(usize::from(!is_load));
+        let (Some(pointers), Some(mask)) = (operands.get(0), operands.get(1)) else { return Err(UNSUPPORTED.into()) };
+        let (layout, pointers, mask) = (self.layouts.of(data.ty())?, self.parts(pointers)?, self.parts(mask)?);
+        let mut lanes = match operands.get(2) {
+            _ if !is_load => self.parts(data)?,
+            Some(fallback) if fallback.ty() == data.ty() => self.parts(fallback)?,
+            Some(_) => return Err(format!("{UNSUPPORTED} with these types")),
+            None => self.zeros(data)?,
+        };
+        let scalar = layout.parts()?.first().map(|part| part.scalar).filter(|scalar| scalar.bits() >= 8);
+        let fits = data.ty().is_vector() && mask.len() == lanes.len() && [1, lanes.len()].contains(&pointers.len());
+        let (Some(scalar), true) = (scalar, fits) else { return Err(format!("{UNSUPPORTED} with these types")) };
+        let (part, size) = (Part { offset: Offset::default(), scalar }, u64::from(scalar.bits() / 8));
+        let mut next = pointers[0];
+        for (index, (lane, is_on)) in lanes.iter_mut().zip(mask).enumerate() {
+            let address = if pointers.len() > 1 { pointers[index] } else { next };
+            let (access, after) = (self.b.create_block(), self.b.create_block());
+            let merged = self.b.append_block_param(after, scalar.machine_type());
+            self.b.ins().brif(is_on, access, &[], after, &[BlockArg::Value(*lane)]);
+            self.b.switch_to_block(access);
+            match is_load {
+                true => *lane = self.load_part(part, address),
+                false => self.store_part(part, *lane, address),
+            }
+            self.b.ins().jump(after, &[BlockArg::Value(*lane)]);
+            self.b.switch_to_block(after);
+            *lane = merged;
+            next = self.offset(address, size);
+            if matches!(name, "expandload" | "compressstore") {
+                next = self.b.ins().select(is_on, next, address);
+            }
+        }
+        if is_load { self.define(data, lanes) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,27 @@
+//! Stands in for `native` on a host whose calling convention is not implemented.
+
+use std::env::consts::{ARCH, OS};
+
+use mlirs_ir::{Diagnostic, Module, Result};
+
+use crate::Compiler;
+
+pub(crate) enum Image {}
+
+impl Image {
+    pub(crate) unsafe fn load(_module: &Module, _options: &Compiler) -> Result<Self> {
+        Err(Diagnostic::error(format!("running code needs x86-64 Linux, but this host is {ARCH} {OS}")))
+    }
+
+    pub(crate) fn address(&self, _name: &str) -> Option<usize> {
+        match *self {}
+    }
+}
+
+pub(crate) fn live_objects() -> usize {
+    0
+}
+
+pub(crate) fn wait_until_idle() {}
+
+pub(crate) fn flush_output() {}
