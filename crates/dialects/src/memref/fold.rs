@@ -5,7 +5,7 @@ use std::ops::Range;
 use mlirs_ir::{AffineExpr, AffineMap, Attribute, DYNAMIC, Op, Type, Value, ValueId};
 use mlirs_pass::{Fold, Folded};
 
-use super::canonicalize::{groups, mixed_lists};
+use super::canonicalize::{groups, metadata, mixed_lists};
 use super::layout::{is_ranked_memref, sizes};
 use super::*;
 use crate::support::checks::dynamic_count;
@@ -24,6 +24,7 @@ folders! {
     CastOp => |op, _| skip_casts(op, 0, |inner| can_cast(inner.source().ty(), op.result(0).ty())),
     MemorySpaceCastOp => |op, _| with_operand(op, 0, defined_like(op.operand(0), op)?.operand(0)),
     RankOp => |op, _| Some(index(op.operand(0).ty().shape()?.len() as i64).into()),
+    ExtractStridedMetadataOp => |op, _| static_metadata(op).or_else(|| skip_casts(op, 0, |_| true)),
     AssumeAlignmentOp => repeated_assumption,
     CollapseShapeOp => |op, _| undo_regrouping(op, defined_by::<ExpandShapeOp>(op.operand(0)).map(|inner| *inner)),
     ExpandShapeOp => |op, _| undo_regrouping(op, defined_by::<CollapseShapeOp>(op.operand(0)).map(|inner| *inner)),
@@ -57,6 +58,13 @@ fn skip_casts<'a>(op: Op<'a>, first: usize, accepts: impl Fn(CastOp<'a>) -> bool
     let sources: Vec<(usize, ValueId)> = op.operands().enumerate().skip(first).filter_map(source_of).collect();
     sources.first()?;
     Some(Folded::in_place(move |module, op| sources.into_iter().for_each(|(at, to)| module.set_operand(op, at, to))))
+}
+
+/// What the source's type states is constant.
+fn static_metadata(op: Op<'_>) -> Option<Folded> {
+    let mut known = metadata(op)?;
+    known.retain(|&(result, number)| number != DYNAMIC && op.module().value(result).is_used());
+    (!known.is_empty()).then(|| Folded::partly(known.into_iter().map(|(result, number)| (result, index(number)))))
 }
 
 fn repeated_assumption(op: Op<'_>, _: Constants<'_>) -> Option<Folded> {

@@ -3,6 +3,7 @@
 #[cfg(feature = "load")]
 mod bytecode;
 mod constraints;
+mod folds;
 mod llvm;
 #[cfg(feature = "load")]
 mod load;

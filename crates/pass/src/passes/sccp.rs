@@ -59,10 +59,12 @@ impl Pass for Sccp {
             replaced += 1;
             Some(())
         };
+        let mut has_folded = false;
         while let Some(block) = pending.pop() {
             let mut next = rewriter.block(block).first_op().map(OpId::from);
             while let Some(op) = next {
                 next = rewriter.op(op).next().map(OpId::from);
+                has_folded |= rewriter.op(op).results().len() > 1 && rewriter.fold_partly(op);
                 let mut is_replaced = !rewriter.op(op).results().is_empty();
                 for index in 0..rewriter.op(op).results().len() {
                     is_replaced &= replace(rewriter, block, rewriter.op(op).result(index).id()).is_some();
@@ -78,7 +80,7 @@ impl Pass for Sccp {
             }
         }
         cx.count("num-replaced", replaced);
-        cx.set_changed(replaced > 0);
+        cx.set_changed(replaced > 0 || has_folded);
         Ok(())
     }
 

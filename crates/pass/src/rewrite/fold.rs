@@ -48,6 +48,7 @@ pub struct Folded(pub(crate) Outcome);
 
 pub(crate) enum Outcome {
     Results(SmallVec<[FoldResult; 2]>),
+    Partly(Vec<(ValueId, Attribute)>),
     InPlace(Box<dyn FnOnce(&mut Module, OpId)>),
 }
 
@@ -57,16 +58,21 @@ impl Folded {
         Self(Outcome::Results(results.into_iter().map(Into::into).collect()))
     }
 
+    /// The op stays, but these of its results, which must be in use, are constants.
+    pub fn partly(constants: impl IntoIterator<Item = (ValueId, Attribute)>) -> Self {
+        Self(Outcome::Partly(constants.into_iter().collect()))
+    }
+
     /// The op stays, and `update` changes its operands or attributes. It must change something.
     pub fn in_place(update: impl FnOnce(&mut Module, OpId) + 'static) -> Self {
         Self(Outcome::InPlace(Box::new(update)))
     }
 
-    /// The replacements, unless the op is updated in place.
+    /// The replacements, unless the op stays.
     pub fn as_results(&self) -> Option<&[FoldResult]> {
         match &self.0 {
             Outcome::Results(results) => Some(results),
-            Outcome::InPlace(_) => None,
+            Outcome::Partly(_) | Outcome::InPlace(_) => None,
         }
     }
 
@@ -197,6 +203,34 @@ impl Rewriter<'_> {
         Some(self.result(op))
     }
 
+    /// Replaces results of an op with constants that are made just before it. Returns whether one could be made.
+    fn use_constants(&mut self, id: OpId, constants: Vec<(ValueId, Attribute)>) -> bool {
+        let Some(dialect) = self.op(id).name().dialect() else { return false };
+        let saved = (self.insertion_point(), self.location());
+        self.set_location(self.op(id).location());
+        self.set_insertion_point(InsertionPoint::Before(id));
+        let mut has_changed = false;
+        for (result, constant) in constants {
+            if let Some(value) = self.materialize_constant(dialect, constant, self.value(result).ty()) {
+                self.replace_all_uses(result, value);
+                has_changed = true;
+            }
+        }
+        self.set_insertion_point(saved.0);
+        self.set_location(saved.1);
+        has_changed
+    }
+
+    /// Applies the fold of an op if that is a [partial](Folded::partly) one. Returns whether it did.
+    pub(crate) fn fold_partly(&mut self, id: OpId) -> bool {
+        let op = self.op(id);
+        let constants: SmallVec<[Option<Attribute>; 4]> = op.operands().map(constant_value).collect();
+        match Folded::of(op, &constants) {
+            Some(Folded(Outcome::Partly(constants))) => self.use_constants(id, constants),
+            _ => false,
+        }
+    }
+
     /// Folds an op once. Returns its replacements, which are none if it was updated in place; it is not erased.
     pub(crate) fn fold_once(&mut self, id: OpId) -> Option<SmallVec<[ValueId; 2]>> {
         let op = self.op(id);
@@ -207,6 +241,7 @@ impl Rewriter<'_> {
         let constants: SmallVec<[Option<Attribute>; 4]> = op.operands().map(constant_value).collect();
         let results = match Folded::of(op, &constants)?.0 {
             Outcome::Results(results) => results,
+            Outcome::Partly(constants) => return self.use_constants(id, constants).then(SmallVec::new),
             Outcome::InPlace(update) => {
                 self.modify(id, |module| update(module, id));
                 return Some(SmallVec::new());

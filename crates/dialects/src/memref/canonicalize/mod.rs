@@ -7,7 +7,7 @@ mod views;
 use mlirs_ir::{Attribute, Build, InsertionPoint, OpId, Type, Value, ValueId};
 use mlirs_pass::Rewriter;
 pub(super) use regroup::groups;
-pub(super) use views::mixed_lists;
+pub(super) use views::{metadata, mixed_lists};
 
 use super::layout::{layout_attribute, sizes};
 use super::*;

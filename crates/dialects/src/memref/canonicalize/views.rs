@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use mlirs_ir::{Attribute, Build, DYNAMIC, Op, OpId, Type, ValueId};
 use mlirs_pass::Rewriter;
 
-use super::{index_constant, replace_with_buffer, replace_with_cast, settle_size_group};
+use super::{replace_with_buffer, replace_with_cast, settle_size_group};
 use crate::memref::fold::{can_cast, only_forgets};
 use crate::memref::layout::{has_identity_layout, is_ranked_memref, sizes};
 use crate::memref::verify_view::Slice;
@@ -16,7 +16,6 @@ canonicalizers! {
     SubViewOp => [settle_slice, slice_before_cast, drop_whole_slice],
     ReinterpretCastOp => [rebuild_from_metadata, settle_reinterpretation],
     ViewOp => [settle_view_sizes, view_before_cast],
-    ExtractStridedMetadataOp => [use_static_metadata],
 }
 
 /// Offsets, sizes and strides.
@@ -127,7 +126,7 @@ fn settled_lists(op: Op<'_>) -> Option<Lists> {
 }
 
 /// The results of an `extract_strided_metadata` after the base, each with the number that the source's type states.
-fn metadata(op: Op<'_>) -> Option<Vec<(ValueId, i64)>> {
+pub(in crate::memref) fn metadata(op: Op<'_>) -> Option<Vec<(ValueId, i64)>> {
     Some(op.results().after(1).ids().into_iter().zip(stated_lists(op.operand(0).ty())?.concat()).collect())
 }
 
@@ -177,21 +176,5 @@ fn view_before_cast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     (is_ranked_memref(buffer.ty()) && has_identity_layout(buffer.ty()) && buffer != rewriter.op(id).operand(0))
         .then_some(())?;
     rewriter.set_operand(id, 0, buffer.id());
-    Some(())
-}
-
-/// What the source's type states is constant; after that, a cast of the source adds nothing.
-fn use_static_metadata(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let op = rewriter.op(id);
-    let mut known = metadata(op)?;
-    known.retain(|&(value, number)| number != DYNAMIC && rewriter.value(value).is_used());
-    let cast = defined_by::<CastOp>(op.operand(0)).map(CastOp::source).filter(|&source| source != op.operand(0));
-    let source = cast.filter(|source| is_ranked_memref(source.ty())).map(|source| source.id());
-    (source.is_some() || !known.is_empty()).then_some(())?;
-    for (value, number) in known {
-        let constant = index_constant(rewriter, number);
-        rewriter.replace_all_uses(value, constant);
-    }
-    rewriter.modify(id, |module| source.into_iter().for_each(|source| module.set_operand(id, 0, source)));
     Some(())
 }

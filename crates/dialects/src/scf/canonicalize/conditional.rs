@@ -26,7 +26,7 @@ canonicalizers! {
 }
 
 /// A run of more neighbours than this is joined at once, since pair by pair takes quadratic time.
-const LONG_RUN: usize = 8;
+const LONG_RUN: usize = 16;
 
 /// The value whose complement `condition` is.
 fn complement_of(condition: Value<'_>) -> Option<Value<'_>> {

@@ -207,7 +207,7 @@ let assemblyFormat = "$source `:` type($source) `->` type(results) attr-dict" in
     let arguments = (ins AnyStridedMemRef:$source);
     let results = (outs AnyStridedMemRefOfRank<0>:$base_buffer, Index:$offset, Variadic<Index>:$sizes,
                         Variadic<Index>:$strides);
-    let hasCanonicalizer = 1;
+    let hasFolder = 1;
   }
 }
 
