@@ -213,7 +213,7 @@ impl Rewriter<'_> {
         for (result, constant) in constants {
             if let Some(value) = self.materialize_constant(dialect, constant, self.value(result).ty()) {
                 self.replace_all_uses(result, value);
-                has_changed = true;
+                has_changed = self.modify(id, |_| true);
             }
         }
         self.set_insertion_point(saved.0);

@@ -158,7 +158,7 @@ impl<'a> Driver<'a> {
             && let Some(id) = worklist.pop()
         {
             let Some(op) = module.get_op(id) else { continue };
-            let (name, is_dead) = (op.name(), is_trivially_dead(op));
+            let (name, has_regions, is_dead) = (op.name(), op.has_regions(), is_trivially_dead(op));
             let rewriter = &mut Rewriter::before(module, id).with_listener(worklist);
             if is_dead {
                 rewriter.erase_op(id);
@@ -169,6 +169,9 @@ impl<'a> Driver<'a> {
             } else {
                 let patterns = self.by_op.entry(name).or_insert_with(|| self.patterns.for_op(name));
                 if !patterns.iter().any(|pattern| rewriter.apply(&**pattern, id)) {
+                    if has_regions {
+                        worklist.note_idle(id);
+                    }
                     continue;
                 }
                 rewrites_left -= 1;

@@ -1,11 +1,17 @@
 //! The ops that the greedy driver has yet to visit. Their order decides the output, and is MLIR's.
 
-use hashbrown::HashSet;
+use std::collections::VecDeque;
+
+use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{Op, OpId, RegionId};
 use smallvec::SmallVec;
 
 use super::rewriter::Listener;
 use crate::slots::SlotSet;
+
+/// Every change queues the ops around it, and a visit to one may read all that it holds. So that this is not quadratic,
+/// an op that has been visited so often in vain waits until nothing else is queued.
+const MAX_IDLE_VISITS: u32 = 32;
 
 pub(super) struct Worklist {
     scope: RegionId,
@@ -14,17 +20,32 @@ pub(super) struct Worklist {
     queued: SlotSet,
     /// The queued ops that are inside an isolated op, where a pattern may have put them.
     queued_elsewhere: HashSet<OpId>,
+    idle_visits: HashMap<OpId, u32>,
+    /// They count as queued.
+    postponed: VecDeque<OpId>,
 }
 
 impl Worklist {
     pub fn new(scope: RegionId, arena: usize) -> Self {
-        Self { scope, arena, stack: Vec::new(), queued: SlotSet::default(), queued_elsewhere: HashSet::new() }
+        Self {
+            scope,
+            arena,
+            stack: Vec::new(),
+            queued: SlotSet::default(),
+            queued_elsewhere: HashSet::new(),
+            idle_visits: HashMap::new(),
+            postponed: VecDeque::new(),
+        }
+    }
+
+    #[inline]
+    fn mark(&mut self, op: OpId) -> bool {
+        if op.arena_index() == self.arena { self.queued.insert(op.slot()) } else { self.queued_elsewhere.insert(op) }
     }
 
     #[inline]
     pub fn push(&mut self, op: OpId) {
-        if if op.arena_index() == self.arena { self.queued.insert(op.slot()) } else { self.queued_elsewhere.insert(op) }
-        {
+        if self.mark(op) {
             self.stack.push(op);
         }
     }
@@ -32,13 +53,25 @@ impl Worklist {
     /// The op may have been erased.
     #[inline]
     pub fn pop(&mut self) -> Option<OpId> {
-        let op = self.stack.pop()?;
+        let op = self.stack.pop().or_else(|| self.postponed.pop_front())?;
         if op.arena_index() == self.arena {
             self.queued.remove(op.slot());
         } else {
             self.queued_elsewhere.remove(&op);
         }
         Some(op)
+    }
+
+    /// Notes that a visit to an op with regions changed nothing.
+    pub fn note_idle(&mut self, op: OpId) {
+        let visits = self.idle_visits.entry(op).or_default();
+        *visits += 1;
+        if *visits == MAX_IDLE_VISITS {
+            *visits = 0;
+            if self.mark(op) {
+                self.postponed.push_back(op);
+            }
+        }
     }
 
     pub fn reverse(&mut self) {

@@ -89,7 +89,7 @@ fn settle_slice(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let mut lists = mixed_lists(op);
     let has_changed = Mixed::settle(&mut lists[0], op, |offset| offset >= 0)
         | Mixed::settle(&mut lists[1], op, |size| size >= 0)
-        | Mixed::settle(&mut lists[2], op, |_| true);
+        | Mixed::settle(&mut lists[2], op, |stride| stride != 0);
     let source = has_changed.then(|| op.operand(0).id())?;
     reslice(rewriter, id, source, &lists)
 }
