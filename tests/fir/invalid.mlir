@@ -278,3 +278,11 @@ func.func @f(%go: i1) {
   }
   return
 }
+
+// -----
+
+func.func @f(%a: !fir.ref<i32>) {
+  // expected-error @below {{invalid type conversion}}
+  %0 = fir.convert %a : (!fir.ref<i32>) -> !fir.logical<4>
+  return
+}

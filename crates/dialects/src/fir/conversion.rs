@@ -41,9 +41,7 @@ fn family(ty: Type) -> Option<Family> {
 fn scalars_convert(from: Type, to: Type) -> bool {
     use Family::*;
     family(from).zip(family(to)).is_some_and(|pair| {
-        pair.0 == pair.1
-            || matches!(pair, (Integer, Real) | (Real, Integer))
-            || matches!(pair, (Integer | Logical | Address, Integer | Logical | Address))
+        pair.0 == pair.1 || matches!(pair, (Integer, Real | Logical | Address) | (Real | Logical | Address, Integer))
     })
 }
 

@@ -135,7 +135,9 @@ pub(crate) trait FortranType: Into<Type> + Copy {
     fn has_dynamic_size(self) -> bool {
         let is_dynamic = |ty: Type| ty.has_dynamic_extents() || ty.has_dynamic_length();
         let element = self.without_array();
-        self.has_dynamic_extents() || element.has_dynamic_length() || element.any_component(|ty| ty, is_dynamic)
+        // Only LEN parameters can make the size of a derived type vary.
+        let has_dynamic_component = element.length_parameter_count() > 0 && element.any_component(|ty| ty, is_dynamic);
+        self.has_dynamic_extents() || element.has_dynamic_length() || has_dynamic_component
     }
 
     /// Whether `test` holds for a component of a derived type, or of one that `inner` finds in a component, and so on.
