@@ -45,11 +45,6 @@ impl<'a> SwitchOp<'a> {
 
     /// Empty if the op has no list for that case, which its verifier refuses.
     fn operands_of_case(self, case: usize) -> Values<'a> {
-        if self.operand_group(2).is_empty() {
-            return self.operand_group(2);
-        }
-        let mut counts = self.case_operand_counts();
-        let start = counts.by_ref().take(case).sum();
-        self.operand_group(2).slice(start..start + counts.next().unwrap_or(0))
+        crate::support::lists::operand_list(self.operand_group(2), self.attribute("case_operand_segments"), case)
     }
 }

@@ -1,11 +1,11 @@
 //! Calls, branches and indices, as analyses see them.
 
 use mlirs_ir::{
-    Attribute, BranchOpInterface, CallOpInterface, CallableOpInterface, Callee, DenseArray, Region, SuccessorOperands,
-    Type, Value, Values,
+    BranchOpInterface, CallOpInterface, CallableOpInterface, Callee, Region, SuccessorOperands, Type, Value, Values,
 };
 
 use super::{BrOp, CallOp, CondBrOp, FuncOp, FunctionType, GEPOp, IndirectBrOp, InvokeOp, SwitchOp};
+use crate::support::lists::operand_list;
 
 /// One index of `llvm.getelementptr`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,13 +68,6 @@ macro_rules! calls {
 
 calls!(CallOp, InvokeOp);
 
-/// The list at `index`, of those whose lengths are `sizes`; empty if there is none.
-fn list<'a>(operands: Values<'a>, sizes: Option<Attribute>, index: usize) -> SuccessorOperands<'a> {
-    let mut sizes = sizes.and_then(Attribute::as_dense_array).into_iter().flat_map(DenseArray::integers);
-    let start = sizes.by_ref().take(index).sum::<i64>() as usize;
-    operands.slice(start..start + sizes.next().unwrap_or(0) as usize).into()
-}
-
 impl<'a> BranchOpInterface<'a> for BrOp<'a> {
     fn successor_operands(&self, _index: usize) -> SuccessorOperands<'a> {
         self.operands().into()
@@ -97,13 +90,13 @@ impl<'a> BranchOpInterface<'a> for SwitchOp<'a> {
     fn successor_operands(&self, index: usize) -> SuccessorOperands<'a> {
         match index.checked_sub(1) {
             None => self.default_operands().into(),
-            Some(case) => list(self.operand_group(2), self.attribute("case_operand_segments"), case),
+            Some(case) => operand_list(self.operand_group(2), self.attribute("case_operand_segments"), case).into(),
         }
     }
 }
 
 impl<'a> BranchOpInterface<'a> for IndirectBrOp<'a> {
     fn successor_operands(&self, index: usize) -> SuccessorOperands<'a> {
-        list(self.operand_group(1), self.attribute("indbr_operand_segments"), index)
+        operand_list(self.operand_group(1), self.attribute("indbr_operand_segments"), index).into()
     }
 }

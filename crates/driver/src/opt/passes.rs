@@ -186,6 +186,7 @@ impl Pipeline {
             }
         }
         timer.add_passes(records);
+        timer.add("Verifier", self.manager.verifier_time());
         if self.shows_statistics {
             to_stderr(&text);
         }

@@ -18,12 +18,16 @@ impl Module {
         state.successors.clear();
         let mut lent = Self::with_root_state(&self.cx, &state);
         let root = lent.root;
-        transplant_regions(self, id, &mut lent, root);
+        let vacant_count = self.vacant_bodies.len();
+        transplant_regions(self, id, &mut lent, root, &mut Vec::new());
+        let stamps = lent.bodies[1..].iter().map(|body| body.stamp);
+        lent.homes = stamps.zip(self.vacant_bodies.drain(vacant_count..).map(Some)).collect();
+        lent.homes.sort_unstable();
         lent
     }
 
     /// Takes back what [`check_out`](Self::check_out) lent, with the changes to its attributes and location. Ids from
-    /// inside the op may be stale after that.
+    /// before the loan are then valid again.
     #[doc(hidden)]
     #[track_caller]
     pub fn check_in(&mut self, id: OpId, mut lent: Module) {
@@ -32,7 +36,9 @@ impl Module {
         self.set_discardable_attributes(id, root.discardable_attributes());
         root.properties().iter().enumerate().for_each(|(slot, &value)| self.set_property(id, slot, value));
         let root = root.id();
-        transplant_regions(&mut lent, root, self, id);
+        let mut homes = std::mem::take(&mut lent.homes);
+        transplant_regions(&mut lent, root, self, id, &mut homes);
+        self.vacant_bodies.extend(homes.into_iter().filter_map(|(_, unused)| unused));
     }
 
     /// Moves an op of another module to the end of `block`. It must have no operand, result or successor, and only
@@ -47,11 +53,14 @@ impl Module {
         if region_count == 0 {
             self.forget_regions(adopted);
         }
-        transplant_regions(source, op, self, adopted);
+        transplant_regions(source, op, self, adopted, &mut Vec::new());
     }
 }
 
-fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: OpId) {
+/// By the stamp of each lent arena, sorted: the place that its lender keeps free for it.
+pub(super) type Homes = Vec<(u32, Option<u32>)>;
+
+fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: OpId, homes: &mut Homes) {
     let pairs = source.op(from).regions().zip(target.op(to).regions());
     let pairs: SmallVec<[(RegionId, RegionId); 2]> = pairs.map(|(from, to)| (from.id(), to.id())).collect();
     let mut pending = SmallVec::<[_; 4]>::new();
@@ -61,7 +70,11 @@ fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: 
     }
     while let Some((content, region)) = pending.pop() {
         let Some(inner) = linked(content.inner) else { continue };
-        let arena = target.add_body(source.take_body(inner));
+        let body = source.take_body(inner);
+        if let Ok(found) = homes.binary_search_by_key(&body.stamp, |&(stamp, _)| stamp) {
+            target.vacant_bodies.extend(homes[found].1.take());
+        }
+        let arena = target.add_body(body);
         target.set_content(region, arena, content.first_block, content.last_block);
         let body = &target.bodies[arena as usize];
         let nested = (0..).zip(&body.regions).filter(|(_, region)| region.is_live() && region.inner != NONE);

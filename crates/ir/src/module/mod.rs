@@ -34,6 +34,7 @@ pub struct Module {
     /// One arena for each isolated region that has a block, and one for the root op.
     bodies: Vec<Body>,
     vacant_bodies: Vec<u32>,
+    homes: checkout::Homes,
     root: OpId,
     external_resources: Vec<ExternalResources>,
 }
@@ -58,6 +59,7 @@ impl Module {
             cx: cx.clone(),
             bodies: vec![body],
             vacant_bodies: Vec::new(),
+            homes: Vec::new(),
             root,
             external_resources: Vec::new(),
         };

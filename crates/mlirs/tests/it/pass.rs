@@ -258,3 +258,12 @@ fn a_chain_of_calls_becomes_one_function_whose_locations_share_their_tails() {
     assert_eq!(std::iter::successors(Some(calls[0]), |&location| caller(location)).count(), LENGTH);
     assert_eq!(caller(calls[1]).and_then(caller), caller(calls[2]));
 }
+
+#[test]
+fn ids_outlast_a_pipeline_that_leaves_their_ops_alone() {
+    let mut module = parse(&format!("module {{ {ADD} {} }} module {{ {ADD} }}", ADD.replace("@f", "@g")));
+    let ids = |module: &Module| module.walk().map(OpId::from).collect::<Vec<_>>();
+    let before = ids(&module);
+    run(&mut module, "builtin.module(builtin.module(canonicalize,func.func(cse)),cse)");
+    assert_eq!(ids(&module), before);
+}

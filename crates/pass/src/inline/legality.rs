@@ -6,7 +6,7 @@ use super::interface::{inliner_of, is_definitive};
 use crate::is_pure;
 
 /// How deep inlining may nest regions.
-const MAX_INLINED_DEPTH: usize = 512;
+const MAX_INLINED_DEPTH: usize = 128;
 
 /// What matters about a callee, whichever call it is for.
 #[derive(Clone, Copy)]

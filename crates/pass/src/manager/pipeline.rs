@@ -18,6 +18,7 @@ pub struct PassManager {
     pub(super) steps: Vec<Step>,
     pub(super) verifies_each: bool,
     pub(super) nanoseconds: AtomicU64,
+    pub(super) verifier_nanoseconds: AtomicU64,
     /// The step that is running, and how many of this pipeline's ops are done, of how many.
     pub(super) progress: [AtomicUsize; 3],
 }
@@ -62,6 +63,7 @@ impl PassManager {
             steps: Vec::new(),
             verifies_each: true,
             nanoseconds: AtomicU64::new(0),
+            verifier_nanoseconds: AtomicU64::new(0),
             progress: Default::default(),
         }
     }
@@ -135,6 +137,12 @@ impl PassManager {
             records.extend(inside.into_iter().map(|record| PassRecord { depth: record.depth + 1, ..record }));
         }
         records
+    }
+
+    /// The time spent verifying between the steps of this pipeline and after them. A nested pipeline's own time has
+    /// what was spent inside it.
+    pub fn verifier_time(&self) -> Duration {
+        Duration::from_nanos(self.verifier_nanoseconds.load(Relaxed))
     }
 
     /// A line that says how far a run on another thread has come.

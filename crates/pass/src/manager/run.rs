@@ -51,8 +51,7 @@ pub(crate) fn map_isolated<S, R: Send>(
         let root = module.root().id();
         work(state, module, root)
     });
-    // In reverse, each op gets its old arena back.
-    ops.iter().zip(lent).rev().for_each(|(&op, lent)| module.check_in(op, lent));
+    ops.iter().zip(lent).for_each(|(&op, lent)| module.check_in(op, lent));
     results
 }
 
@@ -72,7 +71,7 @@ impl PassManager {
         let mut run =
             Run { observer: Some(observer), messages: Vec::new(), verifies: self.verifies_each, is_lent: false };
         let changed_by = run.pipeline(self, module, root)?;
-        run.verify(module.op(root), changed_by)
+        timed(&self.verifier_nanoseconds, || run.verify(module.op(root), changed_by))
     }
 
     /// Runs the pipeline on each of some isolated ops, for a pass that has one inside it and is verified as a whole.
@@ -149,7 +148,7 @@ impl Run<'_> {
     fn pipeline(&mut self, manager: &PassManager, module: &mut Module, op: OpId) -> Result<Unverified> {
         let (mut analyses, mut last_change, mut unverified) = (Analyses::new(), None, None);
         for (index, step) in manager.steps.iter().enumerate() {
-            self.verify(module.op(op), unverified)?;
+            timed(&manager.verifier_nanoseconds, || self.verify(module.op(op), unverified))?;
             manager.progress[0].store(index, Relaxed);
             unverified = match step {
                 Step::Pass(pass) => self.pass(pass, module, op, &mut analyses)?,

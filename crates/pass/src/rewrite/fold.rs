@@ -46,10 +46,12 @@ impl From<Value<'_>> for FoldResult {
 /// The outcome of a fold. For an op with one result, it is made `From` an attribute or a value.
 pub struct Folded(pub(crate) Outcome);
 
+type Update = dyn FnOnce(&mut Module, OpId);
+
 pub(crate) enum Outcome {
     Results(SmallVec<[FoldResult; 2]>),
     Partly(Vec<(ValueId, Attribute)>),
-    InPlace(Box<dyn FnOnce(&mut Module, OpId)>),
+    InPlace(Box<Update>),
 }
 
 impl Folded {
