@@ -1,5 +1,6 @@
 //! The process-wide tables behind handles. Entries never move or die, so reading one takes no lock.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU32;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -62,7 +63,22 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+pub(crate) enum Table {
+    Types,
+    Attributes,
+    AffineExpressions,
+}
+
+const RECENT_SLOTS: usize = 4096;
+
+thread_local! {
+    /// What this thread found last under each hash. Most searches end here, without a lock.
+    static RECENT: [Cell<(u32, Option<NonZeroU32>)>; RECENT_SLOTS] = const { [const { Cell::new((0, None)) }; RECENT_SLOTS] };
+}
+
 pub(crate) struct Uniquer<T: 'static> {
+    /// Tells this table's handles from the others' among the recent ones.
+    id: u32,
     /// Entries whose handles are constants. Callers recognise these before they search.
     preset: &'static [T],
     entries: boxcar::Vec<T>,
@@ -70,8 +86,13 @@ pub(crate) struct Uniquer<T: 'static> {
 }
 
 impl<T> Uniquer<T> {
-    pub(crate) const fn new(preset: &'static [T]) -> Self {
-        Self { preset, entries: boxcar::Vec::new(), shards: [const { Mutex::new(HashTable::new()) }; SHARDS] }
+    pub(crate) const fn new(table: Table, preset: &'static [T]) -> Self {
+        Self {
+            id: table as u32,
+            preset,
+            entries: boxcar::Vec::new(),
+            shards: [const { Mutex::new(HashTable::new()) }; SHARDS],
+        }
     }
 
     #[inline]
@@ -94,10 +115,27 @@ impl<T> Uniquer<T> {
     }
 
     #[inline]
+    fn remembered(
+        &self,
+        hash: u64,
+        matches: impl Fn(&T) -> bool,
+        search: impl FnOnce() -> Option<NonZeroU32>,
+    ) -> Option<NonZeroU32> {
+        let (index, tag) = ((hash >> 32) as usize % RECENT_SLOTS, hash as u32 & !3 | self.id);
+        if let (known, Some(handle)) = RECENT.with(|recent| recent[index].get())
+            && known == tag
+            && matches(self.get(handle))
+        {
+            return Some(handle);
+        }
+        search().inspect(|&handle| RECENT.with(|recent| recent[index].set((tag, Some(handle)))))
+    }
+
+    #[inline]
     pub(crate) fn find(&self, hash: u64, matches: impl Fn(&T) -> bool) -> Option<NonZeroU32> {
         let short = hash as u32;
-        let shard = self.shard(hash);
-        shard.find(spread(short), |slot| slot.hash == short && matches(self.get(slot.handle))).map(|slot| slot.handle)
+        let is_match = |slot: &Slot| slot.hash == short && matches(self.get(slot.handle));
+        self.remembered(hash, &matches, || self.shard(hash).find(spread(short), is_match).map(|slot| slot.handle))
     }
 
     /// The handle of the entry that `matches`, or else the one that `add` gives. `add` must not search this table.
@@ -110,9 +148,12 @@ impl<T> Uniquer<T> {
     ) -> NonZeroU32 {
         let short = hash as u32;
         let is_match = |slot: &Slot| slot.hash == short && matches(self.get(slot.handle));
-        let mut shard = self.shard(hash);
-        let entry = shard.entry(spread(short), is_match, |slot| spread(slot.hash));
-        entry.or_insert_with(|| Slot { hash: short, handle: add() }).get().handle
+        let search = || {
+            let mut shard = self.shard(hash);
+            let entry = shard.entry(spread(short), is_match, |slot| spread(slot.hash));
+            Some(entry.or_insert_with(|| Slot { hash: short, handle: add() }).get().handle)
+        };
+        self.remembered(hash, &matches, search).expect("the search adds what it does not find")
     }
 
     /// Like [`intern`](Self::intern), but a new entry is published only if it passes `check`, which runs unlocked.

@@ -140,7 +140,10 @@ impl<'s> Parser<'s> {
     pub fn is_at(&self, text: &str) -> bool {
         match text.as_bytes() {
             [only] => self.lexer.end - self.lexer.start == 1 && self.lexer.byte(self.lexer.start) == *only,
-            text => self.lexer.token() == text,
+            text => {
+                self.lexer.end - self.lexer.start == text.len()
+                    && self.lexer.token().iter().zip(text).all(|(a, b)| a == b)
+            }
         }
     }
 

@@ -69,7 +69,10 @@ impl<'p> Printer<'p> {
     /// Writes text as it is.
     #[inline]
     pub fn text(&mut self, text: &str) {
-        self.out.extend_from_slice(text.as_bytes());
+        match text.as_bytes() {
+            &[only] => self.out.push(only),
+            bytes => self.out.extend_from_slice(bytes),
+        }
     }
 
     #[doc(hidden)]

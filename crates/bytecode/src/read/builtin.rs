@@ -109,7 +109,7 @@ impl EntryReader<'_, '_> {
             code::SPARSE => Attribute::sparse(self.ty()?, self.attribute()?, self.attribute()?)?,
             code::DISTINCT => {
                 let referenced = self.attribute()?;
-                self.entries.fragments.distinct(entry as u64, referenced)
+                self.entries.fragments().distinct(entry as u64, referenced)
             }
             code => self.builtin_location(code)?.into(),
         })

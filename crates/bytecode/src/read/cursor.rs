@@ -10,26 +10,28 @@ use crate::format::{HAS_ALIGNMENT, PADDING};
 /// A position in a part of the file. Offsets count from the start of the file.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'f> {
-    /// The file, up to the end of the part.
-    bytes: &'f [u8],
+    file: &'f [u8],
+    end: usize,
     pub offset: usize,
 }
 
 impl<'f> Cursor<'f> {
+    #[inline]
     pub fn new(file: &'f [u8], span: Range<usize>) -> Self {
-        Self { bytes: &file[..span.end], offset: span.start }
+        Self { file, end: span.end, offset: span.start }
     }
 
+    #[inline]
     pub fn rest(self) -> &'f [u8] {
-        &self.bytes[self.offset..]
+        &self.file[self.offset..self.end]
     }
 
     pub fn span(self) -> Range<usize> {
-        self.offset..self.bytes.len()
+        self.offset..self.end
     }
 
     pub fn is_empty(self) -> bool {
-        self.offset == self.bytes.len()
+        self.offset == self.end
     }
 
     #[cold]
@@ -61,21 +63,24 @@ impl<'f> Cursor<'f> {
     pub fn part(&mut self, length: usize, what: &str) -> Result<Self> {
         let start = self.offset;
         self.take(length, what)?;
-        Ok(Self::new(self.bytes, start..self.offset))
+        Ok(Self::new(self.file, start..self.offset))
     }
 
     /// The trailing zeros of the first byte count the bytes that follow it.
     #[inline]
     pub fn number(&mut self, what: &str) -> Result<u64> {
-        if let Some(word) = self.rest().first_chunk::<8>().filter(|word| word[0] != 0) {
+        if let Some(&word) = self.file[self.offset..].first_chunk::<8>() {
             let length = word[0].trailing_zeros() + 1;
-            self.offset += length as usize;
-            return Ok(u64::from_le_bytes(*word) << (64 - 8 * length) >> (64 - 7 * length));
+            if length <= 8 && self.offset + length as usize <= self.end {
+                self.offset += length as usize;
+                return Ok(u64::from_le_bytes(word) << (64 - 8 * length) >> (64 - 7 * length));
+            }
         }
-        self.last_number(what)
+        self.rare_number(what)
     }
 
-    fn last_number(&mut self, what: &str) -> Result<u64> {
+    #[cold]
+    fn rare_number(&mut self, what: &str) -> Result<u64> {
         let length = self.rest().first().map_or(1, |first| first.trailing_zeros() as usize + 1);
         let bits = self.take(length, what)?.iter().rfold(0u128, |bits, &byte| bits << 8 | u128::from(byte));
         Ok((bits >> length.min(8)) as u64)

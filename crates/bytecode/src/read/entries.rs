@@ -1,5 +1,8 @@
 //! Types and attributes, each decoded when it is first needed.
 
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
 use hashbrown::HashSet;
 use mlirs_ir::{Attribute, Child, Context, Diagnostic, Location, Name, Result, Type};
 use mlirs_text::MAX_NESTING;
@@ -20,34 +23,53 @@ pub(super) struct Cost {
     depth: u32,
 }
 
+/// What the threads that read one file share. If two decode the same entry, the first one's result stays.
+pub(super) struct Decoded<'f> {
+    pub tables: Tables<'f>,
+    fragments: Mutex<FragmentParser<'f>>,
+    attributes: Vec<OnceLock<(Attribute, Cost)>>,
+    types: Vec<OnceLock<(Type, Cost)>>,
+    builtin: Option<u32>,
+}
+
+impl<'f> Decoded<'f> {
+    pub fn fragments(&self) -> MutexGuard<'_, FragmentParser<'f>> {
+        self.fragments.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One thread's way to the entries.
+#[derive(Clone)]
 pub(super) struct Entries<'f> {
     pub cx: &'f Context,
-    pub tables: Tables<'f>,
-    pub fragments: FragmentParser<'f>,
-    attributes: Vec<Option<(Attribute, Cost)>>,
-    types: Vec<Option<(Type, Cost)>>,
-    builtin: Option<u32>,
+    shared: Arc<Decoded<'f>>,
     /// The entries that are being decoded, outermost first.
     open: Vec<usize>,
     is_too_deep: bool,
     expansion: u64,
 }
 
+impl<'f> Deref for Entries<'f> {
+    type Target = Decoded<'f>;
+
+    #[inline]
+    fn deref(&self) -> &Decoded<'f> {
+        &self.shared
+    }
+}
+
 impl<'f> Entries<'f> {
     pub fn new(cx: &'f Context, tables: Tables<'f>) -> Self {
         let mut fragments = FragmentParser::new(cx, tables.file, tables.is_ours);
         tables.resources.iter().for_each(|&(name, resource)| fragments.declare_resource(name, resource));
-        Self {
-            cx,
-            fragments,
-            attributes: vec![None; tables.attribute_count],
-            types: vec![None; tables.entries.len() - 1 - tables.attribute_count],
+        let shared = Arc::new(Decoded {
+            fragments: Mutex::new(fragments),
+            attributes: vec![OnceLock::new(); tables.attribute_count],
+            types: vec![OnceLock::new(); tables.entries.len() - 1 - tables.attribute_count],
             builtin: tables.dialects.iter().position(|dialect| dialect.name == "builtin").map(|index| index as u32),
             tables,
-            open: Vec::new(),
-            is_too_deep: false,
-            expansion: 0,
-        }
+        });
+        Self { cx, shared, open: Vec::new(), is_too_deep: false, expansion: 0 }
     }
 
     /// Counts text that the module will print.
@@ -66,12 +88,15 @@ impl<'f> Entries<'f> {
         self.expand(at, Cost { bytes, depth: 0 })
     }
 
+    #[inline]
     fn content(&self, entry: usize) -> Cursor<'f> {
         Cursor::new(self.tables.bytes, self.tables.entries[entry].start..self.tables.entries[entry + 1].start)
     }
 
     fn is_decoded(&self, entry: usize) -> bool {
-        self.attributes.get(entry).map_or_else(|| self.types[entry - self.attributes.len()].is_some(), Option::is_some)
+        self.attributes
+            .get(entry)
+            .map_or_else(|| self.types[entry - self.attributes.len()].get().is_some(), |slot| slot.get().is_some())
     }
 
     fn decode(&mut self, entry: usize) -> Result {
@@ -119,8 +144,8 @@ impl<'f> Entries<'f> {
             self.expand(start, std::mem::take(&mut cost))?;
         }
         match value {
-            Child::Type(ty) => self.types[entry - self.attributes.len()] = Some((ty, cost)),
-            Child::Attribute(attribute) => self.attributes[entry] = Some((attribute, cost)),
+            Child::Type(ty) => _ = self.types[entry - self.attributes.len()].set((ty, cost)),
+            Child::Attribute(attribute) => _ = self.attributes[entry].set((attribute, cost)),
             Child::Location(_) => {}
         }
         self.open.pop();
@@ -167,7 +192,7 @@ impl<'f> EntryReader<'_, 'f> {
         };
         if is_text {
             let span = start.span().start..start.span().end - usize::from(start.rest().ends_with(&[0]));
-            let fragments = &mut self.entries.fragments;
+            let mut fragments = self.entries.fragments();
             return if is_type {
                 fragments.ty(span).map(Child::Type)
             } else {
@@ -264,7 +289,7 @@ impl<'f> EntryReader<'_, 'f> {
     pub(super) fn type_at(&mut self, index: u64) -> Result<Type> {
         let index = self.at.checked_index(index, self.entries.types.len(), "a type index")?;
         loop {
-            match self.entries.types[index] {
+            match self.entries.types[index].get().copied() {
                 Some(decoded) => return Ok(self.include(decoded)),
                 None => self.entries.decode(self.entries.attributes.len() + index)?,
             }
@@ -289,7 +314,7 @@ impl<'f> EntryReader<'_, 'f> {
     fn attribute_at(&mut self, index: u64) -> Result<Attribute> {
         let index = self.at.checked_index(index, self.entries.attributes.len(), "an attribute index")?;
         loop {
-            match self.entries.attributes[index] {
+            match self.entries.attributes[index].get().copied() {
                 Some(decoded) => return Ok(self.include(decoded)),
                 None => self.entries.decode(index)?,
             }

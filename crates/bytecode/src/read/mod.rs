@@ -16,9 +16,7 @@ use self::ops::Reader;
 
 /// Reads a whole file. It does not verify. Large constants and resources borrow the file's bytes.
 pub fn read(cx: &Context, file: &SourceFile) -> Result<Module> {
-    let module = Reader::open(cx, file, false).map_err(|error| in_file(file, error))?.module;
-    let sizes = cx.check_unfolded_types(mlirs_text::MAX_NESTING, mlirs_text::fragment::MAX_UNALIASED_PARTS);
-    sizes.map(|()| module).map_err(|(_, error)| in_file(file, error))
+    LazyModule::open(cx, file)?.load_all()
 }
 
 /// Bytecode has no lines, so its errors are at line 0, and their messages give the byte.
@@ -38,7 +36,8 @@ pub struct LazyModule<'f> {
 impl<'f> LazyModule<'f> {
     /// Reads all but the bodies of functions.
     pub fn open(cx: &'f Context, file: &'f SourceFile) -> Result<Self> {
-        Ok(Self { reader: Reader::open(cx, file, true).map_err(|error| in_file(file, error))?, file })
+        let reader = Reader::open(cx, file).and_then(|reader| reader.check_recursive_types().map(|()| reader));
+        Ok(Self { reader: reader.map_err(|error| in_file(file, error))?, file })
     }
 
     /// What has been read so far.
@@ -53,13 +52,17 @@ impl<'f> LazyModule<'f> {
 
     /// Reads the regions of `op`, with all that is inside them.
     pub fn load(&mut self, op: OpId) -> Result {
-        self.reader.load(op).map_err(|error| in_file(self.file, error))
+        self.reader
+            .load(op)
+            .and_then(|()| self.reader.check_recursive_types())
+            .map_err(|error| in_file(self.file, error))
     }
 
     /// Reads what is left.
     pub fn load_all(mut self) -> Result<Module> {
-        let unread: Vec<OpId> = self.module().walk().map(OpId::from).filter(|&op| !self.is_loaded(op)).collect();
-        unread.into_iter().try_for_each(|op| self.load(op))?;
+        let loaded = self.reader.load_all().and_then(|()| self.reader.check_recursive_types());
+        loaded.map_err(|error| in_file(self.file, error))?;
+        self.file.bytes().release(0..self.file.bytes().len());
         Ok(self.reader.module)
     }
 

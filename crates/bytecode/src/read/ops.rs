@@ -5,7 +5,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use mlirs_ir::{
     Attribute, BlockId, Context, Dictionary, InsertionPoint, Location, Module, OpId, OpState, RegionId, Result, Type,
-    ValueId, builtin,
+    ValueId, builtin, parallel,
 };
 use mlirs_source::SourceFile;
 use mlirs_text::MAX_NESTING;
@@ -34,7 +34,7 @@ struct Frame<'b> {
 }
 
 /// Properties that have been decoded: for which op, what they are, and what they cost.
-type Decoded = (usize, Box<[Option<Attribute>]>, Cost);
+type KnownProperties = (usize, Box<[Option<Attribute>]>, Cost);
 
 pub(super) struct Reader<'f> {
     pub module: Module,
@@ -46,7 +46,7 @@ pub(super) struct Reader<'f> {
     values: Vec<Slot>,
     /// Values whose uses are put in order once they have all been read.
     disordered: Vec<(ValueId, UseOrder)>,
-    properties: Vec<Option<Decoded>>,
+    properties: Vec<Option<KnownProperties>>,
     state: OpState,
     depth: u32,
     /// How many more values and blocks regions may announce. Each takes a byte of the file.
@@ -54,27 +54,31 @@ pub(super) struct Reader<'f> {
 }
 
 impl<'f> Reader<'f> {
-    pub fn open(cx: &'f Context, file: &'f SourceFile, is_lazy: bool) -> Result<Self> {
-        let mut tables = Tables::read(cx, file)?;
-        let mut module = Module::new(cx, Location::file(file.name(), 0, 0));
-        module.set_external_resources(std::mem::take(&mut tables.external_resources));
-        let (mut at, top) = (tables.ir, module.body().id());
-        let mut reader = Self {
+    fn new(entries: Entries<'f>, module: Module, is_lazy: bool) -> Self {
+        Self {
             module,
             unread: HashMap::new(),
             is_lazy,
             values: Vec::new(),
             disordered: Vec::new(),
-            properties: vec![None; tables.properties.len()],
+            properties: vec![None; entries.tables.properties.len()],
             state: OpState::new(builtin::module_name(), Location::UNKNOWN),
             depth: 0,
-            allowance: at.rest().len(),
-            entries: Entries::new(cx, tables),
-        };
+            allowance: entries.tables.ir.rest().len(),
+            entries,
+        }
+    }
+
+    /// Reads all but the regions of functions.
+    pub fn open(cx: &'f Context, file: &'f SourceFile) -> Result<Self> {
+        let mut tables = Tables::read(cx, file)?;
+        let mut module = Module::new(cx, Location::file(file.name(), 0, 0));
+        module.set_external_resources(std::mem::take(&mut tables.external_resources));
+        let (mut at, top) = (tables.ir, module.body().id());
+        let mut reader = Self::new(Entries::new(cx, tables), module, true);
         reader.block(&mut at, top, &mut Frame { blocks: &[], undefined: 0..0 })?;
         at.expect_end("the IR section")?;
         reader.order_uses(at, 0)?;
-        reader.check_recursive_types()?;
         let body = reader.module.body();
         if !body.arguments().is_empty() {
             return Err(at.error("expected no argument at the top level"));
@@ -85,15 +89,44 @@ impl<'f> Reader<'f> {
         Ok(reader)
     }
 
+    /// Reads the regions of an op that was left for later.
     pub fn load(&mut self, op: OpId) -> Result {
-        let Some(mut at) = self.unread.remove(&op) else { return Ok(()) };
-        (self.is_lazy, self.depth) = (false, self.module.op(op).ancestors().count() as u32);
-        self.isolated_regions(&mut at, op)?;
-        at.expect_end("an op's regions")?;
-        self.check_recursive_types()
+        let Some(at) = self.unread.remove(&op) else { return Ok(()) };
+        self.read_content(at, op, self.module.op(op).ancestors().count())
     }
 
-    fn check_recursive_types(&self) -> Result {
+    fn read_content(&mut self, mut at: Cursor<'f>, op: OpId, depth: usize) -> Result {
+        (self.is_lazy, self.depth, self.allowance) = (false, depth as u32, at.rest().len());
+        self.isolated_regions(&mut at, op)?;
+        at.expect_end("an op's regions")
+    }
+
+    /// Reads all that was left for later, on every core.
+    pub fn load_all(&mut self) -> Result {
+        /// About how many bytes an op takes.
+        const OP_BYTES: usize = 16;
+        let mut unread: Vec<_> = self.unread.iter().map(|(&op, &at)| (op, at)).collect();
+        unread.sort_unstable_by_key(|(_, at)| at.offset);
+        let threads = parallel::thread_count(self.entries.cx, self.entries.tables.ir.rest().len() / OP_BYTES);
+        if threads == 1 {
+            return unread.into_iter().try_for_each(|(op, _)| self.load(op));
+        }
+        self.unread.clear();
+        let lend =
+            |&(op, at): &(OpId, Cursor<'f>)| (at, self.module.op(op).ancestors().count(), self.module.check_out(op));
+        let jobs: Vec<_> = unread.iter().map(lend).collect();
+        let entries = &self.entries;
+        let helper = || Self::new(entries.clone(), Module::new(entries.cx, Location::UNKNOWN), false);
+        let filled = parallel::map(threads, jobs, helper, |helper, (at, depth, lent)| {
+            let idle = std::mem::replace(&mut helper.module, lent);
+            let read = helper.read_content(at, helper.module.root().id(), depth);
+            let lent = std::mem::replace(&mut helper.module, idle);
+            read.map(|()| lent).inspect_err(|_| (helper.values, helper.disordered) = Default::default())
+        });
+        unread.into_iter().zip(filled).try_for_each(|((op, _), lent)| lent.map(|lent| self.module.check_in(op, lent)))
+    }
+
+    pub fn check_recursive_types(&self) -> Result {
         self.entries.cx.check_unfolded_types(MAX_NESTING, MAX_UNALIASED_PARTS).map_err(|(_, error)| error)
     }
 
@@ -293,7 +326,7 @@ impl<'f> Reader<'f> {
                     .into_iter()
                     .try_for_each(|(slot, field)| reader.property(name, field).map(|value| values[slot] = value))
             })?;
-            content.expect_end(&format!("the properties of '{name}'"))?;
+            content.expect_end("an op's properties")?;
             self.properties[index] = Some((kind, values, cost));
         }
         let Some((_, values, cost)) = &self.properties[index] else { return Ok(()) };

@@ -4,9 +4,7 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{
-    AttrKind, Attribute, Child, Diagnostic, Instance, Location, LocationKind, Name, Resource, Result, Type,
-};
+use mlirs_ir::{AttrKind, Attribute, Child, Diagnostic, Instance, Location, Name, Resource, Result, Type};
 use mlirs_text::fragment::{FragmentPrinter, MAX_UNALIASED_PARTS};
 
 use super::buffer::Buffer;
@@ -48,6 +46,12 @@ pub(super) struct Pool {
 }
 
 impl Pool {
+    /// The number of what has one.
+    #[inline]
+    pub fn known(&self, handle: usize) -> usize {
+        self.numbers[handle] as usize - 1
+    }
+
     #[inline]
     fn add(&mut self, value: Child) -> usize {
         self.pending.push_back(value);
@@ -67,8 +71,6 @@ impl Pool {
     }
 }
 
-const RECENT_POINTS: usize = 1024;
-
 #[derive(Default)]
 pub(super) struct Entries {
     pub strings: Table<Name>,
@@ -76,8 +78,6 @@ pub(super) struct Entries {
     pub resources: Table<Resource>,
     pub attributes: Pool,
     pub types: Pool,
-    /// Points in files are nearly all different, so only recent ones are looked for.
-    recent_points: Vec<(Location, usize)>,
     fragments: FragmentPrinter,
     /// What has been searched for distinct attributes and resources.
     searched: HashSet<Child>,
@@ -88,7 +88,7 @@ pub(super) const BUILTIN: usize = 0;
 
 impl Entries {
     pub fn new() -> Self {
-        let mut entries = Self { recent_points: vec![(Location::UNKNOWN, 0); RECENT_POINTS], ..Self::default() };
+        let mut entries = Self::default();
         entries.dialects.number("builtin");
         entries
     }
@@ -101,18 +101,6 @@ impl Entries {
     #[inline]
     pub fn attribute(&mut self, attribute: Attribute) -> usize {
         self.attributes.number(attribute.index(), Child::Attribute(attribute))
-    }
-
-    #[inline]
-    pub fn location(&mut self, location: Location) -> usize {
-        let (None, LocationKind::File { line, column, .. }) = (location.uniqued_attribute(), location.kind()) else {
-            return self.attribute(location.into());
-        };
-        let recent = &mut self.recent_points[(line as usize * 31 + column as usize) % RECENT_POINTS];
-        if recent.0 != location {
-            *recent = (location, self.attributes.add(Child::Location(location)));
-        }
-        recent.1
     }
 
     /// Encodes what has been numbered, and whatever that refers to.
@@ -266,6 +254,6 @@ impl EntryWriter<'_> {
 
     #[inline]
     pub(super) fn location(&mut self, location: Location) {
-        self.out.size(self.entries.location(location));
+        self.out.size(self.entries.attribute(location.into()));
     }
 }

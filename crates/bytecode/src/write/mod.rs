@@ -2,6 +2,7 @@
 
 mod buffer;
 mod builtin;
+mod catalog;
 mod entries;
 mod ops;
 mod properties;
@@ -13,7 +14,9 @@ pub use entries::EntryWriter;
 use mlirs_ir::{Context, Diagnostic, Module, Name, Result};
 
 use self::buffer::Buffer;
-use self::ops::OpWriter;
+use self::catalog::Catalog;
+use self::entries::{BUILTIN, Entries};
+use self::ops::Encoded;
 use self::resources::ResourceSections;
 use crate::encoding::encoding_of;
 use crate::format::{MAGIC, PRODUCER, VERSION, section, since};
@@ -52,21 +55,23 @@ pub fn write(module: &Module, options: &WriteOptions, writer: &mut dyn Write) ->
             options.version
         )));
     }
-    let mut ops = OpWriter::write(module.root(), options.version)?;
-    let resources = ResourceSections::new(module, &mut ops.entries)?;
-    write_sections(module.context(), &mut ops, &resources, writer)
+    let mut catalog = Catalog::new(options.version);
+    let parts = ops::encode(module.root(), &mut catalog)?;
+    let resources = ResourceSections::new(module, &mut catalog.entries)?;
+    write_sections(module.context(), &mut catalog, &parts, &resources, writer)
         .map_err(|error| Diagnostic::error(format!("cannot write bytecode: {error}")))?;
-    Ok(ops.warnings)
+    Ok(catalog.warnings)
 }
 
 fn write_sections(
     cx: &Context,
-    ops: &mut OpWriter,
+    catalog: &mut Catalog<'_>,
+    parts: &[Encoded],
     resources: &ResourceSections,
     writer: &mut dyn Write,
 ) -> io::Result<()> {
     let mut header = Buffer(MAGIC.to_vec());
-    header.number(ops.version);
+    header.number(catalog.version);
     header.0.extend_from_slice(format!("{PRODUCER}{}\0", env!("CARGO_PKG_VERSION")).as_bytes());
     writer.write_all(&header.0)?;
     let mut offset = header.0.len();
@@ -78,29 +83,31 @@ fn write_sections(
             writer.write_all(&piece.0)
         })
     };
-    emit(section::DIALECTS, &[&dialect_section(cx, ops)])?;
-    emit(section::ENTRY_OFFSETS, &[&offset_section(ops)])?;
-    emit(section::ENTRIES, &[&ops.entries.attributes.data, &ops.entries.types.data])?;
-    emit(section::IR, &[&ops.out])?;
-    emit(section::STRINGS, &[&string_section(&ops.entries.strings.items)])?;
-    if ops.version >= since::PROPERTIES {
+    emit(section::DIALECTS, &[&dialect_section(cx, catalog)])?;
+    emit(section::ENTRY_OFFSETS, &[&offset_section(catalog, parts)])?;
+    let (attributes, types) = ([&catalog.entries.attributes.data], [&catalog.entries.types.data]);
+    let points: Vec<&Buffer> = parts.iter().map(|part| &part.points).collect();
+    emit(section::ENTRIES, &[&attributes[..], &points, &types].concat())?;
+    emit(section::IR, &[&parts[0].ir])?;
+    emit(section::STRINGS, &[&string_section(&catalog.entries.strings.items)])?;
+    if catalog.version >= since::PROPERTIES {
         let mut count = Buffer::default();
-        count.size(ops.property_count);
-        emit(section::PROPERTIES, &[&count, &ops.properties])?;
+        count.size(catalog.property_count);
+        emit(section::PROPERTIES, &[&count, &catalog.properties])?;
     }
     emit(section::RESOURCE_OFFSETS, &[&resources.offsets])?;
     resources.write_data(offset, writer)
 }
 
-fn dialect_section(cx: &Context, ops: &mut OpWriter) -> Buffer {
-    let (entries, mut names) = (&mut ops.entries, Buffer::default());
-    for run in ops.names.chunk_by(|a, b| a.namespace() == b.namespace()) {
+fn dialect_section(cx: &Context, catalog: &mut Catalog<'_>) -> Buffer {
+    let (entries, mut names) = (&mut catalog.entries, Buffer::default());
+    for run in catalog.names.items.chunk_by(|a, b| a.namespace() == b.namespace()) {
         names.size(entries.dialects.number(run[0].namespace()));
         names.size(run.len());
         for name in run {
             let short = name.as_name().as_bytes().splitn(2, |&byte| byte == b'.').nth(1).unwrap_or_default();
             let string = entries.strings.number(Name::new(short));
-            if ops.version >= since::PROPERTIES {
+            if catalog.version >= since::PROPERTIES {
                 names.flagged(string, name.is_registered())
             } else {
                 names.size(string)
@@ -111,7 +118,7 @@ fn dialect_section(cx: &Context, ops: &mut OpWriter) -> Buffer {
     out.size(entries.dialects.items.len());
     for &name in &entries.dialects.items {
         let string = entries.strings.number(name.into());
-        if ops.version < since::DIALECT_VERSIONS {
+        if catalog.version < since::DIALECT_VERSIONS {
             out.size(string);
             continue;
         }
@@ -122,21 +129,28 @@ fn dialect_section(cx: &Context, ops: &mut OpWriter) -> Buffer {
             out.blob(&version);
         }
     }
-    if ops.version >= since::OPTIONAL_ARGUMENT_LOCATIONS {
-        out.size(ops.names.len());
+    if catalog.version >= since::OPTIONAL_ARGUMENT_LOCATIONS {
+        out.size(catalog.names.items.len());
     }
     out.0.append(&mut names.0);
     out
 }
 
-fn offset_section(ops: &OpWriter) -> Buffer {
-    let (pools, mut out) = ([&ops.entries.attributes, &ops.entries.types], Buffer::default());
-    pools.iter().for_each(|pool| out.size(pool.count));
-    for (dialect, count, sizes) in pools.iter().flat_map(|pool| &pool.runs) {
-        out.size(*dialect);
-        out.size(*count);
-        out.0.extend_from_slice(&sizes.0);
+fn offset_section(catalog: &Catalog<'_>, parts: &[Encoded]) -> Buffer {
+    let (Entries { attributes, types, .. }, mut out) = (&catalog.entries, Buffer::default());
+    let point_count: usize = parts.iter().map(|part| part.point_count).sum();
+    out.size(attributes.count + point_count);
+    out.size(types.count);
+    let mut group = |dialect: usize, count: usize, sizes: &mut dyn Iterator<Item = &Buffer>| {
+        out.size(dialect);
+        out.size(count);
+        sizes.for_each(|sizes| out.0.extend_from_slice(&sizes.0));
+    };
+    attributes.runs.iter().for_each(|(dialect, count, sizes)| group(*dialect, *count, &mut std::iter::once(sizes)));
+    if point_count > 0 {
+        group(BUILTIN, point_count, &mut parts.iter().map(|part| &part.point_sizes));
     }
+    types.runs.iter().for_each(|(dialect, count, sizes)| group(*dialect, *count, &mut std::iter::once(sizes)));
     out
 }
 

@@ -4,7 +4,7 @@ mod simplify;
 
 use std::num::NonZeroU32;
 
-use crate::uniquer::{Extent, Uniquer, hash_of};
+use crate::uniquer::{Extent, Table, Uniquer, hash_of};
 
 /// A uniqued affine expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,7 +38,7 @@ pub enum AffineKind {
     Binary(AffineOperator, AffineExpr, AffineExpr),
 }
 
-static EXPRESSIONS: Uniquer<(AffineKind, Extent, simplify::Facts)> = Uniquer::new(&[]);
+static EXPRESSIONS: Uniquer<(AffineKind, Extent, simplify::Facts)> = Uniquer::new(Table::AffineExpressions, &[]);
 
 impl AffineExpr {
     /// Uniques an expression as it stands, with no simplification.

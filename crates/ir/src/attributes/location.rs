@@ -148,6 +148,7 @@ impl From<Location> for Attribute {
 impl TryFrom<Attribute> for Location {
     type Error = Attribute;
 
+    #[inline]
     fn try_from(attribute: Attribute) -> Result<Self, Attribute> {
         match *attribute.kind() {
             AttrKind::Location(kind @ LocationKind::File { .. }) => Ok(Self::new(kind)),

@@ -20,7 +20,7 @@ pub use name::Name;
 pub(crate) use resource::Resources;
 pub use resource::{Blob, ExternalResources, ExternalValue, Resource};
 
-use crate::uniquer::{Extent, Uniquer, hash_of, persist};
+use crate::uniquer::{Extent, Table, Uniquer, hash_of, persist};
 use crate::{AffineMap, Child, Instance, IntegerSet, Type};
 
 /// A uniqued attribute. Equal attributes have equal handles.
@@ -91,7 +91,7 @@ static PRESET: [AttrEntry; 5] = [
     leaf(AttrKind::Location(LocationKind::Unknown)),
 ];
 
-pub(crate) static ATTRIBUTES: Uniquer<AttrEntry> = Uniquer::new(&PRESET);
+pub(crate) static ATTRIBUTES: Uniquer<AttrEntry> = Uniquer::new(Table::Attributes, &PRESET);
 
 impl Attribute {
     /// `unit`.

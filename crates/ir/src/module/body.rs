@@ -2,6 +2,7 @@
 //!
 //! An op with two operands and one result takes 64 + 2 × 16 + 16 bytes, and 4 for each property.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::id::Key;
@@ -18,6 +19,13 @@ pub(super) const ARGUMENT: u32 = 1 << 31;
 
 /// The gap between the order numbers of appended ops.
 const ORDER_STRIDE: u32 = 256;
+
+/// A larger arena is left as it is, since copying it would double it for a moment.
+const MAX_COMPACTED_OPS: usize = 1 << 15;
+
+thread_local! {
+    static SPARE: Cell<Body> = Cell::default();
+}
 
 #[derive(Default)]
 pub(super) struct Body {
@@ -295,13 +303,31 @@ impl Body {
         }
     }
 
-    pub fn shrink_to_fit(&mut self) {
-        self.ops.shrink_to_fit();
-        self.values.shrink_to_fit();
-        self.uses.shrink_to_fit();
-        self.blocks.shrink_to_fit();
-        self.regions.shrink_to_fit();
-        self.properties.shrink_to_fit();
-        self.region_lists.shrink_to_fit();
+    /// Moves the records to allocations of their exact size, and leaves the roomy ones for this thread's next arena,
+    /// which then need not grow step by step.
+    pub fn compact(&mut self) {
+        fn exact<T>(records: &mut Vec<T>) -> Vec<T> {
+            let mut roomy = std::mem::replace(records, Vec::with_capacity(records.len()));
+            records.append(&mut roomy);
+            roomy
+        }
+        if self.ops.len() <= MAX_COMPACTED_OPS {
+            SPARE.set(Body {
+                ops: exact(&mut self.ops),
+                values: exact(&mut self.values),
+                uses: exact(&mut self.uses),
+                blocks: exact(&mut self.blocks),
+                regions: exact(&mut self.regions),
+                properties: exact(&mut self.properties),
+                region_lists: exact(&mut self.region_lists),
+                ..Body::default()
+            });
+        }
+    }
+
+    /// A new arena for an isolated region.
+    pub fn owned_by(owner: (u32, u32)) -> Self {
+        let Self { stamp, owner, .. } = Self::new(0, Some(owner));
+        Self { stamp, owner, ..SPARE.take() }
     }
 }

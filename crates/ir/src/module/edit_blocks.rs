@@ -37,7 +37,7 @@ impl Module {
         let arena = match linked(record.inner) {
             Some(inner) => inner,
             None if record.is_isolated => {
-                let inner = self.add_body(Body::new(0, Some((region.0.body, region.0.slot))));
+                let inner = self.add_body(Body::owned_by((region.0.body, region.0.slot)));
                 self.body_mut(region.0).regions[region.0.slot as usize].inner = inner;
                 inner
             }
@@ -260,6 +260,6 @@ impl Module {
     pub fn shrink_to_fit(&mut self, op: OpId) {
         let arenas: SmallVec<[u32; 2]> =
             self.op(op).regions().filter_map(|region| linked(region.record().inner)).collect();
-        arenas.into_iter().for_each(|arena| self.bodies[arena as usize].shrink_to_fit());
+        arenas.into_iter().for_each(|arena| self.bodies[arena as usize].compact());
     }
 }

@@ -15,7 +15,7 @@ pub use shaped::{DYNAMIC, element_count};
 pub use shaped_wrappers::{MemRefType, RankedTensorType, VectorType};
 pub use wrappers::{ComplexType, FunctionType, IntegerType, OpaqueType, TupleType};
 
-use crate::uniquer::{Extent, Uniquer, hash_of, persist};
+use crate::uniquer::{Extent, Table, Uniquer, hash_of, persist};
 use crate::{Attribute, Child, Instance, Name};
 
 /// Reads from the kind that a wrapper is known to have.
@@ -103,7 +103,7 @@ static PRESET: [TypeEntry; FIRST_FLOAT + FloatFormat::ALL.len()] = {
     entries
 };
 
-pub(crate) static TYPES: Uniquer<TypeEntry> = Uniquer::new(&PRESET);
+pub(crate) static TYPES: Uniquer<TypeEntry> = Uniquer::new(Table::Types, &PRESET);
 
 impl Type {
     /// `i1`.

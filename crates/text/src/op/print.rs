@@ -267,7 +267,14 @@ impl Printer<'_> {
     #[inline]
     fn numbered(&mut self, prefix: &str, number: u32) {
         self.text(prefix);
-        self.text(itoa::Buffer::new().format(number));
+        // Copying a fixed number of bytes and dropping the rest spares a call of `memcpy`.
+        let (mut digits, length, start) = ([0; 10], number.checked_ilog10().unwrap_or(0) as usize + 1, self.out.len());
+        let mut rest = number;
+        for digit in digits[..length].iter_mut().rev() {
+            (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
+        }
+        self.out.extend_from_slice(&digits);
+        self.out.truncate(start + length);
     }
 }
 

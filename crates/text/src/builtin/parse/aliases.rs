@@ -39,12 +39,13 @@ impl Parser<'_> {
         self.lexer.advance();
         self.expect_for("=", purpose)?;
         let (start, expansion) = (self.lexer.start, self.state.expansion);
-        self.state.alias_depth = 0;
+        (self.state.alias_depth, self.state.is_defining_alias) = (0, true);
         let value = match name[0] {
             b'!' => Child::Type(self.ty()?),
             _ if self.is_at("loc") => Child::Location(self.inline_location()?),
             _ => Location::try_from(self.attribute()?).map_or_else(Child::Attribute, Child::Location),
         };
+        self.state.is_defining_alias = false;
         let size = match alias_name(value) {
             Some(_) => 0,
             None => (self.lexer.previous_end - start) as u64 + (self.state.expansion - expansion),

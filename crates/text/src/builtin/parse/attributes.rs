@@ -1,5 +1,7 @@
 //! Builtin attributes, apart from numbers, elements, affine structures and locations.
 
+use std::hash::BuildHasher;
+
 use hashbrown::HashSet;
 use mlirs_ir::{AttrKind, Attribute, DYNAMIC, Dictionary, Name, NamedAttribute, Result, Type};
 use smallvec::SmallVec;
@@ -9,6 +11,18 @@ use crate::{Delimiter, Parser};
 
 /// Up to this many keys, a repeated one is found by comparing with each.
 const FEW_KEYS: usize = 16;
+
+/// Large inputs write the same short dictionaries over and over, so recent ones are looked up by their text.
+const MIN_REMEMBERING_INPUT: usize = 1 << 16;
+const MAX_REMEMBERED_LENGTH: usize = 128;
+const RECENT_DICTIONARIES: usize = 2048;
+
+#[derive(Default)]
+pub(super) struct RecentDictionary<'s> {
+    text: &'s [u8],
+    entries: SmallVec<[NamedAttribute; 4]>,
+    expansion: u64,
+}
 
 impl Parser<'_> {
     /// Reads an attribute.
@@ -55,6 +69,33 @@ impl Parser<'_> {
 
     /// Reads `{name = value, flag}`, in the order of the text. A name may not repeat.
     pub fn dictionary_entries(&mut self, entries: &mut impl Extend<NamedAttribute>) -> Result {
+        let start = self.lexer.start;
+        let ahead = &self.lexer.text[start..self.lexer.text.len().min(start + MAX_REMEMBERED_LENGTH)];
+        let text = &ahead[..memchr::memchr2(b'}', b'\n', ahead).map_or(0, |close| close + 1)];
+        // An alias's definition measures what it holds, and a recursive type gives its text another meaning.
+        if !text.ends_with(b"}") || self.state.is_defining_alias || !self.open_types.is_empty() {
+            return self.new_dictionary_entries(entries);
+        }
+        let slot = self.state.aliases.hasher().hash_one(text) as usize % RECENT_DICTIONARIES;
+        if let Some(recent) = self.state.recent_dictionaries.get(slot).filter(|recent| recent.text == text) {
+            let expansion = recent.expansion;
+            entries.extend(recent.entries.iter().copied());
+            self.lexer.resume_on_line(start + text.len());
+            self.state.alias_uses += 1;
+            return self.expand(expansion);
+        }
+        let (mut read, before) = (SmallVec::new(), self.state.expansion);
+        self.new_dictionary_entries(&mut read)?;
+        entries.extend(read.iter().copied());
+        if self.lexer.previous_end == start + text.len() && self.lexer.text.len() >= MIN_REMEMBERING_INPUT {
+            self.state.recent_dictionaries.resize_with(RECENT_DICTIONARIES, RecentDictionary::default);
+            self.state.recent_dictionaries[slot] =
+                RecentDictionary { text, entries: read, expansion: self.state.expansion - before };
+        }
+        Ok(())
+    }
+
+    fn new_dictionary_entries(&mut self, entries: &mut impl Extend<NamedAttribute>) -> Result {
         let (mut few, mut many) = (SmallVec::<[Name; FEW_KEYS]>::new(), None::<HashSet<Name>>);
         self.list_for(Delimiter::Brace, "in attribute dictionary", |p| {
             let mark = p.mark();

@@ -31,6 +31,8 @@ pub(crate) struct ParseState<'s> {
     /// The deepest nesting that the aliases in the current definition reach.
     alias_depth: u32,
     pub expansion: u64,
+    is_defining_alias: bool,
+    recent_dictionaries: Vec<attributes::RecentDictionary<'s>>,
     types_by_text: HashMap<&'s [u8], Type>,
     attributes_by_text: HashMap<(&'s [u8], Option<Type>), Attribute>,
     pub distinct: HashMap<u64, Attribute>,
@@ -55,7 +57,7 @@ impl ParseState<'_> {
     /// Lets the same distinct ids stand for new attributes from here on.
     pub fn forget_distinct(&mut self) {
         if !self.distinct.is_empty() {
-            (self.distinct, self.types_by_text, self.attributes_by_text) = Default::default();
+            (self.distinct, self.types_by_text, self.attributes_by_text, self.recent_dictionaries) = Default::default();
         }
     }
 }

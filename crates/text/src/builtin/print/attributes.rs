@@ -75,7 +75,9 @@ impl Printer<'_> {
                     self.attribute_in_full(attribute, suffix);
                 }
             }
-            AttrKind::Dialect(_) if suffix != TypeSuffix::Never => self.cached(Child::Attribute(attribute), write),
+            AttrKind::Dialect(_) | AttrKind::Array([_]) if suffix != TypeSuffix::Never => {
+                self.cached(Child::Attribute(attribute), write)
+            }
             _ => write(self),
         }
     }

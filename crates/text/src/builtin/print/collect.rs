@@ -39,6 +39,7 @@ struct Open {
 pub(crate) struct AliasCollector {
     /// By handle: whether a type, or an attribute, has nothing in it to collect. Most have not, and get no node.
     is_plain: [Vec<Option<bool>>; 2],
+    is_settled: Vec<bool>,
     nodes: Vec<Node>,
     positions: HashMap<Child, u32>,
     edges: Vec<u32>,
@@ -78,6 +79,21 @@ impl AliasCollector {
         let definitions: Vec<Alias> = named.into_iter().map(define).collect();
         let positions = definitions.iter().map(|alias| alias.value).zip(0..).collect();
         Aliases { names: self.names, definitions, positions, depends_on_order: Some(self.depends_on_order) }
+    }
+
+    /// As [`is_settled`](Self::is_settled), remembering a yes: what is settled stays so.
+    #[inline]
+    pub(super) fn is_attribute_settled(&mut self, attribute: Attribute) -> bool {
+        self.is_settled.get(attribute.index()) == Some(&true) || self.settle(attribute)
+    }
+
+    fn settle(&mut self, attribute: Attribute) -> bool {
+        let is_settled = self.is_settled(key(attribute));
+        if self.is_settled.len() <= attribute.index() {
+            self.is_settled.resize(2 * attribute.index(), false);
+        }
+        self.is_settled[attribute.index()] = is_settled;
+        is_settled
     }
 
     #[inline]

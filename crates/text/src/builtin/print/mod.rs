@@ -80,7 +80,7 @@ impl<'p> PrintState<'p> {
     /// The same for an attribute.
     #[inline]
     pub fn is_attribute_settled(&mut self, attribute: Attribute) -> bool {
-        self.collector().is_none_or(|collector| collector.is_settled(key(attribute)))
+        self.collector().is_none_or(|collector| collector.is_attribute_settled(attribute))
     }
 
     #[inline]

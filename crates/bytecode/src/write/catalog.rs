@@ -1,0 +1,220 @@
+//! Numbering all that the IR section refers to, before it is written.
+//!
+//! Numbers follow the order of first use, which takes one thread. But threads can first survey the functions for the
+//! few ops that may use something new.
+
+use std::hash::{Hash, Hasher};
+
+use hashbrown::{HashMap, HashSet};
+use mlirs_ir::{
+    Attribute, Diagnostic, Dictionary, Location, LocationKind, NamedAttribute, Op, OpName, Region, Result, Severity,
+    Type, Value,
+};
+
+use super::buffer::Buffer;
+use super::entries::{Entries, EntryWriter, Table};
+use crate::format::since;
+use crate::layout;
+
+/// An op's kind, properties and attributes, which many ops share.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Shell<'a>(OpName, Dictionary, &'a [Option<Attribute>]);
+
+impl<'a> Shell<'a> {
+    #[inline]
+    pub fn of(op: Op<'a>) -> Self {
+        Self(op.name(), op.discardable_attributes(), op.properties())
+    }
+}
+
+impl Hash for Shell<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let mix = |sum: u64, value: &Attribute| sum.wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ value.index() as u64;
+        (self.0, self.2.iter().flatten().fold(Attribute::from(self.1).index() as u64, mix)).hash(state);
+    }
+}
+
+/// The numbers that stand for a [`Shell`].
+#[derive(Clone, Copy)]
+pub(super) struct ShellNumbers {
+    pub name: usize,
+    pub attributes: Option<usize>,
+    pub properties: Option<usize>,
+}
+
+/// What a location refers to by number: itself, or the name of its file if it is a point.
+#[inline]
+pub(super) fn numbered_part(location: Location) -> Attribute {
+    location.uniqued_attribute().unwrap_or_else(|| match location.kind() {
+        LocationKind::File { file, .. } => file.into(),
+        _ => location.into(),
+    })
+}
+
+/// What one thread has met so far.
+#[derive(Default)]
+pub(super) struct Seen<'a> {
+    shells: HashSet<Shell<'a>>,
+    /// By handle: types, then attributes.
+    handles: [Vec<bool>; 2],
+}
+
+enum Novelty<'a> {
+    Op(Op<'a>),
+    Argument(Value<'a>),
+}
+
+/// What a part of the module needs numbered.
+#[derive(Default)]
+pub(super) struct Survey<'a> {
+    novelties: Vec<Novelty<'a>>,
+    /// How many points in files it has. Nearly all differ, so each gets an entry of its own.
+    pub point_count: usize,
+}
+
+impl<'a> Seen<'a> {
+    #[inline]
+    fn is_new(&mut self, table: usize, handle: usize) -> bool {
+        let seen = &mut self.handles[table];
+        if handle >= seen.len() {
+            seen.resize(2 * handle, false);
+        }
+        !std::mem::replace(&mut seen[handle], true)
+    }
+
+    #[inline]
+    fn has_new(&mut self, types: impl Iterator<Item = Type>, location: Location, survey: &mut Survey<'a>) -> bool {
+        survey.point_count += usize::from(location.uniqued_attribute().is_none());
+        let is_new = self.is_new(1, numbered_part(location).index());
+        types.fold(is_new, |is_new, ty| self.is_new(0, ty.index()) | is_new)
+    }
+
+    /// Surveys an op, and its content unless `is_apart` says that that is surveyed by itself.
+    pub fn op(&mut self, op: Op<'a>, is_apart: &impl Fn(Op<'a>) -> bool, survey: &mut Survey<'a>) {
+        if self.has_new(op.results().types(), op.location(), survey) | self.shells.insert(Shell::of(op)) {
+            survey.novelties.push(Novelty::Op(op));
+        }
+        if op.has_regions() && !is_apart(op) {
+            self.content(op, is_apart, survey);
+        }
+    }
+
+    pub fn content(&mut self, op: Op<'a>, is_apart: &impl Fn(Op<'a>) -> bool, survey: &mut Survey<'a>) {
+        for block in op.regions().flat_map(Region::blocks) {
+            for argument in block.arguments() {
+                if self.has_new(std::iter::once(argument.ty()), argument.location(), survey) {
+                    survey.novelties.push(Novelty::Argument(argument));
+                }
+            }
+            block.ops().for_each(|op| self.op(op, is_apart, survey));
+        }
+    }
+}
+
+pub(super) struct Catalog<'a> {
+    pub version: u64,
+    pub entries: Entries,
+    pub names: Table<OpName>,
+    pub shells: HashMap<Shell<'a>, ShellNumbers>,
+    pub property_count: usize,
+    pub properties: Buffer,
+    pub warnings: Vec<Diagnostic>,
+    layouts: Vec<Vec<(usize, layout::Field)>>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(version: u64) -> Self {
+        Self {
+            version,
+            entries: Entries::new(),
+            names: Table::default(),
+            shells: HashMap::new(),
+            property_count: 0,
+            properties: Buffer::default(),
+            warnings: Vec::new(),
+            layouts: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, survey: &Survey<'a>) -> Result {
+        for novelty in &survey.novelties {
+            match *novelty {
+                Novelty::Argument(argument) => self.add_parts(std::iter::once(argument.ty()), argument.location()),
+                Novelty::Op(op) => {
+                    self.add_parts(op.results().types(), op.location());
+                    self.add_shell(op)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_parts(&mut self, types: impl Iterator<Item = Type>, location: Location) {
+        for ty in types {
+            self.entries.ty(ty);
+        }
+        self.entries.attribute(numbered_part(location));
+    }
+
+    fn add_shell(&mut self, op: Op<'a>) -> Result {
+        if self.shells.contains_key(&Shell::of(op)) {
+            return Ok(());
+        }
+        let name = self.names.number(op.name());
+        if name == self.layouts.len() {
+            self.layouts.push(layout::fields(op.name(), self.version));
+        }
+        let (mut encoded, mut attributes) = (Buffer::default(), op.discardable_attributes());
+        let mut writer = EntryWriter { entries: &mut self.entries, out: &mut encoded };
+        match (op.name().is_registered(), op.properties()) {
+            (false, [Some(value)]) if self.version >= since::PROPERTIES => writer.attribute(*value),
+            (false, [Some(_)]) => self.warn_of_loss(op, "properties"),
+            (false, _) => {}
+            (true, _) if self.layouts[name].is_empty() => attributes = self.with_inherent_attributes(op),
+            (true, values) => {
+                for &(slot, field) in &self.layouts[name] {
+                    let lacks = || {
+                        op.error(format!(
+                            "has no value of '{}' that bytecode can hold",
+                            op.name().property_names()[slot]
+                        ))
+                    };
+                    writer.property(field, values[slot]).ok_or_else(lacks)?;
+                }
+            }
+        }
+        let properties = (!encoded.0.is_empty()).then(|| {
+            self.properties.blob(&encoded.0);
+            self.property_count += 1;
+            self.property_count - 1
+        });
+        let attributes = (!attributes.is_empty()).then(|| self.entries.attribute(attributes.into()));
+        self.shells.insert(Shell::of(op), ShellNumbers { name, attributes, properties });
+        Ok(())
+    }
+
+    fn with_inherent_attributes(&mut self, op: Op<'_>) -> Dictionary {
+        let (name, mut merged) = (op.name(), op.discardable_attributes().entries().to_vec());
+        for (slot, (&value, &key)) in op.properties().iter().zip(name.property_names()).enumerate() {
+            if name.is_attribute_slot(slot) {
+                merged.extend(value.map(|value| NamedAttribute { name: key, value }));
+            } else if value != name.property_defaults(op.context())[slot] {
+                self.warn_of_loss(op, key.as_str());
+            }
+        }
+        Dictionary::new(&merged)
+    }
+
+    /// Warns once for each kind of op and property.
+    fn warn_of_loss(&mut self, op: Op<'_>, what: &str) {
+        let message = format!(
+            "'{}' op loses its {what}: bytecode before version {} has no properties",
+            op.name(),
+            since::PROPERTIES
+        );
+        if self.warnings.iter().all(|warning| warning.message() != message) {
+            self.warnings.push(Diagnostic::new(Severity::Warning, message).at(op.location().position()));
+        }
+    }
+}
