@@ -18,8 +18,9 @@ const MAX_REMEMBERED_LENGTH: usize = 128;
 const RECENT_DICTIONARIES: usize = 2048;
 
 #[derive(Default)]
-pub(super) struct RecentDictionary<'s> {
-    text: &'s [u8],
+pub(super) struct RecentDictionary {
+    /// A copy, since the input's pages are given back as it is read.
+    text: SmallVec<[u8; 64]>,
     entries: SmallVec<[NamedAttribute; 4]>,
     expansion: u64,
 }
@@ -77,7 +78,7 @@ impl Parser<'_> {
             return self.new_dictionary_entries(entries);
         }
         let slot = self.state.aliases.hasher().hash_one(text) as usize % RECENT_DICTIONARIES;
-        if let Some(recent) = self.state.recent_dictionaries.get(slot).filter(|recent| recent.text == text) {
+        if let Some(recent) = self.state.recent_dictionaries.get(slot).filter(|recent| *recent.text == *text) {
             let expansion = recent.expansion;
             entries.extend(recent.entries.iter().copied());
             self.lexer.resume_on_line(start + text.len());
@@ -90,7 +91,7 @@ impl Parser<'_> {
         if self.lexer.previous_end == start + text.len() && self.lexer.text.len() >= MIN_REMEMBERING_INPUT {
             self.state.recent_dictionaries.resize_with(RECENT_DICTIONARIES, RecentDictionary::default);
             self.state.recent_dictionaries[slot] =
-                RecentDictionary { text, entries: read, expansion: self.state.expansion - before };
+                RecentDictionary { text: text.into(), entries: read, expansion: self.state.expansion - before };
         }
         Ok(())
     }

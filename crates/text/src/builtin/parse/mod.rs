@@ -32,7 +32,7 @@ pub(crate) struct ParseState<'s> {
     alias_depth: u32,
     pub expansion: u64,
     is_defining_alias: bool,
-    recent_dictionaries: Vec<attributes::RecentDictionary<'s>>,
+    recent_dictionaries: Vec<attributes::RecentDictionary>,
     types_by_text: HashMap<&'s [u8], Type>,
     attributes_by_text: HashMap<(&'s [u8], Option<Type>), Attribute>,
     pub distinct: HashMap<u64, Attribute>,
