@@ -33,10 +33,10 @@ impl Checked {
         let mut flags = overflow_flags(ops[0]) & overflow_flags(ops[1]);
         let (number, wraps_signed) = self.0(lhs, rhs);
         if wraps_signed {
-            flags = flags - IntegerOverflowFlags::NSW;
+            flags -= IntegerOverflowFlags::NSW;
         }
         if self.1(lhs, rhs).1 {
-            flags = flags - IntegerOverflowFlags::NUW;
+            flags -= IntegerOverflowFlags::NUW;
         }
         (Attribute::wide_integer(ops[0].result(0).ty(), &number), flags)
     }

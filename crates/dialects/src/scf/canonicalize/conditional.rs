@@ -1,6 +1,6 @@
 //! Simplifying `scf.if`.
 
-use mlirs_ir::{Attribute, BlockId, Build, InsertionPoint, Op, OpId, Region, Type, Value, ValueId, Values};
+use mlirs_ir::{Attribute, BlockId, Build, Dictionary, InsertionPoint, Op, OpId, Region, Type, Value, ValueId, Values};
 use mlirs_pass::{Fold, Folded, Rewriter, constant_value};
 
 use super::carried::{drop_unused_values, forward_outer_values, merge_duplicate_values};
@@ -84,7 +84,9 @@ fn join_neighbours(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let types: Vec<Type> = results.iter().map(|&result| rewriter.value(result).ty()).collect();
     rewriter.set_insertion_point(InsertionPoint::Before(run[run.len() - 1].0));
     rewriter.set_location(location);
-    let joined = IfOp::build(rewriter, &types, condition);
+    // Where the first can stay, the driver knows it again, and does not read all that it holds after every join.
+    let joined = if types.is_empty() { run[0].0 } else { IfOp::build(rewriter, &types, condition) };
+    rewriter.modify(joined, |module| module.set_discardable_attributes(joined, Dictionary::EMPTY));
     for branch in 0..2 {
         let region_of = |&(op, is_opposite): &(OpId, bool)| rewriter.op(op).region(branch ^ usize::from(is_opposite));
         let blocks: Vec<BlockId> =
@@ -94,7 +96,7 @@ fn join_neighbours(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     for (at, result) in results.into_iter().enumerate() {
         rewriter.replace_all_uses(result, rewriter.op(joined).result(at).id());
     }
-    run.into_iter().for_each(|(op, _)| rewriter.erase_op(op));
+    run.into_iter().filter(|&(op, _)| op != joined).for_each(|(op, _)| rewriter.erase_op(op));
     Some(())
 }
 
