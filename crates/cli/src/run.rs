@@ -48,7 +48,7 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     }
     match jit::live_async_objects() {
         count @ 1.. if matches.get_flag("check-async-leaks") => {
-            Err(Diagnostic::error(format!("the program ended with {count} async objects alive")))
+            Err(Diagnostic::error(format!("async objects alive at the end: {count}")))
         }
         _ => Ok(()),
     }

@@ -69,7 +69,7 @@ fn call<R: Return>(executable: &Executable, entry: &str) -> Result<R> {
 fn result_type(module: &Module, entry: &str, expected: Option<&str>) -> Result<Option<Type>> {
     let Some(op) = module.body().ops().find(|op| op.symbol_name().is_some_and(|name| name == entry)) else {
         let error = Diagnostic::error(format!("entry point not found: the module defines no function '{entry}'"));
-        return Err(error.at(module.root().location().position()).with_help("name the function to run with -e"));
+        return Err(error.with_help("name the function to run with -e"));
     };
     let function = op.downcast::<FuncOp>().filter(|_| !op.region(0).is_empty());
     let signature = function.ok_or_else(|| op.error("is the entry point, but is not an 'llvm.func' with a body"))?;

@@ -11,6 +11,7 @@ pub mod call_graph;
 pub mod dialect;
 pub mod front_end;
 mod lexer;
+pub mod lower;
 pub mod passes;
 
 use mlirs::pass::{AlwaysInline, AttachInliner};

@@ -29,7 +29,9 @@ fn run(path: &Path, pipeline: &str) -> Output {
     let mut previous: Option<Output> = None;
     for flags in pipeline.split(" | ") {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mlirs"));
-        command.current_dir(path.parent().unwrap()).arg("opt").args(words(flags));
+        let words = words(flags);
+        let names_subcommand = words.first().is_some_and(|word| !word.starts_with('-'));
+        command.current_dir(path.parent().unwrap()).args((!names_subcommand).then_some("opt")).args(words);
         match previous {
             Some(output) if !output.status.success() => return output,
             Some(output) => {
@@ -81,6 +83,9 @@ fn each_file_gives_its_expected_output() {
     find(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests").canonicalize().unwrap(), &mut paths);
     let only = std::env::var("ONLY").unwrap_or_default();
     paths.retain(|path| path.to_string_lossy().contains(&only));
+    if !cfg!(all(feature = "jit", target_arch = "x86_64", target_os = "linux")) {
+        paths.retain(|path| !path.parent().unwrap().ends_with("run"));
+    }
     paths.sort();
     assert!(!paths.is_empty(), "no file test was found");
     let failure = |path: &PathBuf| check(path).err().map(|why| format!("{}: {why}", path.display()));

@@ -26,3 +26,4 @@ fn mlirs(arguments: &[&str], input: &str) -> Outcome {
 }
 mod files;
 mod opt;
+mod run;

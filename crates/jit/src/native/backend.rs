@@ -53,18 +53,17 @@ pub(super) struct Code {
 
 /// Compiles every function. The error is the first in the module's order.
 pub(super) fn compile_all(module: &Module, symbols: &Symbols<'_>, optimizes: bool) -> Result<Vec<Code>> {
-    let isa = host(optimizes).map_err(|why| Diagnostic::error(format!("cannot compile for this host: {why}")))?;
+    let isa =
+        |optimizes| host(optimizes).map_err(|why| Diagnostic::error(format!("cannot compile for this host: {why}")));
+    let (chosen, plain) = (isa(optimizes)?, isa(false)?);
     let threads = parallel::thread_count(module.context(), module.op_capacity().saturating_mul(RELATIVE_COST));
     let functions = (0..).zip(symbols.functions.iter().copied()).collect();
-    let new = || Backend {
-        isa: &*isa,
-        context: Context::new(),
-        builder: FunctionBuilderContext::new(),
-        layouts: Layouts::default(),
-    };
-    let compiled = parallel::map(threads, functions, new, |backend, (index, function)| {
+    let compiled = parallel::map(threads, functions, Backend::new, |backend, (index, function)| {
         // An abandoned function leaves the builder's state behind.
-        backend.compile(symbols, index, function).inspect_err(|_| *backend = new())
+        let mut attempt =
+            |isa| backend.compile(isa, symbols, index, function).inspect_err(|_| *backend = Backend::new());
+        // Cranelift's optimiser can make instructions that its back end lacks, such as `umin.i128`.
+        attempt(&*chosen).or_else(|error| if optimizes { attempt(&*plain) } else { Err(error) })
     });
     Ok(compiled.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
@@ -88,30 +87,38 @@ fn host(optimizes: bool) -> Attempt<OwnedTargetIsa> {
 }
 
 /// What one thread reuses from function to function.
-struct Backend<'a> {
-    isa: &'a dyn TargetIsa,
+struct Backend {
     context: Context,
     builder: FunctionBuilderContext,
     layouts: Layouts,
 }
 
-impl Backend<'_> {
-    fn compile<'a>(&mut self, symbols: &Symbols<'a>, index: u32, function: FuncOp<'a>) -> Result<Vec<Code>> {
+impl Backend {
+    fn new() -> Self {
+        Self { context: Context::new(), builder: FunctionBuilderContext::new(), layouts: Layouts::default() }
+    }
+
+    fn compile<'a>(
+        &mut self,
+        isa: &dyn TargetIsa,
+        symbols: &Symbols<'a>,
+        index: u32,
+        function: FuncOp<'a>,
+    ) -> Result<Vec<Code>> {
         let plan = Plan::new(function, index, &mut self.layouts)?;
         let mut units = vec![(Role::Entry, Target::Entry(index))];
         units.extend(plan.is_coroutine().then_some((Role::Resume, Target::Resume(index))));
         let compile = |(role, name)| {
             self.context.clear();
             let builder = cranelift_frontend::FunctionBuilder::new(&mut self.context.func, &mut self.builder);
-            translate::translate(builder, &plan, role, symbols, &mut self.layouts)?
-                .finalize(self.isa.frontend_config());
-            self.emit(name).map_err(|why| function.error(format!("cannot be compiled: {why}")))
+            translate::translate(builder, &plan, role, symbols, &mut self.layouts)?.finalize(isa.frontend_config());
+            self.emit(isa, name).map_err(|why| function.error(format!("cannot be compiled: {why}")))
         };
         units.into_iter().map(compile).collect()
     }
 
-    fn emit(&mut self, name: Target) -> Attempt<Code> {
-        let compiled = self.context.compile(self.isa, &mut ControlPlane::default());
+    fn emit(&mut self, isa: &dyn TargetIsa, name: Target) -> Attempt<Code> {
+        let compiled = self.context.compile(isa, &mut ControlPlane::default());
         let compiled = compiled.map_err(|error| format!("{:?}", error.inner))?;
         let (mut bytes, relocations) = (compiled.code_buffer().to_vec(), compiled.buffer.relocs().to_vec());
         let (names, mut references) = (self.context.func.params.user_named_funcs(), Vec::new());

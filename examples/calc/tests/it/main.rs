@@ -71,3 +71,12 @@ fn the_stock_inliner_and_calcs_own_pass_evaluate_a_program() {
 }";
     assert_eq!(String::from_utf8_lossy(&output.stdout).trim_end(), expected);
 }
+
+/// The tests of `mlirs run` run the expected file.
+#[test]
+fn a_program_lowers_to_the_llvm_dialect() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_calc-opt"));
+    let output = command.args(["--calc-to-llvm", "programs/squares.mlir"]).output().unwrap();
+    let expected = include_str!("../../programs/squares-llvm.mlir");
+    assert_eq!(String::from_utf8_lossy(&output.stdout).trim_end(), expected.trim_end());
+}

@@ -1,0 +1,32 @@
+//! `mlirs run` on the examples, and with a library. The file tests have the rest.
+
+#![cfg(all(feature = "jit", target_arch = "x86_64", target_os = "linux"))]
+
+use crate::mlirs;
+
+fn output_of(example: &str, flags: &[&str]) -> String {
+    let path = format!("{}/../../examples/{example}", env!("CARGO_MANIFEST_DIR"));
+    let outcome = mlirs(&[&["run", &path, "--check-async-leaks"], flags].concat(), "");
+    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+    outcome.stdout
+}
+
+#[test]
+fn the_example_language_runs() {
+    assert_eq!(output_of("calc/programs/squares-llvm.mlir", &[]), "0\n");
+}
+
+#[test]
+fn a_shared_library_supplies_a_symbol() {
+    let program = "
+        llvm.func @__popcountdi2(i64) -> i32
+        llvm.func @main() -> i32 {
+          %0 = llvm.mlir.constant(255 : i64) : i64
+          %1 = llvm.call @__popcountdi2(%0) : (i64) -> i32
+          llvm.return %1 : i32
+        }";
+    assert_eq!(mlirs(&["run", "--shared-libs=libm.so.6,libgcc_s.so.1"], program).stdout, "8\n");
+    let missing = mlirs(&["run", "-shared-libs=./absent.so"], program);
+    assert_eq!(missing.status, Some(1));
+    assert!(missing.stderr.contains("cannot load library './absent.so'"), "{}", missing.stderr);
+}
