@@ -22,7 +22,6 @@ fn number(name: &'static str, help: &'static str) -> Arg {
 pub(super) fn command() -> Command {
     Command::new("opt")
         .about("Read, verify, transform and print MLIR")
-        .after_help("Flags take one dash or two, as mlir-opt's do.")
         .args([args::input(), args::output()])
         .args(crate::load::flags())
         .args([
@@ -45,7 +44,8 @@ pub(super) fn command() -> Command {
             number(
                 "mlir-print-elementsattrs-with-hex-if-larger",
                 "Print constants of over N elements in hex; -1 for never",
-            ),
+            )
+            .hide(true),
         ])
         .next_help_heading("Testing")
         .args([

@@ -53,11 +53,29 @@ pub(super) fn add_flags(command: Command, registry: &PassRegistry) -> Command {
         pass.name() != "help" && command.get_arguments().all(|arg| arg.get_long() != Some(pass.name()))
     };
     let flag = |pass: &PassInfo| {
-        let arg = Arg::new(flag_id(pass)).long(pass.name()).help(pass.summary()).value_name("OPTIONS");
+        let arg = Arg::new(flag_id(pass)).long(pass.name()).value_name("OPTIONS").hide(true);
         arg.action(ArgAction::Append).num_args(0..=1).require_equals(true).default_missing_value("")
     };
     let flags: Vec<Arg> = registry.passes().filter(is_free).map(flag).collect();
-    command.next_help_heading("Passes, which run in the order given").args(flags)
+    let help = format!(
+        "Passes run in the order given, as --NAME or --NAME=OPTIONS; --list-passes explains each:\n{}\n\n\
+         Flags take one dash or two, as mlir-opt's do.",
+        wrapped(flags.iter().filter_map(Arg::get_long))
+    );
+    command.args(flags).after_help(help)
+}
+
+/// Words on indented lines.
+fn wrapped<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    const WIDTH: usize = 100;
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut().filter(|line| line.len() + word.len() + 2 <= WIDTH) {
+            Some(line) => *line += &format!("  {word}"),
+            None => lines.push(format!("  {word}")),
+        }
+    }
+    lines.join("\n")
 }
 
 /// The text of `--list-passes`.

@@ -292,7 +292,8 @@ impl Body {
                 }
                 return;
             }
-            for _ in 0..count {
+            let reach = count;
+            for _ in 0..reach {
                 if let Some(before) = linked(self.ops[first as usize].previous) {
                     (first, count) = (before, count + 1);
                 }
