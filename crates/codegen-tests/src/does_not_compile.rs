@@ -37,6 +37,8 @@ hooks! {
         fn infer_return_types(_: Inference) -> Result<Vec<Type>> { Ok(vec![Type::I1]) } }",
     WithoutCoreInterface: "impl<'a> CastOpInterface<'a> for FirstOp<'a> {
         fn are_cast_compatible(&self, _: &[Type], _: &[Type]) -> bool { true } }",
+    WithoutFolder: "impl pass::Fold for FirstOp<'_> {
+        fn fold(self, _: &[Option<Attribute>]) -> Option<pass::Folded> { None } }",
     WithoutOwnInterface: "impl<'a> Heavy<'a> for FirstOp<'a> { fn weight(&self) -> i32 { 1 } }",
 }
 

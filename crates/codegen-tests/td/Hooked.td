@@ -17,6 +17,7 @@ def Hooked_Unit : TypeDef<Hooked, "Unit"> {
 
 def Hooked_FirstOp : Op<Hooked, "first", [Heavy, DeclareOpInterfaceMethods<CastOpInterface>]> {
   let hasVerifier = 1;
+  let hasFolder = 1;
   let hasCustomAssemblyFormat = 1;
 }
 

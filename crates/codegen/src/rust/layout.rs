@@ -70,7 +70,7 @@ impl Expr {
                     if let Some((parameters, body)) = last.split_once("| ")
                         && let Some(start) = Self::List(open.clone(), others.to_vec(), "").on_one_line()
                         && !start.contains('|')
-                        && indent + start.len() + parameters.len() + ", | {".len() <= MAX_WIDTH =>
+                        && indent + start.len() + parameters.len() + ", | {".len() < MAX_WIDTH =>
                 {
                     format!("{start}, {parameters}| {{\n{inner}{body}\n{outer}}}{close}")
                 }

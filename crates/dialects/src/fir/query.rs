@@ -10,6 +10,7 @@ use super::{
 };
 
 /// Questions that `fir`, `hlfir` and `cuf` ask of any type.
+#[cfg_attr(not(all(feature = "hlfir", feature = "cuf")), allow(dead_code, reason = "they use some of these"))]
 pub(crate) trait FortranType: Into<Type> + Copy {
     /// What an address points to.
     fn pointee(self) -> Option<Type> {
