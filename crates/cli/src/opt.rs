@@ -7,7 +7,7 @@ use mlirs::{BuiltInDialects, Context};
 use mlirs_driver::Opt;
 
 fn tool() -> Opt {
-    Opt::new(Context::builder().built_in_dialects())
+    mlirs::lower::passes().into_iter().fold(Opt::new(Context::builder().built_in_dialects()), Opt::pass)
 }
 
 pub fn command() -> Command {

@@ -119,6 +119,12 @@ pub mod jit {
     };
 }
 
+/// Lowering the built-in dialects to the `llvm` dialect. It needs the feature `lower`.
+#[cfg(feature = "lower")]
+pub mod lower {
+    pub use mlirs_lower::{passes, to_llvm};
+}
+
 /// What most code that reads or builds IR needs: `use mlirs::prelude::*`.
 pub mod prelude {
     #[cfg(feature = "load")]
