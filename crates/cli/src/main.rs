@@ -7,6 +7,7 @@ mod opt;
 #[cfg(feature = "jit")]
 mod run;
 mod tblgen;
+mod translate;
 
 use std::process::ExitCode;
 
@@ -21,6 +22,7 @@ type Subcommand = (fn() -> Command, fn(&ArgMatches) -> ExitCode);
 
 const SUBCOMMANDS: &[Subcommand] = &[
     (opt::command, opt::run),
+    (translate::command, translate::run),
     (dialect::command, dialect::run),
     #[cfg(feature = "jit")]
     (run::command, run::run),

@@ -109,6 +109,12 @@ pub mod pass {
     pub use mlirs_pass::*;
 }
 
+/// Writing the `llvm` dialect as LLVM IR. It needs the `export` feature.
+#[cfg(feature = "export")]
+pub mod export {
+    pub use mlirs_export::{LlvmIr, to_llvm_ir};
+}
+
 /// Compiling the `llvm` dialect to machine code, and calling it. It needs the `jit` feature.
 #[cfg(feature = "jit")]
 pub mod jit {

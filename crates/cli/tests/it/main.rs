@@ -2,6 +2,7 @@
 
 mod dialect;
 mod tblgen;
+mod translate;
 mod tutorial;
 
 use std::io::Write;

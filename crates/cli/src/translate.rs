@@ -1,0 +1,70 @@
+//! `mlirs translate`: from the `llvm` dialect to LLVM IR.
+
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Command};
+use mlirs::export::{LlvmIr, to_llvm_ir};
+use mlirs::text::{ParseOptions, parse_module};
+use mlirs::{BuiltInDialects, Context, Diagnostic, Module, Result, SourceFile, bytecode};
+use mlirs_driver::output::Output;
+use mlirs_driver::report::Reporter;
+use mlirs_driver::{args, input, load};
+
+pub fn command() -> Command {
+    Command::new("translate")
+        .about("Write a module in the llvm dialect as LLVM IR")
+        .args([args::input(), args::output()])
+        .arg(args::switch("mlir-to-llvmir", "Write textual LLVM IR"))
+        .arg(args::switch("allow-unregistered-dialect", "Accept attributes of dialects that are not known"))
+        .arg(args::switch("mlir-disable-threading", "Use one thread"))
+        .args(load::flags())
+}
+
+pub fn run(matches: &ArgMatches) -> ExitCode {
+    let mut reporter = Reporter::new();
+    let outcome = translate(matches, &mut reporter);
+    reporter.finish(outcome)
+}
+
+fn translate(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
+    if !matches.get_flag("mlir-to-llvmir") {
+        return Err(Diagnostic::error("no translation is named").with_help("pass --mlir-to-llvmir"));
+    }
+    let context = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?
+        .allow_unregistered_dialects(matches.get_flag("allow-unregistered-dialect"))
+        .multithreaded(!matches.get_flag("mlir-disable-threading"))
+        .build();
+    let file = input::read_argument(matches)?;
+    let ir = if bytecode::is_bytecode(file.bytes()) {
+        export(bytecode::read(&context, &file)?)?
+    } else {
+        let file = file.decoded();
+        reporter.add_files([&file]);
+        let parsed = parse_module(&context, &file, &ParseOptions::new())?;
+        parsed.warnings.iter().for_each(|warning| reporter.report(warning));
+        export(parsed.module).map_err(|error| placed_in_input(error, &context, &file))?
+    };
+    ir.warnings().iter().for_each(|warning| reporter.report(warning));
+    Output::for_argument(matches)?.write_with(|out| ir.write_to(out))
+}
+
+fn export(module: Module) -> Result<LlvmIr> {
+    module.verify()?;
+    let ir = to_llvm_ir(&module);
+    // The process ends next, which frees the module sooner than dropping it does.
+    std::mem::forget(module);
+    ir
+}
+
+/// An op's `loc(…)` may name another file, or none, so its own line is found by reading the input again without those.
+fn placed_in_input(error: Diagnostic, context: &Context, file: &SourceFile) -> Diagnostic {
+    if error.position().is_some_and(|position| position.file() == file.name()) {
+        return error;
+    }
+    let again = parse_module(&context.to_builder().build(), file, &ParseOptions::new().written_locations(false));
+    match again.and_then(|parsed| export(parsed.module)) {
+        Err(placed) if error.position().is_none() => placed,
+        Err(placed) => error.with_note(placed.position().cloned(), "the op is written here"),
+        Ok(_) => error,
+    }
+}
