@@ -297,3 +297,11 @@ func.func @f(%m: memref<4xf32>) {
   memref.extract_strided_metadata %m : memref<4xf32> -> memref<f32>, index
   return
 }
+
+// -----
+func.func @wrong_attribute_on_a_later_line() {
+  %0 = memref.alloc()
+    // expected-error @+1 {{attribute 'alignment' failed to satisfy constraint}}
+    {alignment = "wide"} : memref<f32>
+  return
+}

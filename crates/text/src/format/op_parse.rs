@@ -72,7 +72,7 @@ impl Reader<'_, '_> {
                 Action::Types { group: Group { arity: Arity::Single, index, .. }, class, .. } => {
                     self.gathered.groups[*index].types.push(param::parse_type(self.p, self.format.dialect, class)?);
                 }
-                Action::AttrDict { with_keyword: false } => self.p.attr_dict(self.state)?,
+                Action::AttrDict { with_keyword: false } if !self.p.is_at("{") => {}
                 Action::Optional(group) => self.optional_group(group)?,
                 other => self.action(other)?,
             }
@@ -85,8 +85,7 @@ impl Reader<'_, '_> {
         match action {
             Action::Nothing | Action::Newline | Action::Code(_) => {}
             Action::Literal(text) => p.expect(text)?,
-            Action::AttrDict { with_keyword: false } => p.attr_dict(state)?,
-            Action::AttrDict { with_keyword: true } => p.attr_dict_with_keyword(state)?,
+            Action::AttrDict { with_keyword } => self.attr_dict(*with_keyword)?,
             Action::PropDict => {
                 let mark = p.mark();
                 p.optional_properties("")?.map_or(Ok(()), |properties| p.set_properties(state, properties, mark))?;
@@ -117,6 +116,27 @@ impl Reader<'_, '_> {
             Action::Custom(hook, arguments) => (hook.parse)(p, &mut ParsedArguments::new(arguments, state, gathered))?,
         }
         Ok(())
+    }
+
+    /// The verifier reports a wrong attribute at its op. One in a dictionary on a later line is reported there instead.
+    fn attr_dict(&mut self, with_keyword: bool) -> Result {
+        let Self { p, state, format, .. } = self;
+        let (mark, line_start) = (p.mark(), p.lexer.start + 1 - p.lexer.column() as usize);
+        if with_keyword {
+            p.attr_dict_with_keyword(state)?
+        } else {
+            p.attr_dict(state)?
+        }
+        if line_start <= p.name_mark().0 || p.mark() == mark {
+            return Ok(());
+        }
+        let is_wrong = |&(slot, property): &(usize, &mlirs_spec::PropertySpec)| {
+            let verdict = |value| eval::attribute_satisfies(p.cx, format.dialect, property.constraint, value);
+            !format.is_spelled[slot] && state.properties[slot].and_then(verdict) == Some(false)
+        };
+        let Some((_, wrong)) = format.spec.properties.iter().enumerate().find(is_wrong) else { return Ok(()) };
+        let (op, summary) = (state.name(), &format.dialect.spec().constraint(wrong.constraint).summary);
+        Err(p.error_at(mark, format!("'{op}' op attribute '{}' failed to satisfy constraint: {summary}", wrong.name)))
     }
 
     fn regions(&mut self, children: Children) -> Result {
