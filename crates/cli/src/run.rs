@@ -1,4 +1,4 @@
-//! `mlirs run`: compiles a module to machine code, and calls one of its functions.
+//! `mlirs run`: lowers a module, compiles it to machine code, and calls one of its functions.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -36,7 +36,8 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let cx = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?.build();
     let file = input::read_argument(matches)?;
     reporter.add_files([&file]);
-    let module = Module::parse_source(&cx, &file)?;
+    let mut module = Module::parse_source(&cx, &file)?;
+    mlirs::lower::to_llvm(&mut module)?;
 
     let text = |name| matches.get_one::<String>(name).map(String::as_str);
     let libraries = matches.get_many::<PathBuf>("shared-libs").into_iter().flatten();

@@ -17,6 +17,11 @@ fn the_example_language_runs() {
 }
 
 #[test]
+fn the_async_example_is_lowered_and_runs() {
+    assert_eq!(output_of("async.mlir", &[]), "332833500\n");
+}
+
+#[test]
 fn a_shared_library_supplies_a_symbol() {
     let program = "
         llvm.func @__popcountdi2(i64) -> i32

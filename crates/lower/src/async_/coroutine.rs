@@ -157,11 +157,10 @@ fn expose_suspension_points(e: &mut Emitter<'_>, function: OpId) -> Result<Vec<O
     while let Some(op) = walk.next() {
         if ends_body(op) || is_await(op) || op.is::<cf::AssertOp>() {
             points.push(op.id());
-            let _ = op
-                .ancestors()
-                .filter(|&it| it != op)
-                .take_while(|it| it.id() != function)
-                .all(|it| holders.insert(it.id()));
+            let mut holder = op.parent();
+            while let Some(outer) = holder.filter(|outer| outer.id() != function && holders.insert(outer.id())) {
+                holder = outer.parent();
+            }
         } else if op.has_regions() && scf::can_lower(op) {
             structured.push(op.id());
         } else if op.has_regions() && op.name().as_str() != "scf.reduce" {

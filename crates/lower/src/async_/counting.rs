@@ -170,7 +170,6 @@ pub(crate) fn cancel_counts(module: &mut Module, root: OpId) -> Result {
         for op in block.ops() {
             if let Some(add) = op.downcast::<async_::RuntimeAddRefOp>() {
                 added.insert(op.operand(0).id(), (add, releases));
-            } else if added.is_empty() {
             } else if let Some(drop) = op.downcast::<async_::RuntimeDropRefOp>() {
                 match added.remove(&op.operand(0).id()) {
                     Some((add, _)) if add.count() == drop.count() => needless.extend([add.id(), op.id()]),
@@ -179,7 +178,7 @@ pub(crate) fn cancel_counts(module: &mut Module, root: OpId) -> Result {
                 releases += 1;
             } else if op.has_regions() {
                 added.clear();
-            } else {
+            } else if !added.is_empty() {
                 for operand in op.operands().map(ValueId::from) {
                     if added.get(&operand).is_some_and(|&(_, before)| before != releases) {
                         added.remove(&operand);
