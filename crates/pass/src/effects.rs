@@ -1,7 +1,9 @@
 //! What an op does to memory, and whether it may run where it otherwise would not. Unknown never licenses a change.
 
-use mlirs_ir::{AsOp, Op, OpName, Value};
-use mlirs_spec::{EffectSpec, Part};
+use mlirs_ir::{AsOp, Op, Value};
+use mlirs_spec::Part;
+
+use crate::declared::declared;
 
 const DEFAULT_RESOURCE: &str = "DefaultResource";
 
@@ -37,7 +39,8 @@ impl<'a> Effect<'a> {
     }
 }
 
-/// An op whose memory effects depend on more than its `.td` says. Attach it with [`OpName::attach`].
+/// An op whose memory effects depend on more than its `.td` says. Attach it with
+/// [`OpName::attach`](mlirs_ir::OpName::attach), before any pass meets such an op.
 pub trait MemoryEffectOpInterface<'a>: AsOp<'a> {
     /// Reports everything that the op itself does to memory.
     fn effects(&self, report: &mut dyn FnMut(Effect<'a>));
@@ -56,7 +59,8 @@ pub enum Speculatability {
     Recursive,
 }
 
-/// An op whose speculatability depends on more than its `.td` says. Attach it with [`OpName::attach`].
+/// An op whose speculatability depends on more than its `.td` says. Attach it with
+/// [`OpName::attach`](mlirs_ir::OpName::attach), before any pass meets such an op.
 pub trait ConditionallySpeculatable<'a>: AsOp<'a> {
     /// Whether it may run where it otherwise would not.
     fn speculatability(&self) -> Speculatability;
@@ -64,40 +68,12 @@ pub trait ConditionallySpeculatable<'a>: AsOp<'a> {
 
 mlirs_ir::op_interface!(ConditionallySpeculatable);
 
-/// What the `.td` of an op says, worked out once.
-pub(crate) struct Declared {
-    effects: Option<&'static [EffectSpec]>,
-    has_effect_interface: bool,
-    pub has_recursive_effects: bool,
-    speculatability: Speculatability,
-    pub is_commutative: bool,
-    pub is_idempotent: bool,
-    pub is_involution: bool,
-}
-
-#[inline]
-pub(crate) fn declared(name: OpName) -> &'static Declared {
-    name.hooks().get_or_insert_with(|| Declared {
-        effects: name.spec().and_then(|spec| spec.effects.as_deref()),
-        has_effect_interface: name.implements("MemoryEffectOpInterface"),
-        has_recursive_effects: name.implements("HasRecursiveMemoryEffects"),
-        speculatability: if name.implements("AlwaysSpeculatableImplTrait") {
-            Speculatability::Always
-        } else if name.implements("RecursivelySpeculatableImplTrait") {
-            Speculatability::Recursive
-        } else {
-            Speculatability::Never
-        },
-        is_commutative: name.implements("IsCommutative"),
-        is_idempotent: name.implements("IsIdempotent"),
-        is_involution: name.implements("IsInvolution"),
-    })
-}
-
 /// Reports the effects of `op` alone, and returns whether they are known.
 pub(crate) fn own_effects<'a>(op: Op<'a>, report: &mut dyn FnMut(Effect<'a>)) -> bool {
     let declared = declared(op.name());
-    if let Some(interface) = op.interface::<dyn MemoryEffectOpInterface>() {
+    if declared.has_effect_model
+        && let Some(interface) = op.interface::<dyn MemoryEffectOpInterface>()
+    {
         interface.effects(report);
         return true;
     }
@@ -159,7 +135,7 @@ pub fn effects_of(op: Op<'_>) -> Option<Vec<Effect<'_>>> {
 
 /// Whether `op` is known to leave memory alone, and not to read it.
 pub fn is_memory_effect_free(op: Op<'_>) -> bool {
-    all_effects(op, |_, _| false)
+    declared(op.name()).is_effect_free || all_effects(op, |_, _| false)
 }
 
 /// Whether `op` is known to end with no undefined behaviour.
@@ -183,6 +159,9 @@ pub fn is_removable(op: Op<'_>) -> bool {
     let flags = op.name().flags();
     if flags.is_terminator || flags.is_symbol {
         return false;
+    }
+    if declared(op.name()).is_effect_free {
+        return true;
     }
     let is_own_allocation = |owner: Op<'_>, value: Value<'_>| {
         let mut is_allocated = false;

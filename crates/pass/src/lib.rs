@@ -6,6 +6,7 @@ mod builtin;
 mod call_graph;
 mod conversion;
 mod dataflow;
+mod declared;
 mod effects;
 mod inline;
 mod manager;

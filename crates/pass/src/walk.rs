@@ -38,6 +38,10 @@ pub(crate) fn post_order<'a>(pre_order: impl Iterator<Item = Op<'a>>) -> Vec<OpI
 
 /// The outermost ops inside `op` that are isolated from above and are not empty.
 pub(crate) fn isolated_children(op: Op<'_>) -> Vec<OpId> {
+    // A function that has been lent out has the only arena beside the root's, which saves a walk.
+    if op.name().flags().is_isolated && op.module().arena_count() <= 2 {
+        return Vec::new();
+    }
     let has_content = |op: &Op<'_>| op.name().flags().is_isolated && op.regions().any(|region| !region.is_empty());
     op.regions().flat_map(local_ops).filter(has_content).map(OpId::from).collect()
 }

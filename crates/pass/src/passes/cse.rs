@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use mlirs_ir::{Block, BlockId, DominatorTree, Location, Module, Op, OpId, Region, RegionId, Result, Value};
 
-use crate::effects::{all_effects, declared};
+use crate::declared::declared;
+use crate::effects::all_effects;
 use crate::manager::map_isolated;
 use crate::{EffectKind, PassContext, PassInfo, Rewriter, is_memory_effect_free, is_trivially_dead, walk};
 

@@ -4,7 +4,7 @@ use mlirs_ir::{Attribute, Build, Dialect, InsertionPoint, Module, Op, OpId, OpNa
 use smallvec::{SmallVec, smallvec};
 
 use super::Rewriter;
-use crate::effects::declared;
+use crate::declared::declared;
 
 /// `hasFolder` on an op.
 #[diagnostic::on_unimplemented(note = "the `.td` of `{Self}` sets `hasFolder`")]
@@ -80,7 +80,7 @@ impl Folded {
 
     /// Folds `op` by its folder, or else by its traits. This changes nothing.
     pub fn of(op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Self> {
-        let by_folder = op.name().hooks().get::<FolderHook>().and_then(|hook| hook.0(op, constants));
+        let by_folder = declared(op.name()).folder.and_then(|folder| folder(op, constants));
         by_folder.filter(|folded| folded.fits(op)).or_else(|| by_traits(op, constants))
     }
 
@@ -129,7 +129,7 @@ fn by_traits(op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Folded> {
         2 if traits.is_idempotent && op.operand(0) == op.operand(1) => op.operand(0).into(),
         _ if op.name().flags().is_cast && operands.types().eq(op.results().types()) => Folded::results(operands),
         _ if op.name().flags().is_constant => declared_constant(op)?.into(),
-        _ if crate::builtin::is_cast(op) => crate::builtin::fold_cast(op)?,
+        _ if traits.is_conversion_cast => crate::builtin::fold_cast(op)?,
         _ => return None,
     };
     folded.fits(op).then_some(folded)
@@ -137,7 +137,7 @@ fn by_traits(op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Folded> {
 
 /// The value of a `ConstantLike` op with no folder: its one property, if that is all there is to the op.
 fn declared_constant(op: Op<'_>) -> Option<Attribute> {
-    let is_plain = op.operands().is_empty() && !op.has_regions() && op.name().hooks().get::<FolderHook>().is_none();
+    let is_plain = op.operands().is_empty() && !op.has_regions() && declared(op.name()).folder.is_none();
     match op.properties() {
         [only] if is_plain => *only,
         _ => None,
@@ -150,8 +150,8 @@ pub fn op_constant(op: Op<'_>) -> Option<Attribute> {
     if !op.name().flags().is_constant || op.results().len() != 1 || !op.operands().is_empty() {
         return None;
     }
-    match op.name().hooks().get::<FolderHook>() {
-        Some(hook) => match hook.0(op, &[])?.as_results()? {
+    match declared(op.name()).folder {
+        Some(folder) => match folder(op, &[])?.as_results()? {
             [FoldResult::Attribute(constant)] => Some(*constant),
             _ => None,
         },
@@ -165,13 +165,18 @@ pub fn constant_value(value: Value<'_>) -> Option<Attribute> {
     op_constant(value.defining_op()?)
 }
 
-type Folder = fn(Op<'_>, &[Option<Attribute>]) -> Option<Folded>;
+pub(crate) type Folder = fn(Op<'_>, &[Option<Attribute>]) -> Option<Folded>;
 
 struct FolderHook(Folder);
+
+pub(crate) fn folder_of(name: OpName) -> Option<Folder> {
+    name.hooks().get::<FolderHook>().map(|hook| hook.0)
+}
 
 /// Gives a kind of op a folder, where generated code has not.
 pub trait AttachFolder {
     /// Attaches what [`Fold::fold`] would be. Returns `false`, and changes nothing, if there is one already.
+    /// Call it before any pass meets an op of the kind.
     fn attach_folder(self, fold: Folder) -> bool;
 }
 

@@ -106,17 +106,23 @@ impl<'a> Driver<'a> {
     }
 
     fn run_region(&mut self, module: &mut Module, owner: OpId, region: RegionId) -> GreedyOutcome {
-        let mut has_changed = false;
+        let (level, mut has_changed) = (self.options.region_simplification, false);
+        // Whether the last sweep ended by finding that the blocks need nothing.
+        let mut is_simplified = false;
         for _ in 0..self.options.max_iterations.unwrap_or(usize::MAX) {
             let Some(entry) = module.region(region).entry_block() else { return GreedyOutcome::UNCHANGED };
             let point = InsertionPoint::Start(entry.id());
             let mut worklist = Worklist::new(region, entry.arena().index());
             has_changed |= self.seed(module, owner, region, &mut worklist);
             // Unreachable code may use its own results, which patterns do not expect.
-            let mut is_changing =
-                regions::erase_unreachable(&mut Rewriter::new(module, point).with_listener(&mut worklist), region);
+            let mut is_changing = !is_simplified
+                && regions::erase_unreachable(&mut Rewriter::new(module, point).with_listener(&mut worklist), region);
             is_changing |= self.drain(module, &mut worklist);
-            is_changing |= regions::simplify_region(module, region, self.options.region_simplification);
+            if is_changing || !is_simplified {
+                let has_simplified = regions::simplify_region(module, region, level);
+                is_simplified = !has_simplified && level != RegionSimplification::Disabled;
+                is_changing |= has_simplified;
+            }
             if !is_changing {
                 return GreedyOutcome { has_changed, has_converged: true };
             }

@@ -10,6 +10,7 @@ mod worklist;
 
 pub(crate) use constants::ConstantPool;
 pub use fold::{AttachFolder, AttachMaterializer, Fold, FoldResult, Folded, Materializer, constant_value, op_constant};
+pub(crate) use fold::{Folder, folder_of};
 pub use greedy::{GreedyOptions, GreedyOutcome, apply_patterns_greedily};
 pub use pattern::{AttachPatterns, Canonicalize, Pattern, Patterns};
 pub(crate) use rewriter::Listener;
