@@ -9,14 +9,14 @@ mod plan;
 
 pub(crate) use instructions::{gep_flags, overflow_flags, predicate};
 pub(crate) use layout::BlockTags;
-use layout::Layout;
+use layout::{Label, Layout};
 use mlirs_dialects::llvm::FuncOp;
 use mlirs_ir::{Attribute, Block, Op, Result, Type, Value};
 use plan::Instruction;
 pub(crate) use plan::{Kind, Plan};
 
 use crate::globals::{symbol_name, unnamed_address};
-use crate::metadata::{Node, subprogram_of};
+use crate::metadata::{Node, Place, subprogram_of};
 use crate::record::{Properties, Record, items, number};
 use crate::text::{Quoted, comma, joined, put, when};
 use crate::writer::Writer;
@@ -96,7 +96,7 @@ impl<'a> Writer<'a, '_> {
         let mut start = 0;
         for position in 0..self.frame.layout.order.len() {
             let (block, end) = self.frame.layout.order[position];
-            self.start_block(block, position == 0);
+            self.start_block(op, block, position == 0).map_err(refuse(op))?;
             for index in start..end {
                 let (op, plan) = self.frame.layout.ops[index];
                 self.instruction(Instruction::new(op, plan)).map_err(refuse(op))?;
@@ -191,21 +191,26 @@ impl<'a> Writer<'a, '_> {
         Ok(())
     }
 
-    fn start_block(&mut self, block: Block<'a>, is_entry: bool) {
-        let (frame, facts) = (&self.frame, self.frame.layout.blocks[block.slot()]);
-        if is_entry && matches!(facts.label, layout::Label::Number(_)) {
-            return;
+    /// Writes the label and the phis of a block of `function`.
+    fn start_block(&mut self, function: Op<'a>, block: Block<'a>, is_entry: bool) -> Outcome {
+        let facts = self.frame.layout.blocks[block.slot()];
+        if !is_entry || matches!(facts.label, Label::Tag(_)) {
+            put!(self.out, facts.label, ":\n");
         }
-        put!(self.out, facts.label, ":\n");
         for (position, argument) in block.arguments().enumerate().filter(|_| !is_entry) {
+            let frame = &self.frame;
             put!(self.out, "  ", frame.name(argument), " = phi ", frame.ty(argument));
             let edges = std::iter::successors(facts.first_edge, |&edge| frame.layout.edges[edge].next);
             for (index, edge) in edges.map(|edge| &frame.layout.edges[edge]).enumerate() {
                 let value = edge.values.get(position).map_or(b"poison".as_slice(), |value| frame.name(value));
                 put!(self.out, when(index > 0, ","), " [ ", value, ", %", edge.from, " ]");
             }
+            if let Some(place) = Place::of(argument.location(), frame.subprogram)? {
+                self.refer(function, ", !dbg ", Node::Place(place));
+            }
             put!(self.out, "\n");
         }
+        Ok(())
     }
 
     fn detours(&mut self, block: Block<'a>) {

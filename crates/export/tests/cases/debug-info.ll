@@ -8,15 +8,18 @@ define void @walk(ptr %0) !dbg !15 {
     #dbg_value(ptr %0, !16, !DIExpression(DW_OP_deref, DW_OP_LLVM_fragment, 0, 32), !18)
     #dbg_label(!19, !20)
   call void @declared(), !dbg !24
-  ret void, !dbg !25
+  br label %2
+2:
+  %3 = phi ptr [ %0, %1 ], !dbg !25
+  ret void, !dbg !26
 }
 
 !llvm.dbg.cu = !{!2}
-!llvm.module.flags = !{!26}
+!llvm.module.flags = !{!27}
 
 !0 = !DIGlobalVariableExpression(var: !1, expr: !DIExpression())
 !1 = distinct !DIGlobalVariable(name: "counts", scope: !2, file: !3, line: 2, type: !4, isLocal: false, isDefinition: true)
-!2 = distinct !DICompileUnit(language: DW_LANG_C11, file: !3, producer: "a \22compiler\22", isOptimized: true, emissionKind: FullDebug, globals: !27)
+!2 = distinct !DICompileUnit(language: DW_LANG_C11, file: !3, producer: "a \22compiler\22", isOptimized: true, emissionKind: FullDebug, globals: !28)
 !3 = !DIFile(filename: "list.c", directory: "/src")
 !4 = !DICompositeType(tag: DW_TAG_array_type, baseType: !5, elements: !7)
 !5 = !DIBasicType(tag: DW_TAG_base_type, name: "int", size: 32, encoding: DW_ATE_signed)
@@ -39,6 +42,7 @@ define void @walk(ptr %0) !dbg !15 {
 !22 = !DINamespace(name: "n", scope: null)
 !23 = !DILocation(line: 7, column: 3, scope: !15)
 !24 = !DILocation(line: 20, column: 1, scope: !21, inlinedAt: !23)
-!25 = !DILocation(line: 8, column: 0, scope: !15)
-!26 = !{i32 2, !"Debug Info Version", i32 3}
-!27 = !{!0}
+!25 = !DILocation(line: 9, column: 2, scope: !15)
+!26 = !DILocation(line: 8, column: 0, scope: !15)
+!27 = !{i32 2, !"Debug Info Version", i32 3}
+!28 = !{!0}

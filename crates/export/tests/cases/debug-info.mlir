@@ -21,5 +21,7 @@ llvm.func @walk(%p: !llvm.ptr) {
   llvm.intr.dbg.label #llvm.di_label<scope = #walk, name = "again", file = #file, line = 6> loc("list.c":6:1)
   llvm.intr.dbg.declare #variable = %p : !llvm.ptr loc(unknown)
   llvm.call @declared() : () -> () loc(callsite(fused<#step>["list.c":20:1] at "list.c":7:3))
+  llvm.br ^exit(%p : !llvm.ptr) loc(unknown)
+^exit(%q: !llvm.ptr loc("list.c":9:2)):
   llvm.return loc(fused["list.c":8:1, "list.c":8:9])
 } loc(fused<#walk>["list.c":3:1])
