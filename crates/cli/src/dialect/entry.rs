@@ -26,7 +26,7 @@ pub struct Entry {
     /// With `!` or `#` for a type or attribute.
     pub name: String,
     pub summary: String,
-    /// `declarative`, `hand-written` or `generic`; empty for an interface.
+    /// `declarative`, `custom` or `generic`; empty for an interface.
     pub form: &'static str,
     pub format: Option<String>,
     /// The name, kind and constraint of each part, parameter or method.
@@ -62,7 +62,7 @@ impl Entry {
             summary: op.docs.summary.clone(),
             form: match op.syntax {
                 OpSyntax::Format(_) => "declarative",
-                OpSyntax::Custom => "hand-written",
+                OpSyntax::Custom => "custom",
                 OpSyntax::Generic => "generic",
             },
             format: op.format_text(),
@@ -107,7 +107,7 @@ impl Entry {
             kind,
             name: format!("{sigil}{}", def.name),
             summary: def.docs.summary.clone(),
-            form: if def.syntax == DefSyntax::Custom { "hand-written" } else { "declarative" },
+            form: if def.syntax == DefSyntax::Custom { "custom" } else { "declarative" },
             format: def.format_text(),
             parts: parameters.collect(),
             traits: def.implements.clone(),
