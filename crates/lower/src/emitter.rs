@@ -50,6 +50,12 @@ pub(crate) struct Emitter<'m> {
     /// Symbol tables by their op, each read once.
     pub(crate) tables: HashMap<OpId, SymbolTable>,
     casts: Vec<OpId>,
+    pub(crate) caches: Caches,
+}
+
+/// What an emitter has looked up. It holds for any module of the same context.
+#[derive(Default)]
+pub(crate) struct Caches {
     names: HashMap<&'static str, OpName>,
     types: RefCell<HashMap<Type, Option<Type>>>,
 }
@@ -73,7 +79,6 @@ impl Build for Emitter<'_> {
 
 impl<'m> Emitter<'m> {
     pub(crate) fn new(module: &'m mut Module, root: OpId) -> Self {
-        let cast = module.context().op_name(CAST).expect("every context has the builtin dialect");
         Self {
             module,
             point: InsertionPoint::Before(root),
@@ -81,8 +86,7 @@ impl<'m> Emitter<'m> {
             made: Vec::new(),
             tables: HashMap::new(),
             casts: Vec::new(),
-            names: HashMap::from_iter([(CAST, cast)]),
-            types: RefCell::default(),
+            caches: Caches::default(),
         }
     }
 
@@ -124,7 +128,8 @@ impl<'m> Emitter<'m> {
     }
 
     pub(crate) fn state(&mut self, name: &'static str, operands: &[ValueId], results: &[Type]) -> OpState {
-        let mut state = OpState::new(*self.names.entry(name).or_insert_with(|| op_name(name)), self.location);
+        let find = || self.module.context().op_name(name).unwrap_or_else(|| op_name(name));
+        let mut state = OpState::new(*self.caches.names.entry(name).or_insert_with(find), self.location);
         state.operands.extend_from_slice(operands);
         state.result_types.extend_from_slice(results);
         state
@@ -253,7 +258,7 @@ impl<'m> Emitter<'m> {
     }
 
     pub(crate) fn try_convert(&self, ty: Type) -> Option<Type> {
-        *self.types.borrow_mut().entry(ty).or_insert_with(|| types::convert(self.module.context(), ty))
+        *self.caches.types.borrow_mut().entry(ty).or_insert_with(|| types::convert(self.module.context(), ty))
     }
 
     /// The lowered form of a type that is known to have one.

@@ -3,25 +3,66 @@
 //! Values keep their async types until every op is replaced, since the types choose the functions. Then all are retyped
 //! in place, which serves any op that only passes them on.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use mlirs_dialects::{async_, func, llvm};
-use mlirs_ir::{Attribute, Block, BlockId, Build, Module, Name, OpId, Result, Type, TypeKind, ValueId};
+use mlirs_ir::{Attribute, Block, BlockId, Build, Module, Name, Op, OpId, Result, Type, TypeKind, ValueId, parallel};
 
-use crate::emitter::Emitter;
+use crate::emitter::{Caches, Emitter};
 use crate::runtime::function_type;
 use crate::types::{pointer, without_async};
 
+fn async_ops(root: Op<'_>) -> Vec<OpId> {
+    root.walk().filter(|op| op.name().namespace() == "async").map(OpId::from).collect()
+}
+
+/// One op of each sort goes first, which declares every function that is needed. After that no op needs the module
+/// around it, so functions are lowered side by side.
 pub(crate) fn to_llvm(module: &mut Module, root: OpId) -> Result {
-    let ops = module.op(root).walk().filter(|op| op.name().namespace() == "async");
-    let ops: Vec<OpId> = ops.map(OpId::from).collect();
-    let mut lowering = Lowering { e: Emitter::new(module, root), pointer: pointer(), names: HashMap::new() };
-    for op in ops {
+    let (mut sorts, mut samples, mut is_flat, mut size) = (HashSet::new(), Vec::new(), true, 0);
+    for op in module.op(root).walk().skip(1) {
+        size += 1;
+        is_flat &= !(op.has_regions() && op.is_symbol_table());
+        if op.name().namespace() == "async" {
+            let subject = op.operands().first().or(op.results().first()).map(|value| value.ty());
+            if sorts.insert((op.name(), subject.filter(|ty| !ty.is::<async_::ValueType>()))) {
+                samples.push(op.id());
+            }
+        }
+    }
+    let mut known = Known { callees: HashMap::new(), needs_module: false, cases: None, caches: Caches::default() };
+    lower_each(module, root, &samples, &mut known, is_flat)?;
+
+    let is_function = |op: &Op<'_>| op.is::<func::FuncOp>() || op.is::<llvm::FuncOp>();
+    let functions = module.op(root).regions().flat_map(|region| region.ops()).filter(is_function);
+    let functions: Vec<OpId> = functions.filter(|_| is_flat && !known.needs_module).map(OpId::from).collect();
+    let mut lent: Vec<Module> = functions.iter().map(|&function| module.check_out(function)).collect();
+    let lower_all = |known: &mut Known, module: &mut Module, root: OpId| {
+        lower_each(module, root, &async_ops(module.op(root)), known, is_flat).map(|()| retype(module, root))
+    };
+    let (threads, callees, cases) = (parallel::thread_count(module.context(), size), &known.callees, known.cases);
+    let start = || Known { callees: callees.clone(), cases, needs_module: false, caches: Caches::default() };
+    let outcomes = parallel::map(threads, lent.iter_mut().collect(), start, |known, function: &mut Module| {
+        lower_all(known, function, function.root().id())
+    });
+    let outcome = lower_all(&mut known, module, root);
+    functions.iter().zip(lent).rev().for_each(|(&function, lent)| module.check_in(function, lent));
+    outcomes.into_iter().chain([outcome]).collect()
+}
+
+/// Unless the module `is_flat`, two ops may have different symbol tables.
+fn lower_each(module: &mut Module, root: OpId, ops: &[OpId], known: &mut Known, is_flat: bool) -> Result {
+    let mut lowering = Lowering { e: Emitter::new(module, root), pointer: pointer(), known };
+    std::mem::swap(&mut lowering.e.caches, &mut lowering.known.caches);
+    for &op in ops {
+        if !is_flat {
+            lowering.known.callees.clear();
+        }
         lowering.e.start_at(op);
         let result = lowering.lower(op)?;
         lowering.e.module.replace_op(op, result.as_slice());
         lowering.e.made.clear();
     }
-    retype(module, root);
+    std::mem::swap(&mut lowering.e.caches, &mut lowering.known.caches);
     Ok(())
 }
 
@@ -45,11 +86,28 @@ fn retype(module: &mut Module, root: OpId) {
     functions.into_iter().for_each(|(op, ty)| module.set_attribute(op, "function_type", Some(ty.into())));
 }
 
+/// A function that the module declares.
+#[derive(Clone, Copy)]
+struct Callee {
+    name: Name,
+    is_llvm: bool,
+}
+
+/// What is kept from one op to the next.
+struct Known {
+    /// The runtime's functions are under the end of their names.
+    callees: HashMap<&'static str, Callee>,
+    /// Whether the module declares a function of the C library in its own way, so that each call must look it up.
+    needs_module: bool,
+    /// What `llvm.intr.coro.suspend` gives for resuming and for destroying.
+    cases: Option<Attribute>,
+    caches: Caches,
+}
+
 struct Lowering<'m> {
     e: Emitter<'m>,
     pointer: Type,
-    /// The symbol of each function of the runtime that is met, by the end of its name.
-    names: HashMap<&'static str, Name>,
+    known: &'m mut Known,
 }
 
 impl Lowering<'_> {
@@ -120,8 +178,8 @@ impl Lowering<'_> {
             }
             "runtime.num_worker_threads" => {
                 // MLIR's runtime spells it so.
-                let count = e.call_value("mlirAsyncRuntimGetNumWorkerThreads", &[], Type::I64)?;
-                Ok(Some(e.cast(count, Type::INDEX)))
+                let count = self.call_library("mlirAsyncRuntimGetNumWorkerThreads", &[], Some(Type::I64))?;
+                Ok(count.map(|count| self.e.cast(count, Type::INDEX)))
             }
             "coro.id" => {
                 let (alignment, null) = (e.integer(Type::I32, 0), e.value("llvm.mlir.zero", &[], pointer));
@@ -131,12 +189,12 @@ impl Lowering<'_> {
                 let [size, alignment] =
                     ["llvm.intr.coro.size", "llvm.intr.coro.align"].map(|it| e.value(it, &[], Type::I64));
                 let size = e.round_up(size, alignment);
-                let frame = e.call_value("aligned_alloc", &[alignment, size], pointer)?;
-                Ok(Some(e.value("llvm.intr.coro.begin", &[operands[0], frame], pointer)))
+                let frame = self.call_library("aligned_alloc", &[alignment, size], Some(pointer))?;
+                Ok(frame.map(|frame| self.e.value("llvm.intr.coro.begin", &[operands[0], frame], pointer)))
             }
             "coro.free" => {
                 let frame = e.value("llvm.intr.coro.free", &operands, pointer);
-                e.call("free", &[frame], None).map(|_| None)
+                self.call_library("free", &[frame], None)
             }
             "coro.end" => {
                 let (unwinds, results) = (e.integer(Type::I1, 0), e.value("llvm.mlir.none", &[], token()));
@@ -144,7 +202,7 @@ impl Lowering<'_> {
                 Ok(None)
             }
             "coro.save" => Ok(Some(e.value("llvm.intr.coro.save", &operands, token()))),
-            "coro.suspend" => suspend(e, op).map(|()| None),
+            "coro.suspend" => suspend(e, op, &mut self.known.cases).map(|()| None),
             _ => Err(e
                 .op(op)
                 .error("must be lowered to the async runtime first")
@@ -156,37 +214,64 @@ impl Lowering<'_> {
         self.call(function, arguments, Some(self.e.result_type(op)))
     }
 
+    fn call_known(&mut self, callee: Callee, arguments: &[ValueId], result: Option<Type>) -> Option<ValueId> {
+        let call = match callee.is_llvm {
+            true => self.e.llvm_call(Some(callee.name), arguments, result),
+            false => func::CallOp::build(&mut self.e, result.as_slice(), callee.name, arguments),
+        };
+        result.map(|_| self.e.result(call))
+    }
+
     /// Calls `mlirAsyncRuntime…`, which is declared if the module has not done so.
     fn call(&mut self, function: &'static str, arguments: &[ValueId], result: Option<Type>) -> Result<Option<ValueId>> {
-        let e = &mut self.e;
-        let name = *self.names.entry(function).or_insert_with(|| Name::new(format!("mlirAsyncRuntime{function}")));
-        let callee = match e.lookup(name)? {
-            Some(callee) => callee,
-            None => {
-                let inputs: Vec<Type> = arguments.iter().map(|&it| e.ty(it)).collect();
-                let ty = without_async(Type::function(&inputs, result.as_slice()));
-                let (callee, _) = e.add_symbol(|e| func::FuncOp::build(e, name, ty))?;
-                e.module.set_attribute(callee, "sym_visibility", Some(Attribute::string("private")));
-                callee
-            }
-        };
-        let call = match e.op(callee).is::<llvm::FuncOp>() {
-            true => e.llvm_call(Some(name), arguments, result),
-            false => func::CallOp::build(e, result.as_slice(), name, arguments),
-        };
-        Ok(result.map(|_| e.result(call)))
+        if let Some(&callee) = self.known.callees.get(function) {
+            return Ok(self.call_known(callee, arguments, result));
+        }
+        let (e, name) = (&mut self.e, Name::new(format!("mlirAsyncRuntime{function}")));
+        let declared = e.lookup(name)?;
+        if declared.is_none() {
+            let inputs: Vec<Type> = arguments.iter().map(|&it| e.ty(it)).collect();
+            let ty = without_async(Type::function(&inputs, result.as_slice()));
+            let (callee, _) = e.add_symbol(|e| func::FuncOp::build(e, name, ty))?;
+            e.module.set_attribute(callee, "sym_visibility", Some(Attribute::string("private")));
+        }
+        let callee = Callee { name, is_llvm: declared.is_some_and(|op| e.op(op).is::<llvm::FuncOp>()) };
+        self.known.callees.insert(function, callee);
+        Ok(self.call_known(callee, arguments, result))
+    }
+
+    /// Calls a function by its whole name.
+    fn call_library(
+        &mut self,
+        function: &'static str,
+        arguments: &[ValueId],
+        result: Option<Type>,
+    ) -> Result<Option<ValueId>> {
+        if let Some(&callee) = self.known.callees.get(function) {
+            return Ok(self.call_known(callee, arguments, result));
+        }
+        let call = self.e.call(function, arguments, result)?;
+        if self.e.op(call).is::<llvm::CallOp>() && self.e.op(call).attribute("callee").is_some() {
+            self.known.callees.insert(function, Callee { name: Name::new(function), is_llvm: true });
+        } else {
+            self.known.needs_module = true;
+        }
+        Ok(result.map(|ty| self.e.cast(self.e.result(call), ty)))
     }
 
     /// The address of the function through which the runtime resumes a coroutine.
     fn resume_function(&mut self) -> Result<ValueId> {
+        const RESUME: &str = "__resume";
         let (e, pointer) = (&mut self.e, self.pointer);
-        let mut name = *self.names.entry("__resume").or_insert_with(|| Name::new("__resume"));
+        if let Some(callee) = self.known.callees.get(RESUME) {
+            return Ok(e.address_of(callee.name, pointer));
+        }
+        let mut name = Name::new(RESUME);
         let is_ours = |e: &Emitter<'_>, function: OpId| e.op(function).walk().any(|op| op.is::<llvm::CoroResumeOp>());
         if !e.lookup(name)?.is_some_and(|function| is_ours(e, function)) {
             let (ty, point) = (function_type(&[pointer], None, false)?, e.point);
             let function;
             (function, name) = e.add_symbol(|e| llvm::FuncOp::build(e, name, ty))?;
-            self.names.insert("__resume", name);
             e.module.set_attribute(function, "sym_visibility", Some(Attribute::string("private")));
             let entry = e.append_block(e.op(function).region(0).id(), &[pointer]);
             e.enter(entry);
@@ -194,6 +279,7 @@ impl Lowering<'_> {
             llvm::ReturnOp::build(e, None);
             e.point = point;
         }
+        self.known.callees.insert(RESUME, Callee { name, is_llvm: true });
         Ok(e.address_of(name, pointer))
     }
 }
@@ -205,14 +291,16 @@ fn stored_type(e: &Emitter<'_>, op: OpId, value: Type) -> Result<Type> {
         .ok_or_else(|| e.op(op).error(format!("cannot be lowered to the llvm dialect, which has no type for '{ty}'")))
 }
 
-fn suspend(e: &mut Emitter<'_>, op: OpId) -> Result {
+fn suspend(e: &mut Emitter<'_>, op: OpId, cases: &mut Option<Attribute>) -> Result {
     let [suspended, resumed, destroyed]: [BlockId; 3] = [0, 1, 2].map(|index| e.op(op).successor(index).id());
     let is_final = e.integer(Type::I1, 0);
     let outcome = e.value("llvm.intr.coro.suspend", &[e.operand(op, 0), is_final], Type::I8);
     let outcome = e.value("llvm.sext", &[outcome], Type::I32);
-    let cases = [0, 1].map(|case| Attribute::integer(Type::I32, case));
-    let cases = Attribute::dense(e.module.context(), Type::vector(&[2], Type::I32)?, &cases)?;
+    if cases.is_none() {
+        let numbers = [0, 1].map(|case| Attribute::integer(Type::I32, case));
+        *cases = Some(Attribute::dense(e.module.context(), Type::vector(&[2], Type::I32)?, &numbers)?);
+    }
     let switch = llvm::SwitchOp::build(e, outcome, &[], &[&[], &[]], suspended, &[resumed, destroyed]);
-    e.module.set_attribute(switch, "case_values", Some(cases));
+    e.module.set_attribute(switch, "case_values", *cases);
     Ok(())
 }
