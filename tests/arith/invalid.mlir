@@ -113,3 +113,11 @@ func.func @f(%x: f32) {
   arith.cmpi eq, %x, %x : f32
   return
 }
+
+// -----
+func.func @a_valid_op_does_not_vouch_for_a_similar_one(%a: i32, %b: i64) {
+  %0 = "arith.cmpi"(%a, %a) <{predicate = 1}> : (i32, i32) -> i1
+  // expected-error @+1 {{requires all operands to have the same type}}
+  %1 = "arith.cmpi"(%a, %b) <{predicate = 1}> : (i32, i64) -> i1
+  return
+}

@@ -67,7 +67,7 @@ impl<'f> Cursor<'f> {
     }
 
     /// The trailing zeros of the first byte count the bytes that follow it.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, what: &str) -> Result<u64> {
         if let Some(&word) = self.file[self.offset..].first_chunk::<8>() {
             let length = word[0].trailing_zeros() + 1;
@@ -80,6 +80,7 @@ impl<'f> Cursor<'f> {
     }
 
     #[cold]
+    #[inline(never)]
     fn rare_number(&mut self, what: &str) -> Result<u64> {
         let length = self.rest().first().map_or(1, |first| first.trailing_zeros() as usize + 1);
         let bits = self.take(length, what)?.iter().rfold(0u128, |bits, &byte| bits << 8 | u128::from(byte));
@@ -91,42 +92,47 @@ impl<'f> Cursor<'f> {
         Ok((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn flagged(&mut self, what: &str) -> Result<(u64, bool)> {
         self.number(what).map(|bits| (bits >> 1, bits & 1 != 0))
     }
 
     /// A count of things that take at least a byte each, so that it is safe to allocate for.
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, what: &str) -> Result<usize> {
         let count = self.number(what)?;
         self.checked_count(count, what)
     }
 
     #[inline]
-    pub fn checked_count(self, count: u64, what: &str) -> Result<usize> {
-        match count <= self.rest().len() as u64 {
-            true => Ok(count as usize),
-            false => Err(self.error(format_args!(
-                "expected {what}, but {count} is more than the {} bytes that remain",
-                self.rest().len()
-            ))),
-        }
+    pub fn checked_count(&self, count: u64, what: &str) -> Result<usize> {
+        if count <= (self.end - self.offset) as u64 { Ok(count as usize) } else { Err(self.too_many(count, what)) }
     }
 
-    #[inline]
+    #[cold]
+    #[inline(never)]
+    fn too_many(&self, count: u64, what: &str) -> Diagnostic {
+        self.error(format_args!(
+            "expected {what}, but {count} is more than the {} bytes that remain",
+            self.rest().len()
+        ))
+    }
+
+    #[inline(always)]
     pub fn index(&mut self, length: usize, what: &str) -> Result<usize> {
         let index = self.number(what)?;
         self.checked_index(index, length, what)
     }
 
     #[inline]
-    pub fn checked_index(self, index: u64, length: usize, what: &str) -> Result<usize> {
-        if index < length as u64 {
-            Ok(index as usize)
-        } else {
-            Err(self.error(format_args!("expected {what} below {length}, but found {index}")))
-        }
+    pub fn checked_index(&self, index: u64, length: usize, what: &str) -> Result<usize> {
+        if index < length as u64 { Ok(index as usize) } else { Err(self.out_of_range(index, length, what)) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn out_of_range(&self, index: u64, length: usize, what: &str) -> Diagnostic {
+        self.error(format_args!("expected {what} below {length}, but found {index}"))
     }
 
     /// Reads an alignment, and gives it once it is known to be a power of two.

@@ -79,6 +79,12 @@ impl<'f> Entries<'f> {
         if self.expansion <= MAX_EXPANSION_BYTES + MAX_EXPANSION_FACTOR * self.tables.bytes.len() as u64 {
             return Ok(());
         }
+        Self::refuse_expansion(at)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse_expansion(at: Cursor<'_>) -> Result {
         let mebibytes = MAX_EXPANSION_BYTES >> 20;
         Err(at.error(format_args!("types and attributes expand past the limit of {mebibytes} MiB plus {MAX_EXPANSION_FACTOR} times the input's size")))
     }
@@ -99,6 +105,7 @@ impl<'f> Entries<'f> {
             .map_or_else(|| self.types[entry - self.attributes.len()].get().is_some(), |slot| slot.get().is_some())
     }
 
+    #[inline(never)]
     fn decode(&mut self, entry: usize) -> Result {
         if !self.open.is_empty() {
             return self.decode_nested(entry);

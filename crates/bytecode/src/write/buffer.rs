@@ -11,11 +11,15 @@ impl Buffer {
     }
 
     /// The trailing zeros of the first byte count the bytes that follow it.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, value: u64) {
         if value < 0x80 {
             return self.byte((value << 1 | 1) as u8);
         }
+        self.long_number(value);
+    }
+
+    fn long_number(&mut self, value: u64) {
         let (length, start) = (value.ilog2() as usize / 7 + 1, self.0.len());
         if length > 8 {
             self.byte(0);

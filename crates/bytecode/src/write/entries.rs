@@ -45,11 +45,19 @@ pub(super) struct Pool {
     pub runs: Vec<(usize, usize, Buffer)>,
 }
 
-impl Pool {
-    /// The number of what has one.
+/// The numbers that a pool had given out at some point.
+pub(super) struct EntryNumbers(Vec<u32>);
+
+impl EntryNumbers {
     #[inline]
-    pub fn known(&self, handle: usize) -> usize {
-        self.numbers[handle] as usize - 1
+    pub fn of(&self, handle: usize) -> usize {
+        self.0[handle] as usize - 1
+    }
+}
+
+impl Pool {
+    pub fn snapshot(&self) -> EntryNumbers {
+        EntryNumbers(self.numbers.clone())
     }
 
     #[inline]
@@ -78,6 +86,8 @@ pub(super) struct Entries {
     pub resources: Table<Resource>,
     pub attributes: Pool,
     pub types: Pool,
+    /// The encodings of the attributes whose numbers come before those of the points.
+    pub leading_attributes: Pool,
     fragments: FragmentPrinter,
     /// What has been searched for distinct attributes and resources.
     searched: HashSet<Child>,
@@ -103,9 +113,21 @@ impl Entries {
         self.attributes.number(attribute.index(), Child::Attribute(attribute))
     }
 
-    /// Encodes what has been numbered, and whatever that refers to.
-    pub fn flush(&mut self) -> Result {
-        while let Some(value) = self.attributes.pending.pop_front().or_else(|| self.types.pending.pop_front()) {
+    /// Encodes what has been numbered, and whatever that refers to. The next `point_count` numbers are left for points.
+    pub fn flush_around(&mut self, point_count: usize) -> Result {
+        let leading = self.attributes.pending.len();
+        self.attributes.count += point_count;
+        self.flush(leading)?;
+        std::mem::swap(&mut self.leading_attributes.data, &mut self.attributes.data);
+        std::mem::swap(&mut self.leading_attributes.runs, &mut self.attributes.runs);
+        self.flush(usize::MAX)
+    }
+
+    fn flush(&mut self, most: usize) -> Result {
+        for _ in 0..most {
+            let Some(value) = self.attributes.pending.pop_front().or_else(|| self.types.pending.pop_front()) else {
+                break;
+            };
             let mut out = std::mem::take(&mut self.pool(value).data);
             let start = out.0.len();
             let (dialect, is_encoded) = self.encode(value, &mut out)?;

@@ -85,9 +85,9 @@ fn write_sections(
     };
     emit(section::DIALECTS, &[&dialect_section(cx, catalog)])?;
     emit(section::ENTRY_OFFSETS, &[&offset_section(catalog, parts)])?;
-    let (attributes, types) = ([&catalog.entries.attributes.data], [&catalog.entries.types.data]);
+    let Entries { leading_attributes, attributes, types, .. } = &catalog.entries;
     let points: Vec<&Buffer> = parts.iter().map(|part| &part.points).collect();
-    emit(section::ENTRIES, &[&attributes[..], &points, &types].concat())?;
+    emit(section::ENTRIES, &[&[&leading_attributes.data], &points[..], &[&attributes.data, &types.data]].concat())?;
     emit(section::IR, &[&parts[0].ir])?;
     emit(section::STRINGS, &[&string_section(&catalog.entries.strings.items)])?;
     if catalog.version >= since::PROPERTIES {
@@ -137,20 +137,27 @@ fn dialect_section(cx: &Context, catalog: &mut Catalog<'_>) -> Buffer {
 }
 
 fn offset_section(catalog: &Catalog<'_>, parts: &[Encoded]) -> Buffer {
-    let (Entries { attributes, types, .. }, mut out) = (&catalog.entries, Buffer::default());
+    let (Entries { leading_attributes, attributes, types, .. }, mut out) = (&catalog.entries, Buffer::default());
     let point_count: usize = parts.iter().map(|part| part.point_count).sum();
-    out.size(attributes.count + point_count);
+    out.size(attributes.count);
     out.size(types.count);
     let mut group = |dialect: usize, count: usize, sizes: &mut dyn Iterator<Item = &Buffer>| {
         out.size(dialect);
         out.size(count);
         sizes.for_each(|sizes| out.0.extend_from_slice(&sizes.0));
     };
-    attributes.runs.iter().for_each(|(dialect, count, sizes)| group(*dialect, *count, &mut std::iter::once(sizes)));
+    leading_attributes
+        .runs
+        .iter()
+        .for_each(|(dialect, count, sizes)| group(*dialect, *count, &mut std::iter::once(sizes)));
     if point_count > 0 {
         group(BUILTIN, point_count, &mut parts.iter().map(|part| &part.point_sizes));
     }
-    types.runs.iter().for_each(|(dialect, count, sizes)| group(*dialect, *count, &mut std::iter::once(sizes)));
+    attributes
+        .runs
+        .iter()
+        .chain(&types.runs)
+        .for_each(|(dialect, count, sizes)| group(*dialect, *count, &mut std::iter::once(sizes)));
     out
 }
 

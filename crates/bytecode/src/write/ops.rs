@@ -1,9 +1,11 @@
 //! The IR section: ops, regions and blocks.
 
+use hashbrown::HashMap;
 use mlirs_ir::{Arena, Block, Location, LocationKind, Op, Region, Result, Value, Values, parallel};
 
 use super::buffer::Buffer;
-use super::catalog::{Catalog, Seen, Shell, Survey};
+use super::catalog::{Catalog, Seen, Shell, ShellNumbers, Survey};
+use super::entries::{Entries, EntryNumbers};
 use crate::format::{attribute, has, section, since};
 
 /// What the file calls each thing of one arena, by its slot.
@@ -67,38 +69,58 @@ pub(super) fn encode<'a>(root: Op<'a>, catalog: &mut Catalog<'a>) -> Result<Vec<
         survey
     });
     std::iter::once(&outer).chain(&surveys).try_for_each(|survey| catalog.add(survey))?;
-    catalog.entries.flush()?;
 
-    let (catalog, first_point) = (&*catalog, catalog.entries.attributes.count);
+    let point_count = std::iter::once(&outer).chain(&surveys).map(|survey| survey.point_count).sum();
+    let first_point = catalog.entries.attributes.count;
+    let known = &Known {
+        version: catalog.version,
+        shells: std::mem::take(&mut catalog.shells),
+        attributes: catalog.entries.attributes.snapshot(),
+        types: catalog.entries.types.snapshot(),
+    };
     let mut next_point = first_point + outer.point_count;
     let with_first_point = |(op, survey): (Op<'a>, Survey<'a>)| {
         next_point += survey.point_count;
-        (op, next_point - survey.point_count)
+        Job::Content(op, next_point - survey.point_count)
     };
-    let jobs: Vec<_> = apart.into_iter().zip(surveys).map(with_first_point).collect();
-    let mut parts = parallel::map(
-        threads,
-        jobs,
-        || (),
-        |(), (op, first_point)| {
-            let mut writer = OpWriter::new(catalog, first_point);
+    let contents = apart.into_iter().zip(surveys).map(with_first_point);
+    let jobs = std::iter::once(Job::Entries(&mut catalog.entries)).chain(contents).collect();
+    let run = |(): &mut (), job: Job<'a, '_>| match job {
+        Job::Entries(entries) => entries.flush_around(point_count).map(|()| Encoded::default()),
+        Job::Content(op, first_point) => {
+            let mut writer = OpWriter::new(known, first_point);
             writer.isolated_regions(op);
-            writer.encoded
-        },
-    );
-    let mut writer = OpWriter::new(catalog, first_point);
+            Ok(writer.encoded)
+        }
+    };
+    let mut parts = parallel::map(threads, jobs, || (), run).into_iter().collect::<Result<Vec<_>>>()?;
+    let mut writer = OpWriter::new(known, first_point);
     writer.spliced =
-        Some((root, parts.iter_mut().map(|part| std::mem::take(&mut part.ir)).collect::<Vec<_>>().into_iter()));
+        Some((root, parts[1..].iter_mut().map(|part| std::mem::take(&mut part.ir)).collect::<Vec<_>>().into_iter()));
     writer.numbers = Numbers::new(root.arena());
     writer.numbers.place(std::iter::once(root), &mut 0);
     writer.encoded.ir.flagged(1, false);
     writer.op(root);
-    parts.insert(0, writer.encoded);
+    parts[0] = writer.encoded;
     Ok(parts)
 }
 
+/// The numbers of all that the IR section refers to.
+struct Known<'a> {
+    version: u64,
+    shells: HashMap<Shell<'a>, ShellNumbers>,
+    attributes: EntryNumbers,
+    types: EntryNumbers,
+}
+
+enum Job<'a, 'c> {
+    Entries(&'c mut Entries),
+    /// The regions of an op, and the number of their first point.
+    Content(Op<'a>, usize),
+}
+
 struct OpWriter<'a, 'c> {
-    catalog: &'c Catalog<'a>,
+    known: &'c Known<'a>,
     encoded: Encoded,
     numbers: Numbers,
     first_point: usize,
@@ -107,21 +129,21 @@ struct OpWriter<'a, 'c> {
 }
 
 impl<'a, 'c> OpWriter<'a, 'c> {
-    fn new(catalog: &'c Catalog<'a>, first_point: usize) -> Self {
-        Self { catalog, encoded: Encoded::default(), numbers: Numbers::default(), first_point, spliced: None }
+    fn new(known: &'c Known<'a>, first_point: usize) -> Self {
+        Self { known, encoded: Encoded::default(), numbers: Numbers::default(), first_point, spliced: None }
     }
 
     #[inline]
     fn location(&mut self, location: Location) {
         let (Encoded { ir, point_count, points, point_sizes }, attributes) =
-            (&mut self.encoded, &self.catalog.entries.attributes);
+            (&mut self.encoded, &self.known.attributes);
         let (None, LocationKind::File { file, line, column, .. }) = (location.uniqued_attribute(), location.kind())
         else {
-            return ir.size(attributes.known(mlirs_ir::Attribute::from(location).index()));
+            return ir.size(attributes.of(mlirs_ir::Attribute::from(location).index()));
         };
         let start = points.0.len();
         points.number(attribute::FILE_POINT);
-        points.size(attributes.known(mlirs_ir::Attribute::from(file).index()));
+        points.size(attributes.of(mlirs_ir::Attribute::from(file).index()));
         points.number(line.into());
         points.number(column.into());
         point_sizes.flagged(points.0.len() - start, true);
@@ -131,7 +153,7 @@ impl<'a, 'c> OpWriter<'a, 'c> {
 
     #[inline]
     fn op(&mut self, op: Op<'a>) {
-        let shell = self.catalog.shells[&Shell::of(op)];
+        let shell = self.known.shells[&Shell::of(op)];
         self.encoded.ir.size(shell.name);
         let parts_at = self.encoded.ir.0.len();
         self.encoded.ir.byte(0);
@@ -148,7 +170,7 @@ impl<'a, 'c> OpWriter<'a, 'c> {
         }
         if part(has::RESULTS, !op.results().is_empty()) {
             out.size(op.results().len());
-            op.results().types().for_each(|ty| out.size(self.catalog.entries.types.known(ty.index())));
+            op.results().types().for_each(|ty| out.size(self.known.types.of(ty.index())));
         }
         if part(has::OPERANDS, !op.operands().is_empty()) {
             out.size(op.operands().len());
@@ -172,7 +194,7 @@ impl<'a, 'c> OpWriter<'a, 'c> {
         if !is_isolated {
             return op.regions().for_each(|region| self.region(region));
         }
-        let start = (self.catalog.version >= since::NESTED_SECTIONS).then(|| {
+        let start = (self.known.version >= since::NESTED_SECTIONS).then(|| {
             self.encoded.ir.byte(section::IR);
             self.encoded.ir.open_length()
         });
@@ -221,8 +243,8 @@ impl<'a, 'c> OpWriter<'a, 'c> {
             self.encoded.ir.size(arguments.len());
             for argument in arguments {
                 let (ty, is_optional) = (
-                    self.catalog.entries.types.known(argument.ty().index()),
-                    self.catalog.version >= since::OPTIONAL_ARGUMENT_LOCATIONS,
+                    self.known.types.of(argument.ty().index()),
+                    self.known.version >= since::OPTIONAL_ARGUMENT_LOCATIONS,
                 );
                 let has_location = !is_optional || argument.location() != Location::UNKNOWN;
                 if is_optional {
@@ -234,7 +256,7 @@ impl<'a, 'c> OpWriter<'a, 'c> {
                     self.location(argument.location());
                 }
             }
-            if self.catalog.version >= since::USE_ORDERS {
+            if self.known.version >= since::USE_ORDERS {
                 let flag_at = self.encoded.ir.0.len();
                 self.encoded.ir.byte(0);
                 self.encoded.ir.0[flag_at] = if self.use_orders(arguments) { has::USE_ORDERS } else { 0 };
@@ -250,12 +272,13 @@ impl<'a, 'c> OpWriter<'a, 'c> {
             value.uses().map(|edge| (self.numbers.ops[edge.user().slot()], edge.index())).collect()
         };
         let is_default = |value: &Value<'_>| {
-            value
-                .uses()
-                .map(|edge| (self.numbers.ops[edge.user().slot()], edge.index()))
-                .is_sorted_by(|earlier, later| earlier > later)
+            value.has_one_use()
+                || value
+                    .uses()
+                    .map(|edge| (self.numbers.ops[edge.user().slot()], edge.index()))
+                    .is_sorted_by(|earlier, later| earlier > later)
         };
-        if self.catalog.version < since::USE_ORDERS || values.into_iter().all(|value| is_default(&value)) {
+        if self.known.version < since::USE_ORDERS || values.into_iter().all(|value| is_default(&value)) {
             return false;
         }
         let disordered: Vec<_> =

@@ -59,6 +59,10 @@ impl Check {
         &self.constraint.summary
     }
 
+    pub(crate) fn is_pure(&self) -> bool {
+        self.is_pure
+    }
+
     /// Whether everything meets it.
     pub(crate) fn is_trivial(&self) -> bool {
         self.constraint.predicate == Expr::Bool(true)
@@ -114,6 +118,16 @@ pub(crate) struct OpCheck {
 }
 
 impl OpCheck {
+    /// Whether it reads nothing but the types of values, and properties.
+    pub(crate) fn reads_only_signature(&self) -> bool {
+        let mut may_read_more = |expr: &Expr| match expr {
+            Expr::Part(part) => !matches!(part, Part::Property(_) | Part::Result(_)),
+            Expr::Call(function, _) => matches!(function, mlirs_spec::Function::DefiningOp),
+            other => matches!(other, Expr::Op | Expr::Subject),
+        };
+        !self.inputs.is_empty() || !self.check.constraint.predicate.any(&mut may_read_more)
+    }
+
     pub(crate) fn new(dialect: Dialect, spec: &OpSpec, id: ConstraintId) -> Self {
         let check = Check::of(dialect, id);
         let mut inputs = Vec::new();

@@ -59,6 +59,8 @@ pub(crate) struct Plan {
     pub(super) traits: Box<[Trait]>,
     pub(super) region_traits: Box<[Trait]>,
     pub(super) inferred: Inferred,
+    /// Whether an op's types and properties decide all of these checks.
+    pub(super) reads_only_signature: bool,
 }
 
 impl Plan {
@@ -102,6 +104,18 @@ impl Plan {
                 OpTrait::Interface(_) => {}
             }
         }
+        let mut values_and_properties =
+            (spec.operands.iter().chain(&spec.results).map(|group| check(group.constraint)))
+                .chain(properties.iter().map(|&(_, check)| check));
+        let reads_only_signature = spec.regions.is_empty()
+            && !(name.flags().is_symbol
+                || name.flags().uses_symbols
+                || name.flags().is_branch
+                || name.flags().is_function)
+            && !(name.flags().is_symbol_table || name.flags().is_region_branch)
+            && values_and_properties.all(Check::is_pure)
+            && predicates.iter().all(OpCheck::reads_only_signature)
+            && traits.iter().flatten().all(Trait::reads_only_types);
         let [structural_traits, traits, region_traits] = traits.map(Vec::into_boxed_slice);
         Self {
             spec,
@@ -116,6 +130,7 @@ impl Plan {
             traits,
             region_traits,
             inferred: Inferred::new(spec),
+            reads_only_signature,
         }
     }
 }

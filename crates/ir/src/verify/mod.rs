@@ -4,6 +4,7 @@ mod control_flow;
 mod declared;
 mod declared_plan;
 mod dominance;
+mod memo;
 mod symbols;
 mod traits;
 mod traits_types;
@@ -68,6 +69,10 @@ impl<'a> Verifier<'a> {
             self.verify_regions(op)?;
             return verify_unregistered(op);
         };
+        let signature = memo::Signature::of(op, plan);
+        if signature.as_ref().is_some_and(|(signature, slot)| signature.has_passed(*slot)) {
+            return verify_by_hook(op);
+        }
         verify_registered(op, plan)?;
         let flags = op.name().flags();
         if flags.uses_symbols {
@@ -85,6 +90,9 @@ impl<'a> Verifier<'a> {
             }
         }
         traits::verify_after_regions(op, plan)?;
+        if let Some((signature, slot)) = signature {
+            signature.remember(slot);
+        }
         if flags.is_region_branch {
             control_flow::verify_region_branch(op)?;
         }
@@ -143,6 +151,11 @@ fn verify_registered(op: Op<'_>, plan: &Plan) -> Result {
     if flags.is_cast {
         verify_cast(op)?;
     }
+    verify_by_hook(op)
+}
+
+#[inline]
+fn verify_by_hook(op: Op<'_>) -> Result {
     op.name()
         .hooks()
         .get::<OpVerifier>()

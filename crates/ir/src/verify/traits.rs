@@ -83,6 +83,10 @@ impl Trait {
         Some(Self { kind: Kind::named(&native.name)?, ops: &native.arguments })
     }
 
+    pub(super) fn reads_only_types(&self) -> bool {
+        matches!(self.kind, Kind::Types(_))
+    }
+
     pub(super) fn needs_regions(&self) -> bool {
         matches!(self.kind, Kind::ImplicitTerminator | Kind::AtMostOneChildOf)
     }
