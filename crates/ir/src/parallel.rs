@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::sync::Mutex;
 use std::thread;
 
-use crate::Context;
 use crate::uniquer::lock;
+use crate::{Context, Op, Region};
 
 /// Enough for the deepest IR that the parser accepts, in a debug build. Untouched pages cost nothing.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -92,4 +92,10 @@ pub fn map<T: Send, S, R: Send>(
     let mut done = std::mem::take(&mut *lock(&done));
     done.sort_unstable_by_key(|&(number, _)| number);
     done.into_iter().flat_map(|(_, results)| results).collect()
+}
+
+/// Maps the ops directly inside `op`, in parallel if its module is large, and keeps their order.
+pub fn map_children<'a, R: Send>(op: Op<'a>, work: impl Fn(Op<'a>) -> R + Sync) -> Vec<R> {
+    let threads = if op.parent().is_none() { thread_count(op.context(), op.module().op_capacity()) } else { 1 };
+    map(threads, op.regions().flat_map(Region::ops).collect(), || (), |(), child| work(child))
 }

@@ -114,7 +114,7 @@ impl<T> Uniquer<T> {
         lock(&self.shards[(hash >> 60) as usize % SHARDS])
     }
 
-    #[inline]
+    #[inline(always)]
     fn remembered(
         &self,
         hash: u64,

@@ -107,12 +107,13 @@ impl Plan {
         let mut values_and_properties =
             (spec.operands.iter().chain(&spec.results).map(|group| check(group.constraint)))
                 .chain(properties.iter().map(|&(_, check)| check));
+        let flags = name.flags();
         let reads_only_signature = spec.regions.is_empty()
-            && !(name.flags().is_symbol
-                || name.flags().uses_symbols
-                || name.flags().is_branch
-                || name.flags().is_function)
-            && !(name.flags().is_symbol_table || name.flags().is_region_branch)
+            && !(flags.is_symbol
+                || flags.is_symbol_table
+                || flags.is_function
+                || flags.is_branch
+                || flags.is_region_branch)
             && values_and_properties.all(Check::is_pure)
             && predicates.iter().all(OpCheck::reads_only_signature)
             && traits.iter().flatten().all(Trait::reads_only_types);

@@ -1,32 +1,39 @@
 //! Every use comes after its definition.
 
+use smallvec::SmallVec;
+
 use crate::{Diagnostic, Dominance, DominatorTree, Op, Region, Result, Value};
 
 /// Checks the uses inside `op`, down to the next isolated ops.
 pub(super) fn verify(op: Op<'_>) -> Result {
     let mut dominance = Dominance::new();
-    let mut pending = vec![op];
+    let mut pending = SmallVec::<[Op<'_>; 16]>::from_elem(op, 1);
     while let Some(op) = pending.pop() {
         for region in op.regions() {
-            verify_region(region, &mut dominance, &mut pending)?;
+            verify_region(op, region, &mut dominance, &mut pending)?;
         }
     }
     Ok(())
 }
 
-fn verify_region<'a>(region: Region<'a>, dominance: &mut Dominance, nested: &mut Vec<Op<'a>>) -> Result {
+fn verify_region<'a>(
+    holder: Op<'a>,
+    region: Region<'a>,
+    dominance: &mut Dominance,
+    nested: &mut impl Extend<Op<'a>>,
+) -> Result {
     let tree = region.entry_block().and_then(|entry| entry.next()).map(|_| DominatorTree::new(region));
-    let is_graph = region.is_graph();
+    let (is_graph, outer_block) = (region.is_graph(), holder.block());
     for block in region.blocks() {
         let is_reachable = tree.as_ref().is_none_or(|tree| tree.is_reachable(block));
         for user in block.ops() {
             for (index, operand) in user.operands().enumerate() {
+                let is_ready_at = |later: Op<'a>| operand.defining_op().is_none_or(|op| op.is_before(later));
                 let holds = match (operand.block(), &tree) {
                     (None, _) => false,
                     _ if !is_reachable => true,
-                    (Some(home), _) if home == block => {
-                        is_graph || operand.defining_op().is_none_or(|op| op.is_before(user))
-                    }
+                    (Some(home), _) if home == block => is_graph || is_ready_at(user),
+                    (home, _) if home == outer_block && is_ready_at(holder) => true,
                     (Some(home), Some(tree)) if home.region() == Some(region) => tree.dominates(home, block),
                     _ => dominance.value_dominates(operand, user),
                 };
@@ -35,7 +42,7 @@ fn verify_region<'a>(region: Region<'a>, dominance: &mut Dominance, nested: &mut
                 }
             }
             if user.has_regions() && !user.name().flags().is_isolated {
-                nested.push(user);
+                nested.extend([user]);
             }
         }
     }

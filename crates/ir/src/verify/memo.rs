@@ -7,10 +7,10 @@ use super::declared_plan::Plan;
 use crate::Op;
 
 const MAX_HANDLES: usize = 10;
-const SLOTS: usize = 512;
+const SLOTS: usize = 2048;
 
 /// An op's kind, types and properties, exactly.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Signature {
     plan: usize,
     /// The counts of operands and results, and a bit for each property that is set.
@@ -54,7 +54,10 @@ impl Signature {
 
     #[inline]
     pub fn has_passed(&self, slot: usize) -> bool {
-        PASSED.with(|passed| passed[slot].get() == *self)
+        let known = PASSED.with(|passed| passed[slot].get());
+        // Folding the differences together spares a call of `memcmp`.
+        let differences = known.handles.iter().zip(&self.handles).fold(0, |differences, (a, b)| differences | (a ^ b));
+        differences == 0 && (known.plan, known.shape) == (self.plan, self.shape)
     }
 
     pub fn remember(self, slot: usize) {

@@ -69,15 +69,15 @@ impl<'a> Verifier<'a> {
             self.verify_regions(op)?;
             return verify_unregistered(op);
         };
+        let flags = op.name().flags();
+        if flags.uses_symbols {
+            self.symbol_users.push(op);
+        }
         let signature = memo::Signature::of(op, plan);
         if signature.as_ref().is_some_and(|(signature, slot)| signature.has_passed(*slot)) {
             return verify_by_hook(op);
         }
         verify_registered(op, plan)?;
-        let flags = op.name().flags();
-        if flags.uses_symbols {
-            self.symbol_users.push(op);
-        }
         let outer_users = self.symbol_users.len();
         if op.has_regions() {
             self.verify_regions(op)?;
@@ -109,12 +109,18 @@ impl<'a> Verifier<'a> {
         }
         let mut isolated = Vec::new();
         for block in op.regions().flat_map(Region::blocks) {
-            verify_block_start(op, block)?;
+            if block.is_empty() {
+                verify_block_start(op, block)?;
+            }
             for child in block.ops() {
-                if child.name().flags().is_isolated && child.has_regions() {
+                // A misplaced branch is the block's first error, but it is looked for only where there is a sign of one.
+                if child.successors().len() > 0 && child.next().is_some() {
+                    verify_block_start(op, block)?;
+                }
+                if child.has_regions() && child.name().flags().is_isolated {
                     isolated.push(child);
-                } else {
-                    self.verify_op(child)?;
+                } else if let Err(error) = self.verify_op(child) {
+                    return verify_block_start(op, block).and(Err(error));
                 }
             }
             verify_block_end(op, block)?;

@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 use mlirs_dialects::{arith, async_, cf};
 use mlirs_ir::{
     Block, BlockId, BranchOpInterface, CallOpInterface, InsertionPoint, Module, Op, OpId, Result, Type, Use, Value,
-    ValueId,
+    ValueId, parallel,
 };
 
 use crate::emitter::Emitter;
@@ -126,19 +126,27 @@ fn point_on_edge(e: &mut Emitter<'_>, branch: OpId, index: usize) -> InsertionPo
     InsertionPoint::Start(between)
 }
 
+/// The changes that the values which `op` defines need: its blocks' arguments, and its results if `has_results`.
+fn plan_op(op: Op<'_>, has_results: bool, changes: &mut Vec<Change>) -> Result {
+    if super::is_high_level(op) {
+        let error = op.error("must be lowered to the async runtime before references are counted");
+        return Err(error.with_help("run --async-func-to-async-runtime and --async-to-async-runtime first"));
+    }
+    let arguments = op.regions().flat_map(|region| region.blocks()).flat_map(Block::arguments);
+    let values = arguments.chain(op.results().filter(|_| has_results));
+    values.filter(|value| async_::is_async_type(value.ty())).for_each(|value| plan(value, changes));
+    Ok(())
+}
+
 pub(crate) fn count_references(module: &mut Module, root: OpId) -> Result {
     let mut changes = Vec::new();
-    for op in module.op(root).walk() {
-        if super::is_high_level(op) {
-            let error = op.error("must be lowered to the async runtime before references are counted");
-            return Err(error.with_help("run --async-func-to-async-runtime and --async-to-async-runtime first"));
-        }
-        let arguments = op.regions().flat_map(|region| region.blocks()).flat_map(Block::arguments);
-        for value in arguments.chain(op.results().filter(|_| op.id() != root)) {
-            if async_::is_async_type(value.ty()) {
-                plan(value, &mut changes);
-            }
-        }
+    plan_op(module.op(root), false, &mut changes)?;
+    let plan_child = |child: Op<'_>| {
+        let mut changes = Vec::new();
+        child.walk().try_for_each(|op| plan_op(op, true, &mut changes)).map(|()| changes)
+    };
+    for planned in parallel::map_children(module.op(root), plan_child) {
+        changes.extend(planned?);
     }
     // Each goes to the front of its place, so that with the drops made first, no count falls before it has risen.
     changes.retain(|change| change.amount != 0);
@@ -162,8 +170,15 @@ pub(crate) fn count_references(module: &mut Module, root: OpId) -> Result {
 /// Removes an `add_ref` and a later `drop_ref` in its block, unless the value is used between them after something
 /// that may have released its object.
 pub(crate) fn cancel_counts(module: &mut Module, root: OpId) -> Result {
+    let inner = parallel::map_children(module.op(root), |child| needless_counts(child.walk()));
+    let own = needless_counts(std::iter::once(module.op(root)));
+    own.into_iter().chain(inner.into_iter().flatten()).for_each(|op| module.erase_op(op));
+    Ok(())
+}
+
+fn needless_counts<'a>(holders: impl Iterator<Item = Op<'a>>) -> Vec<OpId> {
     let mut needless = Vec::new();
-    for block in module.op(root).walk().flat_map(Op::regions).flat_map(|region| region.blocks()) {
+    for block in holders.flat_map(Op::regions).flat_map(|region| region.blocks()) {
         // For each value, its last `add_ref`, and how many releases came before that.
         let mut added: HashMap<ValueId, (async_::RuntimeAddRefOp<'_>, usize)> = HashMap::new();
         let mut releases = 0;
@@ -188,6 +203,5 @@ pub(crate) fn cancel_counts(module: &mut Module, root: OpId) -> Result {
             }
         }
     }
-    needless.into_iter().for_each(|op| module.erase_op(op));
-    Ok(())
+    needless
 }

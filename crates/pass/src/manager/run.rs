@@ -35,6 +35,12 @@ struct Deaf;
 
 impl Observer for Deaf {}
 
+fn threads_for(module: &Module, ops: &[OpId]) -> usize {
+    let size =
+        |&op: &OpId| module.op(op).regions().filter_map(Region::entry_block).map(|entry| entry.arena().op_slots());
+    parallel::thread_count(module.context(), if ops.len() > 1 { ops.iter().flat_map(size).sum() } else { 0 })
+}
+
 /// Runs `work` on each of some isolated ops, as the root of a module, and gives the results in order.
 pub(crate) fn map_isolated<S, R: Send>(
     module: &mut Module,
@@ -42,10 +48,7 @@ pub(crate) fn map_isolated<S, R: Send>(
     init: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, &mut Module, OpId) -> R + Sync,
 ) -> Vec<R> {
-    let size =
-        |&op: &OpId| module.op(op).regions().filter_map(Region::entry_block).map(|entry| entry.arena().op_slots());
-    let size = if ops.len() > 1 { ops.iter().flat_map(size).sum() } else { 0 };
-    let threads = parallel::thread_count(module.context(), size);
+    let threads = threads_for(module, ops);
     let mut lent: Vec<Module> = ops.iter().map(|&op| module.check_out(op)).collect();
     let results = parallel::map(threads, lent.iter_mut().collect(), init, |state, module: &mut Module| {
         let root = module.root().id();
@@ -218,19 +221,21 @@ impl Run<'_> {
             manager.progress[1].fetch_add(1, Relaxed);
             outcome
         };
-        let outcomes: Vec<Result<Unverified>> =
-            if self.watcher().is_some() || ops.iter().any(|&op| manager.looks_outside(module.op(op))) {
-                ops.iter().map(|&op| run_one(self, module, op)).collect()
-            } else {
-                let verifies = self.verifies;
-                let work = |(): &mut (), module: &mut Module, op: OpId| {
-                    let mut run = Run { observer: None, messages: Vec::new(), verifies, is_lent: true };
-                    (run_one(&mut run, module, op), run.messages)
-                };
-                let (outcomes, messages): (Vec<_>, Vec<_>) = map_isolated(module, ops, || (), work).into_iter().unzip();
-                self.messages.extend(messages.into_iter().flatten());
-                outcomes
+        let looks_outside = |(): &mut (), &op: &OpId| manager.looks_outside(module.op(op));
+        let looks_outside =
+            parallel::map(threads_for(module, ops), ops.iter().collect(), || (), looks_outside).contains(&true);
+        let outcomes: Vec<Result<Unverified>> = if self.watcher().is_some() || looks_outside {
+            ops.iter().map(|&op| run_one(self, module, op)).collect()
+        } else {
+            let verifies = self.verifies;
+            let work = |(): &mut (), module: &mut Module, op: OpId| {
+                let mut run = Run { observer: None, messages: Vec::new(), verifies, is_lent: true };
+                (run_one(&mut run, module, op), run.messages)
             };
+            let (outcomes, messages): (Vec<_>, Vec<_>) = map_isolated(module, ops, || (), work).into_iter().unzip();
+            self.messages.extend(messages.into_iter().flatten());
+            outcomes
+        };
         self.deliver();
         let changed_by = outcomes.iter().find_map(|outcome| *outcome.as_ref().ok()?);
         outcomes.into_iter().filter_map(Result::err).reduce(Diagnostic::followed_by).map_or(Ok(changed_by), Err)

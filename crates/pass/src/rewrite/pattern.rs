@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashSet;
 use mlirs_ir::{Dialect, Op, OpId, OpName};
 
 use super::Rewriter;
@@ -103,8 +102,10 @@ impl Patterns {
 
     /// Whether a pattern for one of the ops inside `op` looks up symbols.
     pub(crate) fn looks_up_symbols_in(&self, op: Op<'_>) -> bool {
-        let mut seen = HashSet::new();
-        let mut names = op.walk().map(Op::name).filter(|&name| seen.insert(name));
+        // This drops most repeats, at far less cost than a set.
+        let mut recent = [None; 64];
+        let slot = |name: OpName| mlirs_ir::Attribute::from(name.as_name()).index() % 64;
+        let mut names = op.walk().map(Op::name).filter(|&name| recent[slot(name)].replace(name) != Some(name));
         names.any(|name| self.for_op(name).iter().any(|pattern| pattern.looks_up_symbols()))
     }
 }
