@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use crate::uniquer::{Extent, persist};
-use crate::{Attribute, Definition, Location, Name, Type};
+use crate::uniquer::{FirstParent, persist, persist_each};
+use crate::{Attribute, Definition, Extent, Location, Name, Type};
 
 /// The value of one parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +46,27 @@ impl Child {
             Self::Attribute(attribute) => attribute.extent(),
             Self::Location(location) => location.extent(),
         }
+    }
+
+    /// Of the children that `walk` visits, the one with the highest handle.
+    #[inline]
+    pub(crate) fn newest(walk: impl FnOnce(&mut dyn FnMut(Self))) -> Option<&'static FirstParent> {
+        let mut newest = (0, None);
+        walk(&mut |child| {
+            let index = match child {
+                Self::Type(ty) => ty.index(),
+                Self::Attribute(attribute) => attribute.index(),
+                Self::Location(location) => location.uniqued_attribute().map_or(0, Attribute::index),
+            };
+            if index > newest.0 {
+                newest = (index, Some(child));
+            }
+        });
+        Some(match newest.1? {
+            Self::Type(ty) => ty.first_parent(),
+            Self::Attribute(attribute) => attribute.first_parent(),
+            Self::Location(location) => location.uniqued_attribute()?.first_parent(),
+        })
     }
 }
 
@@ -124,7 +145,7 @@ impl<'a> Param<'a> {
 }
 
 fn persist_all(params: &[Param<'_>]) -> &'static [Param<'static>] {
-    Box::leak(params.iter().map(|param| param.persist()).collect())
+    persist_each(params.iter().map(|param| param.persist()))
 }
 
 /// A type or attribute of a dialect.
@@ -163,6 +184,17 @@ impl<'a> Instance<'a> {
     /// The text after its mnemonic, if its syntax is C++ and so was kept rather than understood.
     pub fn verbatim(self) -> Option<Name> {
         self.verbatim
+    }
+
+    pub(crate) fn newest_child(self) -> Option<&'static FirstParent> {
+        Child::newest(|visit| {
+            for &param in self.parameters {
+                match param {
+                    Param::String(name) => visit(Child::Attribute(name.into())),
+                    _ => param.for_each_child(visit),
+                }
+            }
+        })
     }
 
     pub(crate) fn attribute_type(self) -> Option<Type> {

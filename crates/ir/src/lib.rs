@@ -12,6 +12,7 @@ mod display;
 mod dominance;
 #[doc(hidden)]
 pub mod eval;
+mod extent;
 #[doc(hidden)]
 pub mod generated;
 mod instance;
@@ -36,6 +37,7 @@ pub use context::{Context, ContextBuilder};
 pub use data_layout::{DataLayout, DataLayoutSpecInterface, DataLayoutTypeInterface, LayoutKey, TypeLayout};
 pub use display::{Shown, Syntax, quoted_types};
 pub use dominance::{Dominance, DominatorTree};
+pub use extent::{Extent, MAX_INLINE_TUPLE};
 pub use instance::{Child, Instance, MutablePart, Param};
 pub use interfaces::*;
 pub use mlirs_number::{Float, FloatFormat, WideInt};
@@ -48,7 +50,6 @@ pub use types::{
     ComplexType, DYNAMIC, FunctionType, IntegerType, MAX_INTEGER_WIDTH, MemRefType, OpaqueType, RankedTensorType,
     Signedness, TupleType, Type, TypeKind, VectorType, element_count,
 };
-pub use uniquer::Extent;
 
 /// A value, or the diagnostic that says why there is none.
 pub type Result<T = (), E = Diagnostic> = std::result::Result<T, E>;

@@ -1,7 +1,7 @@
 //! Ordered parallel work. Workers get a large stack, since they recurse as deep as regions nest.
 
 use std::cell::Cell;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::thread;
 
 use crate::uniquer::lock;
@@ -22,7 +22,9 @@ pub fn thread_count(cx: &Context, op_count: usize) -> usize {
     if !cx.is_multithreaded() || op_count < MIN_PARALLEL_OPS || IS_WORKER.get() {
         return 1;
     }
-    thread::available_parallelism().map_or(1, usize::from)
+    // Asking reads several files.
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }
 
 /// Runs `work` on up to `threads` threads, this one among them, and waits for all.

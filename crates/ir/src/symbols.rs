@@ -39,7 +39,7 @@ impl<'a> Op<'a> {
 
     /// Whether the ops directly inside it form a symbol table.
     pub fn is_symbol_table(self) -> bool {
-        self.name().flags().is_symbol_table
+        self.flags().is_symbol_table
     }
 
     /// This op or the closest one around it that is a symbol table. `None` if an unregistered op, which might be one,

@@ -156,7 +156,7 @@ pub fn is_pure(op: Op<'_>) -> bool {
 
 /// Whether `op` could be erased if nothing used its results: it only reads, or allocates what it returns.
 pub fn is_removable(op: Op<'_>) -> bool {
-    let flags = op.name().flags();
+    let flags = op.flags();
     if flags.is_terminator || flags.is_symbol {
         return false;
     }

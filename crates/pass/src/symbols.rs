@@ -4,7 +4,7 @@ use mlirs_ir::{AttrKind, Attribute, Op, Result, SymbolTableCollection, Visibilit
 use smallvec::SmallVec;
 
 pub(crate) fn is_symbol(op: Op<'_>) -> bool {
-    op.name().flags().is_symbol && op.symbol_name().is_some()
+    op.flags().is_symbol && op.symbol_name().is_some()
 }
 
 pub(crate) fn require_table(op: Op<'_>, pass: &str) -> Result {

@@ -8,7 +8,7 @@ pub(crate) fn local_ops(region: Region<'_>) -> impl Iterator<Item = Op<'_>> {
     std::iter::from_fn(move || {
         if let Some(walk) = &mut inside {
             if let Some(op) = walk.next() {
-                if op.name().flags().is_isolated {
+                if op.flags().is_isolated {
                     walk.skip_content();
                 }
                 return Some(op);
@@ -16,7 +16,7 @@ pub(crate) fn local_ops(region: Region<'_>) -> impl Iterator<Item = Op<'_>> {
             inside = None;
         }
         let op = tops.next()?;
-        if op.has_regions() && !op.name().flags().is_isolated {
+        if op.has_regions() && !op.flags().is_isolated {
             inside.insert(op.walk()).next();
         }
         Some(op)
@@ -39,15 +39,15 @@ pub(crate) fn post_order<'a>(pre_order: impl Iterator<Item = Op<'a>>) -> Vec<OpI
 /// The outermost ops inside `op` that are isolated from above and are not empty.
 pub(crate) fn isolated_children(op: Op<'_>) -> Vec<OpId> {
     // A function that has been lent out has the only arena beside the root's, which saves a walk.
-    if op.name().flags().is_isolated && op.module().arena_count() <= 2 {
+    if op.flags().is_isolated && op.module().arena_count() <= 2 {
         return Vec::new();
     }
-    let has_content = |op: &Op<'_>| op.name().flags().is_isolated && op.regions().any(|region| !region.is_empty());
+    let has_content = |op: &Op<'_>| op.flags().is_isolated && op.regions().any(|region| !region.is_empty());
     op.regions().flat_map(local_ops).filter(has_content).map(OpId::from).collect()
 }
 
 /// `region`, and the regions of its [`local_ops`] that are not isolated.
 pub(crate) fn local_regions(region: Region<'_>) -> impl Iterator<Item = Region<'_>> {
-    let holders = local_ops(region).filter(|op| op.has_regions() && !op.name().flags().is_isolated);
+    let holders = local_ops(region).filter(|op| op.has_regions() && !op.flags().is_isolated);
     std::iter::once(region).chain(holders.flat_map(Op::regions))
 }

@@ -47,6 +47,11 @@ pub trait ParamDirective {
     fn print(p: &mut Printer<'_>, values: &[Param<'_>]);
 }
 
+/// On a dialect: the custom syntax of its ops without regions reads nothing but their own text, attributes and types,
+/// so what it did with one op can be repeated for the next.
+#[doc(hidden)]
+pub struct RepeatableSyntax;
+
 pub(crate) struct OpSyntaxHook {
     pub parse: fn(&mut OpParser<'_>, &mut OpState) -> Result,
     pub print: fn(Op<'_>, &mut OpPrinter<'_>),
@@ -120,7 +125,7 @@ impl AttachOpSyntax for OpName {
     }
 }
 
-/// Attaching syntax to a type or attribute. Do it before one is first read or written; the first hook stays.
+/// Attaching syntax to a type or attribute. Do it before the first one is made; the first hook stays.
 pub trait AttachSyntax {
     /// Attaches what `hasCustomAssemblyFormat` asks of a type.
     fn attach_type_syntax(self, parse: fn(&mut Parser<'_>) -> Result<Type>, print: fn(Type, &mut Printer<'_>));
@@ -153,10 +158,12 @@ impl AttachSyntax for Definition {
     }
 
     fn attach_type_alias(self, name: fn(Type) -> Option<String>) {
+        self.allow_aliases();
         self.hooks().insert(AliasHook(name));
     }
 
     fn attach_attribute_alias(self, name: fn(Attribute) -> Option<String>) {
+        self.allow_aliases();
         self.hooks().insert(AliasHook(name));
     }
 }

@@ -194,7 +194,7 @@ impl<'s> Lexer<'s> {
     }
 
     #[inline]
-    fn suffixed(&self, kind: Kind, sigil: usize) -> (Kind, usize) {
+    pub fn suffixed(&self, kind: Kind, sigil: usize) -> (Kind, usize) {
         let first = sigil + 1;
         let end =
             if self.byte(first).is_ascii_digit() { self.skip_digits(first) } else { self.skip_class(first, SUFFIX) };

@@ -84,7 +84,14 @@ impl<'s> Parser<'s> {
 
     /// Goes back to an earlier place, to read it another way.
     pub fn rewind(&mut self, mark: Mark) {
+        self.state.rewinds += 1;
         self.lexer.resume_at(mark.0);
+    }
+
+    /// Where a piece of the input starts.
+    #[inline]
+    pub(crate) fn mark_of(&self, piece: &[u8]) -> Mark {
+        Mark(piece.as_ptr().addr() - self.lexer.text.as_ptr().addr())
     }
 
     /// The next token's place, as an op's location.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 use mlirs_ir::{
-    Attribute, BlockId, Context, Dictionary, InsertionPoint, Location, Module, OpId, OpState, RegionId, Result, Type,
-    ValueId, builtin, parallel,
+    BlockId, Context, Dictionary, Location, Module, NewOp, OpId, OpState, RegionId, Result, Shell, Type, ValueId,
+    builtin, parallel,
 };
 use mlirs_source::SourceFile;
 use mlirs_text::MAX_NESTING;
@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::cursor::Cursor;
 use super::entries::{Cost, Entries, EntryReader};
-use super::tables::Tables;
+use super::tables::{OpEntry, Tables};
 use super::use_orders::{self, UseOrder};
 use crate::format::{has, section, since};
 
@@ -33,8 +33,11 @@ struct Frame<'b> {
     undefined: Range<usize>,
 }
 
-/// Properties that have been decoded: for which op, what they are, and what they cost.
-type KnownProperties = (usize, Box<[Option<Attribute>]>, Cost);
+/// What decides an op's shell, besides its properties: its kind, its dictionary, and its counts of results and successors.
+type ShellKey = (usize, Dictionary, usize, usize);
+
+/// A shell that has been decoded, and what its properties cost.
+type KnownShell = Option<(ShellKey, Shell, Cost)>;
 
 pub(super) struct Reader<'f> {
     pub module: Module,
@@ -46,7 +49,9 @@ pub(super) struct Reader<'f> {
     values: Vec<Slot>,
     /// Values whose uses are put in order once they have all been read.
     disordered: Vec<(ValueId, UseOrder)>,
-    properties: Vec<Option<KnownProperties>>,
+    /// The last one with each entry of the property section; then the last of each kind of op that had no entry.
+    shells: Vec<KnownShell>,
+    /// Holds the lists of the op that is being read.
     state: OpState,
     depth: u32,
     /// How many more values and blocks regions may announce. Each takes a byte of the file.
@@ -61,7 +66,7 @@ impl<'f> Reader<'f> {
             is_lazy,
             values: Vec::new(),
             disordered: Vec::new(),
-            properties: vec![None; entries.tables.properties.len()],
+            shells: vec![None; entries.tables.properties.len() + entries.tables.ops.len()],
             state: OpState::new(builtin::module_name(), Location::UNKNOWN),
             depth: 0,
             allowance: entries.tables.ir.rest().len(),
@@ -240,17 +245,16 @@ impl<'f> Reader<'f> {
     #[inline]
     fn op(&mut self, at: &mut Cursor<'f>, block: BlockId, frame: &mut Frame<'_>) -> Result {
         let kind = at.index(self.entries.tables.ops.len(), "an op name index")?;
-        let (name, parts) = (self.entries.tables.ops[kind].name, at.byte("an op's parts")?);
+        let parts = at.byte("an op's parts")?;
         let (location, _) = self.entries.reading(at, |reader| reader.location())?;
-        self.state.reset(name, location);
-        if parts & has::ATTRIBUTES != 0 {
-            let (attributes, _) =
-                self.entries.reading(at, |reader| reader.attribute_as::<Dictionary>("a dictionary"))?;
-            attributes.entries().iter().for_each(|&entry| self.state.add_dictionary_entry(entry));
-        }
-        if parts & has::PROPERTIES != 0 {
-            self.properties(at, kind)?;
-        }
+        let attributes = match parts & has::ATTRIBUTES {
+            0 => Dictionary::EMPTY,
+            _ => self.entries.reading(at, |reader| reader.attribute_as("a dictionary"))?.0,
+        };
+        let properties = if parts & has::PROPERTIES != 0 { Some(self.property_index(at, kind)?) } else { None };
+        self.state.result_types.clear();
+        self.state.operands.clear();
+        self.state.successors.clear();
         if parts & has::RESULTS != 0 {
             for _ in 0..at.count("a result count")? {
                 self.state.result_types.push(self.entries.reading(at, |reader| reader.ty())?.0);
@@ -272,21 +276,22 @@ impl<'f> Reader<'f> {
         let orders = if has_orders { use_orders::read(at, result_count)? } else { Vec::new() };
         let (region_count, is_isolated) =
             if parts & has::REGIONS != 0 { at.flagged("a region count")? } else { (0, false) };
-        for _ in 0..at.checked_count(region_count, "a region count")? {
-            self.allowance =
-                self.allowance.checked_sub(1).ok_or_else(|| at.error("expected no more regions than bytes"))?;
-            self.state.regions.push(self.module.create_region(block, name));
-        }
-        let op = self.module.create_op(InsertionPoint::End(block), &self.state);
+        let shell = self.shell(*at, (kind, attributes, result_count, self.state.successors.len()), properties)?;
+        let OpState { result_types, operands, successors, .. } = &self.state;
+        let op = self.module.append_op(block, NewOp { shell, location, result_types, operands, successors });
         if let Some(first) = self.module.op(op).results().first().map(ValueId::from) {
             (0..result_count).try_for_each(|index| self.define(*at, frame, first.later_result(index as u32)))?;
-            self.disordered
-                .extend(orders.into_iter().map(|(position, order)| (first.later_result(position as u32), order)));
+            for (position, order) in orders {
+                self.disordered.push((first.later_result(position as u32), order));
+            }
         }
         if region_count == 0 {
-            self.module.forget_regions(op);
             return Ok(());
         }
+        let region_count = at.checked_count(region_count, "a region count")?;
+        self.allowance =
+            self.allowance.checked_sub(region_count).ok_or_else(|| at.error("expected no more regions than bytes"))?;
+        self.module.give_regions(op, &[], region_count);
         self.content(at, op, is_isolated)
     }
 
@@ -310,49 +315,42 @@ impl<'f> Reader<'f> {
         nested.expect_end("an op's regions")
     }
 
-    /// Many ops share their properties, so each set is decoded once.
     #[inline]
-    fn properties(&mut self, at: &mut Cursor<'f>, kind: usize) -> Result {
-        let entry = &self.entries.tables.ops[kind];
-        if !entry.was_registered || entry.fields.is_empty() {
-            return self.foreign_properties(at, entry.was_registered);
-        }
-        let index = at.index(self.properties.len(), "a property index")?;
-        if self.properties[index].as_ref().is_none_or(|decoded| decoded.0 != kind) {
-            let (name, fields, mut content) = (entry.name, entry.fields.clone(), self.entries.tables.properties[index]);
-            let mut values: Box<[Option<Attribute>]> = vec![None; name.property_count()].into();
-            let ((), cost) = self.entries.reading(&mut content, |reader| {
-                fields
-                    .into_iter()
-                    .try_for_each(|(slot, field)| reader.property(name, field).map(|value| values[slot] = value))
-            })?;
-            content.expect_end("an op's properties")?;
-            self.properties[index] = Some((kind, values, cost));
-        }
-        let Some((_, values, cost)) = &self.properties[index] else { return Ok(()) };
-        self.state.properties.iter_mut().zip(values).for_each(|(slot, value)| *slot = value.or(*slot));
-        self.entries.expand(*at, *cost)
-    }
-
-    /// The writer or the reader does not know the op's properties.
-    fn foreign_properties(&mut self, at: &mut Cursor<'f>, was_registered: bool) -> Result {
-        let name = self.state.name();
-        if was_registered {
+    fn property_index(&mut self, at: &mut Cursor<'f>, kind: usize) -> Result<usize> {
+        let OpEntry { name, was_registered, fields } = &self.entries.tables.ops[kind];
+        if *was_registered && fields.is_empty() {
             let error = at.error(format_args!(
                 "the properties of '{name}' cannot be read without the definition that wrote them"
             ));
             return Err(error.with_help("--load-dialect=FILE.td adds a dialect"));
         }
-        let mut content = self.entries.tables.properties[at.index(self.properties.len(), "a property index")?];
-        let (value, _) = self.entries.reading(&mut content, |reader| reader.attribute())?;
-        match value.downcast::<Dictionary>() {
-            _ if !name.is_registered() => self.state.properties[0] = Some(value),
-            Some(dictionary) => {
-                dictionary.entries().iter().for_each(|entry| self.state.set_attribute(entry.name, entry.value))
-            }
-            None => return Err(at.error(format_args!("expected a dictionary as the properties of '{name}'"))),
+        at.index(self.entries.tables.properties.len(), "a property index")
+    }
+
+    #[inline]
+    fn shell(&mut self, at: Cursor<'f>, key: ShellKey, properties: Option<usize>) -> Result<Shell> {
+        let slot = properties.unwrap_or(self.entries.tables.properties.len() + key.0);
+        match self.shells[slot] {
+            Some((known, shell, cost)) if known == key => self.entries.expand(at, cost).map(|()| shell),
+            _ => self.decode_shell(at, key, properties).map(|(shell, cost)| {
+                self.shells[slot] = Some((key, shell, cost));
+                shell
+            }),
         }
-        Ok(())
+    }
+
+    #[inline(never)]
+    fn decode_shell(&mut self, at: Cursor<'f>, key: ShellKey, properties: Option<usize>) -> Result<(Shell, Cost)> {
+        let (kind, attributes, ..) = key;
+        let mut state = OpState::new(self.entries.tables.ops[kind].name, Location::UNKNOWN);
+        (state.result_types, state.successors) = (self.state.result_types.clone(), self.state.successors.clone());
+        attributes.entries().iter().for_each(|&entry| state.add_dictionary_entry(entry));
+        let mut cost = Cost::default();
+        if let Some(index) = properties {
+            let mut content = self.entries.tables.properties[index];
+            ((), cost) = self.entries.reading(&mut content, |reader| reader.properties(at, kind, &mut state))?;
+        }
+        Ok((Shell::of(self.entries.cx, &state), cost))
     }
 }
 

@@ -1,14 +1,41 @@
 //! An op's properties.
 
-use mlirs_ir::{Attribute, OpName, Result, Type};
+use mlirs_ir::{Attribute, Dictionary, OpName, OpState, Result, Type};
 use mlirs_spec::NativeKind;
 use smallvec::SmallVec;
 
 use super::EntryReader;
+use super::cursor::Cursor;
 use crate::layout::Field;
 
 impl EntryReader<'_, '_> {
-    pub(super) fn property(&mut self, op: OpName, field: Field) -> Result<Option<Attribute>> {
+    /// Reads an entry of the property section, for the op at `op`, into `state`.
+    pub(super) fn properties(&mut self, op: Cursor<'_>, kind: usize, state: &mut OpState) -> Result {
+        let name = state.name();
+        if !self.entries.tables.ops[kind].was_registered {
+            return self.foreign_properties(op, state);
+        }
+        for index in 0..self.entries.tables.ops[kind].fields.len() {
+            let (slot, field) = self.entries.tables.ops[kind].fields[index];
+            state.properties[slot] = self.property(name, field)?.or(state.properties[slot]);
+        }
+        self.at.expect_end("an op's properties")
+    }
+
+    /// The writer did not know the op.
+    fn foreign_properties(&mut self, op: Cursor<'_>, state: &mut OpState) -> Result {
+        let (name, value) = (state.name(), self.attribute()?);
+        match value.downcast::<Dictionary>() {
+            _ if !name.is_registered() => state.properties[0] = Some(value),
+            Some(dictionary) => {
+                dictionary.entries().iter().for_each(|entry| state.set_attribute(entry.name, entry.value))
+            }
+            None => return Err(op.error(format_args!("expected a dictionary as the properties of '{name}'"))),
+        }
+        Ok(())
+    }
+
+    fn property(&mut self, op: OpName, field: Field) -> Result<Option<Attribute>> {
         match field {
             Field::Required => self.attribute().map(Some),
             Field::Optional => self.optional_attribute(),

@@ -3,37 +3,16 @@
 //! Numbers follow the order of first use, which takes one thread. But threads can first survey the functions for the
 //! few ops that may use something new.
 
-use std::hash::{Hash, Hasher};
-
 use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{
     Attribute, Diagnostic, Dictionary, Location, LocationKind, NamedAttribute, Op, OpName, Region, Result, Severity,
-    Type, Value,
+    Shell, Type, Value,
 };
 
 use super::buffer::Buffer;
 use super::entries::{Entries, EntryWriter, Table};
 use crate::format::since;
 use crate::layout;
-
-/// An op's kind, properties and attributes, which many ops share.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Shell<'a>(OpName, Dictionary, &'a [Option<Attribute>]);
-
-impl<'a> Shell<'a> {
-    #[inline]
-    pub fn of(op: Op<'a>) -> Self {
-        Self(op.name(), op.discardable_attributes(), op.properties())
-    }
-}
-
-impl Hash for Shell<'_> {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let mix = |sum: u64, value: &Attribute| sum.wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ value.index() as u64;
-        (self.0, self.2.iter().flatten().fold(Attribute::from(self.1).index() as u64, mix)).hash(state);
-    }
-}
 
 /// The numbers that stand for a [`Shell`].
 #[derive(Clone, Copy)]
@@ -54,8 +33,8 @@ pub(super) fn numbered_part(location: Location) -> Attribute {
 
 /// What one thread has met so far.
 #[derive(Default)]
-pub(super) struct Seen<'a> {
-    shells: HashSet<Shell<'a>>,
+pub(super) struct Seen {
+    shells: HashSet<Shell>,
     /// By handle: types, then attributes.
     handles: [Vec<bool>; 2],
 }
@@ -73,7 +52,7 @@ pub(super) struct Survey<'a> {
     pub point_count: usize,
 }
 
-impl<'a> Seen<'a> {
+impl<'a> Seen {
     #[inline]
     fn is_new(&mut self, table: usize, handle: usize) -> bool {
         let seen = &mut self.handles[table];
@@ -92,7 +71,7 @@ impl<'a> Seen<'a> {
 
     /// Surveys an op, and its content unless `is_apart` says that that is surveyed by itself.
     pub fn op(&mut self, op: Op<'a>, is_apart: &impl Fn(Op<'a>) -> bool, survey: &mut Survey<'a>) {
-        if self.has_new(op.results().types(), op.location(), survey) | self.shells.insert(Shell::of(op)) {
+        if self.has_new(op.results().types(), op.location(), survey) | self.shells.insert(op.shell()) {
             survey.novelties.push(Novelty::Op(op));
         }
         if op.has_regions() && !is_apart(op) {
@@ -112,18 +91,18 @@ impl<'a> Seen<'a> {
     }
 }
 
-pub(super) struct Catalog<'a> {
+pub(super) struct Catalog {
     pub version: u64,
     pub entries: Entries,
     pub names: Table<OpName>,
-    pub shells: HashMap<Shell<'a>, ShellNumbers>,
+    pub shells: HashMap<Shell, ShellNumbers>,
     pub property_count: usize,
     pub properties: Buffer,
     pub warnings: Vec<Diagnostic>,
     layouts: Vec<Vec<(usize, layout::Field)>>,
 }
 
-impl<'a> Catalog<'a> {
+impl Catalog {
     pub fn new(version: u64) -> Self {
         Self {
             version,
@@ -137,7 +116,7 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    pub fn add(&mut self, survey: &Survey<'a>) -> Result {
+    pub fn add(&mut self, survey: &Survey<'_>) -> Result {
         for novelty in &survey.novelties {
             match *novelty {
                 Novelty::Argument(argument) => self.add_parts(std::iter::once(argument.ty()), argument.location()),
@@ -157,8 +136,8 @@ impl<'a> Catalog<'a> {
         self.entries.attribute(numbered_part(location));
     }
 
-    fn add_shell(&mut self, op: Op<'a>) -> Result {
-        if self.shells.contains_key(&Shell::of(op)) {
+    fn add_shell(&mut self, op: Op<'_>) -> Result {
+        if self.shells.contains_key(&op.shell()) {
             return Ok(());
         }
         let name = self.names.number(op.name());
@@ -190,7 +169,7 @@ impl<'a> Catalog<'a> {
             self.property_count - 1
         });
         let attributes = (!attributes.is_empty()).then(|| self.entries.attribute(attributes.into()));
-        self.shells.insert(Shell::of(op), ShellNumbers { name, attributes, properties });
+        self.shells.insert(op.shell(), ShellNumbers { name, attributes, properties });
         Ok(())
     }
 

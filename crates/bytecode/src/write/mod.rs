@@ -65,7 +65,7 @@ pub fn write(module: &Module, options: &WriteOptions, writer: &mut dyn Write) ->
 
 fn write_sections(
     cx: &Context,
-    catalog: &mut Catalog<'_>,
+    catalog: &mut Catalog,
     parts: &[Encoded],
     resources: &ResourceSections,
     writer: &mut dyn Write,
@@ -99,7 +99,7 @@ fn write_sections(
     resources.write_data(offset, writer)
 }
 
-fn dialect_section(cx: &Context, catalog: &mut Catalog<'_>) -> Buffer {
+fn dialect_section(cx: &Context, catalog: &mut Catalog) -> Buffer {
     let (entries, mut names) = (&mut catalog.entries, Buffer::default());
     for run in catalog.names.items.chunk_by(|a, b| a.namespace() == b.namespace()) {
         names.size(entries.dialects.number(run[0].namespace()));
@@ -136,7 +136,7 @@ fn dialect_section(cx: &Context, catalog: &mut Catalog<'_>) -> Buffer {
     out
 }
 
-fn offset_section(catalog: &Catalog<'_>, parts: &[Encoded]) -> Buffer {
+fn offset_section(catalog: &Catalog, parts: &[Encoded]) -> Buffer {
     let (Entries { leading_attributes, attributes, types, .. }, mut out) = (&catalog.entries, Buffer::default());
     let point_count: usize = parts.iter().map(|part| part.point_count).sum();
     out.size(attributes.count);

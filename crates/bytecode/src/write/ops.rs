@@ -1,10 +1,10 @@
 //! The IR section: ops, regions and blocks.
 
 use hashbrown::HashMap;
-use mlirs_ir::{Arena, Block, Location, LocationKind, Op, Region, Result, Value, Values, parallel};
+use mlirs_ir::{Arena, Block, Location, LocationKind, Op, Region, Result, Shell, Value, Values, parallel};
 
 use super::buffer::Buffer;
-use super::catalog::{Catalog, Seen, Shell, ShellNumbers, Survey};
+use super::catalog::{Catalog, Seen, ShellNumbers, Survey};
 use super::entries::{Entries, EntryNumbers};
 use crate::format::{attribute, has, section, since};
 
@@ -33,7 +33,7 @@ impl Numbers {
         for op in ops {
             self.ops[op.slot()] = *next;
             *next += 1;
-            if op.has_regions() && !op.name().flags().is_isolated {
+            if op.has_regions() && !op.flags().is_isolated {
                 op.regions().for_each(|region| self.place(region.ops(), next));
             }
         }
@@ -51,11 +51,11 @@ pub(super) struct Encoded {
 
 /// Whether an op's content is surveyed and written by itself, on any thread.
 fn is_apart<'a>(op: Op<'a>, root: Op<'a>) -> bool {
-    op.has_regions() && op.name().flags().is_isolated && op.parent() == Some(root)
+    op.has_regions() && op.flags().is_isolated && op.parent() == Some(root)
 }
 
 /// Gives the whole IR section in the first part. The others hold only points, in the order of their numbers.
-pub(super) fn encode<'a>(root: Op<'a>, catalog: &mut Catalog<'a>) -> Result<Vec<Encoded>> {
+pub(super) fn encode<'a>(root: Op<'a>, catalog: &mut Catalog) -> Result<Vec<Encoded>> {
     if !root.operands().is_empty() || root.successors().len() > 0 {
         return Err(root.error("refers to what is outside it, so it cannot be the root of a bytecode file"));
     }
@@ -106,9 +106,9 @@ pub(super) fn encode<'a>(root: Op<'a>, catalog: &mut Catalog<'a>) -> Result<Vec<
 }
 
 /// The numbers of all that the IR section refers to.
-struct Known<'a> {
+struct Known {
     version: u64,
-    shells: HashMap<Shell<'a>, ShellNumbers>,
+    shells: HashMap<Shell, ShellNumbers>,
     attributes: EntryNumbers,
     types: EntryNumbers,
 }
@@ -120,7 +120,7 @@ enum Job<'a, 'c> {
 }
 
 struct OpWriter<'a, 'c> {
-    known: &'c Known<'a>,
+    known: &'c Known,
     encoded: Encoded,
     numbers: Numbers,
     first_point: usize,
@@ -129,7 +129,7 @@ struct OpWriter<'a, 'c> {
 }
 
 impl<'a, 'c> OpWriter<'a, 'c> {
-    fn new(known: &'c Known<'a>, first_point: usize) -> Self {
+    fn new(known: &'c Known, first_point: usize) -> Self {
         Self { known, encoded: Encoded::default(), numbers: Numbers::default(), first_point, spliced: None }
     }
 
@@ -153,7 +153,7 @@ impl<'a, 'c> OpWriter<'a, 'c> {
 
     #[inline]
     fn op(&mut self, op: Op<'a>) {
-        let shell = self.known.shells[&Shell::of(op)];
+        let shell = self.known.shells[&op.shell()];
         self.encoded.ir.size(shell.name);
         let parts_at = self.encoded.ir.0.len();
         self.encoded.ir.byte(0);
@@ -189,7 +189,7 @@ impl<'a, 'c> OpWriter<'a, 'c> {
     }
 
     fn regions(&mut self, op: Op<'a>) {
-        let is_isolated = op.name().flags().is_isolated;
+        let is_isolated = op.flags().is_isolated;
         self.encoded.ir.flagged(op.region_count(), is_isolated);
         if !is_isolated {
             return op.regions().for_each(|region| self.region(region));

@@ -12,9 +12,13 @@ pub(crate) use fold::{constant, materialize, overflow_flags};
 use mlirs_ir::Dialect;
 use mlirs_pass::AttachMaterializer;
 
+use crate::support::repeats;
+
 include!(concat!(env!("OUT_DIR"), "/arith.rs"));
 
 fn attach(dialect: Dialect) {
+    repeats::syntax(dialect);
+    repeats::verdicts(dialect, &["constant", "select"]);
     transform::attach(dialect);
     dialect.attach_materializer(materialize);
 }

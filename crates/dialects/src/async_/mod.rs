@@ -11,4 +11,6 @@ pub use types::{is_async_type, is_value_or_token};
 
 include!(concat!(env!("OUT_DIR"), "/async.rs"));
 
-fn attach(_dialect: Dialect) {}
+fn attach(dialect: Dialect) {
+    crate::support::repeats::syntax(dialect);
+}

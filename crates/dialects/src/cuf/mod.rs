@@ -25,6 +25,7 @@ use mlirs_ir::{CallOpInterface, Callee, Dialect, InferTypeOpInterface, Inference
 include!(concat!(env!("OUT_DIR"), "/cuf.rs"));
 
 fn attach(dialect: Dialect) {
+    crate::support::repeats::syntax(dialect);
     dialect.define_type_predicate("cuf::isAsyncToken", |ty| ty.to_string() == "!gpu.async.token");
 }
 

@@ -18,6 +18,7 @@ pub use record::Member;
 include!(concat!(env!("OUT_DIR"), "/fir.rs"));
 
 fn attach(dialect: Dialect) {
+    crate::support::repeats::syntax(dialect);
     effects::attach(dialect, |op| Box::new(effects::Listed(op, effects::list)));
     dialect.define_type_predicate("fir::isa_fir_or_std_type", is_fir_or_builtin);
     dialect.define_type_predicate("fir::isa_complex", Type::is_complex_of_floats);

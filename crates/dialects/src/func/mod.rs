@@ -12,6 +12,7 @@ use mlirs_pass::AttachMaterializer;
 include!(concat!(env!("OUT_DIR"), "/func.rs"));
 
 fn attach(dialect: Dialect) {
+    crate::support::repeats::syntax(dialect);
     transform::attach(dialect);
     dialect.attach_materializer(canonicalize::materialize);
 }

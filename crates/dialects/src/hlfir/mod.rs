@@ -14,6 +14,7 @@ use query::Entity;
 include!(concat!(env!("OUT_DIR"), "/hlfir.rs"));
 
 fn attach(dialect: Dialect) {
+    crate::support::repeats::syntax(dialect);
     crate::fir::effects::attach(dialect, |op| Box::new(crate::fir::effects::Listed(op, effects::list)));
     let define = |name, holds: fn(Type) -> bool| dialect.define_type_predicate(name, holds);
     define("hlfir::isFortranVariableType", query::is_variable);

@@ -56,9 +56,33 @@ use mlirs_text::AttachDirectives;
 pub use structs::SetBodyError;
 pub use types::is_compatible_type;
 
+use crate::support::repeats;
+
 include!(concat!(env!("OUT_DIR"), "/llvm.rs"));
 
 fn attach(dialect: Dialect) {
+    repeats::syntax(dialect);
+    repeats::verdicts(
+        dialect,
+        &[
+            "getelementptr",
+            "cond_br",
+            "switch",
+            "call",
+            "extractvalue",
+            "insertvalue",
+            "sext",
+            "zext",
+            "bitcast",
+            "inttoptr",
+            "alloca",
+            "mlir.zero",
+            "mlir.constant",
+        ],
+    );
+    // An atomic access is checked against the data layout around it.
+    repeats::verdicts_if(dialect, "load", |op| LoadOp(op).ordering() == AtomicOrdering::NotAtomic);
+    repeats::verdicts_if(dialect, "store", |op| StoreOp(op).ordering() == AtomicOrdering::NotAtomic);
     transform::attach(dialect);
     dialect.attach_materializer(fold::materialize);
     types::define_predicates(dialect);

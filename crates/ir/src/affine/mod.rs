@@ -4,7 +4,7 @@ mod simplify;
 
 use std::num::NonZeroU32;
 
-use crate::uniquer::{Extent, Table, Uniquer, hash_of};
+use crate::uniquer::{FirstParent, Key, Table, Uniquer, hash_of};
 
 /// A uniqued affine expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,21 +38,33 @@ pub enum AffineKind {
     Binary(AffineOperator, AffineExpr, AffineExpr),
 }
 
-static EXPRESSIONS: Uniquer<(AffineKind, Extent, simplify::Facts)> = Uniquer::new(Table::AffineExpressions, &[]);
+/// An expression, its depth, and what simplification knows of it.
+type Entry = (AffineKind, u32, simplify::Facts);
+
+static EXPRESSIONS: Uniquer<Entry> = Uniquer::new(Table::AffineExpressions, &[]);
+
+impl Key<Entry> for AffineKind {
+    fn hash(&self) -> u64 {
+        hash_of(self)
+    }
+
+    fn matches(&self, entry: &Entry) -> bool {
+        entry.0 == *self
+    }
+
+    fn newest_child(&self) -> Option<&'static FirstParent> {
+        None
+    }
+}
 
 impl AffineExpr {
     /// Uniques an expression as it stands, with no simplification.
     pub fn new(kind: AffineKind) -> Self {
-        let mut extent = Extent::LEAF;
-        if let AffineKind::Binary(_, left, right) = kind {
-            extent.enclose(left.extent());
-            extent.enclose(right.extent());
-        }
-        Self(EXPRESSIONS.intern(
-            hash_of(&kind),
-            |entry| entry.0 == kind,
-            || EXPRESSIONS.push((kind, extent, simplify::Facts::of(kind))),
-        ))
+        let depth = match kind {
+            AffineKind::Binary(_, left, right) => left.depth().max(right.depth()).saturating_add(1),
+            _ => 1,
+        };
+        Self(EXPRESSIONS.intern(&kind, || (kind, depth, simplify::Facts::of(kind))))
     }
 
     /// What this expression is.
@@ -65,7 +77,7 @@ impl AffineExpr {
     }
 
     #[doc(hidden)]
-    pub fn extent(self) -> Extent {
+    pub fn depth(self) -> u32 {
         EXPRESSIONS.get(self.0).1
     }
 }

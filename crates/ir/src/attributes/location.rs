@@ -3,8 +3,8 @@
 use hashbrown::HashSet;
 
 use super::{AttrKind, Attribute, Name};
-use crate::uniquer::{Extent, persist};
-use crate::{Child, Diagnostic, Position};
+use crate::uniquer::persist;
+use crate::{Child, Diagnostic, Extent, Position};
 
 /// Where an op or a block argument came from.
 ///
@@ -111,7 +111,7 @@ impl Location {
 
     #[doc(hidden)]
     pub fn extent(self) -> Extent {
-        self.uniqued_attribute().map_or(Extent::LEAF, Attribute::extent)
+        self.uniqued_attribute().map_or(Extent::leaf(false), Attribute::extent)
     }
 
     /// The first place in a file that this location names.

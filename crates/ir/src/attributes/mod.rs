@@ -20,8 +20,8 @@ pub use name::Name;
 pub(crate) use resource::Resources;
 pub use resource::{Blob, ExternalResources, ExternalValue, Resource};
 
-use crate::uniquer::{Extent, Table, Uniquer, hash_of, persist};
-use crate::{AffineMap, Child, Instance, IntegerSet, Type};
+use crate::uniquer::{FirstParent, Key, Table, Uniquer, hash_of, persist};
+use crate::{AffineMap, Child, Extent, Instance, IntegerSet, Type};
 
 /// A uniqued attribute. Equal attributes have equal handles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,10 +77,11 @@ pub enum AttrKind<'a> {
 pub(crate) struct AttrEntry {
     kind: AttrKind<'static>,
     extent: Extent,
+    first_parent: FirstParent,
 }
 
 const fn leaf(kind: AttrKind<'static>) -> AttrEntry {
-    AttrEntry { kind, extent: Extent::LEAF }
+    AttrEntry { kind, extent: Extent::leaf(!matches!(kind, AttrKind::Location(_))), first_parent: FirstParent::none() }
 }
 
 static PRESET: [AttrEntry; 5] = [
@@ -126,6 +127,10 @@ impl Attribute {
         ATTRIBUTES.get(self.0).extent
     }
 
+    pub(crate) fn first_parent(self) -> &'static FirstParent {
+        &ATTRIBUTES.get(self.0).first_parent
+    }
+
     /// Uniques a kind that is known to be valid and canonical.
     #[inline]
     pub(crate) fn intern(kind: AttrKind<'_>) -> Self {
@@ -134,7 +139,7 @@ impl Attribute {
             AttrKind::Integer { ty: Type::I1, words } => Self::bool(words[0] != 0),
             AttrKind::Dictionary([]) => Self::EMPTY_DICTIONARY,
             AttrKind::Location(LocationKind::Unknown) => Self::UNKNOWN_LOCATION,
-            _ => Self(ATTRIBUTES.intern(hash_of(&kind), |entry| entry.is(&kind), || Self::unshared(kind).0)),
+            _ => Self(ATTRIBUTES.intern(&kind, || AttrEntry::new(kind))),
         }
     }
 
@@ -144,15 +149,45 @@ impl Attribute {
     }
 }
 
-impl AttrEntry {
-    #[inline]
-    pub(crate) fn is(&self, kind: &AttrKind<'_>) -> bool {
-        self.kind == *kind
+impl Key<AttrEntry> for AttrKind<'_> {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        match *self {
+            Self::String { bytes, ty: Type::NONE } => hash_of(bytes),
+            Self::Integer { ty, words: &[word] } => hash_of(&(word, ty)),
+            _ => hash_of(self),
+        }
     }
 
+    #[inline(always)]
+    fn matches(&self, entry: &AttrEntry) -> bool {
+        match (*self, entry.kind) {
+            (Self::String { bytes, ty }, AttrKind::String { bytes: other, ty: its }) => ty == its && bytes == other,
+            (Self::Integer { ty, words: [word] }, AttrKind::Integer { ty: its, words: [other] }) => {
+                ty == its && word == other
+            }
+            _ => entry.kind == *self,
+        }
+    }
+
+    fn newest_child(&self) -> Option<&'static FirstParent> {
+        match *self {
+            Self::Integer { .. } | Self::Float(_) | Self::String { .. } | Self::DenseArray(_) => None,
+            Self::SymbolRef { root, .. } => Some(Attribute::from(root).first_parent()),
+            Self::Dialect(instance) => instance.newest_child(),
+            _ => Child::newest(|visit| self.for_each_child(visit)),
+        }
+    }
+}
+
+impl AttrEntry {
     pub(crate) fn new(kind: AttrKind<'_>) -> Self {
         use AttrKind as K;
-        let mut extent = Extent::LEAF;
+        let mut extent = Extent::leaf(match kind {
+            K::AffineMap(_) | K::IntegerSet(_) | K::Location(_) | K::Distinct(_) | K::DenseResource { .. } => false,
+            K::Dialect(instance) => instance.definition.is_plain(),
+            _ => true,
+        });
         kind.for_each_child(&mut |child| extent.enclose(child.extent()));
         let kind = match kind {
             K::Unit => K::Unit,
@@ -180,7 +215,7 @@ impl AttrEntry {
             K::Opaque { dialect, data, ty } => K::Opaque { dialect, data, ty },
             K::Dialect(instance) => K::Dialect(instance.persist()),
         };
-        Self { kind, extent }
+        Self { kind, extent, first_parent: FirstParent::none() }
     }
 }
 

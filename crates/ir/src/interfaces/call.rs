@@ -95,7 +95,7 @@ impl OpInterface for dyn CallableOpInterface<'static> {
     type Object<'a> = dyn CallableOpInterface<'a> + 'a;
 
     fn from_declaration(op: Op<'_>) -> Option<Box<Self::Object<'_>>> {
-        if !op.name().flags().is_function {
+        if !op.flags().is_function {
             return None;
         }
         let (inputs, results) = op.attribute("function_type")?.as_type()?.as_function()?;

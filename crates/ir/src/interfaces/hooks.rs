@@ -108,6 +108,9 @@ type AttributeCheck = fn(Op<'_>, AttributeSite, NamedAttribute) -> Result;
 
 #[doc(hidden)]
 pub struct OpVerifier(pub OpCheck);
+/// Tells whether the verdict of an op's [`OpVerifier`] rests on its shell and types alone, so that it can be remembered.
+#[doc(hidden)]
+pub struct ReadsOnlySignature(pub fn(Op<'_>) -> bool);
 #[doc(hidden)]
 pub struct RegionVerifier(pub OpCheck);
 #[doc(hidden)]
@@ -126,7 +129,11 @@ pub struct TypeInference {
 impl OpName {
     /// Attaches the check that `hasVerifier` asks for. Returns `false` if there is one already.
     pub fn attach_verifier(self, verify: OpCheck) -> bool {
-        self.hooks().insert(OpVerifier(verify))
+        let is_new = self.hooks().insert(OpVerifier(verify));
+        if self.has_plan() {
+            crate::verify::forget_signatures();
+        }
+        is_new
     }
 
     /// Attaches the check that `hasRegionVerifier` asks for. Returns `false` if there is one already.

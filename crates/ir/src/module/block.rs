@@ -200,7 +200,7 @@ impl<'a> Region<'a> {
     /// unregistered op may be a graph, and so counts as one.
     #[inline]
     pub fn is_graph(self) -> bool {
-        let may_be_graph = |op: Op<'_>| !op.name().is_registered() || op.name().flags().has_graph_regions;
+        let may_be_graph = |op: Op<'_>| !op.name().is_registered() || op.flags().has_graph_regions;
         self.record().first_block == self.record().last_block && self.parent().is_some_and(may_be_graph)
     }
 }

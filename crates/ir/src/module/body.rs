@@ -1,12 +1,13 @@
 //! The arena of one isolated region. Links inside it are bare slots; no use crosses from one arena to another.
 //!
-//! An op with two operands and one result takes 64 + 2 × 16 + 16 bytes, and 4 for each property.
+//! An op with two operands and one result takes 48 + 2 × 16 + 16 bytes.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::Shell;
 use super::id::Key;
-use crate::{Attribute, Dictionary, Location, OpName, Type};
+use crate::{Location, Type};
 
 /// No link.
 pub(super) const NONE: u32 = u32::MAX;
@@ -39,29 +40,24 @@ pub(super) struct Body {
     pub uses: Vec<UseRecord>,
     pub blocks: Vec<BlockRecord>,
     pub regions: Vec<RegionRecord>,
-    pub properties: Vec<Option<Attribute>>,
     /// For each op with regions: their count, then their slots.
     pub region_lists: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct OpRecord {
-    pub name: OpName,
+    pub shell: Shell,
     pub location: Location,
     pub block: u32,
     pub previous: u32,
     pub next: u32,
     /// Increases along the block.
     pub order: u32,
-    /// The successors' uses start here, and the operands' follow them.
-    pub first_use: u32,
-    pub successor_count: u32,
+    /// The successors' uses end here, and the operands' start.
+    pub first_operand: u32,
     pub operand_count: u32,
     pub first_result: u32,
-    pub result_count: u32,
-    pub first_property: u32,
     pub region_list: u32,
-    pub attributes: Dictionary,
 }
 
 #[derive(Clone, Copy)]
@@ -104,7 +100,7 @@ pub(super) struct RegionRecord {
     pub is_isolated: bool,
 }
 
-const _: () = assert!(size_of::<OpRecord>() <= 64 && size_of::<ValueRecord>() == 16 && size_of::<UseRecord>() == 16);
+const _: () = assert!(size_of::<OpRecord>() <= 48 && size_of::<ValueRecord>() == 16 && size_of::<UseRecord>() == 16);
 
 impl OpRecord {
     #[inline]
@@ -113,8 +109,8 @@ impl OpRecord {
     }
 
     #[inline]
-    pub fn first_operand(&self) -> u32 {
-        self.first_use + self.successor_count
+    pub fn successor_uses(&self) -> std::ops::Range<u32> {
+        self.first_operand - self.shell.0.successor_count..self.first_operand
     }
 }
 
@@ -238,8 +234,8 @@ impl Body {
 
     pub fn unlink_uses_of(&mut self, op: u32) {
         let record = self.ops[op as usize];
-        (record.first_use..record.first_operand()).for_each(|slot| self.unlink_use(Target::Block, slot));
-        (0..record.operand_count).for_each(|index| self.unlink_use(Target::Value, record.first_operand() + index));
+        record.successor_uses().for_each(|slot| self.unlink_use(Target::Block, slot));
+        (0..record.operand_count).for_each(|index| self.unlink_use(Target::Value, record.first_operand + index));
     }
 
     /// Puts `op` in `block` before `next`, or at the end.
@@ -255,7 +251,11 @@ impl Body {
         }
         let record = &mut self.ops[op as usize];
         (record.block, record.previous, record.next) = (block, previous, next);
-        self.assign_order(op);
+        let last_order = linked(previous).map_or(0, |previous| self.ops[previous as usize].order);
+        match last_order.checked_add(2 * ORDER_STRIDE) {
+            Some(_) if next == NONE => self.ops[op as usize].order = last_order + ORDER_STRIDE,
+            _ => self.assign_order(op),
+        }
     }
 
     pub fn unlink_op(&mut self, op: u32) {
@@ -277,7 +277,6 @@ impl Body {
 
     /// Numbers a newly linked op. Where there is no gap, it spreads out a window of neighbours, doubled until it is
     /// sparse enough that the same work is not needed again soon.
-    #[inline]
     fn assign_order(&mut self, op: u32) {
         let (mut first, mut last, mut count) = (op, op, 1u32);
         loop {
@@ -319,7 +318,6 @@ impl Body {
                 uses: exact(&mut self.uses),
                 blocks: exact(&mut self.blocks),
                 regions: exact(&mut self.regions),
-                properties: exact(&mut self.properties),
                 region_lists: exact(&mut self.region_lists),
                 ..Body::default()
             });

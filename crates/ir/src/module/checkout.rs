@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::body::{NONE, linked};
-use super::{BlockId, InsertionPoint, Module, OpId, OpState, RegionId};
+use super::{BlockId, Module, NewOp, OpId, RegionId};
+use crate::Type;
 
 impl Module {
     /// Moves the regions of an isolated op into a new module, whose root has the op's attributes and results but no
@@ -12,12 +13,13 @@ impl Module {
     #[track_caller]
     pub fn check_out(&mut self, id: OpId) -> Module {
         let op = self.op(id);
-        assert!(op.name().flags().is_isolated, "'{}' is not isolated from above", op.name());
-        let mut state = OpState::from_op(op);
-        state.operands.clear();
-        state.successors.clear();
-        let mut lent = Self::with_root_state(&self.cx, &state);
-        let root = lent.root;
+        assert!(op.flags().is_isolated, "'{}' is not isolated from above", op.name());
+        let result_types = &op.results().types().collect::<SmallVec<[Type; 4]>>();
+        let (shell, location, mut lent) =
+            (op.shell().with_successor_count(0), op.location(), Self::without_root(&self.cx));
+        let root = lent.add_record(0, NewOp { shell, location, result_types, operands: &[], successors: &[] });
+        lent.give_regions(root, &[], op.region_count());
+        lent.root = root;
         let vacant_count = self.vacant_bodies.len();
         transplant_regions(self, id, &mut lent, root, &mut Vec::new());
         let stamps = lent.bodies[1..].iter().map(|body| body.stamp);
@@ -32,9 +34,9 @@ impl Module {
     #[track_caller]
     pub fn check_in(&mut self, id: OpId, mut lent: Module) {
         let root = lent.root();
-        self.set_location(id, root.location());
-        self.set_discardable_attributes(id, root.discardable_attributes());
-        root.properties().iter().enumerate().for_each(|(slot, &value)| self.set_property(id, slot, value));
+        let record = self.record_mut(id);
+        record.shell = root.shell().with_successor_count(record.shell.0.successor_count);
+        record.location = root.location();
         let root = root.id();
         let mut homes = std::mem::take(&mut lent.homes);
         transplant_regions(&mut lent, root, self, id, &mut homes);
@@ -46,14 +48,14 @@ impl Module {
     #[doc(hidden)]
     #[track_caller]
     pub fn adopt(&mut self, block: BlockId, source: &mut Module, op: OpId) {
-        let mut state = OpState::from_op(source.op(op));
-        let (name, region_count) = (state.name(), source.op(op).region_count());
-        state.regions.extend((0..region_count).map(|_| self.create_region(block, name)));
-        let adopted = self.create_op(InsertionPoint::End(block), &state);
-        if region_count == 0 {
-            self.forget_regions(adopted);
+        let view = source.op(op);
+        let new =
+            NewOp { shell: view.shell(), location: view.location(), result_types: &[], operands: &[], successors: &[] };
+        let adopted = self.append_op(block, new);
+        self.give_regions(adopted, &[], view.region_count());
+        if view.regions().any(|region| !region.is_empty()) {
+            transplant_regions(source, op, self, adopted, &mut Vec::new());
         }
-        transplant_regions(source, op, self, adopted, &mut Vec::new());
     }
 }
 

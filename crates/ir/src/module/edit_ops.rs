@@ -1,6 +1,6 @@
-//! Making, changing, moving and erasing ops.
+//! Changing, moving and erasing ops.
 
-use super::body::{ERASED, NONE, OpRecord, Target, linked, push};
+use super::body::{ERASED, NONE, OpRecord, Target, linked};
 use super::id::Key;
 use super::{BlockId, Mapping, Module, OpId, OpState, ValueId};
 use crate::{Attribute, Dictionary, Location, Name, Type};
@@ -56,104 +56,6 @@ impl Module {
         }
     }
 
-    /// Makes an op. It is not verified.
-    ///
-    /// # Panics
-    /// If an operand, successor or region is from the other side of an op that is isolated from above.
-    #[track_caller]
-    #[inline]
-    pub fn create_op(&mut self, point: InsertionPoint, state: &OpState) -> OpId {
-        let (block, next) = self.resolve(point);
-        let op = self.create_unlinked(block.0.body, state);
-        self.body_mut(op.0).link_op(op.0.slot, block.0.slot, next);
-        op
-    }
-
-    #[track_caller]
-    pub(super) fn create_unlinked(&mut self, arena: u32, state: &OpState) -> OpId {
-        for &operand in &state.operands {
-            assert_same_arena(self.value(operand).id().0, arena);
-        }
-        for &successor in &state.successors {
-            assert_same_arena(self.block(successor).id().0, arena);
-        }
-        let name = state.name();
-        let defaults = name.property_defaults(&self.cx);
-        let body = &mut self.bodies[arena as usize];
-        let record = OpRecord {
-            name,
-            location: state.location,
-            block: NONE,
-            previous: NONE,
-            next: NONE,
-            order: 0,
-            first_use: body.uses.len() as u32,
-            successor_count: state.successors.len() as u32,
-            operand_count: state.operands.len() as u32,
-            first_result: body.values.len() as u32,
-            result_count: state.result_types.len() as u32,
-            first_property: body.properties.len() as u32,
-            region_list: NONE,
-            attributes: if state.discardable.is_empty() {
-                Dictionary::EMPTY
-            } else {
-                Dictionary::new(&state.discardable)
-            },
-        };
-        let slot = push(&mut body.ops, record);
-        state.successors.iter().for_each(|successor| body.add_use(Target::Block, slot, successor.0.slot));
-        state.operands.iter().for_each(|operand| body.add_use(Target::Value, slot, operand.0.slot));
-        for (index, &ty) in (0..).zip(&state.result_types) {
-            body.add_value(ty, slot, index);
-        }
-        body.properties.extend_from_slice(&state.properties);
-        let mut declared_regions = state.variadic_regions;
-        if let Some(spec) = name.spec() {
-            let stored = &mut body.properties[record.first_property as usize..];
-            for (index, &default) in defaults.iter().enumerate() {
-                if default.is_some() && stored[index].is_none() && !spec.properties[index].is_optional {
-                    stored[index] = default;
-                }
-            }
-            declared_regions += spec.regions.iter().filter(|region| !region.is_variadic).count();
-        }
-        let id = OpId(body.key(slot));
-        if declared_regions > 0 || !state.regions.is_empty() {
-            self.adopt_regions(id, state, declared_regions);
-        }
-        id
-    }
-
-    #[track_caller]
-    fn adopt_regions(&mut self, op: OpId, state: &OpState, declared: usize) {
-        let is_isolated = state.name().flags().is_isolated;
-        let count = if state.regions.is_empty() { declared } else { state.regions.len() };
-        let body = self.body_mut(op.0);
-        body.ops[op.0.slot as usize].region_list = push(&mut body.region_lists, count as u32);
-        for index in 0..count {
-            let slot = match state.regions.get(index) {
-                Some(&given) => {
-                    let region = self.region(given);
-                    assert_same_arena(given.0, op.0.body);
-                    assert!(region.parent().is_none(), "the region belongs to another op");
-                    assert!(region.is_isolated() == is_isolated, "the region was made for another kind of op");
-                    given.0.slot
-                }
-                None => self.body_mut(op.0).add_region(is_isolated),
-            };
-            let body = self.body_mut(op.0);
-            body.region_lists.push(slot);
-            let record = &mut body.regions[slot as usize];
-            (record.op, record.index) = (op.0.slot, index as u32);
-        }
-    }
-
-    /// Drops the regions that [`create_op`](Self::create_op) supplied, for a reader whose input gave none.
-    #[doc(hidden)]
-    pub fn forget_regions(&mut self, op: OpId) {
-        self.record_mut(op).region_list = NONE;
-    }
-
     /// Erases an op and everything inside it.
     ///
     /// # Panics
@@ -178,7 +80,7 @@ impl Module {
             body.unlink_uses_of(op);
             let record = body.ops[op as usize];
             body.ops[op as usize].block = ERASED;
-            (0..record.result_count)
+            (0..record.shell.0.result_count)
                 .for_each(|index| body.values[(record.first_result + index) as usize].owner = ERASED);
             for index in 0..body.regions_of(op).len() {
                 let region = body.regions_of(op)[index] as usize;
@@ -225,7 +127,7 @@ impl Module {
             }
             return id;
         }
-        let moved = if op.name().flags().is_isolated {
+        let moved = if op.flags().is_isolated {
             let moved = self.create_op(point, &OpState::from_op(op));
             for index in 0..self.op(id).region_count().min(self.op(moved).region_count()) {
                 self.move_blocks(self.op(id).region(index).id(), self.op(moved).region(index).id());
@@ -246,7 +148,7 @@ impl Module {
     }
 
     #[track_caller]
-    fn record_mut(&mut self, id: OpId) -> &mut OpRecord {
+    pub(super) fn record_mut(&mut self, id: OpId) -> &mut OpRecord {
         let slot = self.op(id).slot();
         &mut self.body_mut(id.0).ops[slot]
     }
@@ -260,10 +162,10 @@ impl Module {
     /// Sets or removes the property with this name, or else a discardable attribute.
     #[track_caller]
     pub fn set_attribute(&mut self, op: OpId, name: impl Into<Name>, value: Option<Attribute>) {
-        let (name, record) = (name.into(), self.record_mut(op));
-        match record.name.property_names().iter().position(|&declared| declared == name) {
+        let (name, view) = (name.into(), self.op(op));
+        match view.name().property_names().iter().position(|&declared| declared == name) {
             Some(slot) => self.set_property(op, slot, value),
-            None => record.attributes = record.attributes.with(name, value),
+            None => self.set_discardable_attributes(op, view.discardable_attributes().with(name, value)),
         }
     }
 
@@ -271,14 +173,15 @@ impl Module {
     #[doc(hidden)]
     #[track_caller]
     pub fn set_property(&mut self, op: OpId, slot: usize, value: Option<Attribute>) {
-        let record = *self.record_mut(op);
-        self.body_mut(op.0).properties[record.first_property as usize..][..record.name.property_count()][slot] = value;
+        let record = self.record_mut(op);
+        record.shell = record.shell.with_property(slot, value);
     }
 
     /// Replaces all discardable attributes.
     #[track_caller]
     pub fn set_discardable_attributes(&mut self, op: OpId, attributes: Dictionary) {
-        self.record_mut(op).attributes = attributes;
+        let record = self.record_mut(op);
+        record.shell = record.shell.with_attributes(attributes);
     }
 
     /// Makes one operand another value.
@@ -286,7 +189,7 @@ impl Module {
     pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
         self.op(op).operand(index);
         assert_same_arena(self.value(value).id().0, op.0.body);
-        let slot = self.op(op).record().first_operand() + index as u32;
+        let slot = self.op(op).record().first_operand + index as u32;
         self.body_mut(op.0).retarget(Target::Value, slot, value.0.slot);
     }
 
@@ -295,7 +198,7 @@ impl Module {
     pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
         self.op(op).successor(index);
         assert_same_arena(self.block(block).id().0, op.0.body);
-        let slot = self.op(op).record().first_use + index as u32;
+        let slot = self.op(op).record().successor_uses().start + index as u32;
         self.body_mut(op.0).retarget(Target::Block, slot, block.0.slot);
     }
 
@@ -307,17 +210,17 @@ impl Module {
         }
         let old = *self.record_mut(op);
         let body = self.body_mut(op.0);
-        (0..old.operand_count).for_each(|index| body.unlink_use(Target::Value, old.first_operand() + index));
+        (0..old.operand_count).for_each(|index| body.unlink_use(Target::Value, old.first_operand + index));
         if values.len() <= old.operand_count as usize {
-            (old.first_operand()..)
+            (old.first_operand..)
                 .zip(values)
                 .for_each(|(slot, value)| body.link_use(Target::Value, slot, value.0.slot));
         } else {
-            body.ops[op.0.slot as usize].first_use = body.uses.len() as u32;
-            for slot in old.first_use..old.first_operand() {
+            for slot in old.successor_uses() {
                 body.unlink_use(Target::Block, slot);
                 body.add_use(Target::Block, op.0.slot, body.uses[slot as usize].target);
             }
+            body.ops[op.0.slot as usize].first_operand = body.uses.len() as u32;
             values.iter().for_each(|value| body.add_use(Target::Value, op.0.slot, value.0.slot));
         }
         body.ops[op.0.slot as usize].operand_count = values.len() as u32;

@@ -4,19 +4,23 @@ mod block;
 mod body;
 mod checkout;
 mod clone;
+mod create_ops;
 mod edit_blocks;
 mod edit_ops;
 mod id;
 mod op;
+mod shell;
 mod state;
 mod value;
 mod walk;
 
 pub use block::{Block, Region};
 pub use clone::Mapping;
+pub use create_ops::NewOp;
 pub use edit_ops::InsertionPoint;
 pub use id::{BlockId, OpId, RegionId, ValueId};
 pub use op::{Op, OpView};
+pub use shell::Shell;
 pub use state::{Build, Builder, Edit, OpState};
 pub use value::{Use, Value, Values};
 pub use walk::Walk;
@@ -49,22 +53,22 @@ impl Module {
 
     /// A module whose root is a bare op of any kind, with its regions empty.
     pub fn with_root(cx: &Context, name: OpName, location: Location) -> Self {
-        Self::with_root_state(cx, &OpState::new(name, location))
+        let state = OpState::new(name, location);
+        let mut module = Self::without_root(cx);
+        module.root = module.create_unlinked(0, &state);
+        module
     }
 
-    fn with_root_state(cx: &Context, state: &OpState) -> Self {
+    fn without_root(cx: &Context) -> Self {
         let body = Body::new(0, None);
-        let root = OpId(body.key(NONE));
-        let mut module = Self {
+        Self {
             cx: cx.clone(),
+            root: OpId(body.key(NONE)),
             bodies: vec![body],
             vacant_bodies: Vec::new(),
             homes: Vec::new(),
-            root,
             external_resources: Vec::new(),
-        };
-        module.root = module.create_unlinked(0, state);
-        module
+        }
     }
 
     /// The context that the module was made in.
@@ -197,7 +201,22 @@ fn stale(id: &dyn std::fmt::Debug) -> ! {
 #[derive(Clone, Copy)]
 pub struct Arena<'a>(&'a Body);
 
-impl Arena<'_> {
+impl<'a> Arena<'a> {
+    /// The shell of every op, erased or not, in no particular order.
+    pub fn shells(self) -> impl Iterator<Item = Shell> + 'a {
+        self.0.ops.iter().map(|record| record.shell)
+    }
+
+    /// The type of every value, erased or not, in no particular order.
+    pub fn types(self) -> impl Iterator<Item = crate::Type> + 'a {
+        self.0.values.iter().map(|record| record.ty)
+    }
+
+    /// Whether it holds an isolated region with a block.
+    pub fn has_inner_arenas(self) -> bool {
+        self.0.regions.iter().any(|region| region.inner != NONE)
+    }
+
     #[inline]
     pub fn index(self) -> usize {
         self.0.index as usize

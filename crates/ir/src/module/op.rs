@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::body::{Body, OpRecord, linked};
 use super::value::Source;
-use super::{Block, Module, OpId, Region, Value, Values};
-use crate::{Attribute, Context, Diagnostic, Dictionary, Location, NamedAttribute, OpName};
+use super::{Block, Module, OpId, Region, Shell, Value, Values};
+use crate::{Attribute, Context, Diagnostic, Dictionary, Location, NamedAttribute, OpFlags, OpName};
 
 /// A view of an operation.
 #[derive(Clone, Copy)]
@@ -41,7 +41,19 @@ impl<'a> Op<'a> {
     /// Its kind.
     #[inline]
     pub fn name(self) -> OpName {
-        self.record().name
+        self.shell().0.name
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn shell(self) -> Shell {
+        self.record().shell
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn flags(self) -> &'static OpFlags {
+        &self.shell().0.flags
     }
 
     /// Where it came from.
@@ -66,7 +78,7 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn operands(self) -> Values<'a> {
         let record = self.record();
-        Values::new(self.module, self.body, Source::Operands(record.first_operand()), record.operand_count)
+        Values::new(self.module, self.body, Source::Operands(record.first_operand), record.operand_count)
     }
 
     /// One operand. Panics if there is no such operand.
@@ -80,7 +92,7 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn results(self) -> Values<'a> {
         let record = self.record();
-        Values::new(self.module, self.body, Source::Results(record.first_result), record.result_count)
+        Values::new(self.module, self.body, Source::Results(record.first_result), record.shell.0.result_count)
     }
 
     /// One result. Panics if there is no such result.
@@ -125,19 +137,16 @@ impl<'a> Op<'a> {
     /// The blocks that it may branch to.
     #[inline]
     pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone + use<'a> {
-        let record = self.record();
-        let uses = &self.body.uses[record.first_use as usize..record.first_operand() as usize];
+        let slots = self.record().successor_uses();
+        let uses = &self.body.uses[slots.start as usize..slots.end as usize];
         uses.iter().map(move |edge| Block { module: self.module, body: self.body, slot: edge.target })
     }
 
     /// One successor. Panics if there is no such successor.
     #[track_caller]
     pub fn successor(self, index: usize) -> Block<'a> {
-        let record = self.record();
-        if index >= record.successor_count as usize {
-            self.out_of_range("successor", index);
-        }
-        Block { module: self.module, body: self.body, slot: self.body.uses[record.first_use as usize + index].target }
+        let Some(slot) = self.record().successor_uses().nth(index) else { self.out_of_range("successor", index) };
+        Block { module: self.module, body: self.body, slot: self.body.uses[slot as usize].target }
     }
 
     /// How many regions it holds.
@@ -173,14 +182,13 @@ impl<'a> Op<'a> {
     #[doc(hidden)]
     #[inline]
     pub fn properties(self) -> &'a [Option<Attribute>] {
-        let record = self.record();
-        &self.body.properties[record.first_property as usize..][..record.name.property_count()]
+        self.shell().0.properties
     }
 
     /// The attributes that its `.td` does not declare.
     #[inline]
     pub fn discardable_attributes(self) -> Dictionary {
-        self.record().attributes
+        self.shell().0.attributes
     }
 
     /// The property or discardable attribute with this name.
@@ -247,7 +255,7 @@ impl<'a> Op<'a> {
     /// Whether its `.td` says that it ends a block.
     #[inline]
     pub fn is_terminator(self) -> bool {
-        self.name().flags().is_terminator
+        self.flags().is_terminator
     }
 
     /// Whether any result is used.

@@ -116,7 +116,7 @@ impl<'a> Use<'a> {
     #[inline]
     pub fn index(self) -> usize {
         let user = self.user().record();
-        self.slot.checked_sub(user.first_operand()).unwrap_or_else(|| self.slot - user.first_use) as usize
+        self.slot.checked_sub(user.first_operand).unwrap_or_else(|| self.slot - user.successor_uses().start) as usize
     }
 }
 

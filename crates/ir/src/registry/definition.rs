@@ -1,11 +1,12 @@
 //! The definition of a dialect's type or attribute, and checked construction from it.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use mlirs_spec::{DefSpec, ParamKind};
 
 use super::{Dialect, Hooks};
 use crate::attributes::{ATTRIBUTES, AttrEntry};
 use crate::types::{TYPES, TypeEntry};
-use crate::uniquer::hash_of;
 use crate::{
     AttrKind, Attribute, Child, Context, Diagnostic, Instance, MutablePart, Name, Param, Result, Type, TypeKind,
 };
@@ -21,6 +22,7 @@ struct DefinitionData {
     spec: &'static DefSpec,
     is_type: bool,
     type_parameter: Option<usize>,
+    is_plain: AtomicBool,
     hooks: Hooks,
 }
 
@@ -29,7 +31,8 @@ impl Definition {
         let is_typed = spec.implements.iter().any(|name| name == "TypedAttr");
         let type_parameter =
             spec.parameters.iter().position(|param| param.is_self_type || (is_typed && param.name == "type"));
-        Self(Box::leak(Box::new(DefinitionData { dialect, spec, is_type, type_parameter, hooks: Hooks::default() })))
+        let (is_plain, hooks) = (AtomicBool::new(!spec.is_mutable && !spec.has_mnemonic_alias), Hooks::default());
+        Self(Box::leak(Box::new(DefinitionData { dialect, spec, is_type, type_parameter, is_plain, hooks })))
     }
 
     /// The full name, such as `async.value`.
@@ -70,6 +73,16 @@ impl Definition {
         &self.0.hooks
     }
 
+    /// Says that the instances made from now on may be printed through an alias.
+    #[doc(hidden)]
+    pub fn allow_aliases(self) {
+        self.0.is_plain.store(false, Relaxed);
+    }
+
+    pub(crate) fn is_plain(self) -> bool {
+        self.0.is_plain.load(Relaxed)
+    }
+
     pub(crate) fn type_parameter(self) -> Option<usize> {
         self.0.type_parameter
     }
@@ -79,7 +92,7 @@ impl Definition {
         let instance = self.instance(parameters);
         let kind = TypeKind::Dialect(instance);
         let check = |handle| self.check(cx, Child::Type(Type(handle)), parameters);
-        let key = TYPES.intern_checked(hash_of(&kind), |entry| entry.is(&kind), || TypeEntry::new(kind), check)?;
+        let key = TYPES.intern_checked(&kind, || TypeEntry::new(kind), check)?;
         if !self.0.spec.is_mutable {
             return Ok(Type(key));
         }
@@ -96,7 +109,7 @@ impl Definition {
         let instance = self.instance(parameters);
         let kind = AttrKind::Dialect(instance);
         let check = |handle| self.check(cx, Child::Attribute(Attribute(handle)), parameters);
-        let key = ATTRIBUTES.intern_checked(hash_of(&kind), |entry| entry.is(&kind), || AttrEntry::new(kind), check)?;
+        let key = ATTRIBUTES.intern_checked(&kind, || AttrEntry::new(kind), check)?;
         if !self.0.spec.is_mutable {
             return Ok(Attribute(key));
         }

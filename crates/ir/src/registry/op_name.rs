@@ -43,6 +43,7 @@ struct OpData {
     property_names: Box<[Name]>,
     sorted_properties: OnceLock<Box<[usize]>>,
     defaults: OnceLock<Box<[Option<Attribute>]>>,
+    required_defaults: OnceLock<Box<[(usize, Attribute)]>>,
     plan: OnceLock<Box<Plan>>,
     operands: Grouping,
     results: Grouping,
@@ -183,6 +184,11 @@ impl OpName {
         &self.0.hooks
     }
 
+    /// Whether an op of this kind has been verified.
+    pub(crate) fn has_plan(self) -> bool {
+        self.0.plan.get().is_some()
+    }
+
     /// What the verifier checks of a registered op.
     #[inline]
     pub(crate) fn plan(self) -> Option<&'static Plan> {
@@ -225,6 +231,16 @@ impl OpName {
                 .iter()
                 .map(|property| property.default.as_ref().or(property.initial.as_ref()).and_then(default))
                 .collect()
+        })
+    }
+
+    /// The slots that are never empty, each with its default.
+    #[inline]
+    pub(crate) fn required_defaults(self, cx: &Context) -> &'static [(usize, Attribute)] {
+        self.0.required_defaults.get_or_init(|| {
+            let is_required = |&(slot, _): &(usize, _)| self.spec().is_some_and(|it| !it.properties[slot].is_optional);
+            let defaults = self.property_defaults(cx).iter().enumerate();
+            defaults.filter_map(|(slot, &default)| Some((slot, default?))).filter(is_required).collect()
         })
     }
 
@@ -284,6 +300,7 @@ impl OpData {
             property_names: Box::default(),
             sorted_properties: OnceLock::new(),
             defaults: OnceLock::new(),
+            required_defaults: OnceLock::new(),
             plan: OnceLock::new(),
             operands: Grouping::AllSingle,
             results: Grouping::AllSingle,

@@ -15,8 +15,8 @@ pub use shaped::{DYNAMIC, element_count};
 pub use shaped_wrappers::{MemRefType, RankedTensorType, VectorType};
 pub use wrappers::{ComplexType, FunctionType, IntegerType, OpaqueType, TupleType};
 
-use crate::uniquer::{Extent, Table, Uniquer, hash_of, persist};
-use crate::{Attribute, Child, Instance, Name};
+use crate::uniquer::{FirstParent, Key, Table, Uniquer, hash_of, persist};
+use crate::{Attribute, Child, Extent, Instance, MAX_INLINE_TUPLE, Name};
 
 /// Reads from the kind that a wrapper is known to have.
 macro_rules! field {
@@ -82,13 +82,15 @@ pub enum TypeKind<'a> {
 pub(crate) struct TypeEntry {
     kind: TypeKind<'static>,
     extent: Extent,
+    first_parent: FirstParent,
 }
 
 const INTEGER_PRESETS: [u32; 5] = [1, 8, 16, 32, 64];
 const FIRST_FLOAT: usize = INTEGER_PRESETS.len() + 2;
 
 static PRESET: [TypeEntry; FIRST_FLOAT + FloatFormat::ALL.len()] = {
-    let mut entries = [const { TypeEntry { kind: TypeKind::None, extent: Extent::LEAF } }; _];
+    let mut entries =
+        [const { TypeEntry { kind: TypeKind::None, extent: Extent::LEAF, first_parent: FirstParent::none() } }; _];
     let mut index = 0;
     while index < INTEGER_PRESETS.len() {
         entries[index].kind = TypeKind::Integer { width: INTEGER_PRESETS[index], signedness: Signedness::Signless };
@@ -157,6 +159,10 @@ impl Type {
         TYPES.get(self.0).extent
     }
 
+    pub(crate) fn first_parent(self) -> &'static FirstParent {
+        &TYPES.get(self.0).first_parent
+    }
+
     /// Uniques a kind that is known to be valid and canonical.
     pub(crate) fn intern(kind: TypeKind<'_>) -> Self {
         match kind {
@@ -170,18 +176,37 @@ impl Type {
             TypeKind::Float(format) => return Self::float(format),
             _ => {}
         }
-        Self(TYPES.intern(hash_of(&kind), |entry| entry.is(&kind), || TYPES.push(TypeEntry::new(kind))))
+        Self(TYPES.intern(&kind, || TypeEntry::new(kind)))
+    }
+}
+
+impl Key<TypeEntry> for TypeKind<'_> {
+    #[inline]
+    fn hash(&self) -> u64 {
+        hash_of(self)
+    }
+
+    #[inline]
+    fn matches(&self, entry: &TypeEntry) -> bool {
+        entry.kind == *self
+    }
+
+    fn newest_child(&self) -> Option<&'static FirstParent> {
+        match *self {
+            Self::Dialect(instance) => instance.newest_child(),
+            _ => Child::newest(|visit| self.for_each_child(visit)),
+        }
     }
 }
 
 impl TypeEntry {
-    pub(crate) fn is(&self, kind: &TypeKind<'_>) -> bool {
-        self.kind == *kind
-    }
-
     pub(crate) fn new(kind: TypeKind<'_>) -> Self {
         use TypeKind::*;
-        let mut extent = Extent::LEAF;
+        let mut extent = Extent::leaf(match kind {
+            Tuple(elements) => elements.len() <= MAX_INLINE_TUPLE,
+            Dialect(instance) => instance.definition.is_plain(),
+            _ => true,
+        });
         kind.for_each_child(&mut |child| extent.enclose(child.extent()));
         let kind = match kind {
             Integer { width, signedness } => Integer { width, signedness },
@@ -203,7 +228,7 @@ impl TypeEntry {
             Opaque { dialect, data } => Opaque { dialect, data },
             Dialect(instance) => Dialect(instance.persist()),
         };
-        Self { kind, extent }
+        Self { kind, extent, first_parent: FirstParent::none() }
     }
 }
 

@@ -59,8 +59,10 @@ pub(crate) struct Plan {
     pub(super) traits: Box<[Trait]>,
     pub(super) region_traits: Box<[Trait]>,
     pub(super) inferred: Inferred,
-    /// Whether an op's types and properties decide all of these checks.
+    /// Whether an op's [signature](super::memo::Signature) decides all of these checks.
     pub(super) reads_only_signature: bool,
+    /// Whether they ask where the op stands, or about its successors.
+    pub(super) reads_place: bool,
 }
 
 impl Plan {
@@ -109,14 +111,12 @@ impl Plan {
                 .chain(properties.iter().map(|&(_, check)| check));
         let flags = name.flags();
         let reads_only_signature = spec.regions.is_empty()
-            && !(flags.is_symbol
-                || flags.is_symbol_table
-                || flags.is_function
-                || flags.is_branch
-                || flags.is_region_branch)
+            && !(flags.is_symbol || flags.is_symbol_table || flags.is_function || flags.is_region_branch)
             && values_and_properties.all(Check::is_pure)
             && predicates.iter().all(OpCheck::reads_only_signature)
-            && traits.iter().flatten().all(Trait::reads_only_types);
+            && traits.iter().flatten().all(|item| item.reads_only_types() || item.reads_only_place())
+            && (spec.successors.iter()).all(|successor| check(successor.constraint).is_trivial());
+        let reads_place = !spec.successors.is_empty() || traits.iter().flatten().any(Trait::reads_only_place);
         let [structural_traits, traits, region_traits] = traits.map(Vec::into_boxed_slice);
         Self {
             spec,
@@ -132,6 +132,7 @@ impl Plan {
             region_traits,
             inferred: Inferred::new(spec),
             reads_only_signature,
+            reads_place,
         }
     }
 }

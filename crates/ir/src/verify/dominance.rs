@@ -41,7 +41,7 @@ fn verify_region<'a>(
                     return Err(report(user, index, operand));
                 }
             }
-            if user.has_regions() && !user.name().flags().is_isolated {
+            if user.has_regions() && !user.flags().is_isolated {
                 nested.extend([user]);
             }
         }
@@ -54,7 +54,7 @@ fn report<'a>(user: Op<'a>, index: usize, operand: Value<'a>) -> Diagnostic {
     let error = user.location().error(format!("operand #{index} does not dominate this use"));
     let (Some(home), Some(here)) = (operand.block(), user.block()) else {
         // A reader leaves a placeholder for a value that is on the other side of an isolated op.
-        let isolated = user.ancestors().find(|op| op.name().flags().is_isolated);
+        let isolated = user.ancestors().find(|op| op.flags().is_isolated);
         let position = isolated.and_then(|op| op.location().position());
         return user
             .error("using value defined outside the region")

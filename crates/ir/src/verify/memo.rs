@@ -1,66 +1,68 @@
-//! Remembering which signatures have passed. For most ops, all that the `.td` demands depends on the op's kind, types
-//! and properties alone, and a module repeats a few of those over and over.
+//! Remembering which signatures have passed. For most ops, all that the `.td` demands depends on the op's shell and
+//! types alone, and a module repeats a few of those over and over.
 
-use std::cell::Cell;
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::declared_plan::Plan;
 use crate::Op;
+use crate::uniquer::hasher;
 
-const MAX_HANDLES: usize = 10;
-const SLOTS: usize = 2048;
+const SLOT_BITS: u32 = 14;
 
-/// An op's kind, types and properties, exactly.
+static PASSED: [AtomicU64; 1 << SLOT_BITS] = [const { AtomicU64::new(0) }; _];
+
+/// Which checks another op with the same signature is sure to pass.
 #[derive(Clone, Copy)]
-pub(super) struct Signature {
-    plan: usize,
-    /// The counts of operands and results, and a bit for each property that is set.
-    shape: u64,
-    handles: [u32; MAX_HANDLES],
+pub(super) enum Passed {
+    Everything = 1,
+    AllButHook = 2,
 }
 
-thread_local! {
-    static PASSED: [Cell<Signature>; SLOTS] = const { [const { Cell::new(Signature { plan: 0, shape: 0, handles: [0; MAX_HANDLES] }) }; SLOTS] };
+/// For when there is a new check.
+pub(crate) fn forget_signatures() {
+    PASSED.iter().for_each(|slot| slot.store(0, Relaxed));
 }
+
+/// A randomly keyed hash of an op's shell and types; for a terminator, also of its place and its successors' types.
+/// An invalid op is taken for a valid one with a chance of about 2^-48.
+#[derive(Clone, Copy)]
+pub(super) struct Signature(u64);
 
 impl Signature {
-    /// With its slot in the table. `None` if the op's checks read more than this, or if it does not fit.
+    /// Of an op with no region.
     #[inline]
-    pub fn of(op: Op<'_>, plan: &Plan) -> Option<(Self, usize)> {
-        let (operands, results, properties) = (op.operands(), op.results(), op.properties());
-        if !plan.reads_only_signature || op.has_regions() || op.successors().len() > 0 || properties.len() > 48 {
-            return None;
-        }
-        let (plan, shape) = (std::ptr::from_ref(plan).addr(), (operands.len() | results.len() << 8) as u64);
-        let (mut signature, mut count, mut hash) = (Self { plan, shape, handles: [0; MAX_HANDLES] }, 0, plan as u64);
-        let mut add = |handle: usize| {
-            *signature.handles.get_mut(count)? = handle as u32;
-            (count, hash) = (count + 1, (hash ^ handle as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-            Some(())
-        };
-        for value in operands {
-            add(value.ty().index())?;
-        }
-        for value in results {
-            add(value.ty().index())?;
-        }
-        for (slot, property) in properties.iter().enumerate() {
-            if let Some(property) = property {
-                add(property.index())?;
-                signature.shape |= 1 << (16 + slot);
+    pub fn of(op: Op<'_>, includes_place: bool) -> Self {
+        let (mut hasher, operands) = (hasher(), op.operands());
+        hasher.write_u64(op.shell().address());
+        hasher.write_u32(operands.len() as u32);
+        operands.types().for_each(|ty| ty.hash(&mut hasher));
+        op.results().types().for_each(|ty| ty.hash(&mut hasher));
+        if includes_place {
+            let region = op.parent_region();
+            (op.next().is_none(), region.and_then(|region| region.parent()).map(Op::name)).hash(&mut hasher);
+            for successor in op.successors() {
+                (successor.arguments().len() as u32, successor.region() == region).hash(&mut hasher);
+                successor.arguments().types().for_each(|ty| ty.hash(&mut hasher));
             }
         }
-        Some((signature, (hash >> 40) as usize % SLOTS))
+        Self(hasher.finish() & !3)
     }
 
     #[inline]
-    pub fn has_passed(&self, slot: usize) -> bool {
-        let known = PASSED.with(|passed| passed[slot].get());
-        // Folding the differences together spares a call of `memcmp`.
-        let differences = known.handles.iter().zip(&self.handles).fold(0, |differences, (a, b)| differences | (a ^ b));
-        differences == 0 && (known.plan, known.shape) == (self.plan, self.shape)
+    fn slot(self) -> &'static AtomicU64 {
+        &PASSED[(self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as usize]
     }
 
-    pub fn remember(self, slot: usize) {
-        PASSED.with(|passed| passed[slot].set(self));
+    #[inline]
+    pub fn recall(self) -> Option<Passed> {
+        match self.slot().load(Relaxed) ^ self.0 {
+            1 => Some(Passed::Everything),
+            2 => Some(Passed::AllButHook),
+            _ => None,
+        }
+    }
+
+    pub fn remember(self, passed: Passed) {
+        self.slot().store(self.0 | passed as u64, Relaxed);
     }
 }

@@ -10,9 +10,13 @@ mod traits;
 mod traits_types;
 
 pub(crate) use declared_plan::Plan;
+pub(crate) use memo::forget_signatures;
 pub use traits::is_trait_understood;
 
-use crate::interfaces::{AttributeVerifier, DiscardableVerifier, OpVerifier, RegionVerifier, TypeVerifier};
+use self::memo::Passed;
+use crate::interfaces::{
+    AttributeVerifier, DiscardableVerifier, OpVerifier, ReadsOnlySignature, RegionVerifier, TypeVerifier,
+};
 use crate::{
     AttributeSite, Block, CastOpInterface, Child, Context, Definition, Diagnostic, Module, NamedAttribute, Op, Region,
     Result, Type, parallel, quoted_types,
@@ -60,23 +64,33 @@ impl<'a> Verifier<'a> {
         dominance::verify(op)
     }
 
-    #[inline]
+    #[inline(always)]
     fn verify_op(&mut self, op: Op<'a>) -> Result {
-        for &attribute in op.discardable_attributes().entries() {
-            verify_discardable(op, AttributeSite::Op, attribute)?;
+        if !op.discardable_attributes().is_empty() {
+            let entries = op.discardable_attributes().entries();
+            entries.iter().try_for_each(|&attribute| verify_discardable(op, AttributeSite::Op, attribute))?;
         }
         let Some(plan) = op.name().plan() else {
             self.verify_regions(op)?;
             return verify_unregistered(op);
         };
-        let flags = op.name().flags();
-        if flags.uses_symbols {
+        if op.flags().uses_symbols {
             self.symbol_users.push(op);
         }
-        let signature = memo::Signature::of(op, plan);
-        if signature.as_ref().is_some_and(|(signature, slot)| signature.has_passed(*slot)) {
-            return verify_by_hook(op);
+        if !plan.reads_only_signature || op.has_regions() {
+            return self.verify_in_full(op, plan);
         }
+        let signature = memo::Signature::of(op, plan.reads_place);
+        match signature.recall() {
+            Some(Passed::Everything) => Ok(()),
+            Some(Passed::AllButHook) => verify_by_hook(op),
+            None => self.verify_in_full(op, plan).map(|()| signature.remember(what_is_settled(op))),
+        }
+    }
+
+    #[inline(never)]
+    fn verify_in_full(&mut self, op: Op<'a>, plan: &Plan) -> Result {
+        let flags = op.flags();
         verify_registered(op, plan)?;
         let outer_users = self.symbol_users.len();
         if op.has_regions() {
@@ -90,9 +104,6 @@ impl<'a> Verifier<'a> {
             }
         }
         traits::verify_after_regions(op, plan)?;
-        if let Some((signature, slot)) = signature {
-            signature.remember(slot);
-        }
         if flags.is_region_branch {
             control_flow::verify_region_branch(op)?;
         }
@@ -117,7 +128,7 @@ impl<'a> Verifier<'a> {
                 if child.successors().len() > 0 && child.next().is_some() {
                     verify_block_start(op, block)?;
                 }
-                if child.has_regions() && child.name().flags().is_isolated {
+                if child.has_regions() && child.flags().is_isolated {
                     isolated.push(child);
                 } else if let Err(error) = self.verify_op(child) {
                     return verify_block_start(op, block).and(Err(error));
@@ -144,7 +155,7 @@ impl<'a> Verifier<'a> {
 fn verify_registered(op: Op<'_>, plan: &Plan) -> Result {
     declared::verify_op(op, plan)?;
     traits::verify_op(op, plan)?;
-    let flags = op.name().flags();
+    let flags = op.flags();
     if flags.is_symbol {
         symbols::verify_symbol(op)?;
     }
@@ -162,10 +173,16 @@ fn verify_registered(op: Op<'_>, plan: &Plan) -> Result {
 
 #[inline]
 fn verify_by_hook(op: Op<'_>) -> Result {
-    op.name()
-        .hooks()
-        .get::<OpVerifier>()
-        .map_or(Ok(()), |hook| hook.0(op).map_err(|error| error.at(op.location().position())))
+    let hook = op.name().hooks().get::<OpVerifier>();
+    hook.map_or(Ok(()), |hook| hook.0(op).map_err(|error| error.at(op.location().position())))
+}
+
+fn what_is_settled(op: Op<'_>) -> Passed {
+    let hooks = op.name().hooks();
+    match hooks.get::<OpVerifier>().is_none() || hooks.get::<ReadsOnlySignature>().is_some_and(|hook| hook.0(op)) {
+        true => Passed::Everything,
+        false => Passed::AllButHook,
+    }
 }
 
 fn verify_cast(op: Op<'_>) -> Result {
@@ -210,7 +227,7 @@ fn verify_unregistered(op: Op<'_>) -> Result {
 
 fn verify_region_shape(op: Op<'_>, region: Region<'_>) -> Result {
     let Some(entry) = region.entry_block() else { return Ok(()) };
-    if op.name().flags().has_graph_regions && entry.next().is_some() && op.name().implements("HasOnlyGraphRegion") {
+    if op.flags().has_graph_regions && entry.next().is_some() && op.name().implements("HasOnlyGraphRegion") {
         return Err(op.error(format!("expects graph region #{} to have 0 or 1 blocks", region.index())));
     }
     match entry.uses().next() {
@@ -220,9 +237,7 @@ fn verify_region_shape(op: Op<'_>, region: Region<'_>) -> Result {
 }
 
 fn may_lack_terminator(parent: Op<'_>, block: Block<'_>) -> bool {
-    block.is_entry()
-        && block.next().is_none()
-        && (!parent.name().is_registered() || parent.name().flags().needs_no_terminator)
+    block.is_entry() && block.next().is_none() && (!parent.name().is_registered() || parent.flags().needs_no_terminator)
 }
 
 fn verify_block_start(parent: Op<'_>, block: Block<'_>) -> Result {

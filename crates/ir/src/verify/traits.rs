@@ -87,6 +87,10 @@ impl Trait {
         matches!(self.kind, Kind::Types(_))
     }
 
+    pub(super) fn reads_only_place(&self) -> bool {
+        matches!(self.kind, Kind::IsTerminator | Kind::HasParent)
+    }
+
     pub(super) fn needs_regions(&self) -> bool {
         matches!(self.kind, Kind::ImplicitTerminator | Kind::AtMostOneChildOf)
     }
@@ -165,7 +169,7 @@ fn verify_single_block(op: Op<'_>, region: Region<'_>) -> Result {
         Some(block) if block.next().is_some() => {
             Err(op.error(format_args!("expects region #{} to have 0 or 1 blocks", region.index())))
         }
-        Some(block) if block.is_empty() && !op.name().flags().needs_no_terminator => {
+        Some(block) if block.is_empty() && !op.flags().needs_no_terminator => {
             Err(op.error("expects a non-empty block"))
         }
         _ => Ok(()),

@@ -18,7 +18,7 @@ pub struct TypeConverter {
 pub(super) const FUNCTION_TYPE: &str = "function_type";
 
 pub(super) fn signature(op: Op<'_>) -> Option<Type> {
-    op.name().flags().is_function.then(|| op.attribute(FUNCTION_TYPE).and_then(Attribute::as_type))?
+    op.flags().is_function.then(|| op.attribute(FUNCTION_TYPE).and_then(Attribute::as_type))?
 }
 
 impl TypeConverter {

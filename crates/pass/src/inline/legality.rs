@@ -45,7 +45,7 @@ impl Summary {
             let is_plain = || !op.has_regions() && !op.is_terminator() && is_pure(op);
             is_inlinable = is_inlinable
                 && inliner_of(op).map_or_else(is_plain, |inliner| inliner.can_inline_op(op))
-                && !op.name().flags().is_symbol
+                && !op.flags().is_symbol
                 && !is_recursion(op);
             if op.has_regions() {
                 is_inlinable &= op.interface::<dyn CallableOpInterface>().is_none();

@@ -61,7 +61,7 @@ impl Inline {
         let mut batches = vec![Vec::new(); self.pipelines.len()];
         // A callable inside another is left to that one.
         let outermost = nodes.map(|node| &graph.nodes()[node]).filter(|node| node.parent.is_none());
-        for op in outermost.filter_map(|node| module.get_op(node.op)).filter(|op| op.name().flags().is_isolated) {
+        for op in outermost.filter_map(|node| module.get_op(node.op)).filter(|op| op.flags().is_isolated) {
             let suits = |pipeline: &PassManager| pipeline.anchor().is_none_or(|anchor| anchor == op.name().as_str());
             self.pipelines.iter().position(suits).into_iter().for_each(|index| batches[index].push(op.id()));
         }

@@ -93,7 +93,7 @@ impl PassManager {
     fn suits(&self, op: Op<'_>) -> bool {
         let name = op.name().as_str();
         let allows = |step: &Step| !matches!(step, Step::Pass(pass) if pass.info.anchor().is_some_and(|it| it != name));
-        self.anchor().map_or_else(|| op.name().flags().is_isolated && self.steps.iter().all(allows), |it| it == name)
+        self.anchor().map_or_else(|| op.flags().is_isolated && self.steps.iter().all(allows), |it| it == name)
     }
 }
 
@@ -203,7 +203,7 @@ impl Run<'_> {
     fn nested(&mut self, manager: &PassManager, module: &mut Module, parent: OpId) -> Result<Unverified> {
         let ops: Vec<Op<'_>> =
             module.op(parent).regions().flat_map(Region::ops).filter(|&op| manager.suits(op)).collect();
-        if let Some(op) = ops.iter().find(|op| !op.name().flags().is_isolated) {
+        if let Some(op) = ops.iter().find(|op| !op.flags().is_isolated) {
             return Err(op.error(match op.name().is_registered() {
                 true => "trying to schedule a pass on an operation not marked as 'IsolatedFromAbove'",
                 false => "trying to schedule a pass on an unregistered operation",

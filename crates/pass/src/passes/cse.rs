@@ -103,7 +103,7 @@ impl Cse<'_> {
                 let outer = std::mem::take(&mut self.known);
                 self.visit_regions(id);
                 self.known = outer;
-            } else if op.has_regions() && !op.name().flags().is_isolated {
+            } else if op.has_regions() && !op.flags().is_isolated {
                 self.visit_regions(id);
             }
             self.visit_op(id, &mut writes, is_graph);

@@ -65,7 +65,7 @@ pub(super) fn erase(rewriter: &mut Rewriter<'_>, scope: RegionId) -> bool {
     let ops: Vec<Op<'_>> = walk::local_ops(region).collect();
     let Liveness { ops: live_ops, arguments: live_arguments, .. } = Liveness::of(&ops);
     let dead_ops: Vec<OpId> = ops.iter().filter(|op| !live_ops.contains(op.slot())).map(|op| op.id()).collect();
-    let nested = ops.iter().filter(|op| op.has_regions() && !op.name().flags().is_isolated).flat_map(|op| op.regions());
+    let nested = ops.iter().filter(|op| op.has_regions() && !op.flags().is_isolated).flat_map(|op| op.regions());
     let blocks = std::iter::once(region).chain(nested).flat_map(|region: Region<'_>| region.blocks().skip(1));
     let kept_of = |block: Block<'_>| block.arguments().map(|it| live_arguments.contains(it.slot())).collect::<Vec<_>>();
     let has_dead_argument = |block: &Block<'_>| block.arguments().any(|it| !live_arguments.contains(it.slot()));

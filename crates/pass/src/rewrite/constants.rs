@@ -14,7 +14,7 @@ pub(crate) struct ConstantPool {
 
 /// The block where the constants of `block` belong. They stay inside `scope`, and inside ops that may be isolated.
 fn home(mut block: Block<'_>, scope: OpId) -> BlockId {
-    let is_open = |op: &Op<'_>| op.name().is_registered() && !op.name().flags().is_isolated && op.id() != scope;
+    let is_open = |op: &Op<'_>| op.name().is_registered() && !op.flags().is_isolated && op.id() != scope;
     while let Some(outer) = block.parent().filter(is_open).and_then(Op::block) {
         block = outer;
     }

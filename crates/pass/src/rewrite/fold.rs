@@ -127,8 +127,8 @@ fn by_traits(op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Folded> {
         1 if traits.is_involution => same_kind()?.operands().first()?.into(),
         1 if traits.is_idempotent => same_kind().and(operands.first())?.into(),
         2 if traits.is_idempotent && op.operand(0) == op.operand(1) => op.operand(0).into(),
-        _ if op.name().flags().is_cast && operands.types().eq(op.results().types()) => Folded::results(operands),
-        _ if op.name().flags().is_constant => declared_constant(op)?.into(),
+        _ if op.flags().is_cast && operands.types().eq(op.results().types()) => Folded::results(operands),
+        _ if op.flags().is_constant => declared_constant(op)?.into(),
         _ if traits.is_conversion_cast => crate::builtin::fold_cast(op)?,
         _ => return None,
     };
@@ -147,7 +147,7 @@ fn declared_constant(op: Op<'_>) -> Option<Attribute> {
 /// The value of a `ConstantLike` op.
 #[inline]
 pub fn op_constant(op: Op<'_>) -> Option<Attribute> {
-    if !op.name().flags().is_constant || op.results().len() != 1 || !op.operands().is_empty() {
+    if !op.flags().is_constant || op.results().len() != 1 || !op.operands().is_empty() {
         return None;
     }
     match declared(op.name()).folder {
@@ -241,7 +241,7 @@ impl Rewriter<'_> {
     /// Folds an op once. Returns its replacements, which are none if it was updated in place; it is not erased.
     pub(crate) fn fold_once(&mut self, id: OpId) -> Option<SmallVec<[ValueId; 2]>> {
         let op = self.op(id);
-        if op.name().flags().is_constant {
+        if op.flags().is_constant {
             return None;
         }
         let (dialect, location) = (op.name().dialect()?, op.location());

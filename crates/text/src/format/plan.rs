@@ -10,7 +10,7 @@ use super::Gathered;
 use super::limits::Limit;
 use super::property::Property;
 use super::spacing::Spacing;
-use crate::hooks::{OpDirectiveHook, OpSyntaxHook, find_directive};
+use crate::hooks::{OpDirectiveHook, OpSyntaxHook, RepeatableSyntax, find_directive};
 use crate::{OpParser, OpPrinter};
 
 pub(crate) struct OpPlan {
@@ -18,6 +18,8 @@ pub(crate) struct OpPlan {
     pub default_dialect: &'static str,
     /// The default dialect under which the op's name is written without its prefix.
     pub droppable_prefix: &'static str,
+    /// Whether an op's text and its shell and types decide each other, if it has no region.
+    pub is_repeatable: bool,
     form: Form,
 }
 
@@ -41,6 +43,7 @@ pub(super) struct Format {
     pub has_all_result_types: bool,
     pub has_all_regions: bool,
     pub has_prop_dict: bool,
+    pub has_directives: bool,
     /// For each property, whether the format says it elsewhere than in a dictionary.
     pub is_spelled: Vec<bool>,
     pub limits: Vec<Limit>,
@@ -127,7 +130,14 @@ impl OpPlan {
             (None, None) => Form::GenericOnly,
         };
         let droppable_prefix = if name.short_name().contains('.') { "" } else { name.namespace() };
-        Self { name, default_dialect: name.spec().map_or("", |spec| &spec.default_dialect), droppable_prefix, form }
+        let is_vouched_for = name.dialect().is_some_and(|dialect| dialect.hooks().get::<RepeatableSyntax>().is_some());
+        let is_repeatable = match &form {
+            Form::Format(format) => is_vouched_for || !format.has_directives,
+            Form::Hook(_) => is_vouched_for,
+            Form::GenericOnly | Form::Missing(_) => true,
+        };
+        let default_dialect = name.spec().map_or("", |spec| &spec.default_dialect);
+        Self { name, default_dialect, droppable_prefix, is_repeatable, form }
     }
 
     pub fn missing(&self) -> Option<&str> {
@@ -197,6 +207,7 @@ impl Compiler<'_> {
             has_all_result_types: false,
             has_all_regions: false,
             has_prop_dict: false,
+            has_directives: false,
             is_spelled: vec![false; spec.properties.len()],
             limits: Vec::new(),
             implicit_terminator: terminator
@@ -362,7 +373,9 @@ impl Compiler<'_> {
                     }
                     CustomArgument::Code(code) => Ok(Action::Code(code)),
                 });
-                Action::Custom(hook, arguments.collect::<Result<_, _>>()?)
+                let arguments = arguments.collect::<Result<_, _>>()?;
+                self.format.has_directives = true;
+                Action::Custom(hook, arguments)
             }
         })
     }

@@ -1,53 +1,39 @@
 //! Running the printer without its output, to find what needs an alias.
 
-use mlirs_ir::{Op, OpId, Region, parallel};
+use mlirs_ir::{Op, Region};
 
 use super::OpPrinter;
 use crate::builtin::{AliasCollector, Aliases, PrintState};
 use crate::{PrintOptions, Printer};
 
-fn collecting<'p>(options: &'p PrintOptions, collector: &'p mut AliasCollector) -> OpPrinter<'p> {
-    OpPrinter::new(Printer::new(options, PrintState::collecting(collector)), Vec::new())
-}
-
 pub(super) fn find_aliases(root: Op<'_>, options: &PrintOptions) -> Aliases {
     let mut collector = AliasCollector::new();
-    let mut p = collecting(options, &mut collector);
-    p.skipped = ops_with_nothing_new(root, options);
-    p.statement(root);
+    OpPrinter::new(Printer::new(options, PrintState::collecting(&mut collector)), Vec::new()).statement(root);
     collector.finish()
 }
 
-/// Aliases are numbered in order, which takes one thread. But each thread can find, among ops that it takes in order,
-/// those that add nothing to its earlier ones, and these are nearly all. With locations, none is.
-fn ops_with_nothing_new(root: Op<'_>, options: &PrintOptions) -> Vec<OpId> {
-    let threads = parallel::thread_count(root.context(), root.module().op_capacity());
-    if threads == 1 || options.has_locations || root.name() != mlirs_ir::builtin::module_name() {
-        return Vec::new();
-    }
-    let ops: Vec<Op<'_>> = root.regions().flat_map(Region::ops).collect();
-    let old = parallel::map(threads, ops, AliasCollector::new, |collector, op| {
-        let before = collector.progress();
-        collecting(options, collector).statement(op);
-        (collector.progress() == before).then(|| op.id())
-    });
-    old.into_iter().rev().flatten().collect()
+/// Whether a region is known, without a walk, to have nothing new.
+fn is_region_settled(region: Region<'_>, collector: &mut AliasCollector) -> bool {
+    let Some(arena) = region.entry_block().map(|entry| entry.arena()) else { return true };
+    region.is_isolated()
+        && arena.shells().all(|shell| collector.is_shell_settled(shell))
+        && arena.types().all(|ty| collector.is_type_settled(ty))
+        && !arena.has_inner_arenas()
 }
 
 impl OpPrinter<'_> {
     /// Shows the alias collector what the op would print. Most ops have nothing new, and are skipped.
+    #[inline]
     pub(super) fn dry_run(&mut self, op: Op<'_>) {
-        if self.skipped.pop_if(|skipped| *skipped == op.id()).is_some() {
-            return;
-        }
-        if self.options.has_locations {
+        let has_locations = self.options.has_locations;
+        if has_locations {
             self.trailing_location(op.location(), true);
         }
-        let state = &mut self.printer.state;
-        let is_settled = !op.has_regions()
-            && op.results().types().chain(op.operands().types()).all(|ty| state.is_type_settled(ty))
-            && op.properties().iter().flatten().all(|&property| state.is_attribute_settled(property))
-            && state.is_attribute_settled(op.discardable_attributes().into());
+        let Some(collector) = self.printer.state.collector() else { return };
+        let is_settled = collector.is_shell_settled(op.shell())
+            && op.results().types().all(|ty| collector.is_type_settled(ty))
+            && op.operands().types().all(|ty| collector.is_type_settled(ty))
+            && (!op.has_regions() || !has_locations && op.regions().all(|it| is_region_settled(it, collector)));
         if !is_settled {
             self.without_results(op);
             self.out.clear();

@@ -8,9 +8,11 @@ mod parse_ahead;
 mod parse_generic;
 mod parse_parts;
 mod parse_region;
+mod parse_stencils;
 mod print;
 mod print_module;
 mod print_parts;
+mod print_stencils;
 mod scope;
 
 pub use function::Signature;

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::parse_ahead::Ahead;
 use super::parse_region::BlockNames;
+use super::parse_stencils::{Lesson, Stencils};
 use super::scope::Scope;
 use crate::builtin::TrailingLocation;
 use crate::format::{Gathered, OpPlan};
@@ -120,6 +121,7 @@ pub struct OpParser<'s> {
     pub(super) generic_names: HashMap<&'s [u8], OpName>,
     pub(super) ahead: Ahead<'s>,
     pub(super) default_dialect: &'static str,
+    pub(super) stencils: Box<Stencils<'s>>,
     custom_names: HashMap<&'s [u8], &'static OpPlan>,
     keeps_locations: bool,
     pub(super) deferred_locations: Vec<(Located, Mark)>,
@@ -173,6 +175,7 @@ impl<'s> OpParser<'s> {
             generic_names: HashMap::new(),
             ahead: Ahead::default(),
             default_dialect: "builtin",
+            stencils: Box::default(),
             custom_names: HashMap::new(),
             keeps_locations: options.keeps_locations,
             deferred_locations: Vec::new(),
@@ -312,7 +315,22 @@ impl<'s> OpParser<'s> {
 
     #[inline]
     pub(super) fn unnamed_operation(&mut self) -> Result<OpId> {
-        let (mark, location) = (self.mark(), self.current_location());
+        let location = self.current_location();
+        let op = match self.through_stencil(location) {
+            Ok(op) => op,
+            Err(lesson) => self.operation_in_full(location, lesson)?,
+        };
+        if self.is_at("loc")
+            && let Some(location) = self.trailing_location()?
+        {
+            self.locate_as(Located::Op(op), location);
+        }
+        Ok(op)
+    }
+
+    #[inline(never)]
+    fn operation_in_full(&mut self, location: Location, lesson: Option<Lesson>) -> Result<OpId> {
+        let mark = self.mark();
         let (name, plan) = match self.lexer.kind {
             Kind::Word => self.custom_name().map(|plan| (plan.name, Some(plan)))?,
             Kind::String => (self.generic_name()?, None),
@@ -337,10 +355,8 @@ impl<'s> OpParser<'s> {
             self.module.forget_regions(op);
         }
         self.spare.push(scratch);
-        if self.is_at("loc")
-            && let Some(location) = self.trailing_location()?
-        {
-            self.locate_as(Located::Op(op), location);
+        if let Some(lesson) = lesson.filter(|_| plan.is_none_or(|plan| plan.is_repeatable)) {
+            self.learn(lesson, op);
         }
         Ok(op)
     }

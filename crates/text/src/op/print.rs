@@ -3,12 +3,13 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use mlirs_ir::{Block, Op, OpId, Region, Value, Values};
+use mlirs_ir::{Block, Op, Region, Value, Values};
 use smallvec::SmallVec;
 
 use super::RegionStyle;
 use super::numbering::{Label, Numbering};
 use super::print_module::Sink;
+use super::print_stencils::{Named, Stencils};
 use crate::Printer;
 use crate::format::OpPlan;
 
@@ -19,8 +20,7 @@ pub struct OpPrinter<'p> {
     pub(super) numberings: Vec<Arc<Numbering>>,
     pub(super) default_dialect: &'static str,
     pub(super) sink: Option<Sink<'p>>,
-    /// On a dry run: the ops directly in the root that are known to have nothing new, last first.
-    pub(super) skipped: Vec<OpId>,
+    pub(super) stencils: Stencils,
 }
 
 impl<'p> Deref for OpPrinter<'p> {
@@ -49,7 +49,7 @@ impl<'p> OpPrinter<'p> {
     crate::printer::list_method!();
 
     pub(super) fn new(printer: Printer<'p>, numberings: Vec<Arc<Numbering>>) -> Self {
-        Self { printer, numberings, default_dialect: "builtin", sink: None, skipped: Vec::new() }
+        Self { printer, numberings, default_dialect: "builtin", sink: None, stencils: Stencils::default() }
     }
 
     /// Writes an op on a line of its own, with no newline.
@@ -61,7 +61,11 @@ impl<'p> OpPrinter<'p> {
         if !op.results().is_empty() {
             self.result_names(op.results());
         }
-        self.without_results(op);
+        if op.has_regions() {
+            self.without_results(op)
+        } else {
+            self.through_stencil(op)
+        }
         if self.options.has_locations {
             self.trailing_location(op.location(), true);
         }
@@ -69,8 +73,10 @@ impl<'p> OpPrinter<'p> {
 
     #[inline]
     fn indentation(&mut self) {
-        let length = self.out.len() + self.indent;
-        self.out.resize(length, b' ');
+        let (length, out) = (self.out.len() + self.indent, &mut self.printer.out);
+        // Writing a fixed number of bytes and dropping the rest spares a call of `memset`.
+        out.extend_from_slice(&[b' '; 32]);
+        if length <= out.len() { out.truncate(length) } else { out.resize(length, b' ') }
     }
 
     #[inline]
@@ -89,7 +95,7 @@ impl<'p> OpPrinter<'p> {
     #[inline]
     fn result_names(&mut self, results: Values<'_>) {
         let Some(first) = results.first().filter(|_| results.len() == 1) else { return self.result_groups(results) };
-        self.operand(first);
+        self.value_name(first, true);
         self.text(" = ");
     }
 
@@ -140,9 +146,19 @@ impl<'p> OpPrinter<'p> {
 
     /// Writes `^label`.
     pub fn successor(&mut self, block: Block<'_>) {
-        match (self.block_label(block).1, self.numberings.iter().rfind(|numbering| numbering.covers(block.arena()))) {
-            (Label::Number(number), _) => self.printer.numbered("^bb", number),
-            (Label::Text(index), Some(numbering)) => {
+        let start = self.out.len();
+        self.block_name(block);
+        self.stencils.note(Named::Block(block.id()), start..self.printer.out.len());
+    }
+
+    #[inline]
+    pub(super) fn block_name(&mut self, block: Block<'_>) {
+        let Some(numbering) = self.numberings.iter().rfind(|numbering| numbering.covers(block.arena())) else {
+            return self.text("^INVALIDBLOCK");
+        };
+        match numbering.block(block).1 {
+            Label::Number(number) => self.printer.numbered("^bb", number),
+            Label::Text(index) => {
                 self.printer.text("^");
                 self.printer.out.extend_from_slice(numbering.text(index));
             }
@@ -241,7 +257,7 @@ impl<'p> OpPrinter<'p> {
             return block.arguments().for_each(|argument| self.typed_argument(argument));
         }
         self.indentation();
-        self.successor(block);
+        self.block_name(block);
         if !block.arguments().is_empty() {
             self.text("(");
             self.separated(block.arguments(), Self::typed_argument);
@@ -258,23 +274,23 @@ impl<'p> OpPrinter<'p> {
                 self.text(" preds: ");
             }
         }
-        self.separated(predecessors, Self::successor);
+        self.separated(predecessors, Self::block_name);
         self.text("\n");
     }
 }
 
 impl Printer<'_> {
-    #[inline]
+    #[inline(always)]
     fn numbered(&mut self, prefix: &str, number: u32) {
         self.text(prefix);
-        // Copying a fixed number of bytes and dropping the rest spares a call of `memcpy`.
-        let (mut digits, length, start) = ([0; 10], number.checked_ilog10().unwrap_or(0) as usize + 1, self.out.len());
-        let mut rest = number;
-        for digit in digits[..length].iter_mut().rev() {
-            (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
+        if number >= 10_000 {
+            return self.integer(number.into());
         }
-        self.out.extend_from_slice(&digits);
-        self.out.truncate(start + length);
+        // All four digits are worked out and written, less the leading zeros, with no branch on their count.
+        let digits = (number / 1000) | (number / 100 % 10) << 8 | (number / 10 % 10) << 16 | (number % 10) << 24;
+        let (zeros, start) = ((digits | 1 << 24).trailing_zeros() / 8, self.out.len());
+        self.out.extend_from_slice(&((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes());
+        self.out.truncate(start + 4 - zeros as usize);
     }
 }
 

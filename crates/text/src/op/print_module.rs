@@ -65,7 +65,7 @@ pub fn print_op(op: Op<'_>, options: &PrintOptions) -> String {
 
 /// A printer that has names for all that `op` can see: numbering starts at the nearest isolated op.
 fn printer_around<'p>(op: Op<'_>, options: &'p PrintOptions, aliases: &'p Aliases) -> OpPrinter<'p> {
-    let is_closed = |op: &Op<'_>| op.name().flags().is_isolated && op.operands().is_empty() && op.results().is_empty();
+    let is_closed = |op: &Op<'_>| op.flags().is_isolated && op.operands().is_empty() && op.results().is_empty();
     let mut around: Vec<Op<'_>> = std::iter::once(op).chain(op.ancestors()).collect();
     around.truncate(around.iter().position(is_closed).map_or(around.len(), |index| index + 1));
     let top = around.pop().unwrap_or(op);

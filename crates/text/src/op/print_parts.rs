@@ -3,6 +3,7 @@
 use mlirs_ir::{Dictionary, Name, NamedAttribute, Op, Type, Value};
 
 use super::OpPrinter;
+use super::print_stencils::Named;
 
 /// What of a region is written. By default, everything but the label of a first block that needs none.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +53,9 @@ impl OpPrinter<'_> {
         {
             self.enter(region);
         }
+        let start = self.out.len();
         self.value_name(value, true);
+        self.stencils.note(Named::Value(value.id()), start..self.printer.out.len());
     }
 
     /// Writes names with commas between them.

@@ -86,7 +86,7 @@ fn constant(rewriter: &mut Rewriter<'_>, ty: Type, value: Attribute) -> ValueId 
 /// The first block of the region whose stack frame holds what `call` allocates.
 fn frame_entry(call: Op<'_>) -> Option<BlockId> {
     let has_frame = |op: Op<'_>| {
-        !op.name().is_registered() || op.name().flags().is_isolated || op.name().implements("AutomaticAllocationScope")
+        !op.name().is_registered() || op.flags().is_isolated || op.name().implements("AutomaticAllocationScope")
     };
     let outermost = std::iter::once(call).chain(call.ancestors()).find(|op| op.parent().is_none_or(has_frame))?;
     Some(outermost.parent_region()?.entry_block()?.id())

@@ -60,7 +60,7 @@ fn verify_debug_location(call: Op<'_>, callee: Op<'_>) -> Result {
     let is_lost = call.location() == Location::UNKNOWN
         && callee.regions().any(|body| !body.is_empty())
         && has_subprogram(callee.location())
-        && call.ancestors().find(|op| op.name().flags().is_function).is_some_and(|op| has_subprogram(op.location()));
+        && call.ancestors().find(|op| op.flags().is_function).is_some_and(|op| has_subprogram(op.location()));
     let message = "inlinable function call in a function with a DISubprogram location must have a debug location";
     require_at(call, !is_lost, message)
 }

@@ -26,7 +26,7 @@ fn require_at(op: Op<'_>, holds: bool, message: &str) -> Result {
 }
 
 fn verify_module_level(op: Op<'_>) -> Result {
-    let is_module = |parent: Op<'_>| parent.is_symbol_table() && parent.name().flags().is_isolated;
+    let is_module = |parent: Op<'_>| parent.is_symbol_table() && parent.flags().is_isolated;
     require(op, op.parent().is_none_or(is_module), "must appear at the module level")
 }
 

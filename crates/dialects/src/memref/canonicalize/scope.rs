@@ -63,7 +63,7 @@ fn hoist_allocations(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = Some(rewriter.op(id)).filter(|&op| is_last(op))?;
     op.ancestors().find(|&ancestor| is_scope(ancestor))?;
     let between = || op.ancestors().take_while(|&ancestor| !is_scope(ancestor));
-    between().all(|op| is_last(op) && !op.name().flags().is_isolated).then_some(())?;
+    between().all(|op| is_last(op) && !op.flags().is_isolated).then_some(())?;
     let outermost = between().last()?;
     let is_movable = |alloca: &AllocaOp<'_>| {
         alloca

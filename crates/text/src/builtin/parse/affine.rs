@@ -168,7 +168,7 @@ impl<'s> Parser<'s> {
 
     /// Each operator of a chain is a level of the expression, though the text is flat.
     fn shallow(&self, expression: AffineExpr) -> Result<AffineExpr> {
-        if expression.extent().depth() > MAX_NESTING {
+        if expression.depth() > MAX_NESTING {
             return Err(self.missing(format!("affine expression is deeper than the limit of {MAX_NESTING} levels")));
         }
         Ok(expression)

@@ -31,6 +31,8 @@ pub(crate) struct ParseState<'s> {
     /// The deepest nesting that the aliases in the current definition reach.
     alias_depth: u32,
     pub expansion: u64,
+    /// How often syntax has gone back, and so may have looked far ahead.
+    pub rewinds: usize,
     is_defining_alias: bool,
     recent_dictionaries: Vec<attributes::RecentDictionary>,
     types_by_text: HashMap<&'s [u8], Type>,
@@ -73,11 +75,19 @@ impl Parser<'_> {
         std::mem::take(&mut self.state.external_resources)
     }
 
+    /// As [`expand`](Self::expand), but past the limit it counts nothing.
+    #[inline]
+    pub(crate) fn try_expand(&mut self, bytes: u64) -> bool {
+        let fits =
+            self.state.expansion + bytes <= MAX_EXPANSION_BYTES + MAX_EXPANSION_FACTOR * self.lexer.text.len() as u64;
+        self.state.expansion += if fits { bytes } else { 0 };
+        fits
+    }
+
     /// Counts work or memory that is not bounded by the length of the text that asks for it.
     #[inline]
     pub(crate) fn expand(&mut self, bytes: u64) -> Result {
-        self.state.expansion += bytes;
-        if self.state.expansion <= MAX_EXPANSION_BYTES + MAX_EXPANSION_FACTOR * self.lexer.text.len() as u64 {
+        if self.try_expand(bytes) {
             return Ok(());
         }
         Err(self.missing(format!(

@@ -3,15 +3,12 @@
 use std::borrow::Cow;
 
 use hashbrown::HashMap;
-use mlirs_ir::{AttrKind, Attribute, Child, Definition, TypeKind};
+use mlirs_ir::{AttrKind, Attribute, Child, Definition, MAX_INLINE_TUPLE, TypeKind};
 
 use super::Mode;
 use super::attributes::TypeSuffix;
 use crate::Printer;
 use crate::hooks::AliasHook;
-
-/// A tuple of more elements than this has an alias.
-const MAX_INLINE_TUPLE: usize = 16;
 
 /// The name, before any number, of the alias that `value` is printed through.
 pub(in crate::builtin) fn alias_name(value: Child) -> Option<Cow<'static, str>> {

@@ -6,9 +6,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
-use mlirs_ir::{AttrKind, Attribute, Child, Instance, Location, LocationKind, TypeKind};
+use hashbrown::{HashMap, HashSet};
+use mlirs_ir::{AttrKind, Attribute, Child, Instance, Location, LocationKind, Shell, Type, TypeKind};
 
 use super::aliases::{Alias, Aliases, alias_name, valid_name};
 use super::attributes::TypeSuffix;
@@ -39,7 +39,9 @@ struct Open {
 pub(crate) struct AliasCollector {
     /// By handle: whether a type, or an attribute, has nothing in it to collect. Most have not, and get no node.
     is_plain: [Vec<Option<bool>>; 2],
-    is_settled: Vec<bool>,
+    /// By handle, as far as is known. What is settled stays so.
+    is_settled: [Vec<bool>; 2],
+    settled_shells: HashSet<Shell>,
     nodes: Vec<Node>,
     positions: HashMap<Child, u32>,
     edges: Vec<u32>,
@@ -56,11 +58,6 @@ pub(crate) struct AliasCollector {
 impl AliasCollector {
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// Grows whenever the dry run shows something new.
-    pub fn progress(&self) -> usize {
-        self.nodes.len() + usize::from(self.depends_on_order)
     }
 
     /// Orders and names the aliases.
@@ -81,23 +78,36 @@ impl AliasCollector {
         Aliases { names: self.names, definitions, positions, depends_on_order: Some(self.depends_on_order) }
     }
 
-    /// As [`is_settled`](Self::is_settled), remembering a yes: what is settled stays so.
+    /// Whether nothing in this type is still to be collected, so that a dry run may skip it.
     #[inline]
-    pub(super) fn is_attribute_settled(&mut self, attribute: Attribute) -> bool {
-        self.is_settled.get(attribute.index()) == Some(&true) || self.settle(attribute)
+    pub fn is_type_settled(&mut self, ty: Type) -> bool {
+        self.is_settled[0].get(ty.index()) == Some(&true) || self.settle(Child::Type(ty), 0, ty.index())
     }
 
-    fn settle(&mut self, attribute: Attribute) -> bool {
-        let is_settled = self.is_settled(key(attribute));
-        if self.is_settled.len() <= attribute.index() {
-            self.is_settled.resize(2 * attribute.index(), false);
+    /// The same for an op's properties and attributes.
+    #[inline]
+    pub fn is_shell_settled(&mut self, shell: Shell) -> bool {
+        shell.is_plain() || self.settled_shells.contains(&shell) || self.settle_shell(shell)
+    }
+
+    fn settle_shell(&mut self, shell: Shell) -> bool {
+        let is_settled = |value: Attribute| {
+            self.is_settled[1].get(value.index()) == Some(&true) || self.settle(key(value), 1, value.index())
+        };
+        shell.values().all(is_settled) && self.settled_shells.insert(shell)
+    }
+
+    fn settle(&mut self, value: Child, table: usize, index: usize) -> bool {
+        let is_settled = self.is_settled(value);
+        if self.is_settled[table].len() <= index {
+            self.is_settled[table].resize(2 * index, false);
         }
-        self.is_settled[attribute.index()] = is_settled;
+        self.is_settled[table][index] = is_settled;
         is_settled
     }
 
     #[inline]
-    pub(super) fn is_settled(&mut self, value: Child) -> bool {
+    fn is_settled(&mut self, value: Child) -> bool {
         self.is_plain(value)
             || self.positions.get(&value).is_some_and(|&node| {
                 let node = &self.nodes[node as usize];
@@ -108,6 +118,7 @@ impl AliasCollector {
     #[inline]
     fn is_plain(&mut self, value: Child) -> bool {
         let (table, index) = match value {
+            _ if value.extent().is_plain() => return true,
             Child::Type(ty) => (0, ty.index()),
             Child::Attribute(attribute) => (1, attribute.index()),
             Child::Location(_) => return false,

@@ -15,7 +15,7 @@ pub(crate) use aliases::Aliases;
 pub(super) use aliases::alias_name;
 pub(crate) use collect::AliasCollector;
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{Attribute, Child, Resource, Type};
+use mlirs_ir::{Attribute, Child, Resource};
 
 use crate::Printer;
 
@@ -71,20 +71,8 @@ impl<'p> PrintState<'p> {
         matches!(self.mode, Mode::Collecting(_))
     }
 
-    /// While collecting: whether nothing in this type is still to be collected, so that a dry run may skip it.
     #[inline]
-    pub fn is_type_settled(&mut self, ty: Type) -> bool {
-        self.collector().is_none_or(|collector| collector.is_settled(Child::Type(ty)))
-    }
-
-    /// The same for an attribute.
-    #[inline]
-    pub fn is_attribute_settled(&mut self, attribute: Attribute) -> bool {
-        self.collector().is_none_or(|collector| collector.is_attribute_settled(attribute))
-    }
-
-    #[inline]
-    fn collector(&mut self) -> Option<&mut AliasCollector> {
+    pub fn collector(&mut self) -> Option<&mut AliasCollector> {
         match &mut self.mode {
             Mode::Collecting(collector) => Some(collector),
             Mode::Printing(_) => None,
@@ -122,7 +110,7 @@ impl Printer<'_> {
             return true;
         };
         if aliases.is_complete() {
-            return aliases.write(value, self.state.defined_aliases, &mut self.out);
+            return !value.extent().is_plain() && aliases.write(value, self.state.defined_aliases, &mut self.out);
         }
         let is_too_large = value.extent().size() > MAX_UNALIASED_PARTS;
         if is_too_large {

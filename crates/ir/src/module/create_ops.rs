@@ -1,0 +1,125 @@
+//! Making ops.
+
+use super::body::{NONE, OpRecord, Target, push};
+use super::edit_ops::assert_same_arena;
+use super::{BlockId, InsertionPoint, Module, OpId, OpState, RegionId, Shell, ValueId};
+use crate::{Location, Type};
+
+/// An op whose shell is known. It has as many result types and successors as the shell says.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct NewOp<'a> {
+    pub shell: Shell,
+    pub location: Location,
+    pub result_types: &'a [Type],
+    pub operands: &'a [ValueId],
+    pub successors: &'a [BlockId],
+}
+
+impl Module {
+    /// Makes an op. It is not verified.
+    ///
+    /// # Panics
+    /// If an operand, successor or region is from the other side of an op that is isolated from above.
+    #[track_caller]
+    pub fn create_op(&mut self, point: InsertionPoint, state: &OpState) -> OpId {
+        let (block, next) = self.resolve(point);
+        let op = self.create_unlinked(block.0.body, state);
+        self.body_mut(op.0).link_op(op.0.slot, block.0.slot, next);
+        op
+    }
+
+    /// Makes an op with no region at the end of a block.
+    #[doc(hidden)]
+    #[track_caller]
+    #[inline]
+    pub fn append_op(&mut self, block: BlockId, new: NewOp<'_>) -> OpId {
+        self.block(block);
+        let op = self.add_record(block.0.body, new);
+        self.body_mut(op.0).link_op(op.0.slot, block.0.slot, NONE);
+        op
+    }
+
+    #[track_caller]
+    #[inline]
+    pub(super) fn create_unlinked(&mut self, arena: u32, state: &OpState) -> OpId {
+        let OpState { location, ref result_types, ref operands, ref successors, .. } = *state;
+        let shell = Shell::of(&self.cx, state);
+        let op = self.add_record(arena, NewOp { shell, location, result_types, operands, successors });
+        let declared = state.name().spec().map_or(&[][..], |spec| &spec.regions);
+        let empty_regions = state.variadic_regions + declared.iter().filter(|region| !region.is_variadic).count();
+        if empty_regions > 0 || !state.regions.is_empty() {
+            self.give_regions(op, &state.regions, empty_regions);
+        }
+        op
+    }
+
+    #[track_caller]
+    #[inline]
+    pub(super) fn add_record(&mut self, arena: u32, new: NewOp<'_>) -> OpId {
+        let NewOp { shell, location, result_types, operands, successors } = new;
+        assert!((result_types.len(), successors.len()) == (shell.0.result_count as _, shell.0.successor_count as _));
+        let body = &self.bodies[arena as usize];
+        for &operand in operands {
+            if (operand.0.body, operand.0.stamp) != (arena, body.stamp) || !body.values[operand.slot()].is_live() {
+                assert_same_arena(self.value(operand).id().0, arena);
+            }
+        }
+        for &successor in successors {
+            assert_same_arena(self.block(successor).id().0, arena);
+        }
+        let body = &mut self.bodies[arena as usize];
+        let record = OpRecord {
+            shell,
+            location,
+            block: NONE,
+            previous: NONE,
+            next: NONE,
+            order: 0,
+            first_operand: (body.uses.len() + successors.len()) as u32,
+            operand_count: operands.len() as u32,
+            first_result: body.values.len() as u32,
+            region_list: NONE,
+        };
+        let slot = push(&mut body.ops, record);
+        successors.iter().for_each(|successor| body.add_use(Target::Block, slot, successor.0.slot));
+        operands.iter().for_each(|operand| body.add_use(Target::Value, slot, operand.0.slot));
+        for (index, &ty) in (0..).zip(result_types) {
+            body.add_value(ty, slot, index);
+        }
+        OpId(body.key(slot))
+    }
+
+    /// Gives a new op the `given` regions, or if there is none, `empty_count` empty ones.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn give_regions(&mut self, op: OpId, given: &[RegionId], empty_count: usize) {
+        let is_isolated = self.op(op).flags().is_isolated;
+        let count = if given.is_empty() { empty_count } else { given.len() };
+        let body = self.body_mut(op.0);
+        body.ops[op.0.slot as usize].region_list =
+            if count > 0 { push(&mut body.region_lists, count as u32) } else { NONE };
+        for index in 0..count {
+            let slot = match given.get(index) {
+                Some(&given) => {
+                    let region = self.region(given);
+                    assert_same_arena(given.0, op.0.body);
+                    assert!(region.parent().is_none(), "the region belongs to another op");
+                    assert!(region.is_isolated() == is_isolated, "the region was made for another kind of op");
+                    given.0.slot
+                }
+                None => self.body_mut(op.0).add_region(is_isolated),
+            };
+            let body = self.body_mut(op.0);
+            body.region_lists.push(slot);
+            let record = &mut body.regions[slot as usize];
+            (record.op, record.index) = (op.0.slot, index as u32);
+        }
+    }
+
+    /// Drops the regions that [`create_op`](Self::create_op) supplied, for a reader whose input gave none.
+    #[doc(hidden)]
+    pub fn forget_regions(&mut self, op: OpId) {
+        self.record_mut(op).region_list = NONE;
+    }
+}

@@ -1,0 +1,152 @@
+//! What ops have in common. A module repeats a few thousand shells, so each is stored once, and readers, writers and
+//! the verifier remember their work on it.
+
+use std::hash::Hasher;
+
+use smallvec::SmallVec;
+
+use super::OpState;
+use crate::uniquer::{FirstParent, Key, Table, Uniquer, hasher, persist};
+use crate::{Attribute, Context, Dictionary, OpFlags, OpName};
+
+/// An op's kind, properties and attributes, and how many results and successors it has. It is uniqued.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Shell(pub(super) &'static Parts<'static>);
+
+#[derive(Clone, Copy)]
+pub(super) struct Parts<'a> {
+    pub name: OpName,
+    pub properties: &'a [Option<Attribute>],
+    pub attributes: Dictionary,
+    pub result_count: u32,
+    pub successor_count: u32,
+    /// The rest follows from those. This is a copy, which saves hot loops a load.
+    pub flags: OpFlags,
+    is_plain: bool,
+}
+
+static SHELLS: Uniquer<Parts<'static>> = Uniquer::new(Table::Shells, &[]);
+
+impl Parts<'_> {
+    fn values(&self) -> impl Iterator<Item = Attribute> {
+        self.properties.iter().flatten().copied().chain([self.attributes.into()])
+    }
+
+    pub fn intern(self) -> Shell {
+        let make = || Parts {
+            properties: persist(self.properties),
+            is_plain: self.values().all(|value| value.extent().is_plain()),
+            ..self
+        };
+        Shell(SHELLS.get(SHELLS.intern(&self, make)))
+    }
+}
+
+impl Key<Parts<'static>> for Parts<'_> {
+    #[inline]
+    fn hash(&self) -> u64 {
+        let mut hasher = hasher();
+        std::hash::Hash::hash(&self.name, &mut hasher);
+        hasher.write_u32(Attribute::from(self.attributes).0.get());
+        hasher.write_u32(self.result_count ^ self.successor_count << 16);
+        let bits = |value: Option<Attribute>| value.map_or(0, |value| u64::from(value.0.get()));
+        let (pairs, rest) = self.properties.as_chunks();
+        pairs.iter().for_each(|&[first, second]| hasher.write_u64(bits(first) << 32 | bits(second)));
+        rest.iter().for_each(|&last| hasher.write_u64(bits(last)));
+        hasher.finish()
+    }
+
+    #[inline]
+    fn matches(&self, entry: &Parts<'static>) -> bool {
+        (self.name, self.attributes, self.result_count, self.successor_count)
+            == (entry.name, entry.attributes, entry.result_count, entry.successor_count)
+            && self.properties == entry.properties
+    }
+
+    fn newest_child(&self) -> Option<&'static FirstParent> {
+        self.values().max_by_key(|value| value.index()).map(Attribute::first_parent)
+    }
+}
+
+impl Shell {
+    /// The shell of the op that `state` describes. Required properties that it lacks take their defaults.
+    #[inline]
+    pub fn of(cx: &Context, state: &OpState) -> Self {
+        let name = state.name();
+        let mut parts = Parts {
+            name,
+            properties: &state.properties,
+            attributes: if state.discardable.is_empty() {
+                Dictionary::EMPTY
+            } else {
+                Dictionary::new(&state.discardable)
+            },
+            result_count: state.result_types.len() as u32,
+            successor_count: state.successors.len() as u32,
+            flags: *name.flags(),
+            is_plain: false,
+        };
+        let (defaults, mut completed) = (name.required_defaults(cx), SmallVec::<[Option<Attribute>; 64]>::new());
+        if defaults.iter().any(|&(slot, _)| parts.properties[slot].is_none()) {
+            completed.extend_from_slice(parts.properties);
+            defaults.iter().for_each(|&(slot, default)| _ = completed[slot].get_or_insert(default));
+            parts.properties = &completed;
+        }
+        parts.intern()
+    }
+
+    #[inline]
+    pub fn name(self) -> OpName {
+        self.0.name
+    }
+
+    /// Whether all its properties and attributes are [plain](crate::Extent::is_plain).
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        self.0.is_plain
+    }
+
+    /// Its properties that are set, then its dictionary.
+    pub fn values(self) -> impl Iterator<Item = Attribute> {
+        self.0.values()
+    }
+
+    /// A number that no other shell has. It differs from run to run, so nothing may be ordered by it.
+    #[inline]
+    pub fn address(self) -> u64 {
+        std::ptr::from_ref(self.0).addr() as u64
+    }
+
+    pub(super) fn with_property(self, slot: usize, value: Option<Attribute>) -> Self {
+        let mut properties = SmallVec::<[Option<Attribute>; 64]>::from_slice(self.0.properties);
+        if std::mem::replace(&mut properties[slot], value) == value {
+            return self;
+        }
+        Parts { properties: &properties, ..*self.0 }.intern()
+    }
+
+    pub(super) fn with_attributes(self, attributes: Dictionary) -> Self {
+        if attributes == self.0.attributes { self } else { Parts { attributes, ..*self.0 }.intern() }
+    }
+
+    pub(super) fn with_successor_count(self, successor_count: u32) -> Self {
+        if successor_count == self.0.successor_count { self } else { Parts { successor_count, ..*self.0 }.intern() }
+    }
+}
+
+impl PartialEq for Shell {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Shell {}
+
+impl std::hash::Hash for Shell {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.address());
+    }
+}

@@ -1,0 +1,239 @@
+//! Reading an op by repeating what an earlier line gave, if the two differ only in the names of values and blocks.
+//!
+//! A line's outline is its text less those names, and then the next token, at which the parser has looked too. A stencil
+//! is learnt only from an op that ends with its line and that uses each name once, so the outline decides the op.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+use mlirs_ir::{BlockId, Location, NewOp, OpId, Shell, Type, ValueId};
+use smallvec::SmallVec;
+
+use super::OpParser;
+use crate::lexer::{Kind, Lexer};
+
+const MAX_LINE: usize = 256;
+const MAX_NEXT_TOKEN: usize = 48;
+const MAX_HOLES: usize = 16;
+/// Past this much text, the stencils start again.
+const MAX_TEXT_BYTES: usize = 1 << 20;
+
+/// An operand's hole, its `#number`, and its type. A successor has only a hole, and a result only a type.
+#[derive(Clone, Copy)]
+struct Part {
+    hole: u8,
+    number: u16,
+    ty: Type,
+}
+
+struct Stencil {
+    hash: u64,
+    shell: Shell,
+    default_dialect: &'static str,
+    /// What the text counts towards the limit on expansion.
+    expansion: u32,
+    /// Where its parts start in the lists of [`Stencils`].
+    outline: u32,
+    parts: u32,
+    outline_length: u16,
+    /// Of operands, successors and results.
+    counts: [u8; 3],
+}
+
+/// A line without its names.
+struct Outline<'s> {
+    bytes: [u8; MAX_LINE + MAX_NEXT_TOKEN + 16],
+    length: usize,
+    /// With their sigils.
+    names: [&'s [u8]; MAX_HOLES],
+    name_count: usize,
+}
+
+pub(super) struct Stencils<'s> {
+    table: HashTable<Stencil>,
+    hasher: DefaultHashBuilder,
+    outlines: Vec<u8>,
+    parts: Vec<Part>,
+    current: Outline<'s>,
+}
+
+/// A line that has no stencil yet.
+pub(super) struct Lesson {
+    hash: u64,
+    end: usize,
+    effects: usize,
+    expansion: u64,
+}
+
+impl Default for Stencils<'_> {
+    fn default() -> Self {
+        let current = Outline { bytes: [0; _], length: 0, names: [&[]; _], name_count: 0 };
+        Self { table: HashTable::new(), hasher: Default::default(), outlines: Vec::new(), parts: Vec::new(), current }
+    }
+}
+
+/// The lowest set bit is in the first byte of `word` that is `%`, `^` or a newline.
+#[inline]
+fn stops_in(word: u64) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    let equal_to = |byte: u8| {
+        let difference = word ^ (ONES * u64::from(byte));
+        difference.wrapping_sub(ONES) & !difference
+    };
+    (equal_to(b'%') | equal_to(b'^') | equal_to(b'\n')) & ONES << 7
+}
+
+impl<'s> Outline<'s> {
+    /// Takes in the line from the lexer's token on, less any location. Gives where that ends.
+    #[inline]
+    fn scan(&mut self, lexer: &Lexer<'s>) -> Option<usize> {
+        let (text, mut at, mut length, mut last_name_end) = (lexer.text, lexer.start, 0, 0);
+        self.name_count = 0;
+        loop {
+            let word = text.get(at..)?.first_chunk::<8>().filter(|_| length < MAX_LINE)?;
+            self.bytes[length..length + 8].copy_from_slice(word);
+            let stops = stops_in(u64::from_le_bytes(*word));
+            if stops == 0 {
+                (at, length) = (at + 8, length + 8);
+                continue;
+            }
+            let plain = stops.trailing_zeros() as usize / 8;
+            (at, length) = (at + plain, length + plain);
+            if text[at] == b'\n' {
+                break;
+            }
+            let (Kind::Percent, end) = lexer.suffixed(Kind::Percent, at) else { return None };
+            *self.names.get_mut(self.name_count)? = &text[at..end];
+            (at, length, self.name_count) = (end, length + 1, self.name_count + 1);
+            last_name_end = length;
+        }
+        let tail = &self.bytes[last_name_end..length];
+        let kept = match tail {
+            [.., b'{'] => return None,
+            [.., b')'] | [.., b')', b'\r'] => tail.windows(5).rposition(|word| word == b" loc("),
+            _ => None,
+        };
+        self.length = last_name_end + kept.unwrap_or(tail.len() - usize::from(tail.ends_with(b"\r")));
+        Some(at - (length - self.length))
+    }
+
+    #[inline]
+    fn add_next_token(&mut self, lexer: &Lexer<'s>) -> Option<&[u8]> {
+        let length = match lexer.kind {
+            Kind::Percent | Kind::Caret | Kind::String => 1,
+            Kind::Word | Kind::Punctuation if lexer.end - lexer.start <= MAX_NEXT_TOKEN => lexer.end - lexer.start,
+            _ => return None,
+        };
+        self.bytes[self.length] = b'\n';
+        let token = lexer.text[lexer.start..].first_chunk::<MAX_NEXT_TOKEN>()?;
+        self.bytes[self.length + 1..][..MAX_NEXT_TOKEN].copy_from_slice(token);
+        self.length += 1 + length;
+        Some(&self.bytes[..self.length])
+    }
+}
+
+impl<'s> OpParser<'s> {
+    /// Makes the op that starts here, if there is a stencil for it. If not, it reads nothing.
+    #[inline]
+    pub(super) fn through_stencil(&mut self, location: Location) -> Result<OpId, Option<Lesson>> {
+        let Stencils { table, hasher, outlines, parts, current } = &mut *self.stencils;
+        let end = current.scan(&self.parser.lexer).ok_or(None)?;
+        let mut after = self.parser.lexer.clone();
+        after.resume_on_line(end);
+        let outline = current.add_next_token(&after).ok_or(None)?;
+        let hash = hasher.hash_one(outline);
+        let is_match = |stencil: &Stencil| {
+            outlines[stencil.outline as usize..][..stencil.outline_length.into()] == *outline
+                && (std::ptr::eq(stencil.default_dialect, self.default_dialect)
+                    || stencil.default_dialect == self.default_dialect)
+        };
+        let Some(stencil) = table.find(hash, is_match) else {
+            let state = &self.parser.state;
+            return Err(Some(Lesson {
+                hash,
+                end,
+                effects: state.effect_count() + state.rewinds,
+                expansion: state.expansion,
+            }));
+        };
+
+        let [operand_count, successor_count, result_count] = stencil.counts.map(usize::from);
+        let (operand_parts, rest) = parts[stencil.parts as usize..].split_at(operand_count);
+        let mut operands = SmallVec::<[ValueId; MAX_HOLES]>::new();
+        for part in operand_parts {
+            let binding = self.scope.get(current.names[part.hole as usize]).ok_or(None)?;
+            if u32::from(part.number) >= binding.count || binding.first.arena_index() != self.block.arena_index() {
+                return Err(None);
+            }
+            let value = binding.first.later_result(part.number.into());
+            operands.push(Some(value).filter(|&value| self.module.value(value).ty() == part.ty).ok_or(None)?);
+        }
+        if stencil.expansion > 0 && !self.parser.try_expand(stencil.expansion.into()) {
+            return Err(None);
+        }
+        let mut successors = SmallVec::<[BlockId; 4]>::new();
+        for part in &rest[..successor_count] {
+            let (label, names) = (current.names[part.hole as usize], self.regions.last_mut().ok_or(None)?);
+            successors.push(names.mention(&mut self.module, label, self.parser.mark_of(label)).0);
+        }
+        let mut result_types = SmallVec::<[Type; 4]>::new();
+        rest[successor_count..][..result_count].iter().for_each(|part| result_types.push(part.ty));
+        self.parser.lexer = after;
+        let (shell, result_types, operands, successors) = (stencil.shell, &*result_types, &*operands, &*successors);
+        Ok(self.module.append_op(self.block, NewOp { shell, location, result_types, operands, successors }))
+    }
+
+    /// Makes a stencil of the op that has just been read, if its outline decides it.
+    pub(super) fn learn(&mut self, lesson: Lesson, op: OpId) -> Option<()> {
+        let (op, state) = (self.module.op(op), &self.parser.state);
+        let Stencils { table, outlines, parts, current, .. } = &mut *self.stencils;
+        let names = &current.names[..current.name_count];
+        if op.has_regions()
+            || op.flags().is_symbol
+            || self.parser.lexer.previous_end != lesson.end
+            || state.effect_count() + state.rewinds != lesson.effects
+            || op.operands().len() + op.successors().len() != names.len()
+        {
+            return None;
+        }
+        let counts = [op.operands().len() as u8, op.successors().len() as u8, op.results().len().try_into().ok()?];
+        let mut learnt =
+            SmallVec::<[Part; MAX_HOLES]>::from_elem(Part { hole: u8::MAX, number: 0, ty: Type::NONE }, names.len());
+        for (hole, &name) in (0..).zip(names) {
+            let (position, number, ty) = if name[0] == b'^' {
+                let block = self.regions.last()?.known(name)?;
+                (op.operands().len() + op.successors().position(|it| it.id() == block)?, 0, Type::NONE)
+            } else {
+                let after = &self.parser.lexer.text[self.parser.mark_of(name).0 + name.len()..];
+                let digits = after.strip_prefix(b"#").unwrap_or_default().iter().take_while(|it| it.is_ascii_digit());
+                let number = digits
+                    .fold(0u16, |number, digit| number.saturating_mul(10).saturating_add(u16::from(digit - b'0')));
+                let value = self.scope.get(name)?.first.later_result(number.into());
+                let position = op.operands().position(|it| it.id() == value)?;
+                (position, number, op.operand(position).ty())
+            };
+            if std::mem::replace(&mut learnt[position], Part { hole, number, ty }).hole != u8::MAX {
+                return None;
+            }
+        }
+        if outlines.len() > MAX_TEXT_BYTES {
+            table.clear();
+            outlines.clear();
+            parts.clear();
+        }
+        let stencil = Stencil {
+            hash: lesson.hash,
+            shell: op.shell(),
+            default_dialect: self.default_dialect,
+            expansion: (state.expansion - lesson.expansion).try_into().ok()?,
+            outline: outlines.len() as u32,
+            parts: parts.len() as u32,
+            outline_length: current.length as u16,
+            counts,
+        };
+        table.insert_unique(lesson.hash, stencil, |stencil| stencil.hash);
+        outlines.extend_from_slice(&current.bytes[..current.length]);
+        parts.extend(learnt.into_iter().chain(op.results().types().map(|ty| Part { hole: 0, number: 0, ty })));
+        Some(())
+    }
+}
