@@ -176,7 +176,7 @@ impl<'a> Instance<'a> {
         self.parameters.get(index).copied()
     }
 
-    /// Its set-once part, if its definition has one.
+    /// Its set-once part, if its definition has one and it does not leave out its name.
     pub fn mutable_part(self) -> Option<MutablePart> {
         self.mutable_part
     }
@@ -184,6 +184,10 @@ impl<'a> Instance<'a> {
     /// The text after its mnemonic, if its syntax is C++ and so was kept rather than understood.
     pub fn verbatim(self) -> Option<Name> {
         self.verbatim
+    }
+
+    pub(crate) fn is_plain(self) -> bool {
+        self.mutable_part.is_none() && self.definition.is_plain()
     }
 
     pub(crate) fn newest_child(self) -> Option<&'static FirstParent> {
@@ -216,6 +220,13 @@ pub struct MutablePart(&'static OnceLock<&'static [Param<'static>]>);
 impl MutablePart {
     pub(crate) fn new() -> Self {
         Self(Box::leak(Box::default()))
+    }
+
+    /// One that is set to nothing, for an instance that has none.
+    pub(crate) fn sealed() -> Self {
+        static EMPTY: OnceLock<&[Param<'_>]> = OnceLock::new();
+        EMPTY.get_or_init(|| &[]);
+        Self(&EMPTY)
     }
 
     /// The content, once it is set.

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use hashbrown::HashMap;
 use mlirs_dialects::{arith, async_, cf, complex, func, index, llvm, math, memref, scf, ub};
 use mlirs_ir::{
-    Attribute, BlockId, Build, InsertionPoint, Location, Module, Op, OpId, OpName, OpState, OpView, RegionId,
+    Attribute, BlockId, Build, InsertionPoint, Location, Module, Op, OpId, OpName, OpState, OpView, RegionId, Result,
     SymbolTable, Type, ValueId,
 };
 use smallvec::SmallVec;
@@ -58,6 +58,31 @@ pub(crate) struct Emitter<'m> {
 pub(crate) struct Caches {
     names: HashMap<&'static str, OpName>,
     types: RefCell<HashMap<Type, Option<Type>>>,
+}
+
+/// Runs `work` on each of some isolated ops, side by side. Each is then the root of a module, so `work` has no symbols.
+pub(crate) fn each_apart(
+    module: &mut Module,
+    ops: &[OpId],
+    work: impl Fn(&mut Emitter<'_>, OpId) -> Result + Sync,
+) -> Result {
+    let run = |caches: &mut Caches, module: &mut Module, root: OpId| {
+        let mut e = Emitter { caches: std::mem::take(caches), ..Emitter::new(module, root) };
+        let outcome = work(&mut e, root);
+        *caches = e.caches;
+        outcome
+    };
+    mlirs_pass::map_isolated(module, ops, Caches::default, run).into_iter().collect()
+}
+
+/// Divides the ops directly inside `root` into those that [`each_apart`] can take, and the rest.
+pub(crate) fn children(root: Op<'_>) -> (Vec<OpId>, Vec<OpId>) {
+    let (mut apart, mut rest) = (Vec::new(), Vec::new());
+    for op in root.regions().flat_map(|region| region.ops()) {
+        let is_closed = op.flags().is_isolated && op.operands().is_empty() && op.results().is_empty();
+        if is_closed { &mut apart } else { &mut rest }.push(op.id());
+    }
+    (apart, rest)
 }
 
 impl Build for Emitter<'_> {

@@ -1,17 +1,12 @@
 //! What passes ask of every op, worked out once for each kind.
 
-use std::cell::Cell;
-
 use mlirs_ir::OpName;
 use mlirs_spec::EffectSpec;
 
 use crate::rewrite::{Folder, folder_of};
 use crate::{MemoryEffectOpInterface, Speculatability};
 
-const CACHE_BITS: u32 = 8;
-
 pub(crate) struct Declared {
-    name: OpName,
     pub folder: Option<Folder>,
     pub effects: Option<&'static [EffectSpec]>,
     pub has_effect_interface: bool,
@@ -24,6 +19,8 @@ pub(crate) struct Declared {
     pub is_idempotent: bool,
     pub is_involution: bool,
     pub is_conversion_cast: bool,
+    /// Whether it has a folder, or a trait that folds.
+    pub may_fold: bool,
 }
 
 impl Declared {
@@ -31,8 +28,7 @@ impl Declared {
         let effects = name.spec().and_then(|spec| spec.effects.as_deref());
         let has_effect_model = name.has_attached::<dyn MemoryEffectOpInterface>();
         let has_recursive_effects = name.implements("HasRecursiveMemoryEffects");
-        Self {
-            name,
+        let mut declared = Self {
             folder: folder_of(name),
             effects,
             has_effect_interface: name.implements("MemoryEffectOpInterface"),
@@ -50,23 +46,16 @@ impl Declared {
             is_idempotent: name.implements("IsIdempotent"),
             is_involution: name.implements("IsInvolution"),
             is_conversion_cast: name.as_str() == crate::builtin::CAST,
-        }
+            may_fold: name.flags().is_cast,
+        };
+        let Self { is_commutative, is_idempotent, is_involution, is_conversion_cast, .. } = declared;
+        declared.may_fold |=
+            declared.folder.is_some() || is_commutative || is_idempotent || is_involution || is_conversion_cast;
+        declared
     }
 }
 
 #[inline]
 pub(crate) fn declared(name: OpName) -> &'static Declared {
-    thread_local! {
-        /// Searching an op's hooks takes longer than most of the questions that are then answered.
-        static RECENT: [Cell<Option<&'static Declared>>; 1 << CACHE_BITS] = const { [const { Cell::new(None) }; _] };
-    }
-    let address = std::ptr::from_ref(name.hooks()).addr() as u64;
-    let slot = (address.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - CACHE_BITS)) as usize;
-    RECENT.with(|recent| {
-        recent[slot].get().filter(|known| known.name == name).unwrap_or_else(|| {
-            let found = name.hooks().get_or_insert_with(|| Declared::new(name));
-            recent[slot].set(Some(found));
-            found
-        })
-    })
+    name.hooks().get_or_insert_with(|| Declared::new(name))
 }

@@ -9,7 +9,7 @@ impl SlotSet {
     #[inline]
     pub fn insert(&mut self, slot: usize) -> bool {
         if slot >= self.0.len() {
-            self.0.resize((slot + 1).next_power_of_two().max(64), false);
+            self.0.resize((slot + 1).next_power_of_two().max(256), false);
         }
         !std::mem::replace(&mut self.0[slot], true)
     }

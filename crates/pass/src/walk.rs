@@ -2,25 +2,12 @@
 
 use mlirs_ir::{Op, OpId, Region};
 
-/// The ops inside `region`, each before its content, but not the content of those that are isolated from above.
-pub(crate) fn local_ops(region: Region<'_>) -> impl Iterator<Item = Op<'_>> {
-    let (mut tops, mut inside) = (region.ops(), None::<mlirs_ir::Walk<'_>>);
-    std::iter::from_fn(move || {
-        if let Some(walk) = &mut inside {
-            if let Some(op) = walk.next() {
-                if op.flags().is_isolated {
-                    walk.skip_content();
-                }
-                return Some(op);
-            }
-            inside = None;
-        }
-        let op = tops.next()?;
-        if op.has_regions() && !op.flags().is_isolated {
-            inside.insert(op.walk()).next();
-        }
-        Some(op)
-    })
+/// Collects something for each op of `region`, with room made at once where its size is known.
+pub(crate) fn gather<T>(region: Region<'_>, items: impl Iterator<Item = T>) -> Vec<T> {
+    let entry = region.entry_block().filter(|_| region.is_isolated());
+    let mut gathered = Vec::with_capacity(entry.map_or(0, |entry| entry.arena().op_slots()));
+    items.for_each(|item| gathered.push(item));
+    gathered
 }
 
 /// Turns ops that come before their content into ops that come after it.
@@ -43,11 +30,11 @@ pub(crate) fn isolated_children(op: Op<'_>) -> Vec<OpId> {
         return Vec::new();
     }
     let has_content = |op: &Op<'_>| op.flags().is_isolated && op.regions().any(|region| !region.is_empty());
-    op.regions().flat_map(local_ops).filter(has_content).map(OpId::from).collect()
+    op.regions().flat_map(Region::local_ops).filter(has_content).map(OpId::from).collect()
 }
 
-/// `region`, and the regions of its [`local_ops`] that are not isolated.
+/// `region`, and the regions of its local ops that are not isolated.
 pub(crate) fn local_regions(region: Region<'_>) -> impl Iterator<Item = Region<'_>> {
-    let holders = local_ops(region).filter(|op| op.has_regions() && !op.flags().is_isolated);
+    let holders = region.local_ops().filter(|op| op.has_regions() && !op.flags().is_isolated);
     std::iter::once(region).chain(holders.flat_map(Op::regions))
 }

@@ -48,7 +48,7 @@ pub trait ParamDirective {
 }
 
 /// On a dialect: the custom syntax of its ops without regions reads nothing but their own text, attributes and types,
-/// so what it did with one op can be repeated for the next.
+/// so what it did with one op can be repeated for the next. That of its types and attributes ends at their `>`.
 #[doc(hidden)]
 pub struct RepeatableSyntax;
 

@@ -1,14 +1,15 @@
 //! Types and attributes, each decoded when it is first needed.
 
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashSet;
-use mlirs_ir::{Attribute, Child, Context, Diagnostic, Location, Name, Result, Type};
+use mlirs_ir::{Attribute, Child, Context, Diagnostic, Location, LocationKind, Name, Result, Type};
 use mlirs_text::MAX_NESTING;
 use mlirs_text::fragment::{FragmentParser, MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR};
 
 use super::cursor::Cursor;
+use super::slots::Slots;
 use super::tables::Tables;
 use crate::encoding::encoding_of;
 use crate::format::attribute;
@@ -27,8 +28,8 @@ pub(super) struct Cost {
 pub(super) struct Decoded<'f> {
     pub tables: Tables<'f>,
     fragments: Mutex<FragmentParser<'f>>,
-    attributes: Vec<OnceLock<(Attribute, Cost)>>,
-    types: Vec<OnceLock<(Type, Cost)>>,
+    attributes: Slots<(Attribute, Cost)>,
+    types: Slots<(Type, Cost)>,
     builtin: Option<u32>,
 }
 
@@ -47,6 +48,8 @@ pub(super) struct Entries<'f> {
     open: Vec<usize>,
     is_too_deep: bool,
     expansion: u64,
+    /// The entry and name of the last point's file.
+    last_file: Option<(u64, Name)>,
 }
 
 impl<'f> Deref for Entries<'f> {
@@ -64,12 +67,12 @@ impl<'f> Entries<'f> {
         tables.resources.iter().for_each(|&(name, resource)| fragments.declare_resource(name, resource));
         let shared = Arc::new(Decoded {
             fragments: Mutex::new(fragments),
-            attributes: vec![OnceLock::new(); tables.attribute_count],
-            types: vec![OnceLock::new(); tables.entries.len() - 1 - tables.attribute_count],
+            attributes: Slots::new(tables.attribute_count),
+            types: Slots::new(tables.entries.len() - 1 - tables.attribute_count),
             builtin: tables.dialects.iter().position(|dialect| dialect.name == "builtin").map(|index| index as u32),
             tables,
         });
-        Self { cx, shared, open: Vec::new(), is_too_deep: false, expansion: 0 }
+        Self { cx, shared, open: Vec::new(), is_too_deep: false, expansion: 0, last_file: None }
     }
 
     /// Counts text that the module will print.
@@ -96,13 +99,14 @@ impl<'f> Entries<'f> {
 
     #[inline]
     fn content(&self, entry: usize) -> Cursor<'f> {
-        Cursor::new(self.tables.bytes, self.tables.entries[entry].start..self.tables.entries[entry + 1].start)
+        Cursor::new(self.tables.bytes, self.tables.entries[entry].start()..self.tables.entries[entry + 1].start())
     }
 
     fn is_decoded(&self, entry: usize) -> bool {
-        self.attributes
-            .get(entry)
-            .map_or_else(|| self.types[entry - self.attributes.len()].get().is_some(), |slot| slot.get().is_some())
+        match entry.checked_sub(self.attributes.len()) {
+            None => self.attributes.get(entry).is_some(),
+            Some(index) => self.types.get(index).is_some(),
+        }
     }
 
     #[inline(never)]
@@ -139,24 +143,54 @@ impl<'f> Entries<'f> {
         }
         let stored = self.tables.entries[entry];
         let cost = Cost { bytes: start.rest().len().try_into().unwrap_or(u32::MAX), depth: 0 };
-        let mut reader = EntryReader { entries: self, at: start, dialect: stored.dialect as usize, cost };
-        let value = reader.entry(entry, stored.is_text)?;
+        let mut reader = EntryReader { entries: self, at: start, dialect: stored.dialect() as usize, cost };
+        let value = reader.entry(entry, stored.is_text())?;
         let mut cost = Cost { depth: reader.cost.depth + 1, ..reader.cost };
         if cost.depth > MAX_NESTING {
             return Err(start.error(format_args!("nesting is deeper than the limit of {MAX_NESTING} levels")));
         }
         // Locations, and what dialects encode themselves, are written once under an alias.
         let is_location = matches!(value, Child::Attribute(attribute) if attribute.is::<Location>());
-        if is_location || !(stored.is_text || Some(stored.dialect) == self.builtin) {
+        if is_location || !(stored.is_text() || Some(stored.dialect()) == self.builtin) {
             self.expand(start, std::mem::take(&mut cost))?;
         }
         match value {
-            Child::Type(ty) => _ = self.types[entry - self.attributes.len()].set((ty, cost)),
-            Child::Attribute(attribute) => _ = self.attributes[entry].set((attribute, cost)),
+            Child::Type(ty) => self.types.set(entry - self.attributes.len(), (ty, cost)),
+            Child::Attribute(attribute) => self.attributes.set(entry, (attribute, cost)),
             Child::Location(_) => {}
         }
         self.open.pop();
         Ok(())
+    }
+
+    /// The fields of an entry that is a point in a file. Nearly every op has its own, which is not uniqued.
+    #[inline(always)]
+    fn point(&self, entry: usize) -> Option<Cursor<'f>> {
+        let (stored, mut content) = (self.tables.entries[entry], self.content(entry));
+        let is_builtin = !stored.is_text() && Some(stored.dialect()) == self.builtin;
+        (is_builtin && content.number("a code").ok()? == attribute::FILE_POINT).then_some(content)
+    }
+
+    /// Reads a reference to a point in the same file as the last one, or else nothing.
+    #[inline(always)]
+    pub fn known_point(&self, at: &mut Cursor<'f>) -> Option<Location> {
+        let mut after = *at;
+        let mut content = self.point(after.index(self.attributes.len(), "a location index").ok()?)?;
+        let (_, file) =
+            self.last_file.filter(|&(index, _)| content.number("an attribute index").ok() == Some(index))?;
+        let (line, column) = (content.number("a line").ok()?, content.number("a column").ok()?);
+        at.offset = after.offset;
+        Some(Location::file(file, line as u32, column as u32))
+    }
+
+    /// Reads a reference to a type from the IR section.
+    #[inline(always)]
+    pub fn ty(&mut self, at: &mut Cursor<'f>) -> Result<Type> {
+        let index = at.index(self.types.len(), "a type index")?;
+        match self.types.get(index) {
+            Some((ty, cost)) => self.expand(*at, cost).map(|()| ty),
+            None => self.reading(at, |reader| reader.type_at(index as u64)).map(|(ty, _)| ty),
+        }
     }
 
     /// Reads a part of the IR or property section.
@@ -296,7 +330,7 @@ impl<'f> EntryReader<'_, 'f> {
     pub(super) fn type_at(&mut self, index: u64) -> Result<Type> {
         let index = self.at.checked_index(index, self.entries.types.len(), "a type index")?;
         loop {
-            match self.entries.types[index].get().copied() {
+            match self.entries.types.get(index) {
                 Some(decoded) => return Ok(self.include(decoded)),
                 None => self.entries.decode(self.entries.attributes.len() + index)?,
             }
@@ -321,7 +355,7 @@ impl<'f> EntryReader<'_, 'f> {
     fn attribute_at(&mut self, index: u64) -> Result<Attribute> {
         let index = self.at.checked_index(index, self.entries.attributes.len(), "an attribute index")?;
         loop {
-            match self.entries.attributes[index].get().copied() {
+            match self.entries.attributes.get(index) {
                 Some(decoded) => return Ok(self.include(decoded)),
                 None => self.entries.decode(index)?,
             }
@@ -335,21 +369,24 @@ impl<'f> EntryReader<'_, 'f> {
         self.attribute()?.downcast().ok_or_else(|| start.error(format_args!("expected {what}")))
     }
 
-    /// Nearly every op has a point of its own, which is read without being uniqued.
     #[inline]
     pub(super) fn location(&mut self) -> Result<Location> {
+        self.entries.known_point(&mut self.at).map_or_else(|| self.other_location(), Ok)
+    }
+
+    #[inline(never)]
+    fn other_location(&mut self) -> Result<Location> {
         let start = self.at;
         let index = self.at.index(self.entries.attributes.len(), "a location index")?;
-        let (stored, mut content) = (self.entries.tables.entries[index], self.entries.content(index));
-        if stored.is_text
-            || Some(stored.dialect) != self.entries.builtin
-            || content.number("a code")? != attribute::FILE_POINT
-        {
+        let Some(content) = self.entries.point(index) else {
             self.at = start;
             return self.attribute_as("a location");
-        }
+        };
         let (after, cost) = (std::mem::replace(&mut self.at, content), self.cost);
-        let point = self.file_point()?;
+        let (file, point) = ({ content }.number("an attribute index")?, self.file_point()?);
+        if let LocationKind::File { file: name, .. } = point.kind() {
+            self.entries.last_file = Some((file, name));
+        }
         (self.at, self.cost) = (after, cost);
         Ok(point)
     }

@@ -5,6 +5,7 @@ mod cursor;
 mod entries;
 mod ops;
 mod properties;
+mod slots;
 mod tables;
 mod use_orders;
 

@@ -148,9 +148,12 @@ impl<'f> Reader<'f> {
     }
 
     fn isolated_regions(&mut self, at: &mut Cursor<'f>, op: OpId) -> Result {
-        let (outer, disordered) = (std::mem::take(&mut self.values), self.disordered.len());
+        let outer = (!self.values.is_empty()).then(|| std::mem::take(&mut self.values));
+        let disordered = self.disordered.len();
         self.regions(at, op)?;
-        self.values = outer;
+        if let Some(outer) = outer {
+            self.values = outer;
+        }
         self.module.shrink_to_fit(op);
         self.order_uses(*at, disordered)
     }
@@ -246,7 +249,10 @@ impl<'f> Reader<'f> {
     fn op(&mut self, at: &mut Cursor<'f>, block: BlockId, frame: &mut Frame<'_>) -> Result {
         let kind = at.index(self.entries.tables.ops.len(), "an op name index")?;
         let parts = at.byte("an op's parts")?;
-        let (location, _) = self.entries.reading(at, |reader| reader.location())?;
+        let location = match self.entries.known_point(at) {
+            Some(point) => point,
+            None => self.entries.reading(at, |reader| reader.location())?.0,
+        };
         let attributes = match parts & has::ATTRIBUTES {
             0 => Dictionary::EMPTY,
             _ => self.entries.reading(at, |reader| reader.attribute_as("a dictionary"))?.0,
@@ -257,7 +263,7 @@ impl<'f> Reader<'f> {
         self.state.successors.clear();
         if parts & has::RESULTS != 0 {
             for _ in 0..at.count("a result count")? {
-                self.state.result_types.push(self.entries.reading(at, |reader| reader.ty())?.0);
+                self.state.result_types.push(self.entries.ty(at)?);
             }
         }
         if parts & has::OPERANDS != 0 {

@@ -20,12 +20,31 @@ pub(super) struct OpEntry {
     pub fields: Vec<(usize, Field)>,
 }
 
-/// Where a type or attribute is stored.
+/// Where and how a type or attribute is stored. There is one for nearly every op, so it is packed.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub start: usize,
-    pub dialect: u32,
-    pub is_text: bool,
+pub(super) struct Entry(u64);
+
+const DIALECT_BITS: u32 = 20;
+
+impl Entry {
+    fn new(start: usize, dialect: usize, is_text: bool) -> Self {
+        Self(((start as u64) << DIALECT_BITS | dialect as u64) << 1 | u64::from(is_text))
+    }
+
+    #[inline]
+    pub fn start(self) -> usize {
+        (self.0 >> (DIALECT_BITS + 1)) as usize
+    }
+
+    #[inline]
+    pub fn dialect(self) -> u32 {
+        (self.0 >> 1) as u32 & ((1 << DIALECT_BITS) - 1)
+    }
+
+    #[inline]
+    pub fn is_text(self) -> bool {
+        self.0 & 1 != 0
+    }
 }
 
 pub(super) struct Tables<'f> {
@@ -166,14 +185,14 @@ impl<'f> Tables<'f> {
         let total = self.attribute_count + at.count("a type count")?;
         self.entries.reserve_exact(total + 1);
         while self.entries.len() < total {
-            let dialect = at.index(self.dialects.len(), "a dialect index")? as u32;
+            let dialect = at.index(self.dialects.len().min(1 << DIALECT_BITS), "a dialect index")?;
             for _ in 0..at.index(total - self.entries.len() + 1, "an entry count")? {
                 let (size, is_encoded) = at.flagged("an entry's size")?;
-                self.entries.push(Entry { start: data.offset, dialect, is_text: !is_encoded });
+                self.entries.push(Entry::new(data.offset, dialect, !is_encoded));
                 data.take(size.try_into().unwrap_or(usize::MAX), "an attribute or type")?;
             }
         }
-        self.entries.push(Entry { start: data.offset, dialect: 0, is_text: false });
+        self.entries.push(Entry::new(data.offset, 0, false));
         at.expect_end("the offset section")
     }
 

@@ -5,6 +5,13 @@
 pub(super) struct Buffer(pub Vec<u8>);
 
 impl Buffer {
+    /// Moves the bytes to a buffer of their size, and keeps the room.
+    pub fn take_exactly(&mut self) -> Self {
+        let exact = Self(self.0.clone());
+        self.0.clear();
+        exact
+    }
+
     #[inline]
     pub fn byte(&mut self, byte: u8) {
         self.0.push(byte);
@@ -19,6 +26,7 @@ impl Buffer {
         self.long_number(value);
     }
 
+    #[inline]
     fn long_number(&mut self, value: u64) {
         let (length, start) = (value.ilog2() as usize / 7 + 1, self.0.len());
         if length > 8 {
@@ -54,9 +62,9 @@ impl Buffer {
         self.0.len()
     }
 
-    /// A number may be longer than it needs to be, so nothing has to move.
-    pub fn close_length(&mut self, start: usize) {
-        let encoded = (((self.0.len() - start) as u64) << 1 | 1) << (LENGTH_BYTES - 1);
+    /// A number may be longer than it needs to be, so nothing has to move. `elsewhere` more bytes are to be spliced in.
+    pub fn close_length(&mut self, start: usize, elsewhere: usize) {
+        let encoded = (((self.0.len() - start + elsewhere) as u64) << 1 | 1) << (LENGTH_BYTES - 1);
         self.0[start - LENGTH_BYTES..start].copy_from_slice(&encoded.to_le_bytes()[..LENGTH_BYTES]);
     }
 }

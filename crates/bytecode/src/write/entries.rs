@@ -40,7 +40,9 @@ pub(super) struct Pool {
     numbers: Vec<u32>,
     /// What has a number but has not been encoded. A queue keeps long chains from becoming deep recursion.
     pending: VecDeque<Child>,
-    pub data: Buffer,
+    /// The encodings come in pieces, so that a large table is not copied as it grows.
+    full: Vec<Buffer>,
+    data: Buffer,
     /// Each run of entries of one dialect: the dialect, their count, and their sizes.
     pub runs: Vec<(usize, usize, Buffer)>,
 }
@@ -55,7 +57,13 @@ impl EntryNumbers {
     }
 }
 
+const PIECE_BYTES: usize = 64 << 10;
+
 impl Pool {
+    pub fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+        self.full.iter().chain([&self.data]).map(|piece| &piece.0[..])
+    }
+
     pub fn snapshot(&self) -> EntryNumbers {
         EntryNumbers(self.numbers.clone())
     }
@@ -119,6 +127,7 @@ impl Entries {
         self.attributes.count += point_count;
         self.flush(leading)?;
         std::mem::swap(&mut self.leading_attributes.data, &mut self.attributes.data);
+        std::mem::swap(&mut self.leading_attributes.full, &mut self.attributes.full);
         std::mem::swap(&mut self.leading_attributes.runs, &mut self.attributes.runs);
         self.flush(usize::MAX)
     }
@@ -139,7 +148,14 @@ impl Entries {
                 *count += 1;
                 sizes.flagged(out.0.len() - start, is_encoded);
             }
-            pool.data = out;
+            match out.0.len() {
+                ..PIECE_BYTES => pool.data = out,
+                length if length > 4 * PIECE_BYTES => pool.full.push(out),
+                _ => {
+                    pool.full.push(out.take_exactly());
+                    pool.data = out;
+                }
+            }
         }
         Ok(())
     }
@@ -179,7 +195,9 @@ impl Entries {
         }
         let mut pending = vec![value];
         while let Some(part) = pending.pop() {
-            let mut visit = |child: Child| pending.extend(self.searched.insert(child).then_some(child));
+            let mut visit = |child: Child| {
+                pending.extend((!child.extent().is_plain() && self.searched.insert(child)).then_some(child))
+            };
             let mutable_part = instance_of(part).and_then(|instance| instance.mutable_part()?.get());
             mutable_part.unwrap_or_default().iter().for_each(|param| param.for_each_child(&mut visit));
             match part {

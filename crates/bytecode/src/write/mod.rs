@@ -75,28 +75,39 @@ fn write_sections(
     header.0.extend_from_slice(format!("{PRODUCER}{}\0", env!("CARGO_PKG_VERSION")).as_bytes());
     writer.write_all(&header.0)?;
     let mut offset = header.0.len();
-    let mut emit = |id: u8, pieces: &[&Buffer]| {
+    let mut emit = |id: u8, pieces: &[&[u8]]| {
         let mut header = Buffer(vec![id]);
-        header.size(pieces.iter().map(|piece| piece.0.len()).sum());
-        std::iter::once(&header).chain(pieces.iter().copied()).try_for_each(|piece| {
-            offset += piece.0.len();
-            writer.write_all(&piece.0)
+        header.size(pieces.iter().map(|piece| piece.len()).sum());
+        std::iter::once(&header.0[..]).chain(pieces.iter().copied()).try_for_each(|piece| {
+            offset += piece.len();
+            writer.write_all(piece)
         })
     };
-    emit(section::DIALECTS, &[&dialect_section(cx, catalog)])?;
-    emit(section::ENTRY_OFFSETS, &[&offset_section(catalog, parts)])?;
+    emit(section::DIALECTS, &[&dialect_section(cx, catalog).0])?;
+    emit(section::ENTRY_OFFSETS, &[&offset_section(catalog, parts).0])?;
     let Entries { leading_attributes, attributes, types, .. } = &catalog.entries;
-    let points: Vec<&Buffer> = parts.iter().map(|part| &part.points).collect();
-    emit(section::ENTRIES, &[&[&leading_attributes.data], &points[..], &[&attributes.data, &types.data]].concat())?;
-    emit(section::IR, &[&parts[0].ir])?;
-    emit(section::STRINGS, &[&string_section(&catalog.entries.strings.items)])?;
+    let points = parts.iter().map(|part| &part.points.0[..]);
+    let entries = leading_attributes.pieces().chain(points).chain(attributes.pieces()).chain(types.pieces());
+    emit(section::ENTRIES, &entries.collect::<Vec<_>>())?;
+    emit(section::IR, &ir_section(parts))?;
+    emit(section::STRINGS, &[&string_section(&catalog.entries.strings.items).0])?;
     if catalog.version >= since::PROPERTIES {
         let mut count = Buffer::default();
         count.size(catalog.property_count);
-        emit(section::PROPERTIES, &[&count, &catalog.properties])?;
+        emit(section::PROPERTIES, &[&count.0, &catalog.properties.0])?;
     }
-    emit(section::RESOURCE_OFFSETS, &[&resources.offsets])?;
+    emit(section::RESOURCE_OFFSETS, &[&resources.offsets.0])?;
     resources.write_data(offset, writer)
+}
+
+fn ir_section(parts: &[Encoded]) -> Vec<&[u8]> {
+    let (root, mut pieces, mut from) = (&parts[0], Vec::new(), 0);
+    for (&to, part) in root.splices.iter().zip(&parts[1..]) {
+        pieces.extend([&root.ir.0[from..to], &part.ir.0]);
+        from = to;
+    }
+    pieces.push(&root.ir.0[from..]);
+    pieces
 }
 
 fn dialect_section(cx: &Context, catalog: &mut Catalog) -> Buffer {

@@ -44,6 +44,8 @@ impl Numbers {
 #[derive(Default)]
 pub(super) struct Encoded {
     pub ir: Buffer,
+    /// In the first part: where in `ir` each later part goes.
+    pub splices: Vec<usize>,
     pub point_count: usize,
     pub points: Buffer,
     pub point_sizes: Buffer,
@@ -54,7 +56,7 @@ fn is_apart<'a>(op: Op<'a>, root: Op<'a>) -> bool {
     op.has_regions() && op.flags().is_isolated && op.parent() == Some(root)
 }
 
-/// Gives the whole IR section in the first part. The others hold only points, in the order of their numbers.
+/// The first part is the root, and the others are what was written apart, in the order of their points' numbers.
 pub(super) fn encode<'a>(root: Op<'a>, catalog: &mut Catalog) -> Result<Vec<Encoded>> {
     if !root.operands().is_empty() || root.successors().len() > 0 {
         return Err(root.error("refers to what is outside it, so it cannot be the root of a bytecode file"));
@@ -85,18 +87,20 @@ pub(super) fn encode<'a>(root: Op<'a>, catalog: &mut Catalog) -> Result<Vec<Enco
     };
     let contents = apart.into_iter().zip(surveys).map(with_first_point);
     let jobs = std::iter::once(Job::Entries(&mut catalog.entries)).chain(contents).collect();
-    let run = |(): &mut (), job: Job<'a, '_>| match job {
+    let run = |roomy: &mut Encoded, job: Job<'a, '_>| match job {
         Job::Entries(entries) => entries.flush_around(point_count).map(|()| Encoded::default()),
         Job::Content(op, first_point) => {
-            let mut writer = OpWriter::new(known, first_point);
+            let mut writer = OpWriter { encoded: std::mem::take(roomy), ..OpWriter::new(known, first_point) };
             writer.isolated_regions(op);
-            Ok(writer.encoded)
+            *roomy = writer.encoded;
+            let Encoded { ir, point_count, points, point_sizes, .. } = roomy;
+            let [ir, points, point_sizes] = [ir, points, point_sizes].map(Buffer::take_exactly);
+            Ok(Encoded { ir, splices: Vec::new(), point_count: std::mem::take(point_count), points, point_sizes })
         }
     };
-    let mut parts = parallel::map(threads, jobs, || (), run).into_iter().collect::<Result<Vec<_>>>()?;
+    let mut parts = parallel::map(threads, jobs, Encoded::default, run).into_iter().collect::<Result<Vec<_>>>()?;
     let mut writer = OpWriter::new(known, first_point);
-    writer.spliced =
-        Some((root, parts[1..].iter_mut().map(|part| std::mem::take(&mut part.ir)).collect::<Vec<_>>().into_iter()));
+    writer.spliced = Some((root, parts[1..].iter().map(|part| part.ir.0.len()).collect::<Vec<_>>().into_iter()));
     writer.numbers = Numbers::new(root.arena());
     writer.numbers.place(std::iter::once(root), &mut 0);
     writer.encoded.ir.flagged(1, false);
@@ -124,18 +128,27 @@ struct OpWriter<'a, 'c> {
     encoded: Encoded,
     numbers: Numbers,
     first_point: usize,
-    /// The root, and the content of the ops in it that were written apart.
-    spliced: Option<(Op<'a>, std::vec::IntoIter<Buffer>)>,
+    /// The root, and the size of the content of each op in it that was written apart.
+    spliced: Option<(Op<'a>, std::vec::IntoIter<usize>)>,
+    /// The sum of those sizes so far.
+    spliced_bytes: usize,
 }
 
 impl<'a, 'c> OpWriter<'a, 'c> {
     fn new(known: &'c Known, first_point: usize) -> Self {
-        Self { known, encoded: Encoded::default(), numbers: Numbers::default(), first_point, spliced: None }
+        Self {
+            known,
+            encoded: Encoded::default(),
+            numbers: Numbers::default(),
+            first_point,
+            spliced: None,
+            spliced_bytes: 0,
+        }
     }
 
     #[inline]
     fn location(&mut self, location: Location) {
-        let (Encoded { ir, point_count, points, point_sizes }, attributes) =
+        let (Encoded { ir, point_count, points, point_sizes, .. }, attributes) =
             (&mut self.encoded, &self.known.attributes);
         let (None, LocationKind::File { file, line, column, .. }) = (location.uniqued_attribute(), location.kind())
         else {
@@ -196,13 +209,16 @@ impl<'a, 'c> OpWriter<'a, 'c> {
         }
         let start = (self.known.version >= since::NESTED_SECTIONS).then(|| {
             self.encoded.ir.byte(section::IR);
-            self.encoded.ir.open_length()
+            (self.encoded.ir.open_length(), self.spliced_bytes)
         });
         match self.spliced.as_mut().filter(|(root, _)| is_apart(op, *root)).and_then(|(_, parts)| parts.next()) {
-            Some(content) => self.encoded.ir.0.extend_from_slice(&content.0),
+            Some(size) => {
+                self.encoded.splices.push(self.encoded.ir.0.len());
+                self.spliced_bytes += size;
+            }
             None => self.isolated_regions(op),
         }
-        start.inspect(|&start| self.encoded.ir.close_length(start));
+        start.inspect(|&(start, before)| self.encoded.ir.close_length(start, self.spliced_bytes - before));
     }
 
     fn isolated_regions(&mut self, op: Op<'a>) {

@@ -1,9 +1,8 @@
 //! The syntax of `select`, and the names of constants.
 
-use std::io::{Cursor, Write};
-
 use mlirs_ir::{AsmNames, AttrKind, OpAsmOpInterface, OpState, Result, Type, Value};
 use mlirs_text::{CustomOpSyntax, OpParser, OpPrinter};
+use smallvec::SmallVec;
 
 use super::{ConstantOp, MulIOp, SelectOp};
 use crate::support::checks::constant_integer;
@@ -48,10 +47,12 @@ impl<'a> OpAsmOpInterface<'a> for ConstantOp<'a> {
             // The attribute prints as `number : type`.
             return names.value(result, &format!("c{value}").replace(" : ", "_"));
         };
-        // Long enough for any `i64` and any width, so writing cannot fail.
-        let mut name = Cursor::new([0; 40]);
-        let _ = write!(name, "c{number}").and_then(|()| width.map_or(Ok(()), |width| write!(name, "_i{width}")));
-        names.value(result, str::from_utf8(&name.get_ref()[..name.position() as usize]).unwrap_or_default());
+        let mut name = SmallVec::<[u8; 32]>::from_slice(b"c");
+        name.extend(itoa::Buffer::new().format(number).bytes());
+        if let Some(width) = width {
+            name.extend("_i".bytes().chain(itoa::Buffer::new().format(width).bytes()));
+        }
+        names.value(result, str::from_utf8(&name).unwrap_or_default());
     }
 }
 

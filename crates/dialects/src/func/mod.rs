@@ -13,6 +13,7 @@ include!(concat!(env!("OUT_DIR"), "/func.rs"));
 
 fn attach(dialect: Dialect) {
     crate::support::repeats::syntax(dialect);
+    crate::support::repeats::symbol_uses_if(dialect, "call", |_| true);
     transform::attach(dialect);
     dialect.attach_materializer(canonicalize::materialize);
 }

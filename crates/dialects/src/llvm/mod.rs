@@ -80,6 +80,9 @@ fn attach(dialect: Dialect) {
             "mlir.constant",
         ],
     );
+    repeats::symbol_uses_if(dialect, "mlir.addressof", |_| true);
+    // A call with no location is checked against the function around it.
+    repeats::symbol_uses_if(dialect, "call", |op| op.location() != mlirs_ir::Location::UNKNOWN);
     // An atomic access is checked against the data layout around it.
     repeats::verdicts_if(dialect, "load", |op| LoadOp(op).ordering() == AtomicOrdering::NotAtomic);
     repeats::verdicts_if(dialect, "store", |op| StoreOp(op).ordering() == AtomicOrdering::NotAtomic);

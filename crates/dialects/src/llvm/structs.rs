@@ -194,8 +194,10 @@ impl StructType {
     }
 
     fn body(self) -> Option<(&'static [Type], bool)> {
+        if !self.is_identified() {
+            return Some((self.literal_fields(), self.literal_packing()));
+        }
         match self.mutable_part().get() {
-            _ if !self.is_identified() => Some((self.literal_fields(), self.literal_packing())),
             Some(&[Param::Types(fields), Param::Int(is_packed)]) => Some((fields, is_packed != 0)),
             _ => None,
         }

@@ -70,6 +70,8 @@ fn is_foreign_pointer(ty: Type) -> bool {
 /// Whether `ty`, and every type within it, has a counterpart in LLVM IR.
 pub fn is_compatible_type(ty: Type) -> bool {
     let (mut pending, mut seen) = (SmallVec::<[Type; 16]>::from_slice(&[ty]), HashSet::new());
+    // Walking a small type's repeats costs less than remembering them.
+    let is_small = |ty: Type| ty.extent().is_plain() && ty.extent().size() <= 32;
     while let Some(inner) = pending.pop() {
         if !is_compatible_outer(inner) {
             return false;
@@ -79,7 +81,7 @@ pub fn is_compatible_type(ty: Type) -> bool {
         let parameters =
             || instance.parameters().iter().chain(instance.mutable_part().and_then(|it| it.get()).unwrap_or(&[]));
         let mut parts = parameters().flat_map(|part| part.as_types().iter().copied().chain(part.as_type())).peekable();
-        if parts.peek().is_some() && seen.insert(inner) {
+        if parts.peek().is_some() && (is_small(inner) || seen.insert(inner)) {
             pending.extend(parts);
         }
     }

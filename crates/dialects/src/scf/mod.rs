@@ -14,6 +14,7 @@ include!(concat!(env!("OUT_DIR"), "/scf.rs"));
 
 fn attach(dialect: Dialect) {
     crate::support::repeats::syntax(dialect);
+    crate::support::repeats::verdicts(dialect, &["for", "if"]);
     // An attribute of an unregistered dialect may well be a mapping.
     dialect.define_attribute_predicate("DeviceMappingAttrInterface", |entry| {
         entry.implements("DeviceMappingAttrInterface") || matches!(entry.kind(), mlirs_ir::AttrKind::Opaque { .. })

@@ -185,7 +185,7 @@ impl AttrEntry {
         use AttrKind as K;
         let mut extent = Extent::leaf(match kind {
             K::AffineMap(_) | K::IntegerSet(_) | K::Location(_) | K::Distinct(_) | K::DenseResource { .. } => false,
-            K::Dialect(instance) => instance.definition.is_plain(),
+            K::Dialect(instance) => instance.is_plain(),
             _ => true,
         });
         kind.for_each_child(&mut |child| extent.enclose(child.extent()));

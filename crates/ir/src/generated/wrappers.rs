@@ -165,5 +165,7 @@ fn unreadable(instance: Option<Instance<'static>>, index: usize) -> ! {
 
 #[track_caller]
 pub fn mutable_part(instance: Option<Instance<'static>>) -> MutablePart {
-    instance.and_then(Instance::mutable_part).expect("it was kept as text, since no syntax is attached")
+    let instance =
+        instance.filter(|it| it.verbatim().is_none()).expect("it was kept as text, since no syntax is attached");
+    instance.mutable_part().unwrap_or_else(MutablePart::sealed)
 }

@@ -108,9 +108,13 @@ type AttributeCheck = fn(Op<'_>, AttributeSite, NamedAttribute) -> Result;
 
 #[doc(hidden)]
 pub struct OpVerifier(pub OpCheck);
-/// Tells whether the verdict of an op's [`OpVerifier`] rests on its shell and types alone, so that it can be remembered.
+/// Tells whether the verdict on an op rests on its shell and types alone, so that it can be remembered. The arguments
+/// and terminators of its regions count among those.
 #[doc(hidden)]
 pub struct ReadsOnlySignature(pub fn(Op<'_>) -> bool);
+/// The same for the verdict on an op's use of symbols, within one table.
+#[doc(hidden)]
+pub struct UseRestsOnSignature(pub fn(Op<'_>) -> bool);
 #[doc(hidden)]
 pub struct RegionVerifier(pub OpCheck);
 #[doc(hidden)]

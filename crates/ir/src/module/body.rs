@@ -152,8 +152,18 @@ pub(super) fn linked(slot: u32) -> Option<u32> {
 pub(super) fn push<T>(records: &mut Vec<T>, record: T) -> u32 {
     let slot = records.len();
     assert!(slot < ARGUMENT as usize, "an isolated region holds fewer than 2^31 ops, values and uses");
+    if slot == records.capacity() {
+        grow(records);
+    }
     records.push(record);
     slot as u32
+}
+
+/// An arena that was cut to its size is usually wanted for only a few more records.
+#[cold]
+fn grow<T>(records: &mut Vec<T>) {
+    let was_cut = records.len() > 8 && !records.len().is_power_of_two();
+    records.reserve_exact(if was_cut { records.len() / 4 + 4 } else { records.len().max(4) });
 }
 
 impl Body {
@@ -322,6 +332,21 @@ impl Body {
                 ..Body::default()
             });
         }
+    }
+
+    /// The reverse of [`compact`](Self::compact), before much is added.
+    pub fn expand(&mut self) {
+        fn roomy<T>(records: &mut Vec<T>, mut spare: Vec<T>) {
+            if spare.capacity() > records.capacity() {
+                spare.append(records);
+                *records = spare;
+            }
+        }
+        let Body { ops, values, uses, blocks, .. } = SPARE.take();
+        roomy(&mut self.ops, ops);
+        roomy(&mut self.values, values);
+        roomy(&mut self.uses, uses);
+        roomy(&mut self.blocks, blocks);
     }
 
     /// A new arena for an isolated region.

@@ -262,4 +262,12 @@ impl Module {
             self.op(op).regions().filter_map(|region| linked(region.record().inner)).collect();
         arenas.into_iter().for_each(|arena| self.bodies[arena as usize].compact());
     }
+
+    /// Gives the first region of an isolated op room to grow. [`shrink_to_fit`](Self::shrink_to_fit) should follow.
+    #[doc(hidden)]
+    pub fn make_room(&mut self, op: OpId) {
+        if let Some(arena) = self.op(op).get_region(0).and_then(|region| linked(region.record().inner)) {
+            self.bodies[arena as usize].expand();
+        }
+    }
 }

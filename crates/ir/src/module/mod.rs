@@ -212,6 +212,11 @@ impl<'a> Arena<'a> {
         self.0.values.iter().map(|record| record.ty)
     }
 
+    /// Whether one of its regions, erased or not, has several blocks. The region that owns it does not count.
+    pub fn has_branching_regions(self) -> bool {
+        self.0.regions.iter().any(|region| region.first_block != region.last_block)
+    }
+
     /// Whether it holds an isolated region with a block.
     pub fn has_inner_arenas(self) -> bool {
         self.0.regions.iter().any(|region| region.inner != NONE)

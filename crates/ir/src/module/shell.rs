@@ -24,6 +24,7 @@ pub(super) struct Parts<'a> {
     /// The rest follows from those. This is a copy, which saves hot loops a load.
     pub flags: OpFlags,
     is_plain: bool,
+    weight: u32,
 }
 
 static SHELLS: Uniquer<Parts<'static>> = Uniquer::new(Table::Shells, &[]);
@@ -37,10 +38,16 @@ impl Parts<'_> {
         let make = || Parts {
             properties: persist(self.properties),
             is_plain: self.values().all(|value| value.extent().is_plain()),
+            weight: self.values().map(weight_of).fold(1, u32::saturating_add),
             ..self
         };
         Shell(SHELLS.get(SHELLS.intern(&self, make)))
     }
+}
+
+fn weight_of(value: Attribute) -> u32 {
+    let elements = value.as_dense().filter(|dense| !dense.is_splat()).map_or(0, |dense| dense.len());
+    u32::try_from((elements + u64::from(value.extent().size())) / 8).unwrap_or(u32::MAX)
 }
 
 impl Key<Parts<'static>> for Parts<'_> {
@@ -86,6 +93,7 @@ impl Shell {
             successor_count: state.successors.len() as u32,
             flags: *name.flags(),
             is_plain: false,
+            weight: 0,
         };
         let (defaults, mut completed) = (name.required_defaults(cx), SmallVec::<[Option<Attribute>; 64]>::new());
         if defaults.iter().any(|&(slot, _)| parts.properties[slot].is_none()) {
@@ -105,6 +113,12 @@ impl Shell {
     #[inline]
     pub fn is_plain(self) -> bool {
         self.0.is_plain
+    }
+
+    /// About how many usual ops its text is worth.
+    #[inline]
+    pub fn weight(self) -> usize {
+        self.0.weight as usize
     }
 
     /// Its properties that are set, then its dictionary.

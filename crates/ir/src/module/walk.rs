@@ -22,7 +22,7 @@ impl<'a> Walk<'a> {
         self.filter_map(T::from_op)
     }
 
-    #[inline]
+    #[inline(never)]
     fn after(&self, mut op: Op<'a>) -> Option<Op<'a>> {
         if self.descends
             && op.has_regions()
@@ -59,6 +59,14 @@ impl<'a> Iterator for Walk<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Op<'a>> {
+        if let Some(last) = self.last
+            && !last.has_regions()
+            && last != self.root
+            && let Some(next) = last.next()
+        {
+            (self.last, self.descends) = (Some(next), true);
+            return self.last;
+        }
         if self.is_done {
             return None;
         }
@@ -79,6 +87,30 @@ impl<'a> Region<'a> {
     /// Every op inside, each before its content.
     pub fn walk(self) -> impl Iterator<Item = Op<'a>> + use<'a> {
         self.ops().flat_map(Op::walk)
+    }
+}
+
+impl<'a> Region<'a> {
+    /// As [`walk`](Self::walk), without the content of ops that are isolated from above.
+    #[doc(hidden)]
+    pub fn local_ops(self) -> impl Iterator<Item = Op<'a>> + use<'a> {
+        std::iter::successors(first_op_from_block(self.entry_block()), move |&op| match op.next() {
+            Some(next) if !op.has_regions() => Some(next),
+            _ => self.local_op_after(op),
+        })
+    }
+
+    #[inline(never)]
+    fn local_op_after(self, mut op: Op<'a>) -> Option<Op<'a>> {
+        let mut later = if op.has_regions() && !op.flags().is_isolated { first_op_from_region(op, 0) } else { None };
+        loop {
+            later = later.or_else(|| op.next()).or_else(|| first_op_from_block(op.block()?.next()));
+            let Some(region) = op.parent_region().filter(|&region| later.is_none() && region != self) else {
+                return later;
+            };
+            op = region.parent()?;
+            later = first_op_from_region(op, region.index() + 1);
+        }
     }
 }
 

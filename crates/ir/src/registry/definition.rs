@@ -31,7 +31,7 @@ impl Definition {
         let is_typed = spec.implements.iter().any(|name| name == "TypedAttr");
         let type_parameter =
             spec.parameters.iter().position(|param| param.is_self_type || (is_typed && param.name == "type"));
-        let (is_plain, hooks) = (AtomicBool::new(!spec.is_mutable && !spec.has_mnemonic_alias), Hooks::default());
+        let (is_plain, hooks) = (AtomicBool::new(!spec.has_mnemonic_alias), Hooks::default());
         Self(Box::leak(Box::new(DefinitionData { dialect, spec, is_type, type_parameter, is_plain, hooks })))
     }
 
@@ -93,7 +93,7 @@ impl Definition {
         let kind = TypeKind::Dialect(instance);
         let check = |handle| self.check(cx, Child::Type(Type(handle)), parameters);
         let key = TYPES.intern_checked(&kind, || TypeEntry::new(kind), check)?;
-        if !self.0.spec.is_mutable {
+        if !self.has_mutable_part(parameters) {
             return Ok(Type(key));
         }
         Ok(Type(cx.mutable_instance(Child::Type(Type(key)), || {
@@ -110,7 +110,7 @@ impl Definition {
         let kind = AttrKind::Dialect(instance);
         let check = |handle| self.check(cx, Child::Attribute(Attribute(handle)), parameters);
         let key = ATTRIBUTES.intern_checked(&kind, || AttrEntry::new(kind), check)?;
-        if !self.0.spec.is_mutable {
+        if !self.has_mutable_part(parameters) {
             return Ok(Attribute(key));
         }
         Ok(Attribute(cx.mutable_instance(Child::Attribute(Attribute(key)), || {
@@ -129,6 +129,12 @@ impl Definition {
     pub fn verbatim_attribute(self, text: Name, ty: Option<Type>) -> Attribute {
         let ty = ty.map(Param::Type);
         Attribute::intern(AttrKind::Dialect(Instance { verbatim: Some(text), ..self.instance(ty.as_slice()) }))
+    }
+
+    /// An instance that leaves out its name, as a literal `!llvm.struct` does, cannot be mentioned before it is whole.
+    fn has_mutable_part(self, parameters: &[Param<'_>]) -> bool {
+        self.0.spec.is_mutable
+            && !(parameters.first() == Some(&Param::Absent) && self.0.spec.parameters[0].kind == ParamKind::String)
     }
 
     fn instance<'a>(self, parameters: &'a [Param<'a>]) -> Instance<'a> {

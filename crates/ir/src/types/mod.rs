@@ -204,7 +204,7 @@ impl TypeEntry {
         use TypeKind::*;
         let mut extent = Extent::leaf(match kind {
             Tuple(elements) => elements.len() <= MAX_INLINE_TUPLE,
-            Dialect(instance) => instance.definition.is_plain(),
+            Dialect(instance) => instance.is_plain(),
             _ => true,
         });
         kind.for_each_child(&mut |child| extent.enclose(child.extent()));

@@ -28,6 +28,9 @@ fn verify_region<'a>(
         let is_reachable = tree.as_ref().is_none_or(|tree| tree.is_reachable(block));
         for user in block.ops() {
             for (index, operand) in user.operands().enumerate() {
+                if operand.defining_op().is_some_and(|op| op.is_before(user)) {
+                    continue;
+                }
                 let is_ready_at = |later: Op<'a>| operand.defining_op().is_none_or(|op| op.is_before(later));
                 let holds = match (operand.block(), &tree) {
                     (None, _) => false,

@@ -25,11 +25,11 @@ pub(crate) fn forget_signatures() {
 
 /// A randomly keyed hash of an op's shell and types; for a terminator, also of its place and its successors' types.
 /// An invalid op is taken for a valid one with a chance of about 2^-48.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Signature(u64);
 
 impl Signature {
-    /// Of an op with no region.
+    /// Leaves out the op's regions.
     #[inline]
     pub fn of(op: Op<'_>, includes_place: bool) -> Self {
         let (mut hasher, operands) = (hasher(), op.operands());
@@ -46,6 +46,19 @@ impl Signature {
             }
         }
         Self(hasher.finish() & !3)
+    }
+
+    /// Adds the arguments and the terminator of each region. `None` if one has several blocks.
+    pub fn with_regions(self, op: Op<'_>) -> Option<Self> {
+        let mut hasher = hasher();
+        self.hash(&mut hasher);
+        for region in op.regions() {
+            hasher.write_u32(region.entry_block().map_or(u32::MAX, |entry| entry.arguments().len() as u32));
+            let Some(entry) = region.entry_block() else { continue };
+            entry.arguments().types().for_each(|ty| ty.hash(&mut hasher));
+            Self::of(entry.last_op().filter(|_| entry.next().is_none())?, false).hash(&mut hasher);
+        }
+        Some(Self(hasher.finish() & !3))
     }
 
     #[inline]

@@ -10,16 +10,18 @@ mod traits;
 mod traits_types;
 
 pub(crate) use declared_plan::Plan;
+use hashbrown::HashSet;
 pub(crate) use memo::forget_signatures;
 pub use traits::is_trait_understood;
 
-use self::memo::Passed;
+use self::memo::{Passed, Signature};
 use crate::interfaces::{
     AttributeVerifier, DiscardableVerifier, OpVerifier, ReadsOnlySignature, RegionVerifier, TypeVerifier,
+    UseRestsOnSignature,
 };
 use crate::{
-    AttributeSite, Block, CastOpInterface, Child, Context, Definition, Diagnostic, Module, NamedAttribute, Op, Region,
-    Result, Type, parallel, quoted_types,
+    AttributeSite, Block, CastOpInterface, Child, Context, Definition, Diagnostic, Module, NamedAttribute, Op, OpId,
+    Region, Result, Type, parallel, quoted_types,
 };
 
 impl Module {
@@ -52,11 +54,15 @@ struct Verifier<'a> {
     checks_symbol_uses: bool,
     /// The ops so far that refer to symbols, kept for their tables so that those need no walk of their own.
     symbol_users: Vec<Op<'a>>,
+    /// The symbol table around the current op, if that is known.
+    table: Option<OpId>,
+    /// Of the symbol users that are alike, only the first is kept.
+    kept_users: HashSet<(OpId, Signature)>,
 }
 
 impl<'a> Verifier<'a> {
     fn new(threads: usize, checks_symbol_uses: bool) -> Self {
-        Self { threads, checks_symbol_uses, symbol_users: Vec::new() }
+        Self { threads, checks_symbol_uses, symbol_users: Vec::new(), table: None, kept_users: HashSet::new() }
     }
 
     fn verify_isolated(&mut self, op: Op<'a>) -> Result {
@@ -71,21 +77,48 @@ impl<'a> Verifier<'a> {
             entries.iter().try_for_each(|&attribute| verify_discardable(op, AttributeSite::Op, attribute))?;
         }
         let Some(plan) = op.name().plan() else {
-            self.verify_regions(op)?;
-            return verify_unregistered(op);
+            return self.verify_regions_in(op, None).and_then(|()| verify_unregistered(op));
         };
+        if op.has_regions() || !plan.reads_only_signature {
+            return self.verify_uncommon(op, plan);
+        }
+        let signature = Signature::of(op, plan.reads_place);
         if op.flags().uses_symbols {
-            self.symbol_users.push(op);
+            self.keep_user(op, signature);
         }
-        if !plan.reads_only_signature || op.has_regions() {
-            return self.verify_in_full(op, plan);
-        }
-        let signature = memo::Signature::of(op, plan.reads_place);
         match signature.recall() {
             Some(Passed::Everything) => Ok(()),
             Some(Passed::AllButHook) => verify_by_hook(op),
             None => self.verify_in_full(op, plan).map(|()| signature.remember(what_is_settled(op))),
         }
+    }
+
+    fn keep_user(&mut self, op: Op<'a>, signature: Signature) {
+        let is_like_others = op.name().hooks().get::<UseRestsOnSignature>().is_some_and(|hook| hook.0(op));
+        if self.table.filter(|_| is_like_others).is_none_or(|table| self.kept_users.insert((table, signature))) {
+            self.symbol_users.push(op);
+        }
+    }
+
+    #[inline(never)]
+    fn verify_uncommon(&mut self, op: Op<'a>, plan: &Plan) -> Result {
+        if op.flags().uses_symbols {
+            self.symbol_users.push(op);
+        }
+        let is_vouched_for =
+            op.has_regions() && op.name().hooks().get::<ReadsOnlySignature>().is_some_and(|it| it.0(op));
+        match is_vouched_for.then(|| Signature::of(op, false).with_regions(op)).flatten() {
+            Some(signature) if signature.recall().is_some() => self.verify_regions(op),
+            Some(signature) => self.verify_in_full(op, plan).map(|()| signature.remember(Passed::Everything)),
+            None => self.verify_in_full(op, plan),
+        }
+    }
+
+    fn verify_regions_in(&mut self, op: Op<'a>, table: Option<OpId>) -> Result {
+        let outer = std::mem::replace(&mut self.table, table);
+        let verdict = self.verify_regions(op);
+        self.table = outer;
+        verdict
     }
 
     #[inline(never)]
@@ -94,10 +127,10 @@ impl<'a> Verifier<'a> {
         verify_registered(op, plan)?;
         let outer_users = self.symbol_users.len();
         if op.has_regions() {
-            self.verify_regions(op)?;
+            self.verify_regions_in(op, if flags.is_symbol_table { Some(op.id()) } else { self.table })?;
         }
         if flags.is_symbol_table {
-            symbols::verify_table(op)?;
+            symbols::verify_table(op, self.threads)?;
             let users = self.symbol_users.split_off(outer_users);
             if self.checks_symbol_uses || op.parent().is_some() {
                 symbols::verify_uses(op, users, self.threads)?;
@@ -141,11 +174,12 @@ impl<'a> Verifier<'a> {
         }
         let (threads, checks_symbol_uses) =
             (if isolated.len() > 1 { 1 } else { self.threads }, self.checks_symbol_uses);
-        let verify = |(): &mut (), op: Op<'a>| {
-            let mut inner = Self::new(threads, checks_symbol_uses);
-            inner.verify_isolated(op).map(|()| inner.symbol_users)
+        let inner = || Self { table: self.table, ..Self::new(threads, checks_symbol_uses) };
+        let verify = |inner: &mut Self, op: Op<'a>| {
+            let (verdict, users) = (inner.verify_isolated(op), std::mem::take(&mut inner.symbol_users));
+            verdict.map(|()| users)
         };
-        let verdicts = parallel::map(self.threads, isolated, || (), verify).into_iter();
+        let verdicts = parallel::map(self.threads, isolated, inner, verify).into_iter();
         let errors = verdicts.filter_map(|verdict| verdict.map(|users| self.symbol_users.extend(users)).err());
         errors.reduce(Diagnostic::followed_by).map_or(Ok(()), Err)
     }

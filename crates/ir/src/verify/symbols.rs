@@ -46,23 +46,26 @@ fn is_declaration(op: Op<'_>) -> bool {
     op.regions().all(Region::is_empty) && op.name().implements("DeclarationWhenEmpty")
 }
 
-pub(super) fn verify_table(op: Op<'_>) -> Result {
+pub(super) fn verify_table(op: Op<'_>, threads: usize) -> Result {
     if op.regions().len() != 1 {
         return Err(op.error("Operations with a 'SymbolTable' must have exactly one region"));
     }
     let Some(block) = op.region(0).single_block() else {
         return Err(op.error("Operations with a 'SymbolTable' must have exactly one block"));
     };
-    let mut seen = hashbrown::HashMap::new();
-    for member in block.ops() {
-        if let Some(name) = member.symbol_name()
-            && let Some(earlier) = seen.insert(name, member.location())
-        {
-            let error = member.location().error(format!("redefinition of symbol named '{name}'"));
-            return Err(error.with_note(earlier.position(), "see existing symbol definition here"));
-        }
-    }
-    Ok(())
+    let members: Vec<Op<'_>> = block.ops().collect();
+    let names = parallel::map(
+        threads.min(parallel::thread_count(op.context(), members.len())),
+        members,
+        || (),
+        |(), member| member.symbol_name(),
+    );
+    let mut seen = hashbrown::HashSet::with_capacity(names.len());
+    let Some(name) = names.into_iter().flatten().find(|&name| !seen.insert(name)) else { return Ok(()) };
+    let mut places = block.ops().filter(|member| member.symbol_name() == Some(name)).map(Op::location);
+    let (earlier, later) = (places.next().unwrap_or(op.location()), places.next().unwrap_or(op.location()));
+    let error = later.error(format!("redefinition of symbol named '{name}'"));
+    Err(error.with_note(earlier.position(), "see existing symbol definition here"))
 }
 
 /// Checks `users`: the symbol users in a table, but not those in the tables inside it.
@@ -71,6 +74,7 @@ pub(super) fn verify_uses<'a>(table: Op<'a>, users: Vec<Op<'a>>, threads: usize)
     if !users.is_empty() {
         symbols.table(table);
     }
+    let threads = threads.min(parallel::thread_count(table.context(), 4 * users.len()));
     let verify = |symbols: &mut SymbolTableCollection, op: Op<'a>| {
         let user = op.interface::<dyn SymbolUserOpInterface>()?;
         user.verify_symbol_uses(symbols).err().map(|error| (op.id(), error))

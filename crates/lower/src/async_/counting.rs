@@ -7,10 +7,10 @@ use hashbrown::{HashMap, HashSet};
 use mlirs_dialects::{arith, async_, cf};
 use mlirs_ir::{
     Block, BlockId, BranchOpInterface, CallOpInterface, InsertionPoint, Module, Op, OpId, Result, Type, Use, Value,
-    ValueId, parallel,
+    ValueId, Values, parallel,
 };
 
-use crate::emitter::Emitter;
+use crate::emitter::{Emitter, children, each_apart};
 
 /// Where a count changes.
 #[derive(Clone, Copy)]
@@ -132,26 +132,33 @@ fn plan_op(op: Op<'_>, has_results: bool, changes: &mut Vec<Change>) -> Result {
         let error = op.error("must be lowered to the async runtime before references are counted");
         return Err(error.with_help("run --async-func-to-async-runtime and --async-to-async-runtime first"));
     }
-    let arguments = op.regions().flat_map(|region| region.blocks()).flat_map(Block::arguments);
-    let values = arguments.chain(op.results().filter(|_| has_results));
-    values.filter(|value| async_::is_async_type(value.ty())).for_each(|value| plan(value, changes));
+    let mut visit = |values: Values<'_>| {
+        values.filter(|value| async_::is_async_type(value.ty())).for_each(|value| plan(value, changes))
+    };
+    if op.has_regions() {
+        op.regions().for_each(|region| region.blocks().map(Block::arguments).for_each(&mut visit));
+    }
+    if has_results {
+        visit(op.results());
+    }
     Ok(())
 }
 
 pub(crate) fn count_references(module: &mut Module, root: OpId) -> Result {
-    let mut changes = Vec::new();
+    let ((apart, rest), mut changes) = (children(module.op(root)), Vec::new());
     plan_op(module.op(root), false, &mut changes)?;
-    let plan_child = |child: Op<'_>| {
+    rest.into_iter().flat_map(|op| module.op(op).walk()).try_for_each(|op| plan_op(op, true, &mut changes))?;
+    apply(&mut Emitter::new(module, root), changes);
+    each_apart(module, &apart, |e, child| {
         let mut changes = Vec::new();
-        child.walk().try_for_each(|op| plan_op(op, true, &mut changes)).map(|()| changes)
-    };
-    for planned in parallel::map_children(module.op(root), plan_child) {
-        changes.extend(planned?);
-    }
+        e.op(child).walk().try_for_each(|op| plan_op(op, true, &mut changes)).map(|()| apply(e, changes))
+    })
+}
+
+fn apply(e: &mut Emitter<'_>, mut changes: Vec<Change>) {
     // Each goes to the front of its place, so that with the drops made first, no count falls before it has risen.
     changes.retain(|change| change.amount != 0);
     changes.sort_by_key(|change| change.amount > 0);
-    let e = &mut Emitter::new(module, root);
     for Change { place, value, amount } in changes {
         e.location = e.module.value(value).location();
         e.point = match place {
@@ -164,7 +171,6 @@ pub(crate) fn count_references(module: &mut Module, root: OpId) -> Result {
             async_::RuntimeDropRefOp::build(e, value, -amount);
         }
     }
-    Ok(())
 }
 
 /// Removes an `add_ref` and a later `drop_ref` in its block, unless the value is used between them after something

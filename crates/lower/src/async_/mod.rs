@@ -22,8 +22,13 @@ pub(crate) fn involves_async(op: Op<'_>) -> bool {
 
 /// Whether `op` is of the part of the dialect that is above the runtime.
 fn is_high_level(op: Op<'_>) -> bool {
-    let name = op.name().as_str().strip_prefix("async.");
-    name.is_some_and(|name| !name.starts_with("runtime.") && !name.starts_with("coro."))
+    let name = op.name().as_str();
+    is_async(op) && !name.starts_with("async.runtime.") && !name.starts_with("async.coro.")
+}
+
+#[inline]
+fn is_async(op: Op<'_>) -> bool {
+    op.name().as_str().starts_with("async.")
 }
 
 /// The whole pipeline. A module that counts references already is trusted to count them all.

@@ -5,48 +5,74 @@
 
 use hashbrown::{HashMap, HashSet};
 use mlirs_dialects::{async_, func, llvm};
-use mlirs_ir::{Attribute, Block, BlockId, Build, Module, Name, Op, OpId, Result, Type, TypeKind, ValueId, parallel};
+use mlirs_ir::{
+    Attribute, Block, BlockId, Build, Module, Name, Op, OpId, OpName, Result, Type, ValueId, Values, parallel,
+};
 
 use crate::emitter::{Caches, Emitter};
 use crate::runtime::function_type;
 use crate::types::{pointer, without_async};
 
 fn async_ops(root: Op<'_>) -> Vec<OpId> {
-    root.walk().filter(|op| op.name().namespace() == "async").map(OpId::from).collect()
+    root.walk().filter(|&op| super::is_async(op)).map(OpId::from).collect()
 }
 
 /// One op of each sort goes first, which declares every function that is needed. After that no op needs the module
 /// around it, so functions are lowered side by side.
 pub(crate) fn to_llvm(module: &mut Module, root: OpId) -> Result {
-    let (mut sorts, mut samples, mut is_flat, mut size) = (HashSet::new(), Vec::new(), true, 0);
-    for op in module.op(root).walk().skip(1) {
-        size += 1;
-        is_flat &= !(op.has_regions() && op.is_symbol_table());
-        if op.name().namespace() == "async" {
-            let subject = op.operands().first().or(op.results().first()).map(|value| value.ty());
-            if sorts.insert((op.name(), subject.filter(|ty| !ty.is::<async_::ValueType>()))) {
-                samples.push(op.id());
-            }
-        }
-    }
+    let children: Vec<Op<'_>> = module.op(root).regions().flat_map(|region| region.ops()).collect();
+    let threads = parallel::thread_count(module.context(), module.op_capacity());
+    let surveys = parallel::map(threads, children, HashSet::new, survey);
+    let (mut sorts, is_flat) = (HashSet::new(), surveys.iter().all(|&(_, is_flat)| is_flat));
+    let samples = surveys.into_iter().flat_map(|(samples, _)| samples);
+    let samples: Vec<OpId> = samples.filter(|&op| sorts.insert(sort_of(op))).map(OpId::from).collect();
     let mut known = Known { callees: HashMap::new(), needs_module: false, cases: None, caches: Caches::default() };
     lower_each(module, root, &samples, &mut known, is_flat)?;
 
     let is_function = |op: &Op<'_>| op.is::<func::FuncOp>() || op.is::<llvm::FuncOp>();
     let functions = module.op(root).regions().flat_map(|region| region.ops()).filter(is_function);
     let functions: Vec<OpId> = functions.filter(|_| is_flat && !known.needs_module).map(OpId::from).collect();
-    let mut lent: Vec<Module> = functions.iter().map(|&function| module.check_out(function)).collect();
-    let lower_all = |known: &mut Known, module: &mut Module, root: OpId| {
-        lower_each(module, root, &async_ops(module.op(root)), known, is_flat).map(|()| retype(module, root))
-    };
-    let (threads, callees, cases) = (parallel::thread_count(module.context(), size), &known.callees, known.cases);
+    let (callees, cases) = (&known.callees, known.cases);
     let start = || Known { callees: callees.clone(), cases, needs_module: false, caches: Caches::default() };
-    let outcomes = parallel::map(threads, lent.iter_mut().collect(), start, |known, function: &mut Module| {
-        lower_all(known, function, function.root().id())
+    let outcomes = mlirs_pass::map_isolated(module, &functions, start, |known, module, function| {
+        module.make_room(function);
+        lower_each(module, function, &async_ops(module.op(function)), known, is_flat)?;
+        retype(module, function, &[]);
+        module.shrink_to_fit(function);
+        Ok(())
     });
-    let outcome = lower_all(&mut known, module, root);
-    functions.iter().zip(lent).rev().for_each(|(&function, lent)| module.check_in(function, lent));
-    outcomes.into_iter().chain([outcome]).collect()
+    outcomes.into_iter().collect::<Result>()?;
+    let ops: Vec<OpId> =
+        walk_around(module.op(root), &functions).filter(|&op| super::is_async(op)).map(OpId::from).collect();
+    lower_each(module, root, &ops, &mut known, is_flat).map(|()| retype(module, root, &functions))
+}
+
+/// The ops in `root`, without the content of `done`, which are in the order of the walk.
+fn walk_around<'a>(root: Op<'a>, mut done: &[OpId]) -> impl Iterator<Item = Op<'a>> {
+    let mut walk = root.walk();
+    std::iter::from_fn(move || {
+        let op = walk.next()?;
+        if let Some(later) = done.strip_prefix(&[op.id()]) {
+            done = later;
+            walk.skip_content();
+        }
+        Some(op)
+    })
+}
+
+/// Ops of one sort call the same functions.
+type Sort = (OpName, Option<Type>);
+
+fn sort_of(op: Op<'_>) -> Sort {
+    let subject = op.operands().first().or(op.results().first()).map(|value| value.ty());
+    (op.name(), subject.filter(|ty| !ty.is::<async_::ValueType>()))
+}
+
+/// The first op of each sort that is not `seen`, and whether there is no symbol table.
+fn survey<'a>(seen: &mut HashSet<Sort>, child: Op<'a>) -> (Vec<Op<'a>>, bool) {
+    let mut is_flat = true;
+    let ops = child.walk().inspect(|op| is_flat &= !(op.has_regions() && op.is_symbol_table()));
+    (ops.filter(|&op| super::is_async(op) && seen.insert(sort_of(op))).collect(), is_flat)
 }
 
 /// Unless the module `is_flat`, two ops may have different symbol tables.
@@ -66,18 +92,15 @@ fn lower_each(module: &mut Module, root: OpId, ops: &[OpId], known: &mut Known, 
     Ok(())
 }
 
-fn retype(module: &mut Module, root: OpId) {
-    let (mut values, mut functions, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-    let mut changed = |ty: Type| match ty.kind() {
-        TypeKind::Dialect(_) | TypeKind::Function { .. } => {
-            Some(*known.entry(ty).or_insert_with(|| without_async(ty))).filter(|&new| new != ty)
-        }
-        _ => None,
-    };
-    for op in module.op(root).walk() {
-        let arguments = op.regions().flat_map(|region| region.blocks()).flat_map(Block::arguments);
-        values.extend(op.results().chain(arguments).filter_map(|value| Some((value.id(), changed(value.ty())?))));
+fn retype(module: &mut Module, root: OpId, done: &[OpId]) {
+    let (mut values, mut functions, mut known) = (Vec::new(), Vec::new(), HashMap::with_capacity(14));
+    let mut changed = |ty: Type| Some(*known.entry(ty).or_insert_with(|| without_async(ty))).filter(|&new| new != ty);
+    for op in walk_around(module.op(root), done) {
+        let mut visit =
+            |all: Values<'_>| values.extend(all.filter_map(|value| Some((value.id(), changed(value.ty())?))));
+        visit(op.results());
         if op.has_regions() {
+            op.regions().for_each(|region| region.blocks().map(Block::arguments).for_each(&mut visit));
             let ty = op.attribute("function_type").and_then(Attribute::as_type).and_then(&mut changed);
             functions.extend(ty.map(|ty| (op.id(), ty)));
         }

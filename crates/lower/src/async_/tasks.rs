@@ -5,7 +5,7 @@ use mlirs_dialects::{async_, cf, func};
 use mlirs_ir::{Attribute, Build, Mapping, Module, Op, OpId, Result, Type, ValueId};
 
 use super::coroutine::{Coroutine, is_await, replace_with_load};
-use crate::emitter::Emitter;
+use crate::emitter::{Emitter, children, each_apart};
 
 /// Replaces `op` with one that differs only in name.
 fn rename(e: &mut Emitter<'_>, op: OpId, name: &'static str) -> OpId {
@@ -57,13 +57,26 @@ fn outermost_tasks(root: Op<'_>) -> Vec<OpId> {
 
 pub(crate) fn lower_tasks(module: &mut Module, root: OpId) -> Result {
     let mut pending = outermost_tasks(module.op(root));
-    let e = &mut Emitter::new(module, root);
+    let (e, mut functions) = (&mut Emitter::new(module, root), Vec::new());
     while let Some(task) = pending.pop() {
         let function = outline(e, task)?;
-        Coroutine::make(e, function, true)?;
         pending.extend(outermost_tasks(e.op(function)));
+        functions.push(function);
         e.made.clear();
     }
+    each_apart(e.module, &functions, |e, function| {
+        e.module.make_room(function);
+        Coroutine::make(e, function, true).map(|()| e.module.shrink_to_fit(function))
+    })?;
+    let (apart, rest) = children(e.op(root));
+    rest.into_iter().for_each(|op| lower_outside_coroutines(e, op));
+    each_apart(e.module, &apart, |e, op| {
+        lower_outside_coroutines(e, op);
+        Ok(())
+    })
+}
+
+fn lower_outside_coroutines(e: &mut Emitter<'_>, root: OpId) {
     let ops: Vec<OpId> = e.op(root).walk().filter(|&op| super::is_high_level(op)).map(OpId::from).collect();
     for op in ops {
         match e.op(op) {
@@ -73,7 +86,6 @@ pub(crate) fn lower_tasks(module: &mut Module, root: OpId) -> Result {
             _ => {}
         }
     }
-    Ok(())
 }
 
 /// An await outside a coroutine holds its thread, and has nowhere to pass an error on to.

@@ -12,4 +12,4 @@ pub use options::PassOptions;
 pub use pipeline::{PassManager, PassRecord};
 pub use registry::{PassInfo, PassRegistry};
 pub use run::Observer;
-pub(crate) use run::map_isolated;
+pub use run::map_isolated;

@@ -42,7 +42,8 @@ fn threads_for(module: &Module, ops: &[OpId]) -> usize {
 }
 
 /// Runs `work` on each of some isolated ops, as the root of a module, and gives the results in order.
-pub(crate) fn map_isolated<S, R: Send>(
+#[doc(hidden)]
+pub fn map_isolated<S, R: Send>(
     module: &mut Module,
     ops: &[OpId],
     init: impl Fn() -> S + Sync,

@@ -16,7 +16,7 @@ struct Liveness<'a> {
 
 impl<'a> Liveness<'a> {
     fn of(ops: &[Op<'a>]) -> Self {
-        let mut this = Self::default();
+        let mut this = Self { pending: Vec::with_capacity(ops.len()), ..Self::default() };
         for &op in ops {
             if op.successors().len() > 0 {
                 this.add_branch(op);
@@ -62,7 +62,7 @@ impl<'a> Liveness<'a> {
 /// Returns whether anything was erased.
 pub(super) fn erase(rewriter: &mut Rewriter<'_>, scope: RegionId) -> bool {
     let region = rewriter.region(scope);
-    let ops: Vec<Op<'_>> = walk::local_ops(region).collect();
+    let ops: Vec<Op<'_>> = walk::gather(region, region.local_ops());
     let Liveness { ops: live_ops, arguments: live_arguments, .. } = Liveness::of(&ops);
     let dead_ops: Vec<OpId> = ops.iter().filter(|op| !live_ops.contains(op.slot())).map(|op| op.id()).collect();
     let nested = ops.iter().filter(|op| op.has_regions() && !op.flags().is_isolated).flat_map(|op| op.regions());

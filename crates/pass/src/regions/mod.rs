@@ -39,7 +39,10 @@ pub(crate) fn simplify_region(module: &mut Module, region: RegionId, level: Regi
 /// Returns whether there was an unreachable block.
 pub(crate) fn erase_unreachable(rewriter: &mut Rewriter<'_>, scope: RegionId) -> bool {
     let (mut reached, mut doomed) = (SlotSet::default(), Vec::new());
-    for region in walk::local_regions(rewriter.region(scope)) {
+    let scope = rewriter.region(scope);
+    let may_branch_inside =
+        !scope.is_isolated() || scope.entry_block().is_some_and(|it| it.arena().has_branching_regions());
+    for region in walk::local_regions(scope).take(if may_branch_inside { usize::MAX } else { 1 }) {
         let Some(entry) = region.entry_block().filter(|entry| entry.next().is_some()) else { continue };
         let mut pending = vec![entry];
         reached.insert(entry.slot());

@@ -117,9 +117,10 @@ impl std::fmt::Debug for Folded {
 fn by_traits(op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Folded> {
     let (traits, operands) = (declared(op.name()), op.operands());
     if traits.is_commutative && constants.windows(2).any(|pair| pair[0].is_some() && pair[1].is_none()) {
-        let mut sorted: Vec<_> = operands.zip(constants).map(|(value, known)| (known.is_some(), value.id())).collect();
+        let mut sorted: SmallVec<[_; 4]> =
+            operands.zip(constants).map(|(value, known)| (known.is_some(), value.id())).collect();
         sorted.sort_by_key(|&(is_constant, _)| is_constant);
-        let sorted: Vec<ValueId> = sorted.into_iter().map(|(_, value)| value).collect();
+        let sorted: SmallVec<[ValueId; 2]> = sorted.into_iter().map(|(_, value)| value).collect();
         return Some(Folded::in_place(move |module, op| module.set_operands(op, &sorted)));
     }
     let same_kind = || operands.first()?.defining_op().filter(|inner| inner.name() == op.name());
@@ -147,7 +148,12 @@ fn declared_constant(op: Op<'_>) -> Option<Attribute> {
 /// The value of a `ConstantLike` op.
 #[inline]
 pub fn op_constant(op: Op<'_>) -> Option<Attribute> {
-    if !op.flags().is_constant || op.results().len() != 1 || !op.operands().is_empty() {
+    if op.flags().is_constant { folded_constant(op) } else { None }
+}
+
+#[inline(never)]
+fn folded_constant(op: Op<'_>) -> Option<Attribute> {
+    if op.results().len() != 1 || !op.operands().is_empty() {
         return None;
     }
     match declared(op.name()).folder {
@@ -163,6 +169,18 @@ pub fn op_constant(op: Op<'_>) -> Option<Attribute> {
 #[inline]
 pub fn constant_value(value: Value<'_>) -> Option<Attribute> {
     op_constant(value.defining_op()?)
+}
+
+/// The fold of an op that is not a constant already.
+#[inline]
+pub(crate) fn find_fold(op: Op<'_>) -> Option<Folded> {
+    let operands = op.operands();
+    match operands.len() {
+        _ if op.flags().is_constant || !declared(op.name()).may_fold => None,
+        1 => Folded::of(op, &[constant_value(op.operand(0))]),
+        2 => Folded::of(op, &[constant_value(op.operand(0)), constant_value(op.operand(1))]),
+        _ => Folded::of(op, &operands.map(constant_value).collect::<SmallVec<[_; 8]>>()),
+    }
 }
 
 pub(crate) type Folder = fn(Op<'_>, &[Option<Attribute>]) -> Option<Folded>;
@@ -239,14 +257,15 @@ impl Rewriter<'_> {
     }
 
     /// Folds an op once. Returns its replacements, which are none if it was updated in place; it is not erased.
+    #[inline]
     pub(crate) fn fold_once(&mut self, id: OpId) -> Option<SmallVec<[ValueId; 2]>> {
-        let op = self.op(id);
-        if op.flags().is_constant {
-            return None;
-        }
-        let (dialect, location) = (op.name().dialect()?, op.location());
-        let constants: SmallVec<[Option<Attribute>; 4]> = op.operands().map(constant_value).collect();
-        let results = match Folded::of(op, &constants)?.0 {
+        let folded = find_fold(self.op(id))?;
+        self.apply_fold(id, folded)
+    }
+
+    pub(crate) fn apply_fold(&mut self, id: OpId, folded: Folded) -> Option<SmallVec<[ValueId; 2]>> {
+        let (dialect, location) = (self.op(id).name().dialect()?, self.op(id).location());
+        let results = match folded.0 {
             Outcome::Results(results) => results,
             Outcome::Partly(constants) => return self.use_constants(id, constants).then(SmallVec::new),
             Outcome::InPlace(update) => {

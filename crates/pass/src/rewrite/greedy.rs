@@ -1,11 +1,10 @@
 //! Applying folds and patterns until none applies.
 
-use std::sync::Arc;
-
-use hashbrown::HashMap;
-use mlirs_ir::{InsertionPoint, Module, Op, OpId, OpName, Region, RegionId};
+use mlirs_ir::{InsertionPoint, Location, Module, Op, OpId, Region, RegionId};
 
 use super::constants::ConstantPool;
+use super::fold::find_fold;
+use super::pattern::PatternCache;
 use super::worklist::Worklist;
 use super::{Pattern, Patterns, Rewriter, op_constant};
 use crate::manager::map_isolated;
@@ -80,12 +79,12 @@ pub fn apply_patterns_greedily(
 struct Driver<'a> {
     patterns: &'a Patterns,
     options: &'a GreedyOptions,
-    by_op: HashMap<OpName, Arc<[Arc<dyn Pattern>]>>,
+    by_op: PatternCache,
 }
 
 impl<'a> Driver<'a> {
     fn new(patterns: &'a Patterns, options: &'a GreedyOptions) -> Self {
-        Self { patterns, options, by_op: HashMap::new() }
+        Self { patterns, options, by_op: PatternCache::new() }
     }
 
     fn run(&mut self, module: &mut Module, op: OpId) -> GreedyOutcome {
@@ -112,7 +111,7 @@ impl<'a> Driver<'a> {
         for _ in 0..self.options.max_iterations.unwrap_or(usize::MAX) {
             let Some(entry) = module.region(region).entry_block() else { return GreedyOutcome::UNCHANGED };
             let point = InsertionPoint::Start(entry.id());
-            let mut worklist = Worklist::new(region, entry.arena().index());
+            let mut worklist = Worklist::new(region, entry.arena());
             has_changed |= self.seed(module, owner, region, &mut worklist);
             // Unreachable code may use its own results, which patterns do not expect.
             let mut is_changing = !is_simplified
@@ -133,8 +132,12 @@ impl<'a> Driver<'a> {
 
     /// Queues every op, and merges and hoists constants on the way. Returns whether that changed anything.
     fn seed(&self, module: &mut Module, owner: OpId, region: RegionId, worklist: &mut Worklist) -> bool {
-        let ops = walk::local_ops(module.region(region));
-        let ops = if self.options.top_down { ops.map(OpId::from).collect() } else { walk::post_order(ops) };
+        let ops = module.region(region).local_ops();
+        let ops = if self.options.top_down {
+            walk::gather(module.region(region), ops.map(OpId::from))
+        } else {
+            walk::post_order(ops)
+        };
         let (mut constants, mut has_changed) = (ConstantPool::default(), false);
         for id in ops {
             let op = module.op(id);
@@ -164,17 +167,22 @@ impl<'a> Driver<'a> {
             && let Some(id) = worklist.pop()
         {
             let Some(op) = module.get_op(id) else { continue };
-            let (name, has_regions, is_dead) = (op.name(), op.has_regions(), is_trivially_dead(op));
+            let (name, location, has_regions, is_dead) =
+                (op.name(), op.location(), op.has_regions(), is_trivially_dead(op));
+            let folded = if self.options.folds && !is_dead { find_fold(op) } else { None };
+            let patterns = self.patterns.for_op(name, &mut self.by_op);
+            if !is_dead && folded.is_none() && patterns.is_empty() && !has_regions {
+                continue;
+            }
             let rewriter = &mut Rewriter::before(module, id).with_listener(worklist);
             if is_dead {
                 rewriter.erase_op(id);
-            } else if let Some(values) = self.options.folds.then(|| rewriter.fold_once(id)).flatten() {
+            } else if let Some(values) = folded.and_then(|folded| rewriter.apply_fold(id, folded)) {
                 if !values.is_empty() {
                     rewriter.replace_op(id, &values);
                 }
             } else {
-                let patterns = self.by_op.entry(name).or_insert_with(|| self.patterns.for_op(name));
-                if !patterns.iter().any(|pattern| rewriter.apply(&**pattern, id)) {
+                if !patterns.iter().any(|pattern| rewriter.apply(&**pattern, id, location)) {
                     if has_regions {
                         worklist.note_idle(id);
                     }
@@ -189,9 +197,9 @@ impl<'a> Driver<'a> {
 }
 
 impl Rewriter<'_> {
-    fn apply(&mut self, pattern: &dyn Pattern, op: OpId) -> bool {
+    fn apply(&mut self, pattern: &dyn Pattern, op: OpId, location: Location) -> bool {
         self.set_insertion_point(InsertionPoint::Before(op));
-        self.set_location(self.op(op).location());
+        self.set_location(location);
         pattern.rewrite(self, op).is_some()
     }
 }

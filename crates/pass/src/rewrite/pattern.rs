@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use mlirs_ir::{Dialect, Op, OpId, OpName};
 
 use super::Rewriter;
@@ -91,10 +92,15 @@ impl Patterns {
     }
 
     /// The patterns for one kind of op, in the order in which to try them.
-    pub(super) fn for_op(&self, name: OpName) -> Arc<[Arc<dyn Pattern>]> {
+    #[inline]
+    pub(super) fn for_op<'a>(&self, name: OpName, cache: &'a mut PatternCache) -> &'a [Arc<dyn Pattern>] {
         if self.has_canonicalization && self.entries.is_empty() && self.filter.is_none() {
-            return attached(name).sorted.clone();
+            return &attached(name).sorted;
         }
+        cache.entry(name).or_insert_with(|| self.select(name))
+    }
+
+    fn select(&self, name: OpName) -> Box<[Arc<dyn Pattern>]> {
         let attached = if self.has_canonicalization { &attached(name).entries[..] } else { &[] };
         let accepts = |entry: &&Entry| self.filter.as_ref().is_none_or(|accepts| accepts(entry.pattern.name()));
         sorted(attached.iter().chain(&self.entries).filter(accepts), name)
@@ -103,14 +109,24 @@ impl Patterns {
     /// Whether a pattern for one of the ops inside `op` looks up symbols.
     pub(crate) fn looks_up_symbols_in(&self, op: Op<'_>) -> bool {
         // This drops most repeats, at far less cost than a set.
-        let mut recent = [None; 64];
-        let slot = |name: OpName| mlirs_ir::Attribute::from(name.as_name()).index() % 64;
-        let mut names = op.walk().map(Op::name).filter(|&name| recent[slot(name)].replace(name) != Some(name));
-        names.any(|name| self.for_op(name).iter().any(|pattern| pattern.looks_up_symbols()))
+        let (mut recent, mut cache) = ([None; 64], PatternCache::new());
+        let mut looks_up = |name: OpName| {
+            recent[mlirs_ir::Attribute::from(name.as_name()).index() % 64].replace(name) != Some(name)
+                && self.for_op(name, &mut cache).iter().any(|pattern| pattern.looks_up_symbols())
+        };
+        looks_up(op.name())
+            || op.regions().any(|region| match region.entry_block().map(|entry| entry.arena()) {
+                Some(arena) if region.is_isolated() && !arena.has_inner_arenas() => {
+                    arena.shells().any(|shell| looks_up(shell.name()))
+                }
+                _ => region.walk().any(|op| looks_up(op.name())),
+            })
     }
 }
 
-fn sorted<'a>(entries: impl Iterator<Item = &'a Entry>, name: OpName) -> Arc<[Arc<dyn Pattern>]> {
+pub(super) type PatternCache = HashMap<OpName, Box<[Arc<dyn Pattern>]>>;
+
+fn sorted<'a>(entries: impl Iterator<Item = &'a Entry>, name: OpName) -> Box<[Arc<dyn Pattern>]> {
     let mut entries: Vec<&Entry> = entries.filter(|entry| entry.root.is_none_or(|root| root == name)).collect();
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.benefit));
     entries.into_iter().map(|entry| entry.pattern.clone()).collect()
@@ -119,9 +135,10 @@ fn sorted<'a>(entries: impl Iterator<Item = &'a Entry>, name: OpName) -> Arc<[Ar
 /// The canonicalisation patterns of one kind of op, gathered on first use.
 struct Attached {
     entries: Vec<Entry>,
-    sorted: Arc<[Arc<dyn Pattern>]>,
+    sorted: Box<[Arc<dyn Pattern>]>,
 }
 
+#[inline]
 fn attached(name: OpName) -> &'static Attached {
     name.hooks().get_or_insert_with(|| {
         let mut all = Patterns::new();

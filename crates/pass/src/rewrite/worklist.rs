@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{Op, OpId, RegionId};
+use mlirs_ir::{Arena, Op, OpId, RegionId};
 use smallvec::SmallVec;
 
 use super::rewriter::Listener;
@@ -26,11 +26,11 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    pub fn new(scope: RegionId, arena: usize) -> Self {
+    pub fn new(scope: RegionId, arena: Arena<'_>) -> Self {
         Self {
             scope,
-            arena,
-            stack: Vec::new(),
+            arena: arena.index(),
+            stack: Vec::with_capacity(arena.op_slots().min(1024)),
             queued: SlotSet::default(),
             queued_elsewhere: HashSet::new(),
             idle_visits: HashMap::new(),

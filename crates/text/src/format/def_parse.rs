@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::param::{self, ParamValue};
 use super::verbatim::{self, Reach};
 use crate::Parser;
-use crate::hooks::{ParamDirectiveHook, SyntaxHook, TypeFallback, find_directive};
+use crate::hooks::{ParamDirectiveHook, RepeatableSyntax, SyntaxHook, TypeFallback, find_directive};
 
 /// What of a definition's syntax only C++ knows.
 struct Missing(Option<String>);
@@ -41,6 +41,16 @@ fn missing_in(definition: Definition, elements: &[DefElement]) -> Option<String>
             directive(definition, custom).is_none().then(|| format!("custom<{}>", custom.name))
         }
     })
+}
+
+/// Whether the syntax is understood, and reads nothing after the `>` that closes it.
+pub(crate) fn is_enclosed(definition: Definition) -> bool {
+    let is = |element: Option<&DefElement>, text: &str| matches!(element, Some(DefElement::Literal(it)) if it == text);
+    let has_brackets = match &definition.spec().syntax {
+        DefSyntax::Format(elements) => is(elements.first(), "<") && is(elements.last(), ">"),
+        DefSyntax::Custom => definition.dialect().hooks().get::<RepeatableSyntax>().is_some(),
+    };
+    has_brackets && definition.spec().mnemonic.is_some() && missing(definition).is_none()
 }
 
 pub(super) fn directive(definition: Definition, custom: &CustomDirective<DefElement>) -> Option<ParamDirectiveHook> {
@@ -92,11 +102,11 @@ pub(crate) fn parse_attribute_body(p: &mut Parser<'_>, dialect: Dialect) -> Resu
     parse_attribute(p, definition, reach)
 }
 
-pub(super) fn parse_stripped_type(p: &mut Parser<'_>, definition: Definition) -> Result<Type> {
+pub(crate) fn parse_stripped_type(p: &mut Parser<'_>, definition: Definition) -> Result<Type> {
     p.nested(|p| parse_type(p, definition, Reach::Stripped))
 }
 
-pub(super) fn parse_stripped_attribute(
+pub(crate) fn parse_stripped_attribute(
     p: &mut Parser<'_>,
     definition: Definition,
     ty: Option<Type>,

@@ -15,7 +15,9 @@ mod spacing;
 mod verbatim;
 
 pub use arguments::{ParsedArguments, PrintedArguments};
-pub(crate) use def_parse::{parse_attribute_body, parse_type_body};
+pub(crate) use def_parse::{
+    is_enclosed, parse_attribute_body, parse_stripped_attribute, parse_stripped_type, parse_type_body,
+};
 pub(crate) use def_print::{print_attribute_body, print_attribute_parameters, print_type_body, print_type_parameters};
 pub(crate) use native::stored_form;
 pub(crate) use op_parse::Gathered;

@@ -196,7 +196,8 @@ impl OpPrinter<'_> {
     pub fn function(&mut self, op: Op<'_>) {
         self.text(" ");
         if let Some(visibility) = op.attribute("sym_visibility").and_then(Attribute::as_name) {
-            write!(self, "{visibility} ");
+            self.text(visibility.as_str());
+            self.text(" ");
         }
         self.symbol_name(op.symbol_name().unwrap_or_else(|| "".into()));
         let signature = op.attribute("function_type").and_then(Attribute::as_type).and_then(Type::as_function);

@@ -8,7 +8,10 @@ use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{Arena, AsmNames, Block, Op, OpAsmOpInterface, Region, RegionId, Value};
 use smallvec::SmallVec;
 
-type Text = SmallVec<[u8; 24]>;
+type Text = SmallVec<[u8; 16]>;
+
+/// Room for this many names is made at once.
+const FIRST_NAMES: usize = 28;
 
 /// What follows `%` or `^`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -164,7 +167,7 @@ impl Numberer {
             for op in block.ops() {
                 self.number_op(op);
                 if op.has_regions() {
-                    pending.extend(op.regions().map(|region| (region, Start::default())));
+                    pending.extend(op.regions().filter(|it| !it.is_empty()).map(|region| (region, Start::default())));
                 }
             }
         }
@@ -238,6 +241,9 @@ impl Numberer {
                 self.state.next_conflict += 1;
             }
         }
+        if self.used.names.capacity() == 0 {
+            self.used.names.reserve(FIRST_NAMES);
+        }
         self.used.names.insert(name.clone());
         self.add_text(name)
     }
@@ -265,13 +271,17 @@ impl<'a> AsmNames<'a> for Numberer {
 
 /// A name that the lexer reads back, and that cannot be taken for a number.
 fn sanitized(name: &str) -> Text {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
+    if name.bytes().all(is_allowed) && !name.starts_with(|first: char| first.is_ascii_digit()) {
+        return Text::from_slice(name.as_bytes());
+    }
     let mut text = Text::new();
     if name.starts_with(|first: char| first.is_ascii_digit()) {
         text.push(b'_');
     }
     for byte in name.bytes() {
         match byte {
-            _ if byte.is_ascii_alphanumeric() || b"$._-".contains(&byte) => text.push(byte),
+            _ if is_allowed(byte) => text.push(byte),
             b' ' => text.push(b'_'),
             _ => text.extend_from_slice(format!("{byte:X}").as_bytes()),
         }

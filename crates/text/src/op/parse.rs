@@ -19,6 +19,9 @@ use crate::format::{Gathered, OpPlan};
 use crate::lexer::Kind;
 use crate::{Delimiter, Mark, Parser};
 
+/// Each time this much has been read, a mapped file's pages are given back.
+pub(super) const RELEASE_BYTES: usize = 2 << 20;
+
 /// How a file becomes a module.
 #[derive(Clone, Debug)]
 pub struct ParseOptions {
@@ -124,6 +127,8 @@ pub struct OpParser<'s> {
     pub(super) stencils: Box<Stencils<'s>>,
     custom_names: HashMap<&'s [u8], &'static OpPlan>,
     keeps_locations: bool,
+    /// Where the parser was when it last gave pages back.
+    released_at: usize,
     pub(super) deferred_locations: Vec<(Located, Mark)>,
     #[allow(clippy::vec_box, reason = "each is taken out and put back for every op, and is large")]
     spare: Vec<Box<(OpState, Gathered)>>,
@@ -178,6 +183,7 @@ impl<'s> OpParser<'s> {
             stencils: Box::default(),
             custom_names: HashMap::new(),
             keeps_locations: options.keeps_locations,
+            released_at: 0,
             deferred_locations: Vec::new(),
             spare: Vec::new(),
         }
@@ -223,6 +229,7 @@ impl<'s> OpParser<'s> {
             self.locate_as(target, TrailingLocation::Known(location));
         }
         self.leave_region()?;
+        self.release_input();
         let external_resources = self.take_external_resources();
         self.module.set_external_resources(external_resources);
         let mut warnings = self.take_warnings();
@@ -331,6 +338,9 @@ impl<'s> OpParser<'s> {
     #[inline(never)]
     fn operation_in_full(&mut self, location: Location, lesson: Option<Lesson>) -> Result<OpId> {
         let mark = self.mark();
+        if mark.0.abs_diff(self.released_at) >= RELEASE_BYTES {
+            self.release_input();
+        }
         let (name, plan) = match self.lexer.kind {
             Kind::Word => self.custom_name().map(|plan| (plan.name, Some(plan)))?,
             Kind::String => (self.generic_name()?, None),
@@ -359,6 +369,12 @@ impl<'s> OpParser<'s> {
             self.learn(lesson, op);
         }
         Ok(op)
+    }
+
+    /// All of it goes, since names and caches bring back pages from anywhere.
+    fn release_input(&mut self) {
+        self.released_at = self.lexer.start;
+        self.file.bytes().release(0..self.lexer.text.len());
     }
 
     #[inline]

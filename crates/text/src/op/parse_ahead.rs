@@ -9,6 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use mlirs_ir::{Location, Module, Op, OpId, Result, parallel};
 
+use super::parse::RELEASE_BYTES;
 use super::{OpParser, ParseOptions, Parsed};
 use crate::builtin::ParseState;
 
@@ -34,6 +35,8 @@ enum Part {
 struct Shared<'s> {
     /// Where each part starts.
     starts: Vec<usize>,
+    /// The line of each.
+    lines: Vec<u32>,
     parts: Mutex<Vec<Part>>,
     has_finished_one: Condvar,
     is_over: AtomicBool,
@@ -51,14 +54,12 @@ pub(super) struct Ahead<'s> {
     /// The start of the part `next`.
     pub next_start: usize,
     next: usize,
-    /// How much of the file has been given back to the system.
-    released: usize,
     shared: Option<Arc<Shared<'s>>>,
 }
 
 impl Default for Ahead<'_> {
     fn default() -> Self {
-        Self { next_start: usize::MAX, next: 0, released: 0, shared: None }
+        Self { next_start: usize::MAX, next: 0, shared: None }
     }
 }
 
@@ -104,12 +105,21 @@ impl<'s> OpParser<'s> {
         }
         let indentation =
             if ["module", "builtin.module", "\"builtin.module\""].iter().any(|name| self.is_at(name)) { 2 } else { 0 };
-        let next = |&start: &usize| part_start(text, start + PART_BYTES, indentation);
-        let starts: Vec<usize> = std::iter::successors(next(&self.lexer.start), next).collect();
+        let (mut starts, mut lines, mut last) = (Vec::new(), Vec::new(), (self.lexer.start, self.lexer.line));
+        let mut released = last.0;
+        while let Some(start) = part_start(text, last.0 + PART_BYTES, indentation) {
+            last = (start, last.1.saturating_add(memchr::memchr_iter(b'\n', &text[last.0..start]).count() as u32));
+            starts.push(last.0);
+            lines.push(last.1);
+            if start - released >= RELEASE_BYTES {
+                self.file.bytes().release(std::mem::replace(&mut released, start)..start);
+            }
+        }
         let Some(&next_start) = starts.first() else { return false };
         let parts = Mutex::new(starts.iter().map(|_| Part::Free).collect());
         let shared = Shared {
             starts,
+            lines,
             parts,
             has_finished_one: Condvar::new(),
             is_over: false.into(),
@@ -137,7 +147,6 @@ impl<'s> OpParser<'s> {
     /// A helper stops for good at the first op that it cannot keep, since that op may have left anything behind.
     fn help(mut self, shared: &Shared<'s>) {
         (self.state, self.depth) = (shared.definitions.definitions(), 1);
-        let mut known = (self.lexer.start, self.lexer.line);
         while !shared.is_over.load(Ordering::Relaxed) {
             let mut parts = shared.parts();
             let Some(index) = parts.iter().rposition(|part| matches!(part, Part::Free)) else { return };
@@ -146,13 +155,8 @@ impl<'s> OpParser<'s> {
             let mut claim = Claim { shared, index, batch: None };
             let (start, limit) =
                 (shared.starts[index], shared.starts.get(index + 1).copied().unwrap_or(self.lexer.text.len()));
-            let newlines =
-                memchr::memchr_iter(b'\n', &self.lexer.text[start.min(known.0)..start.max(known.0)]).count() as u32;
-            known =
-                (start, if start > known.0 { known.1.wrapping_add(newlines) } else { known.1.wrapping_sub(newlines) });
-            self.lexer.jump(start, known.1);
+            self.lexer.jump(start, shared.lines[index]);
             let (batch, is_whole) = self.read_batch(limit);
-            self.file.bytes().release(start..batch.end);
             claim.batch = Some(batch).filter(|batch| !batch.ops.is_empty());
             if !is_whole {
                 return;
@@ -187,7 +191,6 @@ impl<'s> OpParser<'s> {
     pub(super) fn adopt_part(&mut self) -> bool {
         let Some(shared) = self.ahead.shared.clone() else { return false };
         let (here, passed) = (self.lexer.start, self.ahead.next);
-        self.file.bytes().release(std::mem::replace(&mut self.ahead.released, here)..here);
         let index = passed + shared.starts[passed..].partition_point(|&start| start <= here) - 1;
         (self.ahead.next, self.ahead.next_start) =
             (index + 1, shared.starts.get(index + 1).copied().unwrap_or(usize::MAX));

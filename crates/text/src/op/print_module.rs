@@ -167,9 +167,7 @@ fn chunk_starts(block: Block<'_>) -> Vec<Op<'_>> {
         let is_start = size >= CHUNK_OPS;
         let isolated = op.regions().filter(|region| region.is_isolated()).filter_map(Region::entry_block);
         let content: usize = isolated.map(|entry| entry.arena().op_slots()).sum();
-        let constants = op.properties().iter().flatten().filter_map(|property| property.as_dense());
-        let elements: usize = constants.filter(|dense| !dense.is_splat()).map(|dense| dense.len() as usize).sum();
-        size = if is_start { 0 } else { size } + 1 + content + elements / 8;
+        size = if is_start { 0 } else { size } + op.shell().weight() + content;
         is_start
     };
     block.ops().filter(starts_chunk).collect()

@@ -1,7 +1,9 @@
 //! Functions, and the ops that name one. An op that is looked up may be unchecked yet, so its properties may be absent.
 
 use hashbrown::HashSet;
-use mlirs_ir::{Attribute, Op, Result, SymbolTableCollection, SymbolUserOpInterface, Type, Verify, VerifyRegions};
+use mlirs_ir::{
+    Attribute, Block, Op, Result, SymbolTableCollection, SymbolUserOpInterface, Type, Verify, VerifyRegions,
+};
 
 use super::globals::verify_comdat;
 use super::{require, require_at};
@@ -37,6 +39,13 @@ impl Verify for FuncOp<'_> {
 /// All exceptions in a function have one type, and no two blocks have the same tag.
 fn verify_exceptions_and_tags(function: Op<'_>) -> Result {
     let (landingpad, resume, block_tag) = (LandingpadOp::op_name(), ResumeOp::op_name(), BlockTagOp::op_name());
+    let is_unconcerned = |entry: Block<'_>| {
+        let mut names = entry.arena().shells().map(|shell| shell.name());
+        !entry.arena().has_inner_arenas() && names.all(|name| name != landingpad && name != resume && name != block_tag)
+    };
+    if function.region(0).entry_block().is_some_and(is_unconcerned) {
+        return Ok(());
+    }
     let (mut exception, mut tags) = (None, HashSet::new());
     let mut agrees = |ty: Option<Type>| ty.is_none_or(|ty| *exception.get_or_insert(ty) == ty);
     for op in function.walk() {

@@ -72,7 +72,8 @@ impl Parser<'_> {
     pub fn dictionary_entries(&mut self, entries: &mut impl Extend<NamedAttribute>) -> Result {
         let start = self.lexer.start;
         let ahead = &self.lexer.text[start..self.lexer.text.len().min(start + MAX_REMEMBERED_LENGTH)];
-        let text = &ahead[..memchr::memchr2(b'}', b'\n', ahead).map_or(0, |close| close + 1)];
+        let close = memchr::memchr3(b'}', b'{', b'\n', ahead.get(1..).unwrap_or_default());
+        let text = &ahead[..close.map_or(0, |close| close + 2)];
         // An alias's definition measures what it holds, and a recursive type gives its text another meaning.
         if !text.ends_with(b"}") || self.state.is_defining_alias || !self.open_types.is_empty() {
             return self.new_dictionary_entries(entries);

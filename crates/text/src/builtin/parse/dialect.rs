@@ -5,6 +5,7 @@ use std::ops::Range;
 use mlirs_ir::{Attribute, Child, Diagnostic, Dialect, Name, Result, Type};
 use smallvec::SmallVec;
 
+use super::known::MAX_SHORT;
 use super::shown;
 use crate::lexer::Kind;
 use crate::{Mark, Parser};
@@ -32,6 +33,14 @@ impl<'s> Symbol<'s> {
     }
 }
 
+/// What starts at a `!` or `#`.
+enum Found<'s> {
+    Alias,
+    Symbol(Symbol<'s>),
+    /// It has been read.
+    Value(Child),
+}
+
 static IS_STRUCTURAL: [bool; 256] = {
     let (mut table, bytes, mut index) = ([false; 256], b"<[({>])}\"\n\0", 0);
     while index < bytes.len() {
@@ -43,13 +52,17 @@ static IS_STRUCTURAL: [bool; 256] = {
 
 impl<'s> Parser<'s> {
     pub(super) fn dialect_type_or_alias(&mut self) -> Result<Type> {
-        let Some(symbol) = self.dialect_symbol()? else {
-            let Child::Type(ty) = self.alias()? else { unreachable!("only types are stored under a '!'") };
-            return Ok(ty);
+        let symbol = match self.dialect_symbol(None)? {
+            Found::Symbol(symbol) => symbol,
+            found => {
+                let value = if let Found::Value(value) = found { value } else { self.alias()? };
+                let Child::Type(ty) = value else { unreachable!("only types start with a '!'") };
+                return Ok(ty);
+            }
         };
         // Inside a recursive type, the same text may mean something else.
         let is_cacheable = self.open_types.is_empty() || !symbol.text.ends_with(b">");
-        if is_cacheable && let Some(&ty) = self.state.types_by_text.get(symbol.text) {
+        if is_cacheable && let Some(Child::Type(ty)) = self.state.known.get(symbol.text, None) {
             return Ok(ty);
         }
         let alias_uses = self.state.alias_uses;
@@ -58,19 +71,21 @@ impl<'s> Parser<'s> {
             None => self.locate(symbol.mark(), Type::opaque(symbol.dialect_name(), Name::new(symbol.body_text())))?,
         };
         if is_cacheable && self.state.alias_uses == alias_uses {
-            self.state.types_by_text.insert(symbol.text, ty);
+            self.state.known.insert(symbol.text, None, Child::Type(ty));
         }
         Ok(ty)
     }
 
     pub(super) fn dialect_attribute_or_alias(&mut self, expected: Option<Type>) -> Result<Attribute> {
-        let attribute = match self.dialect_symbol()? {
-            Some(symbol) => self.dialect_attribute(&symbol, expected)?,
-            None => match self.alias()? {
-                Child::Attribute(attribute) => attribute,
-                Child::Location(location) => location.into(),
-                Child::Type(ty) => ty.into(),
-            },
+        let value = match self.dialect_symbol(expected)? {
+            Found::Symbol(symbol) => Child::Attribute(self.dialect_attribute(&symbol, expected)?),
+            Found::Alias => self.alias()?,
+            Found::Value(value) => value,
+        };
+        let attribute = match value {
+            Child::Attribute(attribute) => attribute,
+            Child::Location(location) => location.into(),
+            Child::Type(ty) => ty.into(),
         };
         match expected.and_then(|expected| Some((expected, attribute.ty()?))) {
             Some((expected, found)) if expected != found => {
@@ -84,7 +99,7 @@ impl<'s> Parser<'s> {
     fn dialect_attribute(&mut self, symbol: &Symbol<'s>, expected: Option<Type>) -> Result<Attribute> {
         let ty = self.given_or_written_type(None)?.or(expected);
         let is_cacheable = self.open_types.is_empty();
-        if is_cacheable && let Some(&attribute) = self.state.attributes_by_text.get(&(symbol.text, ty)) {
+        if is_cacheable && let Some(Child::Attribute(attribute)) = self.state.known.get(symbol.text, ty) {
             return Ok(attribute);
         }
         let alias_uses = self.state.alias_uses;
@@ -102,35 +117,44 @@ impl<'s> Parser<'s> {
             }
         };
         if is_cacheable && self.state.alias_uses == alias_uses {
-            self.state.attributes_by_text.insert((symbol.text, ty), attribute);
+            self.state.known.insert(symbol.text, ty, Child::Attribute(attribute));
         }
         Ok(attribute)
     }
 
     /// Skips a dialect's type or attribute; reads nothing if an alias is next.
     #[inline]
-    fn dialect_symbol(&mut self) -> Result<Option<Symbol<'s>>> {
+    fn dialect_symbol(&mut self, expected: Option<Type>) -> Result<Found<'s>> {
         let (start, mut end) = (self.lexer.start, self.lexer.end);
         let dot = self.lexer.token().iter().position(|&byte| byte == b'.');
         let body = if self.lexer.byte(end) == b'<' {
             let open = end;
-            end = self.skip_brackets(open)?;
+            end = match self.skip_brackets(open, start + MAX_SHORT)? {
+                Some(end) => end,
+                None => match self.long_symbol(expected)? {
+                    Some(value) => return Ok(Found::Value(value)),
+                    None => self.skip_brackets(open, usize::MAX)?.unwrap_or(open),
+                },
+            };
             dot.map_or(open + 1..end - 1, |dot| start + dot + 1..end)
         } else if let Some(dot) = dot {
             self.lexer.advance();
             start + dot + 1..end
         } else {
-            return Ok(None);
+            return Ok(Found::Alias);
         };
-        Ok(Some(Symbol { start, text: &self.lexer.text[start..end], body }))
+        Ok(Found::Symbol(Symbol { start, text: &self.lexer.text[start..end], body }))
     }
 
-    /// Goes past the `>` that matches the `<` at `open`, and returns where that ends.
-    fn skip_brackets(&mut self, open: usize) -> Result<usize> {
+    /// Goes past the `>` that matches the `<` at `open`, and returns where that ends, unless that is after `limit`.
+    fn skip_brackets(&mut self, open: usize, limit: usize) -> Result<Option<usize>> {
         let text = self.lexer.text;
         let (mut openers, mut at, mut blamed, mut has_newline) = (SmallVec::<[u8; 16]>::new(), open, open, false);
         loop {
             at += text[at..].iter().position(|&byte| IS_STRUCTURAL[byte as usize]).unwrap_or(text.len() - at);
+            if at >= limit {
+                return Ok(None);
+            }
             match (self.lexer.byte(at), openers.last()) {
                 (opener @ (b'<' | b'[' | b'(' | b'{'), _) => openers.push(opener),
                 (b'>', _) if text[at - 1] == b'-' => {}
@@ -164,7 +188,7 @@ impl<'s> Parser<'s> {
             self.lexer.resume_on_line(at)
         }
         // Each level of nesting scans all those inside it again.
-        self.expand((at - open) as u64 / 4).map(|()| at)
+        self.expand((at - open) as u64 / 4).map(|()| Some(at))
     }
 
     /// The dialect that reads the symbol; `None` if it is kept as text.

@@ -5,14 +5,16 @@ mod aliases;
 mod attributes;
 mod dense;
 mod dialect;
+mod known;
 mod location;
+mod long_symbol;
 mod metadata;
 mod numbers;
 mod types;
 
 use hashbrown::HashMap;
 pub(crate) use location::TrailingLocation;
-use mlirs_ir::{Attribute, Diagnostic, ExternalResources, Name, Resource, Result, Type};
+use mlirs_ir::{Attribute, Diagnostic, ExternalResources, Name, Resource, Result};
 
 use crate::Parser;
 
@@ -35,8 +37,8 @@ pub(crate) struct ParseState<'s> {
     pub rewinds: usize,
     is_defining_alias: bool,
     recent_dictionaries: Vec<attributes::RecentDictionary>,
-    types_by_text: HashMap<&'s [u8], Type>,
-    attributes_by_text: HashMap<(&'s [u8], Option<Type>), Attribute>,
+    known: known::KnownTexts<'s>,
+    haste: long_symbol::Haste,
     pub distinct: HashMap<u64, Attribute>,
     pub resources: HashMap<Name, Resource>,
     external_resources: Vec<ExternalResources>,
@@ -59,7 +61,7 @@ impl ParseState<'_> {
     /// Lets the same distinct ids stand for new attributes from here on.
     pub fn forget_distinct(&mut self) {
         if !self.distinct.is_empty() {
-            (self.distinct, self.types_by_text, self.attributes_by_text, self.recent_dictionaries) = Default::default();
+            (self.distinct, self.known, self.recent_dictionaries) = Default::default();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Builtin types.
 
-use mlirs_ir::{AttrKind, DYNAMIC, FloatFormat, Result, Signedness, Type};
+use mlirs_ir::{AttrKind, Child, DYNAMIC, FloatFormat, Result, Signedness, Type};
 use smallvec::SmallVec;
 
 use super::numbers::small_integer;
@@ -103,7 +103,7 @@ impl Parser<'_> {
         let ahead = &self.lexer.text[start..self.lexer.text.len().min(start + MAX_CACHED_LENGTH)];
         let text = &ahead[..memchr::memchr(b'>', ahead).map_or(0, |close| close + 1)];
         let is_cacheable = !text.is_empty() && self.open_types.is_empty();
-        if is_cacheable && let Some(&ty) = self.state.types_by_text.get(text) {
+        if is_cacheable && let Some(Child::Type(ty)) = self.state.known.get(text, None) {
             self.lexer.resume_on_line(start + text.len());
             return Ok(ty);
         }
@@ -115,7 +115,7 @@ impl Parser<'_> {
             && self.state.alias_uses == alias_uses
             && (self.lexer.line == line || !text.contains(&b'\n'))
         {
-            self.state.types_by_text.insert(text, ty);
+            self.state.known.insert(text, None, Child::Type(ty));
         }
         Ok(ty)
     }

@@ -75,9 +75,7 @@ impl Printer<'_> {
                     self.attribute_in_full(attribute, suffix);
                 }
             }
-            AttrKind::Dialect(_) | AttrKind::Array([_]) if suffix != TypeSuffix::Never => {
-                self.cached(Child::Attribute(attribute), write)
-            }
+            AttrKind::Dialect(_) if suffix != TypeSuffix::Never => self.cached(Child::Attribute(attribute), write),
             _ => write(self),
         }
     }
@@ -90,6 +88,11 @@ impl Printer<'_> {
             AttrKind::Integer { ty: Type::I1, words } => {
                 return self.text(if words[0] == 0 { "false" } else { "true" });
             }
+            AttrKind::Integer { ty: Type::I64, words: &[word] } => {
+                self.integer(word as i64);
+                default_type = Type::I64;
+            }
+            AttrKind::Integer { ty: Type::I32, words: &[word] } => self.integer((word as i32).into()),
             AttrKind::Integer { ty, words } => {
                 let value = WideInt::from_words(ty.constant_width().unwrap_or(0), words);
                 value.print(ty.signedness() != Some(Signedness::Unsigned), &mut self.out);

@@ -24,7 +24,7 @@ pub const MAX_UNALIASED_PARTS: u32 = 1 << 24;
 
 /// The cache of rendered text holds entries up to this long, and starts again when it has this much.
 const MAX_CACHED_LENGTH: usize = 1 << 14;
-const MAX_CACHE_BYTES: usize = 1 << 18;
+const MAX_CACHE_BYTES: usize = 1 << 19;
 
 enum Mode<'p> {
     Collecting(&'p mut AliasCollector),
