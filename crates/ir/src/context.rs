@@ -19,6 +19,7 @@ pub struct Context(Arc<Shared>);
 
 struct Shared {
     setup: ContextBuilder,
+    by_name: HashMap<&'static str, Registration>,
     /// From the key of a type or attribute with a mutable part to this context's own one.
     mutable_instances: Mutex<HashMap<Child, NonZeroU32>>,
     /// Those of them that are types, and whose size written out has not been checked.
@@ -81,6 +82,7 @@ impl ContextBuilder {
     /// Freezes the choices.
     pub fn build(self) -> Context {
         Context(Arc::new(Shared {
+            by_name: self.dialects.iter().map(|(&name, &registration)| (name, registration)).collect(),
             setup: self,
             mutable_instances: Mutex::default(),
             new_mutable_types: Mutex::default(),
@@ -109,7 +111,7 @@ impl Context {
 
     /// The dialect with this namespace.
     pub fn dialect(&self, name: &str) -> Option<Dialect> {
-        self.0.setup.dialects.get(name).map(|registration| registration.get())
+        self.0.by_name.get(name).map(|registration| registration.get())
     }
 
     /// The declared op with this full name, such as `arith.addi`.

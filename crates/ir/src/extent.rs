@@ -1,5 +1,7 @@
 //! What is known of a type or attribute without a walk, worked out from its children when it is made.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 /// A tuple of more elements than this is printed through an alias.
 #[doc(hidden)]
 pub const MAX_INLINE_TUPLE: usize = 16;
@@ -8,32 +10,50 @@ pub const MAX_INLINE_TUPLE: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Extent(u32);
 
-const NOT_PLAIN: u32 = 1 << 31;
+/// Something in it may have an alias, is distinct, or is a resource.
+const SPECIAL: u32 = 1 << 31;
+/// Something in it has a mutable part, whose content does not count towards the rest.
+const MUTABLE: u32 = 1 << 30;
+const SIZE: u32 = MUTABLE - 1;
+
+static IS_ANY_MUTABLE_PART_SPECIAL: AtomicBool = AtomicBool::new(false);
 
 impl Extent {
     pub(crate) const LEAF: Self = Self(1);
+    pub(crate) const SPECIAL_LEAF: Self = Self(1 | SPECIAL);
 
-    /// Of something with no children yet.
-    pub(crate) const fn leaf(is_plain: bool) -> Self {
-        if is_plain { Self::LEAF } else { Self(1 | NOT_PLAIN) }
+    pub(crate) fn with_mutable_part(self) -> Self {
+        Self(self.0 | MUTABLE)
+    }
+
+    /// Must be called on what goes into a mutable part, before it does.
+    pub(crate) fn note_in_mutable_part(self) {
+        if self.0 & SPECIAL != 0 {
+            IS_ANY_MUTABLE_PART_SPECIAL.store(true, Relaxed);
+        }
     }
 
     /// The number of nested types and attributes, counting each repetition; it saturates. Sharing makes this
     /// exponential in the input, so it is limited.
     #[inline]
     pub fn size(self) -> u32 {
-        self.0 & !NOT_PLAIN
+        self.0 & SIZE
     }
 
-    /// Whether its text is sure to be the same everywhere: nothing in it may have an alias or a mutable part, is
-    /// distinct, or is a resource.
+    /// Whether anything in it has a mutable part.
+    #[inline]
+    pub fn is_mutable(self) -> bool {
+        self.0 & MUTABLE != 0
+    }
+
+    /// Whether it is sure that nothing in it has an alias, is distinct, or is a resource.
     #[inline]
     pub fn is_plain(self) -> bool {
-        self.0 & NOT_PLAIN == 0
+        self.0 & SPECIAL == 0 && !(self.is_mutable() && IS_ANY_MUTABLE_PART_SPECIAL.load(Relaxed))
     }
 
     #[inline]
     pub(crate) fn enclose(&mut self, child: Self) {
-        self.0 = (self.size() + child.size()).min(!NOT_PLAIN) | (self.0 | child.0) & NOT_PLAIN;
+        self.0 = (self.size() + child.size()).min(SIZE) | (self.0 | child.0) & !SIZE;
     }
 }

@@ -186,8 +186,10 @@ impl<'a> Instance<'a> {
         self.verbatim
     }
 
-    pub(crate) fn is_plain(self) -> bool {
-        self.mutable_part.is_none() && self.definition.is_plain()
+    /// Without its children.
+    pub(crate) fn own_extent(self) -> Extent {
+        let extent = if self.definition.allows_aliases() { Extent::SPECIAL_LEAF } else { Extent::LEAF };
+        if self.mutable_part.is_some() { extent.with_mutable_part() } else { extent }
     }
 
     pub(crate) fn newest_child(self) -> Option<&'static FirstParent> {
@@ -236,6 +238,7 @@ impl MutablePart {
 
     /// Sets the content. Setting the same again succeeds; anything else fails and gives what is there.
     pub fn set(self, content: &[Param<'_>]) -> Result<(), &'static [Param<'static>]> {
+        content.iter().for_each(|param| param.for_each_child(&mut |child| child.extent().note_in_mutable_part()));
         let present = *self.0.get_or_init(|| persist_all(content));
         if present == content { Ok(()) } else { Err(present) }
     }

@@ -6,7 +6,9 @@
 
 use hashbrown::HashMap;
 
-use crate::{Child, Context, Diagnostic, Instance, Name, Result, Type};
+use crate::{Child, Context, Diagnostic, Extent, Instance, Name, Result, Type};
+
+const SMALL: u32 = 32;
 
 /// The depth and the number of parts of a type's text.
 #[derive(Clone, Copy)]
@@ -27,7 +29,11 @@ struct Unfolding {
 impl Unfolding {
     /// Counts the parts of `ty`. Gives the greatest depth inside it, and the least of an open type that it mentions.
     fn visit(&mut self, ty: Type, depth: u32) -> Result<(u32, u32), String> {
-        let (known, before) = (self.settled.get(&ty).copied(), self.parts);
+        // A small type with no mutable part is at most as deep as it is large.
+        let size = Some(ty.extent()).filter(|it| !it.is_mutable() && it.size() < SMALL).map(Extent::size);
+        let small =
+            size.map(|size| Unfolded { depth: size, parts: size }).filter(|_| depth + SMALL < self.limits.depth / 2);
+        let (known, before) = (small.or_else(|| self.settled.get(&ty).copied()), self.parts);
         let own = known.unwrap_or(Unfolded { depth: 1, parts: 1 });
         self.parts = before.saturating_add(own.parts);
         let (mut deepest, mut outermost) = (depth + own.depth, u32::MAX);

@@ -1,5 +1,7 @@
 //! Syntax that a `.td` leaves to code, and how it is attached.
 
+use std::sync::OnceLock;
+
 use mlirs_ir::{Attribute, Definition, Dialect, Op, OpName, OpState, Param, Result, Type};
 
 use crate::format::{ParamValue, ParsedArguments, PrintedArguments};
@@ -91,21 +93,23 @@ impl ParamDirectiveHook {
     }
 }
 
-/// A dialect's directives of one kind, by name.
-struct Directives<T>(std::sync::RwLock<Vec<(String, T)>>);
+/// A dialect's directives of one kind, by name. It is a list that only grows, so that reading it takes no lock.
+struct Directives<T>(OnceLock<Box<(String, T, Directives<T>)>>);
 
-fn directives<T: Send + Sync + 'static>(dialect: Dialect) -> &'static std::sync::RwLock<Vec<(String, T)>> {
-    &dialect.hooks().get_or_insert_with(|| Directives::<T>(Default::default())).0
+fn directives<T: Send + Sync + 'static>(dialect: Dialect) -> &'static Directives<T> {
+    dialect.hooks().get_or_insert_with(|| Directives::<T>(OnceLock::new()))
 }
 
 /// The directive that the dialect itself defines under this name.
 pub(crate) fn find_directive<T: Copy + Send + Sync + 'static>(dialect: Dialect, name: &str) -> Option<T> {
-    directives::<T>(dialect).read().ok()?.iter().find(|(known, _)| known == name).map(|&(_, hook)| hook)
+    let mut all = std::iter::successors(directives::<T>(dialect).0.get(), |directive| directive.2.0.get());
+    all.find(|directive| directive.0 == name).map(|directive| directive.1)
 }
 
 fn add_directive<T: Send + Sync + 'static>(dialect: Dialect, name: &str, hook: T) {
-    if let Ok(mut directives) = directives(dialect).write() {
-        directives.push((name.to_owned(), hook));
+    let (mut list, mut new) = (directives(dialect), Box::new((name.to_owned(), hook, Directives(OnceLock::new()))));
+    while let Err(refused) = list.0.set(new) {
+        (list, new) = (list.0.get().map_or(list, |taken| &taken.2), refused);
     }
 }
 

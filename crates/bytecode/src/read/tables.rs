@@ -163,6 +163,9 @@ impl<'f> Tables<'f> {
                         at.error(format_args!("expected an op name within the limit of {MAX_NAME_BYTES} bytes"))
                     );
                 }
+                if namespace.len() + short.len() == 0 || namespace.contains('\0') || short.contains(&0) {
+                    return Err(at.error("expected an op name that is not empty and has no null character"));
+                }
                 let name = loaded.and_then(|dialect| dialect.op(str::from_utf8(short).ok()?)).unwrap_or_else(|| {
                     OpName::unregistered(Name::new(
                         [namespace.as_bytes(), if short.is_empty() { b"" } else { b"." }, short].concat(),

@@ -1,12 +1,11 @@
 //! Which types LLVM can represent, and where each may stand.
 
 use hashbrown::HashSet;
-use mlirs_ir::{Diagnostic, Dialect, FloatFormat, Result, Type, TypeKind, Verify};
+use mlirs_ir::{Diagnostic, Dialect, FloatFormat, Param, Result, Type, TypeKind, Verify};
 use smallvec::SmallVec;
 
 use super::{
-    ArrayType, DIALECT, FunctionType, LabelType, MetadataType, PPCFP128Type, PointerType, StructType, TargetExtType,
-    TokenType, VectorType, VoidType,
+    ArrayType, DIALECT, FunctionType, PPCFP128Type, PointerType, StructType, TargetExtType, VectorType, VoidType,
 };
 
 /// The most bits that `llvm.intr.vector.insert` and `extract` handle.
@@ -69,9 +68,11 @@ fn is_foreign_pointer(ty: Type) -> bool {
 
 /// Whether `ty`, and every type within it, has a counterpart in LLVM IR.
 pub fn is_compatible_type(ty: Type) -> bool {
-    let (mut pending, mut seen) = (SmallVec::<[Type; 16]>::from_slice(&[ty]), HashSet::new());
     // Walking a small type's repeats costs less than remembering them.
-    let is_small = |ty: Type| ty.extent().is_plain() && ty.extent().size() <= 32;
+    if !ty.extent().is_mutable() && ty.extent().size() <= 32 {
+        return is_small_and_compatible(ty);
+    }
+    let (mut pending, mut seen) = (SmallVec::<[Type; 16]>::from_slice(&[ty]), HashSet::new());
     while let Some(inner) = pending.pop() {
         if !is_compatible_outer(inner) {
             return false;
@@ -81,20 +82,38 @@ pub fn is_compatible_type(ty: Type) -> bool {
         let parameters =
             || instance.parameters().iter().chain(instance.mutable_part().and_then(|it| it.get()).unwrap_or(&[]));
         let mut parts = parameters().flat_map(|part| part.as_types().iter().copied().chain(part.as_type())).peekable();
-        if parts.peek().is_some() && (is_small(inner) || seen.insert(inner)) {
+        if parts.peek().is_some() && seen.insert(inner) {
             pending.extend(parts);
         }
     }
     true
 }
 
+fn is_small_and_compatible(ty: Type) -> bool {
+    let holds = |param: &Param<'_>| match *param {
+        Param::Type(inner) => is_small_and_compatible(inner),
+        _ => param.as_types().iter().copied().all(is_small_and_compatible),
+    };
+    match ty.kind() {
+        TypeKind::Dialect(instance) if instance.definition().dialect() == DIALECT.get() => {
+            instance.parameters().iter().all(holds)
+        }
+        _ => is_compatible_outer(ty) && lane(ty).is_none_or(is_small_and_compatible),
+    }
+}
+
 /// Whether memory can hold no value of this type, whatever is in it.
 fn is_abstract(ty: Type) -> bool {
-    is_marker(ty) || ty.is::<FunctionType>()
+    matches!(own_mnemonic(ty), "void" | "label" | "metadata" | "token" | "func")
 }
 
 pub(super) fn is_marker(ty: Type) -> bool {
-    ty.is::<VoidType>() || ty.is::<LabelType>() || ty.is::<MetadataType>() || ty.is::<TokenType>()
+    matches!(own_mnemonic(ty), "void" | "label" | "metadata" | "token")
+}
+
+/// Empty for another dialect's type.
+fn own_mnemonic(ty: Type) -> &'static str {
+    ty.instance().and_then(|instance| instance.definition().name().strip_prefix("llvm.")).unwrap_or_default()
 }
 
 fn is_loadable(ty: Type) -> bool {
@@ -146,7 +165,7 @@ impl FunctionType {
     /// The result type, or nothing if that is `!llvm.void`.
     pub fn results(self) -> &'static [Type] {
         match self.instance().map(|instance| instance.parameters()) {
-            Some([mlirs_ir::Param::Type(result), ..]) if !result.is::<VoidType>() => std::slice::from_ref(result),
+            Some([Param::Type(result), ..]) if !result.is::<VoidType>() => std::slice::from_ref(result),
             _ => &[],
         }
     }
@@ -155,7 +174,7 @@ impl FunctionType {
 impl Verify for FunctionType {
     fn verify(self) -> Result {
         let result = self.return_type();
-        let is_invalid = result.is::<FunctionType>() || result.is::<MetadataType>() || result.is::<LabelType>();
+        let is_invalid = matches!(own_mnemonic(result), "func" | "metadata" | "label");
         refuse(result, is_invalid, "function result")?;
         let verify = |&ty: &Type| refuse(ty, ty.is::<VoidType>() || ty.is::<FunctionType>(), "function argument");
         self.params().iter().try_for_each(verify)

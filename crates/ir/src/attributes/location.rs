@@ -111,7 +111,7 @@ impl Location {
 
     #[doc(hidden)]
     pub fn extent(self) -> Extent {
-        self.uniqued_attribute().map_or(Extent::leaf(false), Attribute::extent)
+        self.uniqued_attribute().map_or(Extent::SPECIAL_LEAF, Attribute::extent)
     }
 
     /// The first place in a file that this location names.

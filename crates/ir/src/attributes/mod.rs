@@ -81,7 +81,8 @@ pub(crate) struct AttrEntry {
 }
 
 const fn leaf(kind: AttrKind<'static>) -> AttrEntry {
-    AttrEntry { kind, extent: Extent::leaf(!matches!(kind, AttrKind::Location(_))), first_parent: FirstParent::none() }
+    let extent = if matches!(kind, AttrKind::Location(_)) { Extent::SPECIAL_LEAF } else { Extent::LEAF };
+    AttrEntry { kind, extent, first_parent: FirstParent::none() }
 }
 
 static PRESET: [AttrEntry; 5] = [
@@ -183,11 +184,13 @@ impl Key<AttrEntry> for AttrKind<'_> {
 impl AttrEntry {
     pub(crate) fn new(kind: AttrKind<'_>) -> Self {
         use AttrKind as K;
-        let mut extent = Extent::leaf(match kind {
-            K::AffineMap(_) | K::IntegerSet(_) | K::Location(_) | K::Distinct(_) | K::DenseResource { .. } => false,
-            K::Dialect(instance) => instance.is_plain(),
-            _ => true,
-        });
+        let mut extent = match kind {
+            K::AffineMap(_) | K::IntegerSet(_) | K::Location(_) | K::Distinct(_) | K::DenseResource { .. } => {
+                Extent::SPECIAL_LEAF
+            }
+            K::Dialect(instance) => instance.own_extent(),
+            _ => Extent::LEAF,
+        };
         kind.for_each_child(&mut |child| extent.enclose(child.extent()));
         let kind = match kind {
             K::Unit => K::Unit,

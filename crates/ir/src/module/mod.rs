@@ -48,6 +48,8 @@ impl Module {
     pub fn new(cx: &Context, location: Location) -> Self {
         let mut module = Self::with_root(cx, crate::builtin::module_name(), location);
         module.append_block(module.root().region(0).id(), &[]);
+        // The thread's spare room is better used by a function.
+        module.shrink_to_fit(module.root);
         module
     }
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::OpState;
 use crate::uniquer::{FirstParent, Key, Table, Uniquer, hasher, persist};
-use crate::{Attribute, Context, Dictionary, OpFlags, OpName};
+use crate::{Attribute, Context, Dictionary, Extent, OpFlags, OpName};
 
 /// An op's kind, properties and attributes, and how many results and successors it has. It is uniqued.
 #[doc(hidden)]
@@ -23,7 +23,7 @@ pub(super) struct Parts<'a> {
     pub successor_count: u32,
     /// The rest follows from those. This is a copy, which saves hot loops a load.
     pub flags: OpFlags,
-    is_plain: bool,
+    extent: Extent,
     weight: u32,
 }
 
@@ -35,11 +35,13 @@ impl Parts<'_> {
     }
 
     pub fn intern(self) -> Shell {
-        let make = || Parts {
-            properties: persist(self.properties),
-            is_plain: self.values().all(|value| value.extent().is_plain()),
-            weight: self.values().map(weight_of).fold(1, u32::saturating_add),
-            ..self
+        let make = || {
+            let mut parts = Parts { properties: persist(self.properties), extent: Extent::LEAF, weight: 1, ..self };
+            for value in self.values() {
+                parts.extent.enclose(value.extent());
+                parts.weight = parts.weight.saturating_add(weight_of(value));
+            }
+            parts
         };
         Shell(SHELLS.get(SHELLS.intern(&self, make)))
     }
@@ -92,7 +94,7 @@ impl Shell {
             result_count: state.result_types.len() as u32,
             successor_count: state.successors.len() as u32,
             flags: *name.flags(),
-            is_plain: false,
+            extent: Extent::LEAF,
             weight: 0,
         };
         let (defaults, mut completed) = (name.required_defaults(cx), SmallVec::<[Option<Attribute>; 64]>::new());
@@ -112,7 +114,7 @@ impl Shell {
     /// Whether all its properties and attributes are [plain](crate::Extent::is_plain).
     #[inline]
     pub fn is_plain(self) -> bool {
-        self.0.is_plain
+        self.0.extent.is_plain()
     }
 
     /// About how many usual ops its text is worth.

@@ -22,7 +22,7 @@ struct DefinitionData {
     spec: &'static DefSpec,
     is_type: bool,
     type_parameter: Option<usize>,
-    is_plain: AtomicBool,
+    allows_aliases: AtomicBool,
     hooks: Hooks,
 }
 
@@ -31,8 +31,8 @@ impl Definition {
         let is_typed = spec.implements.iter().any(|name| name == "TypedAttr");
         let type_parameter =
             spec.parameters.iter().position(|param| param.is_self_type || (is_typed && param.name == "type"));
-        let (is_plain, hooks) = (AtomicBool::new(!spec.has_mnemonic_alias), Hooks::default());
-        Self(Box::leak(Box::new(DefinitionData { dialect, spec, is_type, type_parameter, is_plain, hooks })))
+        let (allows_aliases, hooks) = (AtomicBool::new(spec.has_mnemonic_alias), Hooks::default());
+        Self(Box::leak(Box::new(DefinitionData { dialect, spec, is_type, type_parameter, allows_aliases, hooks })))
     }
 
     /// The full name, such as `async.value`.
@@ -76,11 +76,11 @@ impl Definition {
     /// Says that the instances made from now on may be printed through an alias.
     #[doc(hidden)]
     pub fn allow_aliases(self) {
-        self.0.is_plain.store(false, Relaxed);
+        self.0.allows_aliases.store(true, Relaxed);
     }
 
-    pub(crate) fn is_plain(self) -> bool {
-        self.0.is_plain.load(Relaxed)
+    pub(crate) fn allows_aliases(self) -> bool {
+        self.0.allows_aliases.load(Relaxed)
     }
 
     pub(crate) fn type_parameter(self) -> Option<usize> {

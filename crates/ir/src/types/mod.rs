@@ -202,11 +202,11 @@ impl Key<TypeEntry> for TypeKind<'_> {
 impl TypeEntry {
     pub(crate) fn new(kind: TypeKind<'_>) -> Self {
         use TypeKind::*;
-        let mut extent = Extent::leaf(match kind {
-            Tuple(elements) => elements.len() <= MAX_INLINE_TUPLE,
-            Dialect(instance) => instance.is_plain(),
-            _ => true,
-        });
+        let mut extent = match kind {
+            Tuple(elements) if elements.len() > MAX_INLINE_TUPLE => Extent::SPECIAL_LEAF,
+            Dialect(instance) => instance.own_extent(),
+            _ => Extent::LEAF,
+        };
         kind.for_each_child(&mut |child| extent.enclose(child.extent()));
         let kind = match kind {
             Integer { width, signedness } => Integer { width, signedness },

@@ -81,7 +81,7 @@ impl<T> Entries<T> {
             positions.start
         };
         let position = RESERVED.try_with(take_one).unwrap_or_else(|_| self.reserve(table).start);
-        self.slot(position).get_or_init(|| entry);
+        let _ = self.slot(position).set(entry);
         NonZeroU32::MIN.saturating_add((position + self.preset.len()) as u32)
     }
 

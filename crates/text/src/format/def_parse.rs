@@ -87,19 +87,19 @@ pub(super) fn is_optional(definition: Definition, element: &DefElement) -> bool 
 
 /// Reads a mnemonic of `dialect` and what follows it.
 pub(crate) fn parse_type_body(p: &mut Parser<'_>, dialect: Dialect) -> Result<Type> {
-    if let Some(fallback) = dialect.hooks().get::<TypeFallback>()
-        && p.peek_keyword().is_none_or(|word| dialect.type_definition(word).is_none())
-    {
-        return fallback.0(p);
+    match (optional_mnemonic(p, dialect, Dialect::type_definition), dialect.hooks().get::<TypeFallback>()) {
+        (Some((definition, reach)), _) => parse_type(p, definition, reach),
+        (None, Some(fallback)) => fallback.0(p),
+        (None, None) => Err(unknown_mnemonic(p, dialect, "type", dialect.types())),
     }
-    let (definition, reach) = mnemonic(p, dialect, "type", dialect.types(), Dialect::type_definition)?;
-    parse_type(p, definition, reach)
 }
 
 /// Reads a mnemonic of `dialect` and what follows it.
 pub(crate) fn parse_attribute_body(p: &mut Parser<'_>, dialect: Dialect) -> Result<Attribute> {
-    let (definition, reach) = mnemonic(p, dialect, "attribute", dialect.attributes(), Dialect::attribute_definition)?;
-    parse_attribute(p, definition, reach)
+    match optional_mnemonic(p, dialect, Dialect::attribute_definition) {
+        Some((definition, reach)) => parse_attribute(p, definition, reach),
+        None => Err(unknown_mnemonic(p, dialect, "attribute", dialect.attributes())),
+    }
 }
 
 pub(crate) fn parse_stripped_type(p: &mut Parser<'_>, definition: Definition) -> Result<Type> {
@@ -134,30 +134,30 @@ impl Parser<'_> {
     }
 }
 
-fn mnemonic(
+fn optional_mnemonic(
     p: &mut Parser<'_>,
     dialect: Dialect,
-    what: &str,
-    all: &[Definition],
     find: fn(Dialect, &str) -> Option<Definition>,
-) -> Result<(Definition, Reach)> {
+) -> Option<(Definition, Reach)> {
     let reach = if p.lexer.byte(p.lexer.start.wrapping_sub(1)) == b'.' { Reach::Pretty } else { Reach::Enclosed };
-    if let Some(definition) =
-        p.optional_keyword_as(|word| find(dialect, word).filter(|found| found.spec().mnemonic.is_some()))
-    {
-        return Ok((definition, reach));
-    }
+    let definition =
+        p.optional_keyword_as(|word| find(dialect, word).filter(|found| found.spec().mnemonic.is_some()))?;
+    Some((definition, reach))
+}
+
+#[cold]
+fn unknown_mnemonic(p: &Parser<'_>, dialect: Dialect, what: &str, all: &[Definition]) -> Diagnostic {
     if all.iter().all(|definition| definition.spec().mnemonic.is_none()) {
-        return Err(p.error(format!("dialect '{dialect}' provides no {what} parsing hook")));
+        return p.error(format!("dialect '{dialect}' provides no {what} parsing hook"));
     }
-    let word = p.peek_keyword().ok_or_else(|| p.error("expected valid keyword"))?;
+    let Some(word) = p.peek_keyword() else { return p.error("expected valid keyword") };
     // MLIR has two spaces before "type", and tests match them.
     let gap = if what == "type" { "  " } else { " " };
     let error = p.error(format!("unknown{gap}{what} `{word}` in dialect `{dialect}`"));
-    Err(match nearest_name(word, all.iter().filter_map(|definition| definition.spec().mnemonic.as_deref())) {
+    match nearest_name(word, all.iter().filter_map(|definition| definition.spec().mnemonic.as_deref())) {
         Some(nearest) => error.with_help(format!("did you mean '{dialect}.{nearest}'?")),
         None => error,
-    })
+    }
 }
 
 fn kept_text(p: &mut Parser<'_>, reach: Reach) -> Result<mlirs_ir::Name> {
@@ -191,7 +191,8 @@ fn with_parameters<T>(
     get: fn(Definition, &mlirs_ir::Context, &[Param<'_>]) -> Result<T>,
 ) -> Result<T> {
     let spec = definition.spec();
-    let mut reader = Reader { definition, values: param::defaults(Some(p.cx), definition).into() };
+    let mut reader = Reader { definition, values: SmallVec::new() };
+    param::defaults(Some(p.cx), definition).iter().for_each(|default| reader.values.push(default.clone()));
     if let (Some(index), Some(ty)) = (spec.parameters.iter().position(|parameter| parameter.is_self_type), p.self_type)
     {
         reader.values[index] = Param::Type(ty).into();
@@ -199,7 +200,8 @@ fn with_parameters<T>(
     if let DefSyntax::Format(elements) = &spec.syntax {
         reader.elements(p, elements)?;
     }
-    let parameters: SmallVec<[Param<'_>; 8]> = reader.values.iter().map(ParamValue::as_param).collect();
+    let mut parameters = SmallVec::<[Param<'_>; 8]>::new();
+    reader.values.iter().for_each(|value| parameters.push(value.as_param()));
     get(definition, p.cx, &parameters)
 }
 

@@ -14,9 +14,13 @@ impl Spacing {
 
     /// Whether a space goes before this literal.
     pub fn literal(&mut self, text: &str) -> bool {
-        let hugs = if self.follows_punctuation { ">)}]," } else { "<>(){}[]," };
-        let is_spaced = self.wants_space && !(text.len() == 1 && hugs.contains(text));
-        self.wants_space = !(text.len() == 1 && "<({[".contains(text));
+        let hugs = match text {
+            ">" | ")" | "}" | "]" | "," => true,
+            "<" | "(" | "{" | "[" => !self.follows_punctuation,
+            _ => false,
+        };
+        let is_spaced = self.wants_space && !hugs;
+        self.wants_space = !matches!(text, "<" | "(" | "{" | "[");
         self.follows_punctuation = !text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
         is_spaced
     }

@@ -213,7 +213,7 @@ impl<'s> Parser<'s> {
         let (spec, is_type) = (dialect.spec(), symbol.text[0] == b'!');
         let has_foreign = if is_type { spec.has_foreign_types } else { spec.has_foreign_attributes };
         // Builtin's types and attributes have no mnemonics, but this module reads them all.
-        if dialect.name() == "builtin" || !(has_foreign || spec.is_partial && self.cx.allows_unregistered_dialects()) {
+        if !(has_foreign || spec.is_partial && self.cx.allows_unregistered_dialects()) || dialect.name() == "builtin" {
             return false;
         }
         let mut words = symbol
