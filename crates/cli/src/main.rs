@@ -17,16 +17,16 @@ use mlirs_driver::{args, stack};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// A subcommand's flags, and what runs it.
-type Subcommand = (fn() -> Command, fn(&ArgMatches) -> ExitCode);
+/// A subcommand's name, its flags, and what runs it.
+type Subcommand = (&'static str, fn() -> Command, fn(&ArgMatches) -> ExitCode);
 
 const SUBCOMMANDS: &[Subcommand] = &[
-    (opt::command, opt::run),
-    (translate::command, translate::run),
-    (dialect::command, dialect::run),
+    ("opt", opt::command, opt::run),
+    ("translate", translate::command, translate::run),
+    ("dialect", dialect::command, dialect::run),
     #[cfg(feature = "jit")]
-    (run::command, run::run),
-    (tblgen::command, tblgen::run),
+    ("run", run::command, run::run),
+    ("tblgen", tblgen::command, tblgen::run),
 ];
 
 fn main() -> ExitCode {
@@ -34,8 +34,10 @@ fn main() -> ExitCode {
 }
 
 fn run() -> ExitCode {
-    let commands: Vec<Command> = SUBCOMMANDS.iter().map(|(command, _)| command()).collect();
-    let names: Vec<String> = commands.iter().map(|command| command.get_name().to_owned()).collect();
+    // Describing the flags of the others would slow every start.
+    let first = std::env::args_os().nth(1).unwrap_or_default();
+    let named = SUBCOMMANDS.iter().find(|&&(name, ..)| first == name);
+    let commands = named.map_or(SUBCOMMANDS, std::slice::from_ref).iter().map(|(_, command, _)| command());
     let command = Command::new("mlirs")
         .about("MLIR with no LLVM to install")
         .version(env!("CARGO_PKG_VERSION"))
@@ -47,6 +49,8 @@ fn run() -> ExitCode {
         Ok(matches) => matches,
         Err(status) => return status,
     };
-    let mut subcommands = names.iter().zip(SUBCOMMANDS);
-    subcommands.find_map(|(name, (_, run))| matches.subcommand_matches(name).map(run)).unwrap_or(ExitCode::FAILURE)
+    let chosen = matches.subcommand().and_then(|(chosen, matches)| {
+        SUBCOMMANDS.iter().find(|&&(name, ..)| name == chosen).map(|(.., run)| run(matches))
+    });
+    chosen.unwrap_or(ExitCode::FAILURE)
 }
