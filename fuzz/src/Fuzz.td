@@ -30,7 +30,7 @@ def : FuzzOp<(ins I32:$a, Optional<AnyType>:$b, Variadic<AnyType>:$c), (outs Var
 def : FuzzOp<(ins UnitAttr:$a, OptionalAttr<Mode>:$b, DefaultValuedAttr<I64Attr, "1">:$c, OptionalAttr<AnyAttr>:$d),
              (outs), snippet>;
 #endif
-#ifdef PROPERTIES
+#ifdef NATIVE
 def : FuzzOp<(ins I64Prop:$a, UnitProp:$b, OptionalProp<StringProp>:$c, IntArrayProp<I32Prop>:$d), (outs), snippet>;
 #endif
 #ifdef REGIONS

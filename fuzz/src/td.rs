@@ -42,7 +42,7 @@ fn try_snippet(input: &[u8], shapes: &[&str]) -> bool {
 }
 
 pub(crate) fn format(input: &[u8]) -> bool {
-    try_snippet(input, &["OPERANDS", "ATTRIBUTES", "PROPERTIES", "REGIONS", "TYPE", "ATTRIBUTE"])
+    try_snippet(input, &["OPERANDS", "ATTRIBUTES", "NATIVE", "REGIONS", "TYPE", "ATTRIBUTE"])
 }
 
 pub(crate) fn cpp(input: &[u8]) -> bool {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Command};
 use mlirs::export::{LlvmIr, to_llvm_ir};
 use mlirs::text::{ParseOptions, parse_module};
-use mlirs::{BuiltInDialects, Context, Diagnostic, Module, Result, SourceFile, bytecode};
+use mlirs::{BuiltInDialects, Context, Diagnostic, Module, Result, bytecode};
 use mlirs_driver::output::Output;
 use mlirs_driver::report::Reporter;
 use mlirs_driver::{args, input, load};
@@ -42,7 +42,9 @@ fn translate(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
         reporter.add_files([&file]);
         let parsed = parse_module(&context, &file, &ParseOptions::new())?;
         parsed.warnings.iter().for_each(|warning| reporter.report(warning));
-        export(parsed.module).map_err(|error| placed_in_input(error, &context, &file))?
+        let check = |module| export(module).map(drop);
+        export(parsed.module)
+            .map_err(|error| input::placed_in_input(error, &context, &file, ParseOptions::new(), check))?
     };
     ir.warnings().iter().for_each(|warning| reporter.report(warning));
     Output::for_argument(matches)?.write_with(|out| ir.write_to(out))
@@ -54,17 +56,4 @@ fn export(module: Module) -> Result<LlvmIr> {
     // The process ends next, which frees the module sooner than dropping it does.
     std::mem::forget(module);
     ir
-}
-
-/// An op's `loc(…)` may name another file, or none, so its own line is found by reading the input again without those.
-fn placed_in_input(error: Diagnostic, context: &Context, file: &SourceFile) -> Diagnostic {
-    if error.position().is_some_and(|position| position.file() == file.name()) {
-        return error;
-    }
-    let again = parse_module(&context.to_builder().build(), file, &ParseOptions::new().written_locations(false));
-    match again.and_then(|parsed| export(parsed.module)) {
-        Err(placed) if error.position().is_none() => placed,
-        Err(placed) => error.with_note(placed.position().cloned(), "the op is written here"),
-        Ok(_) => error,
-    }
 }

@@ -22,10 +22,14 @@ impl DominatorTree {
     /// Computes the tree with the semi-NCA algorithm.
     pub fn new(region: Region<'_>) -> Self {
         let Some(entry) = region.entry_block() else { return Self::default() };
-        let (first_slot, last_slot) =
-            region.blocks().fold((usize::MAX, 0), |(low, high), block| (low.min(block.slot()), high.max(block.slot())));
+        let span = |(low, high, count): (usize, usize, usize), block: Block<'_>| {
+            (low.min(block.slot()), high.max(block.slot()), count + 1)
+        };
+        let (first_slot, last_slot, count) = region.blocks().fold((usize::MAX, 0, 0), span);
         let mut tree = Self { numbers: vec![UNREACHABLE; last_slot - first_slot + 1], first_slot, ..Self::default() };
-        let (mut order, mut parents, mut pending) = (Vec::new(), Vec::new(), vec![(entry, 0)]);
+        let (mut order, mut parents, mut pending) =
+            (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(16));
+        pending.push((entry, 0));
         while let Some((block, parent)) = pending.pop() {
             if tree.number(block).is_none() && block.region() == Some(region) {
                 let number = order.len() as u32;

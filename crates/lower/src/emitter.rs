@@ -56,7 +56,8 @@ pub(crate) struct Emitter<'m> {
 /// What an emitter has looked up. It holds for any module of the same context.
 #[derive(Default)]
 pub(crate) struct Caches {
-    names: HashMap<&'static str, OpName>,
+    /// By the address and length of the name, which are quicker to hash than its text.
+    names: HashMap<(usize, usize), OpName>,
     types: RefCell<HashMap<Type, Option<Type>>>,
 }
 
@@ -154,9 +155,12 @@ impl<'m> Emitter<'m> {
 
     pub(crate) fn state(&mut self, name: &'static str, operands: &[ValueId], results: &[Type]) -> OpState {
         let find = || self.module.context().op_name(name).unwrap_or_else(|| op_name(name));
-        let mut state = OpState::new(*self.caches.names.entry(name).or_insert_with(find), self.location);
-        state.operands.extend_from_slice(operands);
-        state.result_types.extend_from_slice(results);
+        let mut state = OpState::new(
+            *self.caches.names.entry((name.as_ptr().addr(), name.len())).or_insert_with(find),
+            self.location,
+        );
+        operands.iter().for_each(|&operand| state.operands.push(operand));
+        results.iter().for_each(|&ty| state.result_types.push(ty));
         state
     }
 

@@ -50,13 +50,11 @@ mod setup;
 pub use load::{DialectLoader, LoadDialect, LoadedDialects};
 #[doc(inline)]
 pub use mlirs_dialects as dialects;
-#[cfg(feature = "load")]
-pub use mlirs_ods::LoadError;
 pub use setup::{BuiltInDialects, ReadModule};
 
 // Dialects and diagnostics.
 pub use mlirs_ir::{Context, ContextBuilder, Definition, Dialect, OpName, Result, StaticDialect};
-pub use mlirs_source::{Diagnostic, Position, Renderer, Severity, SharedBytes, SourceFile};
+pub use mlirs_source::{Diagnostic, LoadError, Position, Renderer, Severity, SharedBytes, SourceFile};
 
 // Types.
 pub use mlirs_ir::{
@@ -106,7 +104,35 @@ pub mod text {
 
 /// Transforming IR: folds, patterns, passes and the pass manager.
 pub mod pass {
-    pub use mlirs_pass::*;
+    // Folds and patterns.
+    pub use mlirs_pass::{
+        AttachFolder, AttachMaterializer, AttachPatterns, Canonicalize, Fold, FoldResult, Folded, GreedyOptions,
+        GreedyOutcome, Materializer, Pattern, Patterns, RegionSimplification, Rewriter, apply_patterns_greedily,
+        constant_value, op_constant,
+    };
+
+    // Dialect conversion.
+    pub use mlirs_pass::{Conversion, ConversionRewriter, ConversionTarget, TypeConverter};
+
+    // Passes and their manager.
+    pub use mlirs_pass::{
+        Analysis, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord, PassRegistry,
+    };
+
+    // Analyses.
+    pub use mlirs_pass::{CallEdge, CallGraph, CallNode, CallTarget, Dataflow, SparseAnalysis, Transfer};
+
+    // Effects.
+    pub use mlirs_pass::{
+        ConditionallySpeculatable, Effect, EffectKind, MemoryEffectOpInterface, Speculatability, effects_of,
+        is_memory_effect_free, is_pure, is_removable, is_speculatable, is_trivially_dead,
+    };
+
+    // What the stock passes ask of a dialect.
+    pub use mlirs_pass::{
+        AlwaysInline, AttachInliner, AttachPromoter, DialectInliner, DialectPromoter, InlinedCall, LoopLikeOpInterface,
+        MemorySlot, SlotUse,
+    };
 }
 
 /// Writing the `llvm` dialect as LLVM IR. It needs the `export` feature.

@@ -20,5 +20,6 @@ mod property;
 mod record;
 mod traits;
 
-pub use loader::{LoadError, Loaded, LoadedDialect, Loader, SkippedDialect};
+pub use loader::{Loaded, LoadedDialect, Loader, SkippedDialect};
+pub use mlirs_source::LoadError;
 pub use prelude::embedded as embedded_file;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mlirs_source::{Diagnostic, Renderer, SourceFile};
+use mlirs_source::{Diagnostic, LoadError, SourceFile};
 use mlirs_spec::{DialectSpec, InterfaceSpec};
 use mlirs_tablegen::Records;
 
@@ -130,7 +130,7 @@ impl Loader {
             loaded.interfaces = declared.map(|&interface| crate::interface::spec(interface)).collect();
         }
         match errors.into_iter().take(MAX_ERRORS).reduce(Diagnostic::followed_by) {
-            Some(diagnostic) => Err(LoadError { diagnostic, files: loaded.files }),
+            Some(diagnostic) => Err(LoadError::new(diagnostic, loaded.files, Vec::new())),
             None => Ok(loaded),
         }
     }
@@ -143,7 +143,7 @@ impl Loader {
             Root::Path(path) => loader.file(path),
             Root::Source(source) => loader.source(source.clone()),
         };
-        loader.load().map_err(|error| LoadError { files: error.files().to_vec(), diagnostic: error.into() })
+        loader.load()
     }
 }
 
@@ -199,45 +199,3 @@ pub struct SkippedDialect {
     /// The full names of the ops that the root files define in it.
     pub root_ops: Vec<String>,
 }
-
-/// Why files could not be loaded. It displays with its source lines.
-#[derive(Clone)]
-pub struct LoadError {
-    diagnostic: Diagnostic,
-    files: Vec<SourceFile>,
-}
-
-impl LoadError {
-    /// The first error, [followed by](Diagnostic::iter) any others.
-    pub fn diagnostic(&self) -> &Diagnostic {
-        &self.diagnostic
-    }
-
-    /// The files that had been read, for a [`Renderer`].
-    pub fn files(&self) -> &[SourceFile] {
-        &self.files
-    }
-}
-
-impl From<LoadError> for Diagnostic {
-    fn from(error: LoadError) -> Self {
-        error.diagnostic
-    }
-}
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut renderer = Renderer::new();
-        self.files.iter().for_each(|file| renderer.add_file(file.clone()));
-        f.write_str(renderer.render(&self.diagnostic).trim_end())
-    }
-}
-
-/// The same as `Display`, so that `unwrap` and `main` show a readable message.
-impl fmt::Debug for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for LoadError {}

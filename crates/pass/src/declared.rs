@@ -1,7 +1,7 @@
 //! What passes ask of every op, worked out once for each kind.
 
 use mlirs_ir::OpName;
-use mlirs_spec::EffectSpec;
+use mlirs_spec::{Arity, EffectKind, EffectSpec, Part};
 
 use crate::rewrite::{Folder, folder_of};
 use crate::{MemoryEffectOpInterface, Speculatability};
@@ -14,13 +14,15 @@ pub(crate) struct Declared {
     pub has_recursive_effects: bool,
     /// Whether no op of the kind has an effect, whatever is in it.
     pub is_effect_free: bool,
+    /// Whether every op of the kind writes memory.
+    pub always_writes: bool,
     pub speculatability: Speculatability,
     pub is_commutative: bool,
     pub is_idempotent: bool,
     pub is_involution: bool,
     pub is_conversion_cast: bool,
-    /// Whether it has a folder, or a trait that folds.
-    pub may_fold: bool,
+    /// Whether it is a cast or a constant, is idempotent, or is an involution.
+    pub has_folding_trait: bool,
 }
 
 impl Declared {
@@ -35,6 +37,7 @@ impl Declared {
             has_effect_model,
             has_recursive_effects,
             is_effect_free: effects.is_some_and(<[_]>::is_empty) && !has_effect_model && !has_recursive_effects,
+            always_writes: !has_effect_model && effects.is_some_and(|all| all.iter().any(|it| is_sure_write(name, it))),
             speculatability: if name.implements("AlwaysSpeculatableImplTrait") {
                 Speculatability::Always
             } else if name.implements("RecursivelySpeculatableImplTrait") {
@@ -46,13 +49,18 @@ impl Declared {
             is_idempotent: name.implements("IsIdempotent"),
             is_involution: name.implements("IsInvolution"),
             is_conversion_cast: name.as_str() == crate::builtin::CAST,
-            may_fold: name.flags().is_cast,
+            has_folding_trait: name.flags().is_cast || name.flags().is_constant,
         };
-        let Self { is_commutative, is_idempotent, is_involution, is_conversion_cast, .. } = declared;
-        declared.may_fold |=
-            declared.folder.is_some() || is_commutative || is_idempotent || is_involution || is_conversion_cast;
+        declared.has_folding_trait |= declared.is_idempotent || declared.is_involution || declared.is_conversion_cast;
         declared
     }
+}
+
+fn is_sure_write(name: OpName, effect: &EffectSpec) -> bool {
+    let is_single =
+        |index: u16| name.spec().is_some_and(|spec| spec.operands[usize::from(index)].arity == Arity::Single);
+    effect.kind == EffectKind::Write
+        && effect.target.is_none_or(|part| matches!(part, Part::Operand(index) if is_single(index)))
 }
 
 #[inline]

@@ -160,8 +160,9 @@ pub fn is_removable(op: Op<'_>) -> bool {
     if flags.is_terminator || flags.is_symbol {
         return false;
     }
-    if declared(op.name()).is_effect_free {
-        return true;
+    let declared = declared(op.name());
+    if declared.is_effect_free || declared.always_writes {
+        return declared.is_effect_free;
     }
     let is_own_allocation = |owner: Op<'_>, value: Value<'_>| {
         let mut is_allocated = false;

@@ -137,6 +137,7 @@ impl Diagnostic {
     }
 
     /// Puts `prefix` before the message.
+    #[doc(hidden)]
     pub fn prefixed(mut self, prefix: &str) -> Self {
         self.0.message.insert_str(0, prefix);
         self

@@ -122,6 +122,7 @@ impl SourceFile {
     }
 
     /// A part of the file, whose first line has the number `first_line`.
+    #[doc(hidden)]
     pub fn part(&self, range: Range<usize>, first_line: u32) -> Self {
         Self { name: self.name.clone(), bytes: self.bytes.slice(range), first_line }
     }
@@ -137,6 +138,7 @@ impl SourceFile {
     }
 
     /// The number of the first line: 1, unless this is a [`part`](Self::part).
+    #[doc(hidden)]
     pub fn first_line(&self) -> u32 {
         self.first_line
     }

@@ -15,6 +15,7 @@ mod store;
 mod value;
 mod write;
 
-pub use loader::{LoadError, Loader};
+pub use loader::Loader;
+pub use mlirs_source::LoadError;
 pub use records::{Field, Record, RecordId, Records};
 pub use value::{Dag, Elements, List, Value};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mlirs_source::{Diagnostic, Renderer, SourceFile};
+use mlirs_source::{LoadError, SourceFile};
 
 use crate::Records;
 use crate::eval::Evaluator;
@@ -95,11 +95,10 @@ impl Loader {
         let Evaluator { store, sources, messages, .. } = evaluator;
         match outcome {
             Ok(()) => Ok(Records { store, sources, messages }),
-            Err(error) => Err(LoadError {
-                diagnostic: error.into_diagnostic(&sources),
-                files: sources.files.into_iter().map(|file| file.source).collect(),
-                messages,
-            }),
+            Err(error) => {
+                let diagnostic = error.into_diagnostic(&sources);
+                Err(LoadError::new(diagnostic, sources.files.into_iter().map(|file| file.source).collect(), messages))
+            }
         }
     }
 }
@@ -112,51 +111,3 @@ impl fmt::Debug for Loader {
             .finish_non_exhaustive()
     }
 }
-
-/// Why files could not be evaluated. It displays with its source lines.
-#[derive(Clone)]
-pub struct LoadError {
-    diagnostic: Diagnostic,
-    files: Vec<SourceFile>,
-    messages: Vec<Diagnostic>,
-}
-
-impl LoadError {
-    /// The error. Its notes give the chain of instantiations and includes.
-    pub fn diagnostic(&self) -> &Diagnostic {
-        &self.diagnostic
-    }
-
-    /// The warnings and `dump` notes that came before the error.
-    pub fn messages(&self) -> &[Diagnostic] {
-        &self.messages
-    }
-
-    /// The files that had been read, for a [`Renderer`].
-    pub fn files(&self) -> &[SourceFile] {
-        &self.files
-    }
-}
-
-impl From<LoadError> for Diagnostic {
-    fn from(error: LoadError) -> Self {
-        error.diagnostic
-    }
-}
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut renderer = Renderer::new();
-        self.files.iter().for_each(|file| renderer.add_file(file.clone()));
-        f.write_str(renderer.render(&self.diagnostic).trim_end())
-    }
-}
-
-/// The same as `Display`, so that `unwrap` and `main` show a readable message.
-impl fmt::Debug for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for LoadError {}

@@ -163,8 +163,12 @@ impl<'s> Lexer<'s> {
                 b'\n' => {
                     at += 1;
                     (self.line, self.line_start) = (self.line.saturating_add(1), at);
-                    while self.byte(at) == b' ' {
-                        at += 1;
+                    while let Some(&word) = self.text[at..].first_chunk() {
+                        let spaces = (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
+                        at += spaces as usize;
+                        if spaces < 8 {
+                            break;
+                        }
                     }
                 }
                 b' ' | b'\t' | b'\r' => at += 1,

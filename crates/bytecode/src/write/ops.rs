@@ -58,7 +58,7 @@ fn is_apart<'a>(op: Op<'a>, root: Op<'a>) -> bool {
 
 /// The first part is the root, and the others are what was written apart, in the order of their points' numbers.
 pub(super) fn encode<'a>(root: Op<'a>, catalog: &mut Catalog) -> Result<Vec<Encoded>> {
-    if !root.operands().is_empty() || root.successors().len() > 0 {
+    if !root.operands().is_empty() || root.has_successors() {
         return Err(root.error("refers to what is outside it, so it cannot be the root of a bytecode file"));
     }
     let threads = parallel::thread_count(root.context(), root.module().op_capacity());
@@ -189,7 +189,7 @@ impl<'a, 'c> OpWriter<'a, 'c> {
             out.size(op.operands().len());
             op.operands().for_each(|operand| out.number(self.numbers.values[operand.slot()].into()));
         }
-        if part(has::SUCCESSORS, op.successors().len() > 0) {
+        if part(has::SUCCESSORS, op.has_successors()) {
             out.size(op.successors().len());
             op.successors().for_each(|block| out.number(self.numbers.blocks[block.slot()].into()));
         }

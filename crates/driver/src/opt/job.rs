@@ -10,6 +10,7 @@ use super::passes::Pipeline;
 use super::roundtrip;
 use super::timing::Timer;
 use crate::expectations::Expectations;
+use crate::input::placed_in_input;
 use crate::output::Output;
 use crate::report::Reporter;
 use crate::split::Chunk;
@@ -52,7 +53,11 @@ impl Job<'_> {
         let options = self.flags.parse.clone().origin(chunk.origin.0, chunk.origin.1);
         let mut module = self.read(cx, chunk, &options)?;
         if let Err(error) = self.timer.time("Verifier", || module.verify()) {
-            return Err(if self.expectations.is_some() { error } else { placed_in_input(error, cx, chunk, options) });
+            return Err(if self.expectations.is_some() {
+                error
+            } else {
+                placed_in_input(error, cx, &chunk.source, options, |module| module.verify())
+            });
         }
         if self.flags.checks_roundtrip {
             self.timer.time("Round trip", || roundtrip::check(&module, &self.flags.parse))?;
@@ -102,20 +107,6 @@ impl Job<'_> {
             return Ok(());
         }
         self.output.commit()
-    }
-}
-
-/// An op's `loc(…)` may name another file, or none. The reader still needs the op's own line, so it is found by reading
-/// the input again without those.
-fn placed_in_input(error: Diagnostic, cx: &Context, chunk: &Chunk, options: ParseOptions) -> Diagnostic {
-    if error.position().is_some_and(|position| position.file() == chunk.source.name()) {
-        return error;
-    }
-    let again = parse_module(&cx.to_builder().build(), &chunk.source, &options.written_locations(false));
-    match again.and_then(|parsed| parsed.module.verify()) {
-        Err(placed) if error.position().is_none() => placed,
-        Err(placed) => error.with_note(placed.position().cloned(), "the op is written here"),
-        Ok(()) => error,
     }
 }
 

@@ -47,12 +47,14 @@ macro_rules! __op_view {
     };
 }
 
+#[inline]
 #[track_caller]
 pub fn operand(op: Op<'_>, group: usize) -> Value<'_> {
     let Some(value) = op.operand_group(group).first() else { panic!("'{}' lacks an operand", op.name()) };
     value
 }
 
+#[inline]
 #[track_caller]
 pub fn result(op: Op<'_>, group: usize) -> Value<'_> {
     let Some(value) = op.result_group(group).first() else { panic!("'{}' lacks a result", op.name()) };
@@ -182,16 +184,20 @@ pub fn build(builder: &mut dyn Build, name: OpName, parts: &Parts<'_>) -> OpId {
     }
     let module = builder.module();
     let mut state = OpState::new(name, builder.location());
-    state.operands.extend(parts.operands.iter().copied().flatten().copied());
-    state.successors.extend(parts.successors.iter().copied().flatten().copied());
+    parts.operands.iter().for_each(|group| group.iter().for_each(|&operand| state.operands.push(operand)));
+    parts.successors.iter().for_each(|group| group.iter().for_each(|&block| state.successors.push(block)));
     state.variadic_regions = parts.variadic_regions;
-    state.set_operand_segments(&sizes(parts.operands));
+    if name.operand_segments_slot().is_some() {
+        state.set_operand_segments(&sizes(parts.operands));
+    }
     for &(slot, value) in parts.properties {
         state.properties[slot] = encode(module.context(), name, slot, value);
     }
     if let Some(results) = parts.results {
-        state.result_types.extend(results.iter().copied().flatten().copied());
-        state.set_result_segments(&sizes(results));
+        results.iter().for_each(|group| group.iter().for_each(|&ty| state.result_types.push(ty)));
+        if name.result_segments_slot().is_some() {
+            state.set_result_segments(&sizes(results));
+        }
     } else {
         let mut operand_types = smallvec::SmallVec::<[Type; 8]>::new();
         for &operand in &state.operands {

@@ -75,6 +75,12 @@ impl<'a> Block<'a> {
         Some(Region { module: self.module, body, slot })
     }
 
+    /// Whether another block of its arena is in the same region.
+    #[inline]
+    pub(crate) fn is_beside(self, other: Self) -> bool {
+        self.record().region == other.record().region
+    }
+
     /// The op that it is in.
     #[inline]
     pub fn parent(self) -> Option<Op<'a>> {

@@ -151,7 +151,6 @@ pub(super) fn linked(slot: u32) -> Option<u32> {
 #[inline]
 pub(super) fn push<T>(records: &mut Vec<T>, record: T) -> u32 {
     let slot = records.len();
-    assert!(slot < ARGUMENT as usize, "an isolated region holds fewer than 2^31 ops, values and uses");
     if slot == records.capacity() {
         grow(records);
     }
@@ -162,6 +161,7 @@ pub(super) fn push<T>(records: &mut Vec<T>, record: T) -> u32 {
 /// An arena that was cut to its size is usually wanted for only a few more records.
 #[cold]
 fn grow<T>(records: &mut Vec<T>) {
+    assert!(records.len() < ARGUMENT as usize / 2, "an isolated region holds fewer than 2^30 ops, values and uses");
     let was_cut = records.len() > 8 && !records.len().is_power_of_two();
     records.reserve_exact(if was_cut { records.len() / 4 + 4 } else { records.len().max(4) });
 }
@@ -205,8 +205,12 @@ impl Body {
 
     #[inline]
     pub fn add_use(&mut self, kind: Target, user: u32, target: u32) {
-        let slot = push(&mut self.uses, UseRecord { target, user, previous: NONE, next: NONE });
-        self.link_use(kind, slot, target);
+        let slot = self.uses.len() as u32;
+        let next = std::mem::replace(self.head(kind, target), slot);
+        if let Some(next) = self.uses.get_mut(next as usize) {
+            next.previous = slot;
+        }
+        push(&mut self.uses, UseRecord { target, user, previous: NONE, next });
     }
 
     #[inline]
@@ -249,7 +253,7 @@ impl Body {
     }
 
     /// Puts `op` in `block` before `next`, or at the end.
-    #[inline]
+    #[inline(always)]
     pub fn link_op(&mut self, op: u32, block: u32, next: u32) {
         let previous = match linked(next) {
             Some(next) => std::mem::replace(&mut self.ops[next as usize].previous, op),

@@ -142,7 +142,21 @@ impl<'a> Op<'a> {
         uses.iter().map(move |edge| Block { module: self.module, body: self.body, slot: edge.target })
     }
 
+    /// Whether it has any successor.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_successors(self) -> bool {
+        self.shell().0.successor_count > 0
+    }
+
+    /// Increases along its block, from 1.
+    #[inline]
+    pub(crate) fn order(self) -> u32 {
+        self.record().order
+    }
+
     /// One successor. Panics if there is no such successor.
+    #[inline]
     #[track_caller]
     pub fn successor(self, index: usize) -> Block<'a> {
         let Some(slot) = self.record().successor_uses().nth(index) else { self.out_of_range("successor", index) };
@@ -259,6 +273,7 @@ impl<'a> Op<'a> {
     }
 
     /// Whether any result is used.
+    #[inline]
     pub fn is_used(self) -> bool {
         self.results().any(Value::is_used)
     }

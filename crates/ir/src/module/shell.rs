@@ -5,8 +5,8 @@ use std::hash::Hasher;
 
 use smallvec::SmallVec;
 
-use super::OpState;
-use crate::uniquer::{FirstParent, Key, Table, Uniquer, hasher, persist};
+use super::{Fingerprint, OpState};
+use crate::uniquer::{FirstParent, Key, Table, Uniquer, persist};
 use crate::{Attribute, Context, Dictionary, Extent, OpFlags, OpName};
 
 /// An op's kind, properties and attributes, and how many results and successors it has. It is uniqued.
@@ -55,15 +55,13 @@ fn weight_of(value: Attribute) -> u32 {
 impl Key<Parts<'static>> for Parts<'_> {
     #[inline]
     fn hash(&self) -> u64 {
-        let mut hasher = hasher();
-        std::hash::Hash::hash(&self.name, &mut hasher);
-        hasher.write_u32(Attribute::from(self.attributes).0.get());
-        hasher.write_u32(self.result_count ^ self.successor_count << 16);
         let bits = |value: Option<Attribute>| value.map_or(0, |value| u64::from(value.0.get()));
+        let counts = u64::from(self.result_count ^ self.successor_count << 16);
+        let print = Fingerprint::default().with(std::ptr::from_ref(self.name.flags()).addr() as u64);
+        let print = print.with(counts << 32 | bits(Some(self.attributes.into())));
         let (pairs, rest) = self.properties.as_chunks();
-        pairs.iter().for_each(|&[first, second]| hasher.write_u64(bits(first) << 32 | bits(second)));
-        rest.iter().for_each(|&last| hasher.write_u64(bits(last)));
-        hasher.finish()
+        let print = pairs.iter().fold(print, |print, &[first, second]| print.with(bits(first) << 32 | bits(second)));
+        rest.iter().fold(print, |print, &last| print.with(bits(last))).bits()
     }
 
     #[inline]

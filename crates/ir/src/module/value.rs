@@ -60,6 +60,16 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The slot of its block, and the order there of its op, or 0. A placeholder has a slot that no block has.
+    #[inline]
+    pub(crate) fn place(self) -> (usize, u32) {
+        let record = self.record();
+        match self.body.ops.get(record.owner as usize) {
+            Some(op) if record.index & ARGUMENT == 0 => (op.block as usize, op.order),
+            _ => (record.owner as usize, 0),
+        }
+    }
+
     /// Where it came from.
     pub fn location(self) -> Location {
         match self.is_argument() {
@@ -223,6 +233,22 @@ impl<'a> Iterator for Values<'a> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         let length = (self.end - self.start) as usize;
         (length, Some(length))
+    }
+
+    /// Chooses the source once, not for each value.
+    #[inline]
+    fn fold<B, F: FnMut(B, Value<'a>) -> B>(self, start: B, mut step: F) -> B {
+        let (Self { module, body, .. }, range) = (self, self.range());
+        let mut step = |sum: B, slot: u32| step(sum, Value { module, body, slot });
+        match self.source {
+            Source::Operands(first) => {
+                body.uses[first as usize..][range].iter().fold(start, |sum, it| step(sum, it.target))
+            }
+            Source::Results(first) => (first + self.start..first + self.end).fold(start, step),
+            Source::Arguments(block) => {
+                body.blocks[block as usize].arguments[range].iter().fold(start, |sum, it| step(sum, it.0))
+            }
+        }
     }
 
     fn nth(&mut self, index: usize) -> Option<Value<'a>> {

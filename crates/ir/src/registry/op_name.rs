@@ -54,6 +54,8 @@ struct OpData {
 #[derive(Clone, Copy)]
 enum Grouping {
     AllSingle,
+    /// Only the last group, at this position, is not single.
+    LastVariadic(usize),
     /// The groups that are not single share the rest equally.
     Shared,
     /// The property in this slot holds the sizes.
@@ -65,16 +67,33 @@ impl Grouping {
         match spec.property_index(sizes) {
             Some(slot) => Self::Segments(slot),
             None if groups.iter().all(|group| group.arity == Arity::Single) => Self::AllSingle,
+            None if groups.iter().rev().skip(1).all(|group| group.arity == Arity::Single) => {
+                Self::LastVariadic(groups.len() - 1)
+            }
             None => Self::Shared,
         }
     }
 
     /// Always within `0..total`, even for an op that is not valid.
-    #[inline]
+    #[inline(always)]
     fn range(self, groups: &[ValueSpec], index: usize, total: usize, properties: &[Option<Attribute>]) -> Range<usize> {
+        match self {
+            Self::AllSingle => index.min(total)..(index + 1).min(total),
+            Self::LastVariadic(last) => index.min(total)..if index < last { (index + 1).min(total) } else { total },
+            _ => self.uneven_range(groups, index, total, properties),
+        }
+    }
+
+    #[inline(never)]
+    fn uneven_range(
+        self,
+        groups: &[ValueSpec],
+        index: usize,
+        total: usize,
+        properties: &[Option<Attribute>],
+    ) -> Range<usize> {
         let (start, length) = match self {
-            Self::AllSingle => (index, 1),
-            Self::Shared => {
+            Self::AllSingle | Self::LastVariadic(_) | Self::Shared => {
                 let variadic_in =
                     |groups: &[ValueSpec]| groups.iter().filter(|group| group.arity != Arity::Single).count();
                 let (variadic, before) = (variadic_in(groups), variadic_in(&groups[..index]));

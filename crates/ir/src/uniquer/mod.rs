@@ -5,7 +5,7 @@
 mod entries;
 
 use std::cell::Cell;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -22,11 +22,6 @@ static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::de
 #[inline]
 pub(crate) fn hash_of(key: &(impl Hash + ?Sized)) -> u64 {
     HASHER.hash_one(key)
-}
-
-#[inline]
-pub(crate) fn hasher() -> impl Hasher {
-    HASHER.build_hasher()
 }
 
 /// A poisoned lock only means that another thread panicked; these tables are never left half-updated.
@@ -122,7 +117,8 @@ impl<T> Uniquer<T> {
     fn recent(&self, hash: u64, key: &impl Key<T>) -> Option<NonZeroU32> {
         let (index, tag) = self.recent_place(hash);
         let (known, handle) = RECENT.with(|recent| recent[index].get());
-        handle.filter(|&handle| known == tag && key.matches(self.get(handle)))
+        let handle = handle?;
+        (known == tag && key.matches(self.get(handle))).then_some(handle)
     }
 
     fn remember(&self, hash: u64, handle: NonZeroU32) -> NonZeroU32 {

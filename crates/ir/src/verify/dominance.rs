@@ -1,51 +1,93 @@
 //! Every use comes after its definition.
 
-use smallvec::SmallVec;
+use crate::{Block, Diagnostic, Dominance, DominatorTree, Op, Region, Result, Value};
 
-use crate::{Diagnostic, Dominance, DominatorTree, Op, Region, Result, Value};
+/// How far a chain of blocks with one predecessor is followed before the dominator tree is asked.
+const MAX_CHAIN: usize = 6;
 
-/// Checks the uses inside `op`, down to the next isolated ops.
-pub(super) fn verify(op: Op<'_>) -> Result {
-    let mut dominance = Dominance::new();
-    let mut pending = SmallVec::<[Op<'_>; 16]>::from_elem(op, 1);
-    while let Some(op) = pending.pop() {
-        for region in op.regions() {
-            verify_region(op, region, &mut dominance, &mut pending)?;
-        }
-    }
-    Ok(())
+#[derive(Default)]
+pub(super) struct Checker {
+    /// For each block, by slot: what it defines before this order may be used at the current op.
+    limits: Vec<u32>,
 }
 
-fn verify_region<'a>(
-    holder: Op<'a>,
-    region: Region<'a>,
-    dominance: &mut Dominance,
-    nested: &mut impl Extend<Op<'a>>,
-) -> Result {
-    let tree = region.entry_block().and_then(|entry| entry.next()).map(|_| DominatorTree::new(region));
-    let (is_graph, outer_block) = (region.is_graph(), holder.block());
-    for block in region.blocks() {
-        let is_reachable = tree.as_ref().is_none_or(|tree| tree.is_reachable(block));
-        for user in block.ops() {
-            for (index, operand) in user.operands().enumerate() {
-                if operand.defining_op().is_some_and(|op| op.is_before(user)) {
-                    continue;
+impl Checker {
+    /// Checks the uses inside `op`, down to the next isolated ops.
+    pub fn verify(&mut self, op: Op<'_>) -> Result {
+        let mut dominance = Dominance::new();
+        let is_plainly_valid = op.regions().all(|region| {
+            self.limits.clear();
+            self.limits.resize(region.entry_block().map_or(0, |entry| entry.arena().block_slots()), 0);
+            self.accepts(region, &mut dominance)
+        });
+        if is_plainly_valid { Ok(()) } else { verify_in_order(op, &mut dominance) }
+    }
+
+    /// A quick pass that makes no allowance for unreachable blocks, and does not find errors in MLIR's order.
+    fn accepts(&mut self, region: Region<'_>, dominance: &mut Dominance) -> bool {
+        let (is_graph, mut tree) = (region.is_graph(), None);
+        for block in region.blocks() {
+            for user in block.ops() {
+                self.limits[block.slot()] = if is_graph { u32::MAX } else { user.order() };
+                for operand in user.operands() {
+                    let (home, order) = operand.place();
+                    if self.limits.get(home).is_none_or(|&limit| order >= limit)
+                        && !reaches_from_afar(operand, user, &mut tree, dominance)
+                    {
+                        return false;
+                    }
                 }
-                let is_ready_at = |later: Op<'a>| operand.defining_op().is_none_or(|op| op.is_before(later));
-                let holds = match (operand.block(), &tree) {
-                    (None, _) => false,
-                    _ if !is_reachable => true,
-                    (Some(home), _) if home == block => is_graph || is_ready_at(user),
-                    (home, _) if home == outer_block && is_ready_at(holder) => true,
-                    (Some(home), Some(tree)) if home.region() == Some(region) => tree.dominates(home, block),
-                    _ => dominance.value_dominates(operand, user),
-                };
-                if !holds {
-                    return Err(report(user, index, operand));
+                if user.has_regions()
+                    && !user.flags().is_isolated
+                    && !user.regions().all(|it| self.accepts(it, dominance))
+                {
+                    return false;
                 }
             }
-            if user.has_regions() && !user.flags().is_isolated {
-                nested.extend([user]);
+            self.limits[block.slot()] = if block.is_entry() { u32::MAX } else { 0 };
+        }
+        region.entry_block().inspect(|entry| self.limits[entry.slot()] = 0);
+        true
+    }
+}
+
+/// `tree` is that of the user's region.
+#[inline(never)]
+fn reaches_from_afar<'a>(
+    value: Value<'a>,
+    user: Op<'a>,
+    tree: &mut Option<DominatorTree>,
+    dominance: &mut Dominance,
+) -> bool {
+    let Some((home, block)) = value.block().zip(user.block()).filter(|(home, block)| home != block) else {
+        return false;
+    };
+    let Some(region) = block.region().filter(|_| home.is_beside(block)) else {
+        return dominance.value_dominates(value, user);
+    };
+    let mut chain = std::iter::successors(Some(block), |&block| only_predecessor(block)).take(MAX_CHAIN);
+    (tree.is_none() && chain.any(|earlier| earlier == home))
+        || tree.get_or_insert_with(|| DominatorTree::new(region)).dominates(home, block)
+}
+
+fn only_predecessor(block: Block<'_>) -> Option<Block<'_>> {
+    let mut predecessors = block.predecessors();
+    predecessors.next().filter(|_| predecessors.next().is_none())
+}
+
+fn verify_in_order<'a>(op: Op<'a>, dominance: &mut Dominance) -> Result {
+    let mut pending = vec![op];
+    while let Some(op) = pending.pop() {
+        for (region, block) in op.regions().flat_map(|region| region.blocks().map(move |block| (region, block))) {
+            let is_reachable = block.is_entry() || dominance.tree(region).is_reachable(block);
+            for user in block.ops() {
+                let mut holds = |value: Value<'a>| {
+                    value.block().is_some() && (!is_reachable || dominance.value_dominates(value, user))
+                };
+                if let Some((index, operand)) = user.operands().enumerate().find(|&(_, operand)| !holds(operand)) {
+                    return Err(report(user, index, operand));
+                }
+                pending.extend((user.has_regions() && !user.flags().is_isolated).then_some(user));
             }
         }
     }

@@ -1,11 +1,9 @@
 //! Remembering which signatures have passed. For most ops, all that the `.td` demands depends on the op's shell and
 //! types alone, and a module repeats a few of those over and over.
 
-use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::Op;
-use crate::uniquer::hasher;
+use crate::{Fingerprint, Op, Values};
 
 const SLOT_BITS: u32 = 14;
 
@@ -23,52 +21,55 @@ pub(crate) fn forget_signatures() {
     PASSED.iter().for_each(|slot| slot.store(0, Relaxed));
 }
 
-/// A randomly keyed hash of an op's shell and types; for a terminator, also of its place and its successors' types.
-/// An invalid op is taken for a valid one with a chance of about 2^-48.
+/// A fingerprint of all that the checks on an op read. An invalid op is taken for a valid one with a chance of about
+/// 2^-48.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Signature(u64);
+pub(super) struct Signature(Fingerprint);
+
+#[inline]
+fn with_types(print: Fingerprint, values: Values<'_>) -> Fingerprint {
+    values.types().fold(print.with(values.len() as u64), Fingerprint::with_type)
+}
 
 impl Signature {
-    /// Leaves out the op's regions.
+    /// Of the op's shell and types.
+    #[inline(always)]
+    pub fn of(key: Fingerprint, op: Op<'_>) -> Self {
+        Self(key.with_op(op))
+    }
+
+    /// Adds the kind of its parent, whether it is last, and its successors' types and regions.
     #[inline]
-    pub fn of(op: Op<'_>, includes_place: bool) -> Self {
-        let (mut hasher, operands) = (hasher(), op.operands());
-        hasher.write_u64(op.shell().address());
-        hasher.write_u32(operands.len() as u32);
-        operands.types().for_each(|ty| ty.hash(&mut hasher));
-        op.results().types().for_each(|ty| ty.hash(&mut hasher));
-        if includes_place {
-            let region = op.parent_region();
-            (op.next().is_none(), region.and_then(|region| region.parent()).map(Op::name)).hash(&mut hasher);
-            for successor in op.successors() {
-                (successor.arguments().len() as u32, successor.region() == region).hash(&mut hasher);
-                successor.arguments().types().for_each(|ty| ty.hash(&mut hasher));
-            }
-        }
-        Self(hasher.finish() & !3)
+    pub fn with_place(self, op: Op<'_>, parent: Option<Op<'_>>) -> Self {
+        let parent = parent.map_or(0, |parent| std::ptr::from_ref(parent.name().flags()).addr() as u64);
+        let print = self.0.with(parent << 1 | u64::from(op.next().is_none()));
+        Self(op.successors().fold(print, |print, successor| {
+            let is_near = op.block().is_some_and(|block| block.is_beside(successor));
+            with_types(print.with(is_near.into()), successor.arguments())
+        }))
     }
 
     /// Adds the arguments and the terminator of each region. `None` if one has several blocks.
     pub fn with_regions(self, op: Op<'_>) -> Option<Self> {
-        let mut hasher = hasher();
-        self.hash(&mut hasher);
-        for region in op.regions() {
-            hasher.write_u32(region.entry_block().map_or(u32::MAX, |entry| entry.arguments().len() as u32));
-            let Some(entry) = region.entry_block() else { continue };
-            entry.arguments().types().for_each(|ty| ty.hash(&mut hasher));
-            Self::of(entry.last_op().filter(|_| entry.next().is_none())?, false).hash(&mut hasher);
-        }
-        Some(Self(hasher.finish() & !3))
+        let add = |print: Fingerprint, region: crate::Region<'_>| match region.entry_block() {
+            None => Some(print.with(u64::MAX)),
+            Some(entry) if entry.next().is_none() => {
+                Some(with_types(print, entry.arguments()).with_op(entry.last_op()?))
+            }
+            Some(_) => None,
+        };
+        op.regions().try_fold(self.0, add).map(Self)
     }
 
     #[inline]
-    fn slot(self) -> &'static AtomicU64 {
-        &PASSED[(self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as usize]
+    fn slot(self) -> (&'static AtomicU64, u64) {
+        (&PASSED[(self.0.bits() >> (64 - SLOT_BITS)) as usize], self.0.bits() & !3)
     }
 
     #[inline]
     pub fn recall(self) -> Option<Passed> {
-        match self.slot().load(Relaxed) ^ self.0 {
+        let (slot, bits) = self.slot();
+        match slot.load(Relaxed) ^ bits {
             1 => Some(Passed::Everything),
             2 => Some(Passed::AllButHook),
             _ => None,
@@ -76,6 +77,7 @@ impl Signature {
     }
 
     pub fn remember(self, passed: Passed) {
-        self.slot().store(self.0 | passed as u64, Relaxed);
+        let (slot, bits) = self.slot();
+        slot.store(bits | passed as u64, Relaxed);
     }
 }

@@ -20,8 +20,8 @@ use crate::interfaces::{
     UseRestsOnSignature,
 };
 use crate::{
-    AttributeSite, Block, CastOpInterface, Child, Context, Definition, Diagnostic, Module, NamedAttribute, Op, OpId,
-    Region, Result, Type, parallel, quoted_types,
+    AttributeSite, Block, CastOpInterface, Child, Context, Definition, Diagnostic, Fingerprint, Module, NamedAttribute,
+    Op, OpId, Region, Result, Type, parallel, quoted_types,
 };
 
 impl Module {
@@ -45,7 +45,7 @@ impl Op<'_> {
     pub fn verify_content(self) -> Result {
         let mut verifier = Verifier::new(1, false);
         verifier.verify_regions(self)?;
-        dominance::verify(self)
+        verifier.dominance.verify(self)
     }
 }
 
@@ -58,20 +58,23 @@ struct Verifier<'a> {
     table: Option<OpId>,
     /// Of the symbol users that are alike, only the first is kept.
     kept_users: HashSet<(OpId, Signature)>,
+    key: Fingerprint,
+    dominance: dominance::Checker,
 }
 
 impl<'a> Verifier<'a> {
     fn new(threads: usize, checks_symbol_uses: bool) -> Self {
-        Self { threads, checks_symbol_uses, symbol_users: Vec::new(), table: None, kept_users: HashSet::new() }
+        let (symbol_users, kept_users, key, dominance) = Default::default();
+        Self { threads, checks_symbol_uses, symbol_users, table: None, kept_users, key, dominance }
     }
 
     fn verify_isolated(&mut self, op: Op<'a>) -> Result {
-        self.verify_op(op)?;
-        dominance::verify(op)
+        self.verify_op(op, op.parent())?;
+        self.dominance.verify(op)
     }
 
     #[inline(always)]
-    fn verify_op(&mut self, op: Op<'a>) -> Result {
+    fn verify_op(&mut self, op: Op<'a>, parent: Option<Op<'a>>) -> Result {
         if !op.discardable_attributes().is_empty() {
             let entries = op.discardable_attributes().entries();
             entries.iter().try_for_each(|&attribute| verify_discardable(op, AttributeSite::Op, attribute))?;
@@ -82,7 +85,10 @@ impl<'a> Verifier<'a> {
         if op.has_regions() || !plan.reads_only_signature {
             return self.verify_uncommon(op, plan);
         }
-        let signature = Signature::of(op, plan.reads_place);
+        let mut signature = Signature::of(self.key, op);
+        if plan.reads_place {
+            signature = signature.with_place(op, parent);
+        }
         if op.flags().uses_symbols {
             self.keep_user(op, signature);
         }
@@ -107,7 +113,7 @@ impl<'a> Verifier<'a> {
         }
         let is_vouched_for =
             op.has_regions() && op.name().hooks().get::<ReadsOnlySignature>().is_some_and(|it| it.0(op));
-        match is_vouched_for.then(|| Signature::of(op, false).with_regions(op)).flatten() {
+        match is_vouched_for.then(|| Signature::of(self.key, op).with_regions(op)).flatten() {
             Some(signature) if signature.recall().is_some() => self.verify_regions(op),
             Some(signature) => self.verify_in_full(op, plan).map(|()| signature.remember(Passed::Everything)),
             None => self.verify_in_full(op, plan),
@@ -158,12 +164,12 @@ impl<'a> Verifier<'a> {
             }
             for child in block.ops() {
                 // A misplaced branch is the block's first error, but it is looked for only where there is a sign of one.
-                if child.successors().len() > 0 && child.next().is_some() {
+                if child.has_successors() && child.next().is_some() {
                     verify_block_start(op, block)?;
                 }
                 if child.has_regions() && child.flags().is_isolated {
                     isolated.push(child);
-                } else if let Err(error) = self.verify_op(child) {
+                } else if let Err(error) = self.verify_op(child, Some(op)) {
                     return verify_block_start(op, block).and(Err(error));
                 }
             }
@@ -278,7 +284,7 @@ fn verify_block_start(parent: Op<'_>, block: Block<'_>) -> Result {
     if block.is_empty() && !may_lack_terminator(parent, block) {
         return Err(parent.location().error("empty block: expect at least a terminator"));
     }
-    match block.ops().find(|op| op.successors().len() > 0 && op.next().is_some()) {
+    match block.ops().find(|op| op.has_successors() && op.next().is_some()) {
         Some(op) => Err(op.location().error("operation with block successors must terminate its parent block")),
         None => Ok(()),
     }
@@ -286,7 +292,7 @@ fn verify_block_start(parent: Op<'_>, block: Block<'_>) -> Result {
 
 fn verify_block_end(parent: Op<'_>, block: Block<'_>) -> Result {
     let Some(last) = block.last_op() else { return Ok(()) };
-    if last.successors().any(|successor| successor.region() != block.region()) {
+    if last.successors().any(|successor| !block.is_beside(successor)) {
         return Err(last.error("branching to block of a different region"));
     }
     if last.is_terminator() || !last.name().is_registered() || may_lack_terminator(parent, block) {

@@ -66,7 +66,7 @@ fn plan(value: Value<'_>, changes: &mut Vec<Change>) {
         if takes_reference(site) && !(user == outer && user.is_terminator() && has_left.insert(block)) {
             change(Place::At(InsertionPoint::Before(user.id())), 1);
         }
-        if user != outer && user.successors().len() > 0 && nested_branches.insert(user) {
+        if user != outer && user.has_successors() && nested_branches.insert(user) {
             (0..user.successors().len())
                 .for_each(|it| change(Place::Edge(user.id(), it), times_passed(user, it, value)));
         }
@@ -89,7 +89,7 @@ fn plan(value: Value<'_>, changes: &mut Vec<Change>) {
     for block in blocks {
         let (last_user, end) = (last_users.get(&block).copied(), block.last_op());
         let is_live_out = block.successors().any(|successor| live_in.contains(&successor));
-        match end.filter(|end| end.successors().len() > 0 && (is_live_out || last_user == Some(*end))) {
+        match end.filter(|end| end.has_successors() && (is_live_out || last_user == Some(*end))) {
             Some(branch) => {
                 for (index, successor) in branch.successors().enumerate() {
                     // A coroutine that is suspended keeps what it holds, and the runtime never destroys one.
@@ -176,7 +176,14 @@ fn apply(e: &mut Emitter<'_>, mut changes: Vec<Change>) {
 /// Removes an `add_ref` and a later `drop_ref` in its block, unless the value is used between them after something
 /// that may have released its object.
 pub(crate) fn cancel_counts(module: &mut Module, root: OpId) -> Result {
-    let inner = parallel::map_children(module.op(root), |child| needless_counts(child.walk()));
+    let may_add = |child: Op<'_>| {
+        let mut arenas = child.regions().filter_map(|region| region.entry_block()).map(|entry| entry.arena());
+        let add = async_::RuntimeAddRefOp::op_name();
+        !child.flags().is_isolated
+            || arenas.any(|it| it.has_inner_arenas() || it.shells().any(|shell| shell.name() == add))
+    };
+    let search = |child: Op<'_>| if may_add(child) { needless_counts(child.walk()) } else { Vec::new() };
+    let inner = parallel::map_children(module.op(root), search);
     let own = needless_counts(std::iter::once(module.op(root)));
     own.into_iter().chain(inner.into_iter().flatten()).for_each(|op| module.erase_op(op));
     Ok(())
@@ -184,9 +191,12 @@ pub(crate) fn cancel_counts(module: &mut Module, root: OpId) -> Result {
 
 fn needless_counts<'a>(holders: impl Iterator<Item = Op<'a>>) -> Vec<OpId> {
     let mut needless = Vec::new();
-    for block in holders.flat_map(Op::regions).flat_map(|region| region.blocks()) {
-        // For each value, its last `add_ref`, and how many releases came before that.
-        let mut added: HashMap<ValueId, (async_::RuntimeAddRefOp<'_>, usize)> = HashMap::new();
+    // For each value, its last `add_ref`, and how many releases came before that.
+    let mut added: HashMap<ValueId, (async_::RuntimeAddRefOp<'_>, usize)> = HashMap::new();
+    for block in holders.filter(|op| op.has_regions()).flat_map(Op::regions).flat_map(|region| region.blocks()) {
+        if !added.is_empty() {
+            added = HashMap::new();
+        }
         let mut releases = 0;
         for op in block.ops() {
             if let Some(add) = op.downcast::<async_::RuntimeAddRefOp>() {

@@ -32,3 +32,17 @@ fn damaged_text_is_read_or_refused_with_a_place() {
     }
     assert!(refused > 150);
 }
+
+/// A comment at the end of a line keeps the parser from learning a stencil of it.
+#[test]
+fn repeated_lines_mean_what_they_would_alone() {
+    for seed in 0..100 {
+        let written = module_text(seed);
+        let printed = Module::parse(&context(), &written).unwrap().to_string();
+        for text in [written, printed] {
+            let commented = text.replace('\n', " // \n");
+            let [quick, slow] = [text, commented].map(|text| everything(&Module::parse(&context(), &text).unwrap()));
+            assert_eq!(quick, slow, "seed {seed}");
+        }
+    }
+}

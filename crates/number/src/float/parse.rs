@@ -131,6 +131,7 @@ impl Float {
 
     /// As [`parse_decimal`](Self::parse_decimal), for a number with a point at the start of `text`. Also gives its length.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn parse_decimal_prefix(format: FloatFormat, text: &[u8]) -> Option<(Self, usize)> {
         let decimal = Decimal::split(text).filter(|decimal| decimal.text.get(decimal.whole.len()) == Some(&b'.'))?;
         Some((decimal.round(format)?, decimal.length()))

@@ -147,6 +147,7 @@ impl Float {
     ///
     /// The form is `1.500000e+00` if that reads back as the same value, or else as many digits as the format needs.
     /// Infinities, NaNs and whole numbers that would then look like integers are written as their bits, `0x7FC00000`.
+    #[doc(hidden)]
     pub fn print(self, out: &mut Vec<u8>) -> bool {
         let start = out.len();
         if let Magnitude::Finite { significand, exponent } = self.magnitude() {

@@ -39,6 +39,7 @@ impl WideInt {
     }
 
     /// Appends the signed or the unsigned value in decimal.
+    #[doc(hidden)]
     pub fn print(&self, signed: bool, out: &mut Vec<u8>) {
         if signed && self.is_negative() {
             out.push(b'-');

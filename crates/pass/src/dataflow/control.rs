@@ -110,7 +110,7 @@ impl<'a, A: SparseAnalysis> Solver<'a, A> {
     }
 
     fn visit(&mut self, op: Op<'a>) -> Progress {
-        if op.successors().len() > 0 {
+        if op.has_successors() {
             self.lattice.set_unknown(op.results());
             op.regions().for_each(|region| self.enter_blindly(region));
             return self.visit_branch(op).unwrap_or(Progress::Waiting);

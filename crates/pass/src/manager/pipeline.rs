@@ -141,11 +141,13 @@ impl PassManager {
 
     /// The time spent verifying between the steps of this pipeline and after them. A nested pipeline's own time has
     /// what was spent inside it.
+    #[doc(hidden)]
     pub fn verifier_time(&self) -> Duration {
         Duration::from_nanos(self.verifier_nanoseconds.load(Relaxed))
     }
 
     /// A line that says how far a run on another thread has come.
+    #[doc(hidden)]
     pub fn progress(&self) -> String {
         let index = self.progress[0].load(Relaxed);
         let Some(step) = self.steps.get(index) else { return String::new() };

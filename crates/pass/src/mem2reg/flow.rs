@@ -46,7 +46,7 @@ impl Flow {
             }
         }
         let mut takes_arguments = vec![true; blocks.len()];
-        let branches = region.blocks().filter_map(|block| block.last_op()).filter(|op| op.successors().len() > 0);
+        let branches = region.blocks().filter_map(|block| block.last_op()).filter(|op| op.has_successors());
         for successor in
             branches.filter(|&op| !Rewriter::can_edit_successor_operands(op)).flat_map(|op| op.successors())
         {

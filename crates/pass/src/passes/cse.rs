@@ -1,14 +1,17 @@
 //! `--cse`.
 
-use std::hash::{BuildHasher, Hash, Hasher};
-
-use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
-use mlirs_ir::{Block, BlockId, DominatorTree, Location, Module, Op, OpId, Region, RegionId, Result, Value};
+use hashbrown::{HashMap, HashTable};
+use mlirs_ir::{
+    Block, BlockId, DominatorTree, Fingerprint, Location, Module, Op, OpId, Region, RegionId, Result, Value,
+};
 
 use crate::declared::declared;
 use crate::effects::all_effects;
 use crate::manager::map_isolated;
 use crate::{EffectKind, PassContext, PassInfo, Rewriter, is_memory_effect_free, is_trivially_dead, walk};
+
+/// Room for this many ops is made at once.
+const FIRST_KNOWN: usize = 112;
 
 pub(super) fn info() -> PassInfo {
     PassInfo::new("cse", "Merge repeated computations, and erase unused ones", run).titled("CSE")
@@ -27,8 +30,8 @@ fn run(cx: &mut PassContext<'_>) -> Result {
 fn eliminate(module: &mut Module, op: OpId) -> (usize, usize) {
     let children = walk::isolated_children(module.op(op));
     let counts = map_isolated(module, &children, || (), |(), module, child| eliminate(module, child));
-    let (known, undo, doomed) = Default::default();
-    let mut cse = Cse { module, hasher: DefaultHashBuilder::default(), known, undo, doomed, merged: 0, dead: 0 };
+    let (known, undo, doomed) = (HashTable::with_capacity(FIRST_KNOWN), Vec::with_capacity(FIRST_KNOWN), Vec::new());
+    let mut cse = Cse { module, key: Fingerprint::default(), known, undo, doomed, merged: 0, dead: 0 };
     cse.visit_regions(op);
     cse.doomed.iter().for_each(|&op| cse.module.erase_op(op));
     counts.into_iter().fold((cse.merged, cse.dead), |sum, count| (sum.0 + count.0, sum.1 + count.1))
@@ -44,7 +47,7 @@ struct Known {
 
 struct Cse<'m> {
     module: &'m mut Module,
-    hasher: DefaultHashBuilder,
+    key: Fingerprint,
     /// The ops that dominate the one being visited.
     known: HashTable<Known>,
     /// Each entry that was made, with the one that it hides.
@@ -112,12 +115,15 @@ impl Cse<'_> {
 
     fn visit_op(&mut self, id: OpId, writes: &mut usize, is_graph: bool) {
         let op = self.module.op(id);
-        if op.is_terminator() || op.successors().len() > 0 {
+        if op.is_terminator() || op.has_successors() {
             return;
         }
         if is_trivially_dead(op) {
             self.dead += 1;
             return self.doomed.push(id);
+        }
+        if declared(op.name()).always_writes {
+            return *writes += 1;
         }
         let reads = !is_memory_effect_free(op);
         if reads {
@@ -126,7 +132,7 @@ impl Cse<'_> {
                 return *writes += usize::from(!all_effects(op, |_, effect| effect.kind != EffectKind::Write));
             }
         }
-        if op.regions().any(|region| region.blocks().nth(1).is_some()) {
+        if op.has_regions() && op.regions().any(|region| region.blocks().nth(1).is_some()) {
             return;
         }
         let new = Known { hash: self.hash(op), op: id, writes: *writes };
@@ -165,24 +171,21 @@ impl Cse<'_> {
     }
 
     fn hash(&self, op: Op<'_>) -> u64 {
-        let mut state = self.hasher.build_hasher();
-        (op.name(), op.properties(), op.discardable_attributes()).hash(&mut state);
-        op.results().types().for_each(|ty| ty.hash(&mut state));
-        if declared(op.name()).is_commutative {
-            op.operands()
-                .map(|operand| self.hasher.hash_one(operand.slot()))
-                .fold(0, u64::wrapping_add)
-                .hash(&mut state);
-        } else {
-            op.operands().for_each(|operand| operand.slot().hash(&mut state));
+        let slots = |print: Fingerprint, value: Value<'_>| print.with(value.slot() as u64);
+        let mut print = op.results().types().fold(self.key.with(op.shell().address()), Fingerprint::with_type);
+        print = match declared(op.name()).is_commutative {
+            true => print.with(op.operands().map(|operand| slots(self.key, operand).bits()).fold(0, u64::wrapping_add)),
+            false => op.operands().fold(print, slots),
+        };
+        if op.has_regions() {
+            // Ops that differ only in their content would otherwise all collide.
+            for nested in op.regions().flat_map(Region::ops) {
+                let is_outer = |value: &Value<'_>| value.block().and_then(Block::parent) != Some(op);
+                let outer = nested.operands().filter(is_outer).map(Value::slot).fold(0, usize::wrapping_add);
+                print = print.with(nested.shell().address()).with(outer as u64);
+            }
         }
-        // Ops that differ only in their content would otherwise all collide.
-        for nested in op.regions().flat_map(Region::ops) {
-            (nested.name(), nested.properties()).hash(&mut state);
-            let is_outer = |value: &Value<'_>| value.block().and_then(Block::parent) != Some(op);
-            nested.operands().filter(is_outer).map(Value::slot).fold(0, usize::wrapping_add).hash(&mut state);
-        }
-        state.finish()
+        print.bits()
     }
 }
 
@@ -218,9 +221,7 @@ fn have_same_head<'a>(left: Op<'a>, right: Op<'a>, values: &HashMap<Value<'a>, V
         slots.sort_unstable();
         slots
     };
-    left.name() == right.name()
-        && left.properties() == right.properties()
-        && left.discardable_attributes() == right.discardable_attributes()
+    left.shell() == right.shell()
         && left.region_count() == right.region_count()
         && left.results().types().eq(right.results().types())
         && (operands().eq(right.operands())

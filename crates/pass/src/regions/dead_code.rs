@@ -18,7 +18,7 @@ impl<'a> Liveness<'a> {
     fn of(ops: &[Op<'a>]) -> Self {
         let mut this = Self { pending: Vec::with_capacity(ops.len()), ..Self::default() };
         for &op in ops {
-            if op.successors().len() > 0 {
+            if op.has_successors() {
                 this.add_branch(op);
             } else if !is_removable(op) {
                 this.ops.insert(op.slot());

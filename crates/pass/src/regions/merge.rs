@@ -30,7 +30,7 @@ fn shape(block: Block<'_>) -> Option<(BlockShape<'_>, Vec<Input>)> {
     for op in block.ops() {
         for (index, operand) in op.operands().enumerate().filter(|(_, operand)| !positions.contains_key(operand)) {
             // The result of a branch cannot be passed by that branch.
-            if operand.defining_op().is_some_and(|source| source.successors().len() > 0) {
+            if operand.defining_op().is_some_and(|source| source.has_successors()) {
                 return None;
             }
             inputs.push(Input { op: op.id(), index, value: operand.id() });

@@ -4,7 +4,7 @@ use mlirs_ir::{Attribute, Build, Dialect, InsertionPoint, Module, Op, OpId, OpNa
 use smallvec::{SmallVec, smallvec};
 
 use super::Rewriter;
-use crate::declared::declared;
+use crate::declared::{Declared, declared};
 
 /// `hasFolder` on an op.
 #[diagnostic::on_unimplemented(note = "the `.td` of `{Self}` sets `hasFolder`")]
@@ -61,6 +61,7 @@ impl Folded {
     }
 
     /// The op stays, but these of its results, which must be in use, are constants.
+    #[doc(hidden)]
     pub fn partly(constants: impl IntoIterator<Item = (ValueId, Attribute)>) -> Self {
         Self(Outcome::Partly(constants.into_iter().collect()))
     }
@@ -80,8 +81,23 @@ impl Folded {
 
     /// Folds `op` by its folder, or else by its traits. This changes nothing.
     pub fn of(op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Self> {
-        let by_folder = declared(op.name()).folder.and_then(|folder| folder(op, constants));
-        by_folder.filter(|folded| folded.fits(op)).or_else(|| by_traits(op, constants))
+        Self::by(declared(op.name()), op, constants)
+    }
+
+    #[inline(always)]
+    fn by(traits: &Declared, op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Self> {
+        if let Some(folder) = traits.folder
+            && let Some(folded) = folder(op, constants)
+            && folded.fits(op)
+        {
+            return Some(folded);
+        }
+        let is_misordered =
+            traits.is_commutative && constants.windows(2).any(|pair| pair[0].is_some() && pair[1].is_none());
+        if is_misordered {
+            return Some(constants_last(op, constants));
+        }
+        traits.has_folding_trait.then(|| by_traits(traits, op))?
     }
 
     /// Whether it can replace `op`. In a graph region or unreachable code, an op may fold to its own result.
@@ -114,15 +130,16 @@ impl std::fmt::Debug for Folded {
     }
 }
 
-fn by_traits(op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Folded> {
-    let (traits, operands) = (declared(op.name()), op.operands());
-    if traits.is_commutative && constants.windows(2).any(|pair| pair[0].is_some() && pair[1].is_none()) {
-        let mut sorted: SmallVec<[_; 4]> =
-            operands.zip(constants).map(|(value, known)| (known.is_some(), value.id())).collect();
-        sorted.sort_by_key(|&(is_constant, _)| is_constant);
-        let sorted: SmallVec<[ValueId; 2]> = sorted.into_iter().map(|(_, value)| value).collect();
-        return Some(Folded::in_place(move |module, op| module.set_operands(op, &sorted)));
-    }
+fn constants_last(op: Op<'_>, constants: &[Option<Attribute>]) -> Folded {
+    let mut sorted: SmallVec<[_; 4]> =
+        op.operands().zip(constants).map(|(value, known)| (known.is_some(), value.id())).collect();
+    sorted.sort_by_key(|&(is_constant, _)| is_constant);
+    let sorted: SmallVec<[ValueId; 2]> = sorted.into_iter().map(|(_, value)| value).collect();
+    Folded::in_place(move |module, op| module.set_operands(op, &sorted))
+}
+
+fn by_traits(traits: &Declared, op: Op<'_>) -> Option<Folded> {
+    let operands = op.operands();
     let same_kind = || operands.first()?.defining_op().filter(|inner| inner.name() == op.name());
     let folded: Folded = match operands.len() {
         1 if traits.is_involution => same_kind()?.operands().first()?.into(),
@@ -174,13 +191,16 @@ pub fn constant_value(value: Value<'_>) -> Option<Attribute> {
 /// The fold of an op that is not a constant already.
 #[inline]
 pub(crate) fn find_fold(op: Op<'_>) -> Option<Folded> {
-    let operands = op.operands();
-    match operands.len() {
-        _ if op.flags().is_constant || !declared(op.name()).may_fold => None,
-        1 => Folded::of(op, &[constant_value(op.operand(0))]),
-        2 => Folded::of(op, &[constant_value(op.operand(0)), constant_value(op.operand(1))]),
-        _ => Folded::of(op, &operands.map(constant_value).collect::<SmallVec<[_; 8]>>()),
+    let (traits, operands) = (declared(op.name()), op.operands());
+    if op.flags().is_constant || !(traits.folder.is_some() || traits.is_commutative || traits.has_folding_trait) {
+        return None;
     }
+    let mut few = [None; 8];
+    let Some(constants) = few.get_mut(..operands.len()) else {
+        return Folded::of(op, &operands.map(constant_value).collect::<Vec<_>>());
+    };
+    operands.enumerate().for_each(|(index, operand)| constants[index] = constant_value(operand));
+    Folded::by(traits, op, constants)
 }
 
 pub(crate) type Folder = fn(Op<'_>, &[Option<Attribute>]) -> Option<Folded>;

@@ -92,11 +92,16 @@ impl Patterns {
     }
 
     /// The patterns for one kind of op, in the order in which to try them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_op<'a>(&self, name: OpName, cache: &'a mut PatternCache) -> &'a [Arc<dyn Pattern>] {
         if self.has_canonicalization && self.entries.is_empty() && self.filter.is_none() {
             return &attached(name).sorted;
         }
+        self.cached(name, cache)
+    }
+
+    #[inline(never)]
+    fn cached<'a>(&self, name: OpName, cache: &'a mut PatternCache) -> &'a [Arc<dyn Pattern>] {
         cache.entry(name).or_insert_with(|| self.select(name))
     }
 

@@ -92,6 +92,17 @@ impl Numbering {
         self.values[value.slot()]
     }
 
+    /// The number of a value of this arena, if that is all there is to its name.
+    #[inline]
+    pub fn plain_number(&self, value: Value<'_>) -> Option<u32> {
+        match *self.values.get(value.slot())? {
+            ValueName { label: Label::Number(number), position: None } if self.arena == value.arena().index() => {
+                Some(number)
+            }
+            _ => None,
+        }
+    }
+
     pub fn block(&self, block: Block<'_>) -> (u32, Label) {
         self.blocks[block.slot()]
     }

@@ -273,17 +273,33 @@ impl<'s> OpParser<'s> {
         if self.lexer.start >= self.ahead.next_start && self.adopt_part() {
             return Ok(());
         }
-        let start = self.mark();
+        let (start, end) = (self.mark(), self.lexer.end);
+        match (self.lexer.kind, &self.lexer.text[end..]) {
+            (Kind::Percent, [b' ', b'=', b' ', b'a'..=b'z' | b'"', ..]) => {
+                let (name, op) = (self.lexer.token(), self.operation_at(end + 3)?);
+                let results = self.module.op(op).results();
+                match results.first().filter(|_| results.len() == 1) {
+                    Some(result) => self.define(name, start, result.id(), 1),
+                    None => self.bind_results(op, &[ResultName { name, count: 1, mark: start }]),
+                }
+            }
+            (Kind::Percent, _) => self.named_operation(),
+            _ => self.unnamed_operation().map(drop),
+        }
+    }
+
+    #[inline(never)]
+    fn named_operation(&mut self) -> Result {
         let mut names = SmallVec::<[ResultName<'s>; 2]>::new();
-        if self.lexer.kind == Kind::Percent {
-            self.separated(|p| p.result_name().map(|name| names.push(name)))?;
-            self.expect_for("=", "after SSA name")?;
-        }
+        self.separated(|p| p.result_name().map(|name| names.push(name)))?;
+        self.expect_for("=", "after SSA name")?;
         let op = self.unnamed_operation()?;
-        if names.is_empty() {
-            return Ok(());
-        }
-        let results = self.module.op(op).results();
+        self.bind_results(op, &names)
+    }
+
+    #[inline(never)]
+    fn bind_results(&mut self, op: OpId, names: &[ResultName<'s>]) -> Result {
+        let (start, results) = (names[0].mark, self.module.op(op).results());
         let Some(first) = results.first().map(ValueId::from) else {
             return Err(self.error_at(start, "cannot name an operation with no results"));
         };
@@ -295,7 +311,7 @@ impl<'s> OpParser<'s> {
             ));
         }
         let mut index = 0;
-        for name in &names {
+        for name in names {
             self.define(name.name, name.mark, first.later_result(index), name.count)?;
             index += name.count;
         }
@@ -322,10 +338,21 @@ impl<'s> OpParser<'s> {
 
     #[inline]
     pub(super) fn unnamed_operation(&mut self) -> Result<OpId> {
-        let location = self.current_location();
-        let op = match self.through_stencil(location) {
+        self.operation_at(self.lexer.start)
+    }
+
+    /// Reads the op whose name is at `start`: the next token, or a later one on its line that a space comes before.
+    fn operation_at(&mut self, start: usize) -> Result<OpId> {
+        let column = self.lexer.column().wrapping_add((start - self.lexer.start) as u32);
+        let location = Location::file(self.file_name, self.lexer.line, column);
+        let op = match self.through_stencil(start, location) {
             Ok(op) => op,
-            Err(lesson) => self.operation_in_full(location, lesson)?,
+            Err(lesson) => {
+                if start != self.lexer.start {
+                    self.lexer.resume_on_line(start - 1);
+                }
+                self.operation_in_full(location, lesson)?
+            }
         };
         if self.is_at("loc")
             && let Some(location) = self.trailing_location()?

@@ -84,10 +84,10 @@ fn stops_in(word: u64) -> u64 {
 }
 
 impl<'s> Outline<'s> {
-    /// Takes in the line from the lexer's token on, less any location. Gives where that ends.
+    /// Takes in the line from `start` on, less any location. Gives where that ends.
     #[inline]
-    fn scan(&mut self, lexer: &Lexer<'s>) -> Option<usize> {
-        let (text, mut at, mut length, mut last_name_end) = (lexer.text, lexer.start, 0, 0);
+    fn scan(&mut self, lexer: &Lexer<'s>, start: usize) -> Option<usize> {
+        let (text, mut at, mut length, mut last_name_end) = (lexer.text, start, 0, 0);
         self.name_count = 0;
         loop {
             let word = text.get(at..)?.first_chunk::<8>().filter(|_| length < MAX_LINE)?;
@@ -133,11 +133,11 @@ impl<'s> Outline<'s> {
 }
 
 impl<'s> OpParser<'s> {
-    /// Makes the op that starts here, if there is a stencil for it. If not, it reads nothing.
+    /// Makes the op whose name is at `start`, if there is a stencil for it. If not, it reads nothing.
     #[inline]
-    pub(super) fn through_stencil(&mut self, location: Location) -> Result<OpId, Option<Lesson>> {
+    pub(super) fn through_stencil(&mut self, start: usize, location: Location) -> Result<OpId, Option<Lesson>> {
         let Stencils { table, hasher, outlines, parts, current } = &mut *self.stencils;
-        let end = current.scan(&self.parser.lexer).ok_or(None)?;
+        let end = current.scan(&self.parser.lexer, start).ok_or(None)?;
         let mut after = self.parser.lexer.clone();
         after.resume_on_line(end);
         let outline = current.add_next_token(&after).ok_or(None)?;

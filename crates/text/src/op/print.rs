@@ -119,8 +119,16 @@ impl<'p> OpPrinter<'p> {
         self.numberings.iter().rfind(|numbering| numbering.covers(value.arena())).map(|numbering| &**numbering)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_name(&mut self, value: Value<'_>, with_position: bool) {
+        match self.numberings.last().and_then(|numbering| numbering.plain_number(value)) {
+            Some(number) => self.printer.numbered("%", number),
+            None => self.other_value_name(value, with_position),
+        }
+    }
+
+    #[inline(never)]
+    fn other_value_name(&mut self, value: Value<'_>, with_position: bool) {
         let Some(numbering) = self.numberings.iter().rfind(|numbering| numbering.covers(value.arena())) else {
             return self.text("<<UNKNOWN SSA VALUE>>");
         };
@@ -279,6 +287,16 @@ impl<'p> OpPrinter<'p> {
     }
 }
 
+/// The two digits of each number below 100, the tens in the low byte.
+static DIGIT_PAIRS: [u16; 100] = {
+    let (mut pairs, mut number) = ([0; 100], 0);
+    while number < 100 {
+        pairs[number as usize] = (number / 10) | (number % 10) << 8;
+        number += 1;
+    }
+    pairs
+};
+
 impl Printer<'_> {
     #[inline(always)]
     fn numbered(&mut self, prefix: &str, number: u32) {
@@ -286,8 +304,9 @@ impl Printer<'_> {
         if number >= 10_000 {
             return self.integer(number.into());
         }
-        // All four digits are worked out and written, less the leading zeros, with no branch on their count.
-        let digits = (number / 1000) | (number / 100 % 10) << 8 | (number / 10 % 10) << 16 | (number % 10) << 24;
+        // All four digits are written, less the leading zeros, with no branch on their count.
+        let digits =
+            u32::from(DIGIT_PAIRS[number as usize / 100]) | u32::from(DIGIT_PAIRS[number as usize % 100]) << 16;
         let (zeros, start) = ((digits | 1 << 24).trailing_zeros() / 8, self.out.len());
         self.out.extend_from_slice(&((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes());
         self.out.truncate(start + 4 - zeros as usize);

@@ -1,10 +1,9 @@
 //! Writing an op by repeating the text of an earlier one with the same shell and types, with other names in its holes.
 
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
-use mlirs_ir::{BlockId, Op, Shell, Type, ValueId};
+use hashbrown::HashTable;
+use mlirs_ir::{BlockId, Fingerprint, Op, Shell, Type, ValueId};
 
 use super::OpPrinter;
 use crate::format::OpPlan;
@@ -38,13 +37,13 @@ struct Stencil {
     types: u32,
     pieces: u32,
     text: u32,
-    operand_count: u32,
+    type_count: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Stencils {
     table: HashTable<Stencil>,
-    hasher: DefaultHashBuilder,
+    key: Fingerprint,
     /// Of operands, then of results.
     types: Vec<Type>,
     /// The length of each piece, and its hole.
@@ -64,21 +63,10 @@ impl Stencils {
     }
 
     #[inline]
-    fn hash(&self, op: Op<'_>) -> u64 {
-        let mut hasher = self.hasher.build_hasher();
-        op.shell().hash(&mut hasher);
-        op.operands().types().for_each(|ty| ty.hash(&mut hasher));
-        op.results().types().for_each(|ty| ty.hash(&mut hasher));
-        hasher.finish()
-    }
-
-    #[inline]
     fn find(&self, hash: u64, op: Op<'_>, default_dialect: &str) -> Option<&Stencil> {
         self.table.find(hash, |stencil| {
-            let mut types = self.types[stencil.types as usize..].iter();
-            (stencil.shell, stencil.operand_count as usize) == (op.shell(), op.operands().len())
-                && op.operands().types().all(|ty| types.next() == Some(&ty))
-                && op.results().types().all(|ty| types.next() == Some(&ty))
+            stencil.shell == op.shell()
+                && op.has_types(&self.types[stencil.types as usize..][..stencil.type_count as usize])
                 && (std::ptr::eq(stencil.default_dialect, default_dialect)
                     || stencil.default_dialect == default_dialect)
         })
@@ -91,7 +79,7 @@ impl Stencils {
             return None;
         }
         if self.text.len() > MAX_TEXT_BYTES {
-            *self = Self { hasher: self.hasher.clone(), names: std::mem::take(&mut self.names), ..Self::default() };
+            *self = Self { names: std::mem::take(&mut self.names), ..Self::default() };
         }
         let mut holes = [Hole::End; MAX_HOLES];
         for (index, (named, _)) in self.names.iter().enumerate() {
@@ -108,7 +96,7 @@ impl Stencils {
             types: self.types.len() as u32,
             pieces: self.pieces.len() as u32,
             text: self.text.len() as u32,
-            operand_count: op.operands().len() as u32,
+            type_count: (op.operands().len() + op.results().len()) as u32,
         };
         self.table.insert_unique(hash, stencil, |stencil| stencil.hash);
         self.types.extend(op.operands().types().chain(op.results().types()));
@@ -127,10 +115,7 @@ impl OpPrinter<'_> {
     /// Writes an op that has no region, without its results.
     #[inline]
     pub(super) fn through_stencil(&mut self, op: Op<'_>) {
-        if op.operands().len() + op.successors().len() > MAX_HOLES {
-            return self.without_results(op);
-        }
-        let hash = self.stencils.hash(op);
+        let hash = self.stencils.key.with_op(op).bits();
         let Some(stencil) = self.stencils.find(hash, op, self.default_dialect) else {
             return self.write_and_learn(hash, op);
         };
@@ -156,7 +141,8 @@ impl OpPrinter<'_> {
     fn write_and_learn(&mut self, hash: u64, op: Op<'_>) {
         let start = self.out.len();
         self.stencils.names.clear();
-        self.stencils.is_noting = self.options.is_generic || OpPlan::of(op.context(), op.name()).is_repeatable;
+        self.stencils.is_noting = op.operands().len() + op.successors().len() <= MAX_HOLES
+            && (self.options.is_generic || OpPlan::of(op.context(), op.name()).is_repeatable);
         self.without_results(op);
         if std::mem::take(&mut self.stencils.is_noting) {
             self.stencils.learn(hash, op, self.default_dialect, &self.printer.out, start);

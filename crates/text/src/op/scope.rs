@@ -13,62 +13,91 @@ pub(super) struct Binding {
     pub mark: Mark,
 }
 
+/// A name, in the form that is quickest to look up.
+#[derive(Clone, Copy)]
+enum Key<'s> {
+    /// `%0`, `%1` and so on, which are most names in printed IR.
+    Number(usize),
+    /// Up to eight bytes after the `%`.
+    Short(u64),
+    Long(&'s [u8]),
+}
+
 pub(super) struct Scope<'s> {
-    /// `%0`, `%1` and so on, which are most names in printed IR, need no hashing.
     numbered: Vec<Option<Binding>>,
     /// Numbers from here on count as names, so that the table stays in proportion to the input.
     number_limit: usize,
-    named: HashMap<&'s [u8], Binding>,
+    short: HashMap<u64, Binding>,
+    long: HashMap<&'s [u8], Binding>,
     /// Every bound name, innermost region last.
-    bound: Vec<&'s [u8]>,
+    bound: Vec<Key<'s>>,
     /// The placeholder and first use of each value that has been used but not defined, by name and result number.
     pub forward: HashMap<&'s [u8], HashMap<u32, (ValueId, Mark)>>,
 }
 
+/// One to eight bytes as a little-endian word, from two loads that may overlap.
+#[inline(always)]
+fn packed(bytes: &[u8]) -> u64 {
+    let last = bytes.len() - 1;
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&low), Some(&high)) => {
+            u64::from(u32::from_le_bytes(low)) | u64::from(u32::from_le_bytes(high)) << (8 * (last - 3))
+        }
+        _ => [0, last / 2, last].into_iter().fold(0, |word, at| word | u64::from(bytes[at]) << (8 * at)),
+    }
+}
+
+/// The value of `length` packed decimal digits.
+#[inline(always)]
+fn decimal(word: u64, length: usize) -> usize {
+    let digits = (word & 0x0F0F_0F0F_0F0F_0F0F) << (8 * (8 - length));
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
+    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
+    (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as usize
+}
+
 impl<'s> Scope<'s> {
     pub fn new(input_size: usize) -> Self {
-        Self {
-            numbered: Vec::new(),
-            number_limit: input_size / 32 + 256,
-            named: HashMap::new(),
-            bound: Vec::new(),
-            forward: HashMap::new(),
+        let (numbered, short, long, bound, forward) = Default::default();
+        Self { numbered, number_limit: input_size / 32 + 256, short, long, bound, forward }
+    }
+
+    /// The lexer lets only digits follow a first digit.
+    #[inline(always)]
+    fn key<'n>(&self, name: &'n [u8]) -> Key<'n> {
+        let Some(rest) = name.get(1..).filter(|rest| (1..=8).contains(&rest.len())) else { return Key::Long(name) };
+        let word = packed(rest);
+        let is_number = matches!(rest, [b'0'] | [b'1'..=b'9', ..]);
+        match is_number.then(|| decimal(word, rest.len())) {
+            Some(number) if number < self.number_limit => Key::Number(number),
+            _ => Key::Short(word),
         }
     }
 
-    #[inline]
-    fn number(&self, name: &[u8]) -> Option<usize> {
-        match name {
-            [_, b'0'] => Some(0),
-            [_, digits @ ..] if matches!(digits, [b'1'..=b'9', ..]) && digits.len() < 9 => {
-                let number = digits.iter().fold(0, |number, digit| number * 10 + usize::from(digit - b'0'));
-                (number < self.number_limit).then_some(number)
-            }
-            _ => None,
-        }
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, name: &[u8]) -> Option<&Binding> {
-        match self.number(name) {
-            Some(number) => self.numbered.get(number)?.as_ref(),
-            None => self.named.get(name),
+        match self.key(name) {
+            Key::Number(number) => self.numbered.get(number)?.as_ref(),
+            Key::Short(word) => self.short.get(&word),
+            Key::Long(name) => self.long.get(name),
         }
     }
 
     /// Binds a name, or gives what it is bound to already.
     #[inline]
     pub fn bind(&mut self, name: &'s [u8], binding: Binding) -> Result<(), Binding> {
-        let earlier = match self.number(name) {
-            Some(number) => {
+        let key = self.key(name);
+        let earlier = match key {
+            Key::Number(number) => {
                 if number >= self.numbered.len() {
                     self.numbered.resize(number + 64, None);
                 }
                 self.numbered[number].replace(binding)
             }
-            None => self.named.insert(name, binding),
+            Key::Short(word) => self.short.insert(word, binding),
+            Key::Long(name) => self.long.insert(name, binding),
         };
-        self.bound.push(name);
+        self.bound.push(key);
         earlier.map_or(Ok(()), Err)
     }
 
@@ -83,12 +112,17 @@ impl<'s> Scope<'s> {
     }
 
     pub fn leave(&mut self, entered: usize) {
-        while self.bound.len() > entered
-            && let Some(name) = self.bound.pop()
-        {
-            match self.number(name) {
-                Some(number) => self.numbered[number] = None,
-                None => drop(self.named.remove(name)),
+        // Emptying a table is quicker than removing its names, unless an earlier function made it far larger.
+        let empties = entered == 0 && self.short.capacity() <= 32 * self.short.len();
+        if empties {
+            self.short.clear();
+        }
+        for key in self.bound.drain(entered..) {
+            match key {
+                Key::Number(number) => self.numbered[number] = None,
+                Key::Short(_) if empties => {}
+                Key::Short(word) => drop(self.short.remove(&word)),
+                Key::Long(name) => drop(self.long.remove(name)),
             }
         }
     }

@@ -10,6 +10,7 @@ use mlirs_pass::Rewriter;
 
 use super::{ConstantOp, IntegerOverflowFlags, IntegerOverflowFlagsAttr};
 use crate::support::checks::is_elements;
+use crate::support::rewrite::Operands;
 
 const OVERFLOW_FLAGS: &str = "overflowFlags";
 
@@ -25,6 +26,18 @@ pub(crate) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Typ
 pub(crate) fn constant(rewriter: &mut Rewriter<'_>, value: Attribute) -> ValueId {
     let op = ConstantOp::build(rewriter, value);
     rewriter.result(op)
+}
+
+/// Makes each list of uses of a condition use the constant that the condition is there. `None` if there is no use.
+#[allow(dead_code, reason = "it serves dialects that a build may leave out")]
+pub(crate) fn use_known_conditions(rewriter: &mut Rewriter<'_>, sides: [(bool, Operands); 2]) -> Option<()> {
+    let mut outcome = None;
+    for (value, uses) in sides.into_iter().filter(|(_, uses)| !uses.is_empty()) {
+        let known = constant(rewriter, Attribute::bool(value));
+        uses.into_iter().for_each(|(user, at)| rewriter.set_operand(user, at, known));
+        outcome = Some(());
+    }
+    outcome
 }
 
 /// The kinds of overflow that `op` promises not to have.

@@ -1,6 +1,6 @@
 //! Simplifying `cf.cond_br`.
 
-use mlirs_ir::{Attribute, Block, Build, OpId};
+use mlirs_ir::{Block, Build, OpId};
 use mlirs_pass::{Rewriter, constant_value};
 
 use super::edges::{Edge, forward, forwards, sole_branch_to};
@@ -80,13 +80,7 @@ fn propagate_condition(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         None => Operands::new(),
     };
     let sides = [(true, uses_in(op.true_dest())), (false, uses_in(op.false_dest()))];
-    let mut outcome = None;
-    for (value, uses) in sides.into_iter().filter(|(_, uses)| !uses.is_empty()) {
-        let known = arith::constant(rewriter, Attribute::bool(value));
-        uses.into_iter().for_each(|(user, at)| rewriter.set_operand(user, at, known));
-        outcome = Some(());
-    }
-    outcome
+    arith::use_known_conditions(rewriter, sides)
 }
 
 fn avoid_unreachable(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {

@@ -145,6 +145,9 @@ pub(super) fn forward_outer_values(rewriter: &mut Rewriter<'_>, id: OpId) -> Opt
 
 /// Of the positions that always get the same values, only the first is used.
 pub(super) fn merge_duplicate_values(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    if rewriter.op(id).results().len() < 2 && !rewriter.op(id).is::<WhileOp>() {
+        return None;
+    }
     let mut replacements = Replacements::new();
     for flow in flows(rewriter.op(id))?.iter().filter(|flow| flow.len() > 1 && !flow.sources.is_empty()) {
         let mut firsts: HashMap<SmallVec<[ValueId; 2]>, usize> = HashMap::new();
@@ -161,6 +164,9 @@ pub(super) fn merge_duplicate_values(rewriter: &mut Rewriter<'_>, id: OpId) -> O
 /// Positions whose targets are all unused are removed.
 pub(super) fn drop_unused_values(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
+    if op.results().all(Value::is_used) && !op.is::<WhileOp>() {
+        return None;
+    }
     let (mut operand_edits, mut argument_edits, mut kept_results) = (Vec::new(), Vec::new(), None);
     for flow in flows(op)? {
         let is_used = |at: usize| flow.targets_at(at).any(Value::is_used);

@@ -174,13 +174,7 @@ fn propagate_condition(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let mut sides = [(true, uses_in(condition, op.then_region())), (false, uses_in(condition, op.else_region()))];
     // The later use is met first, as in MLIR, which decides the order of the two constants.
     sides.reverse();
-    let mut outcome = None;
-    for (value, uses) in sides.into_iter().filter(|(_, uses)| !uses.is_empty()) {
-        let known = arith::constant(rewriter, Attribute::bool(value));
-        uses.into_iter().for_each(|(user, at)| rewriter.set_operand(user, at, known));
-        outcome = Some(());
-    }
-    outcome
+    arith::use_known_conditions(rewriter, sides)
 }
 
 /// A result that is one of two outer values becomes a selection.
