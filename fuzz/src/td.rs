@@ -38,7 +38,9 @@ fn try_snippet(input: &[u8], shapes: &[&str]) -> bool {
     let Some(cx) = shape.zip(lines.next()).and_then(|(shape, snippet)| load(shape, snippet)) else { return false };
     let values = r#"%i, %f, %v, %t = "test.values"() : () -> (i32, f32, vector<4xf32>, tensor<2x?xi8>)"#;
     let modules = lines.filter_map(|line| read(&cx, format!("{values}\n{line}").as_bytes()));
-    modules.filter_map(|module| print(&module, PrintOptions::new())).map(|text| read(&cx, &text)).count() > 0
+    let printed: Vec<Vec<u8>> = modules.filter_map(|module| print(&module, PrintOptions::new())).collect();
+    printed.iter().for_each(|text| drop(read(&cx, text)));
+    !printed.is_empty()
 }
 
 pub(crate) fn format(input: &[u8]) -> bool {

@@ -21,6 +21,8 @@ mod module;
 #[doc(hidden)]
 pub mod parallel;
 mod registry;
+#[doc(hidden)]
+pub mod sort;
 mod symbol_uses;
 mod symbols;
 mod types;

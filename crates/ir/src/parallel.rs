@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex};
 use std::thread;
 
 use crate::uniquer::lock;
-use crate::{Context, Op, Region};
+use crate::{Context, Op, Region, sort};
 
 /// Enough for the deepest IR that the parser accepts, in a debug build. Untouched pages cost nothing.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -92,7 +92,7 @@ pub fn map<T: Send, S, R: Send>(
         }
     });
     let mut done = std::mem::take(&mut *lock(&done));
-    done.sort_unstable_by_key(|&(number, _)| number);
+    sort::by_key(&mut done, |&(number, _)| number);
     done.into_iter().flat_map(|(_, results)| results).collect()
 }
 

@@ -39,8 +39,12 @@
 //!
 //! Bad input gives a [`Diagnostic`]. A bug in the caller, such as the id of an erased op, panics at the caller's line.
 //!
-//! Each built-in dialect has a cargo feature of its name. `all-dialects` turns them all on, and `load` reads
-//! dialects from `.td` at run time; both are on by default.
+//! | Cargo feature | Adds |
+//! | --- | --- |
+//! | `arith`, `func`, `llvm`… | that built-in dialect, and those that it needs |
+//! | `all-dialects` | every built-in dialect |
+//! | `load` | reading dialects from `.td` at run time; the only feature that is on by default |
+//! | `lower`, `export`, `jit` | the modules of those names |
 
 #[cfg(feature = "load")]
 mod load;

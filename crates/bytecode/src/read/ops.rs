@@ -5,7 +5,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use mlirs_ir::{
     BlockId, Context, Dictionary, Location, Module, NewOp, OpId, OpState, RegionId, Result, Shell, Type, ValueId,
-    builtin, parallel,
+    builtin, parallel, sort,
 };
 use mlirs_source::SourceFile;
 use mlirs_text::MAX_NESTING;
@@ -111,7 +111,7 @@ impl<'f> Reader<'f> {
         /// About how many bytes an op takes.
         const OP_BYTES: usize = 16;
         let mut unread: Vec<_> = self.unread.iter().map(|(&op, &at)| (op, at)).collect();
-        unread.sort_unstable_by_key(|(_, at)| at.offset);
+        sort::by_key(&mut unread, |(_, at)| at.offset);
         let threads = parallel::thread_count(self.entries.cx, self.entries.tables.ir.rest().len() / OP_BYTES);
         if threads == 1 {
             return unread.into_iter().try_for_each(|(op, _)| self.load(op));
@@ -141,7 +141,7 @@ impl<'f> Reader<'f> {
 
     fn order_uses(&mut self, at: Cursor<'_>, from: usize) -> Result {
         let mut disordered = self.disordered.split_off(from);
-        disordered.sort_by_key(|(_, order)| !matches!(order, UseOrder::Default));
+        sort::by_key(&mut disordered, |(_, order)| !matches!(order, UseOrder::Default));
         let applied =
             disordered.iter().try_for_each(|(value, order)| use_orders::apply(&mut self.module, *value, order));
         applied.ok_or_else(|| at.error("expected a use order that is a permutation of the value's uses"))

@@ -5,6 +5,7 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::{AttrKind, Attribute, Name};
+use crate::sort;
 
 /// An entry of a [`Dictionary`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +37,7 @@ impl Dictionary {
             return Self(Attribute::intern(AttrKind::Dictionary(entries)));
         }
         let mut sorted: SmallVec<[NamedAttribute; 16]> = entries.iter().rev().copied().collect();
-        sorted.sort_by_key(|entry| entry.name);
+        sort::by_key(&mut sorted, |entry| entry.name);
         sorted.dedup_by_key(|entry| entry.name);
         Self(Attribute::intern(AttrKind::Dictionary(&sorted)))
     }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::body::{NONE, linked};
 use super::{BlockId, Module, NewOp, OpId, RegionId};
-use crate::Type;
+use crate::{Type, sort};
 
 impl Module {
     /// Moves the regions of an isolated op into a new module, whose root has the op's attributes and results but no
@@ -24,7 +24,7 @@ impl Module {
         transplant_regions(self, id, &mut lent, root, &mut Vec::new());
         let stamps = lent.bodies[1..].iter().map(|body| body.stamp);
         lent.homes = stamps.zip(self.vacant_bodies.drain(vacant_count..).map(Some)).collect();
-        lent.homes.sort_unstable();
+        sort::ascending(&mut lent.homes);
         lent
     }
 

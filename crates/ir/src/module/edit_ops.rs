@@ -3,7 +3,7 @@
 use super::body::{ERASED, NONE, OpRecord, Target, linked};
 use super::id::Key;
 use super::{BlockId, Mapping, Module, OpId, OpState, ValueId};
-use crate::{Attribute, Dictionary, Location, Name, Type};
+use crate::{Attribute, Dictionary, Location, Name, Type, sort};
 
 /// A place between ops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -281,7 +281,7 @@ impl Module {
         let body = self.body_mut(value.0);
         let slots = std::iter::successors(linked(first), |&slot| linked(body.uses[slot as usize].next));
         let mut placed: Vec<(usize, u32)> = positions.iter().copied().zip(slots).collect();
-        placed.sort_unstable();
+        sort::ascending(&mut placed);
         placed.iter().rev().for_each(|&(_, slot)| body.retarget(Target::Value, slot, value.0.slot));
     }
 }

@@ -9,7 +9,7 @@ use mlirs_spec::{Arity, OPERAND_SEGMENT_SIZES, OpSpec, RESULT_SEGMENT_SIZES, Val
 use super::{Dialect, Hooks};
 use crate::uniquer::lock;
 use crate::verify::Plan;
-use crate::{Attribute, Context, Name};
+use crate::{Attribute, Context, Name, sort};
 
 /// The kind of an op, such as `arith.addi`, whether or not a dialect declares it.
 #[derive(Clone, Copy)]
@@ -227,7 +227,7 @@ impl OpName {
     pub fn sorted_properties(self) -> &'static [usize] {
         self.0.sorted_properties.get_or_init(|| {
             let mut slots: Box<[usize]> = (0..self.0.property_names.len()).collect();
-            slots.sort_by_key(|&slot| self.0.property_names[slot]);
+            sort::by_key(&mut slots, |&slot| self.0.property_names[slot]);
             slots
         })
     }

@@ -4,7 +4,7 @@ use mlirs_spec::{Arity, ChildSpec, OpSpec, OpTrait, ValueSpec};
 
 use super::traits::{Inferred, Trait};
 use crate::eval::{Check, OpCheck};
-use crate::{Dialect, OpName};
+use crate::{Dialect, OpName, sort};
 
 /// How many operands, results, regions or successors an op may have.
 #[derive(Clone, Copy)]
@@ -92,7 +92,7 @@ impl Plan {
             .map(|slot| (slot, check(spec.properties[slot].constraint)))
             .collect();
         properties.retain(|(_, check)| !check.is_trivial());
-        properties.sort_by_key(|&(slot, _)| spec.properties[slot].native.is_none());
+        sort::by_key(&mut properties, |&(slot, _)| spec.properties[slot].native.is_none());
 
         let (mut predicates, mut traits) = (Vec::new(), [Vec::new(), Vec::new(), Vec::new()]);
         for item in &spec.traits {

@@ -8,7 +8,9 @@ mod legality;
 mod plan;
 mod splice;
 
-use mlirs_ir::{BlockId, CallOpInterface, Diagnostic, InsertionPoint, Module, Op, OpId, Result, SymbolTableCollection};
+use mlirs_ir::{
+    BlockId, CallOpInterface, Diagnostic, InsertionPoint, Module, Op, OpId, Result, SymbolTableCollection, sort,
+};
 
 pub(crate) use self::interface::is_definitive;
 pub use self::interface::{AlwaysInline, AttachInliner, DialectInliner, InlinedCall};
@@ -152,7 +154,7 @@ impl<'a> Inliner<'a> {
             .filter(|(plan, _)| !plan.is_moved)
             .map(|(plan, node)| (plan.level, node))
             .collect();
-        order.sort_unstable();
+        sort::ascending(&mut order);
         for level in order.chunk_by(|left, right| left.0 == right.0) {
             self.finish(level.iter().map(|&(_, node)| node).collect())?;
         }

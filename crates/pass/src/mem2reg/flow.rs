@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{BlockId, DominatorTree, Region};
+use mlirs_ir::{BlockId, DominatorTree, Region, sort};
 
 use crate::Rewriter;
 
@@ -67,7 +67,7 @@ impl Flow {
 
     /// The blocks where the values that some blocks define meet, if each can take an argument.
     pub fn merge_points(&self, mut pending: Vec<usize>) -> Option<Vec<usize>> {
-        pending.sort_unstable();
+        sort::ascending(&mut pending);
         pending.dedup();
         let (mut seen, mut points) = (HashSet::new(), Vec::new());
         while let Some(block) = pending.pop() {

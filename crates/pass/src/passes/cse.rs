@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashTable};
 use mlirs_ir::{
-    Block, BlockId, DominatorTree, Fingerprint, Location, Module, Op, OpId, Region, RegionId, Result, Value,
+    Block, BlockId, DominatorTree, Fingerprint, Location, Module, Op, OpId, Region, RegionId, Result, Value, sort,
 };
 
 use crate::declared::declared;
@@ -218,7 +218,7 @@ fn have_same_head<'a>(left: Op<'a>, right: Op<'a>, values: &HashMap<Value<'a>, V
     let operands = || left.operands().map(|operand| values.get(&operand).copied().unwrap_or(operand));
     let sorted = |operands: &mut dyn Iterator<Item = Value<'a>>| {
         let mut slots: Vec<_> = operands.map(|operand| (operand.arena().index(), operand.slot())).collect();
-        slots.sort_unstable();
+        sort::ascending(&mut slots);
         slots
     };
     left.shell() == right.shell()

@@ -1,6 +1,6 @@
 //! Erasing the ops and block arguments that nothing with an effect depends on, cycles of them included.
 
-use mlirs_ir::{Block, BlockId, BranchOpInterface, Build, Op, OpId, Region, RegionId, Value};
+use mlirs_ir::{Block, BlockId, BranchOpInterface, Build, Op, OpId, Region, RegionId, Value, sort};
 
 use crate::slots::SlotSet;
 use crate::{Rewriter, is_removable, walk};
@@ -25,7 +25,7 @@ impl<'a> Liveness<'a> {
                 this.pending.extend(op.operands());
             }
         }
-        this.passed.sort_by_key(|&(argument, _)| argument);
+        sort::by_key(&mut this.passed, |&(argument, _)| argument);
         while let Some(value) = this.pending.pop() {
             match value.defining_op() {
                 Some(op) if this.ops.insert(op.slot()) => this.pending.extend(op.operands()),

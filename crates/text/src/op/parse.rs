@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use hashbrown::HashMap;
 use mlirs_ir::{
     Attribute, BlockId, Context, Diagnostic, InsertionPoint, Location, Module, OpId, OpName, OpState, Result, Type,
-    ValueId, builtin,
+    ValueId, builtin, sort,
 };
 use mlirs_source::{SourceFile, nearest_name};
 use smallvec::SmallVec;
@@ -222,7 +222,7 @@ impl<'s> OpParser<'s> {
     fn finish(mut self, options: &ParseOptions) -> Result<Parsed> {
         let mut undeclared: Vec<Mark> =
             self.scope.forward.values().flat_map(|uses| uses.values().map(|&(_, mark)| mark)).collect();
-        undeclared.sort_unstable();
+        sort::ascending(&mut undeclared);
         self.errors_at(&undeclared, "use of undeclared SSA value name")?;
         for (target, alias) in std::mem::take(&mut self.deferred_locations) {
             let location = self.deferred_location(alias)?;
@@ -407,7 +407,7 @@ impl<'s> OpParser<'s> {
     #[inline]
     fn create(&mut self, state: &mut OpState, mark: Mark) -> Result<OpId> {
         if state.discardable.len() > 1 {
-            state.discardable.sort_by_key(|entry| entry.name);
+            sort::by_key(&mut state.discardable, |entry| entry.name);
             if let Some(pair) = state.discardable.windows(2).find(|pair| pair[0].name == pair[1].name) {
                 return Err(self.error_at(
                     mark,

@@ -1,7 +1,7 @@
 //! Reading regions, blocks and successors.
 
 use hashbrown::HashMap;
-use mlirs_ir::{BlockId, InsertionPoint, Location, Module, OpName, OpState, RegionId, Result};
+use mlirs_ir::{BlockId, InsertionPoint, Location, Module, OpName, OpState, RegionId, Result, sort};
 
 use super::parse::Located;
 use super::{Argument, OpParser};
@@ -106,7 +106,7 @@ impl<'s> OpParser<'s> {
         let names = self.regions.pop();
         let labels = names.iter().flat_map(|names| names.numbered.iter().flatten().chain(names.named.values()));
         let mut undefined: Vec<Mark> = labels.filter_map(|&(_, mention)| mention).collect();
-        undefined.sort_unstable();
+        sort::ascending(&mut undefined);
         self.errors_at(&undefined, "reference to an undefined block")
     }
 

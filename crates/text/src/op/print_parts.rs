@@ -1,6 +1,6 @@
 //! Writing operands, arguments and attribute dictionaries.
 
-use mlirs_ir::{Dictionary, Name, NamedAttribute, Op, Type, Value};
+use mlirs_ir::{Dictionary, Name, NamedAttribute, Op, Type, Value, sort};
 
 use super::OpPrinter;
 use super::print_stencils::Named;
@@ -143,7 +143,7 @@ impl OpPrinter<'_> {
         }
         let discardable = op.discardable_attributes().entries().iter().copied().filter(|entry| keeps_name(entry.name));
         let mut merged: smallvec::SmallVec<[NamedAttribute; 16]> = inherent.chain(discardable).collect();
-        merged.sort_by_key(|entry| entry.name);
+        sort::by_key(&mut merged, |entry| entry.name);
         self.entries(merged, opening);
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{AttrKind, Attribute, Child, Instance, Location, LocationKind, Shell, Type, TypeKind};
+use mlirs_ir::{AttrKind, Attribute, Child, Instance, Location, LocationKind, Shell, Type, TypeKind, sort};
 
 use super::aliases::{Alias, Aliases, alias_name, valid_name};
 use super::attributes::TypeSuffix;
@@ -63,10 +63,12 @@ impl AliasCollector {
     /// Orders and names the aliases.
     pub fn finish(self) -> Aliases {
         let mut sorted: Vec<&String> = self.names.iter().collect();
-        sorted.sort_unstable();
+        sort::ascending(&mut sorted);
         let ranks: Vec<usize> = self.names.iter().map(|name| sorted.partition_point(|&other| other < name)).collect();
         let mut named: Vec<(&Node, u32)> = self.nodes.iter().filter_map(|node| Some((node, node.name?))).collect();
-        named.sort_by_key(|&(node, name)| (node.depth, !matches!(node.value, Child::Type(_)), ranks[name as usize]));
+        sort::by_key(&mut named, |&(node, name)| {
+            (node.depth, !matches!(node.value, Child::Type(_)), ranks[name as usize])
+        });
         let mut counts = vec![0; ranks.len()];
         let define = |(node, name): (&Node, u32)| {
             let count = &mut counts[ranks[name as usize]];
