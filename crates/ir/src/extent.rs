@@ -17,6 +17,7 @@ const MUTABLE: u32 = 1 << 30;
 const SIZE: u32 = MUTABLE - 1;
 
 static IS_ANY_MUTABLE_PART_SPECIAL: AtomicBool = AtomicBool::new(false);
+static IS_ANY_TYPE_OR_SHELL_SPECIAL: AtomicBool = AtomicBool::new(false);
 
 impl Extent {
     pub(crate) const LEAF: Self = Self(1);
@@ -31,6 +32,19 @@ impl Extent {
         if self.0 & SPECIAL != 0 {
             IS_ANY_MUTABLE_PART_SPECIAL.store(true, Relaxed);
         }
+    }
+
+    /// Must be called on each new type and shell.
+    #[inline]
+    pub(crate) fn note_in_ops(self) {
+        if self.0 & SPECIAL != 0 && !IS_ANY_TYPE_OR_SHELL_SPECIAL.load(Relaxed) {
+            IS_ANY_TYPE_OR_SHELL_SPECIAL.store(true, Relaxed);
+        }
+    }
+
+    /// Whether the types and attributes of every op so far are [plain](Self::is_plain).
+    pub fn are_all_ops_plain() -> bool {
+        !IS_ANY_TYPE_OR_SHELL_SPECIAL.load(Relaxed) && !IS_ANY_MUTABLE_PART_SPECIAL.load(Relaxed)
     }
 
     /// The number of nested types and attributes, counting each repetition; it saturates. Sharing makes this

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 use mlirs_ir::{
-    BlockId, Context, Dictionary, Location, Module, NewOp, OpId, OpState, RegionId, Result, Shell, Type, ValueId,
+    BlockId, Context, Dictionary, Loan, Location, Module, NewOp, OpId, OpState, RegionId, Result, Shell, Type, ValueId,
     builtin, parallel, sort,
 };
 use mlirs_source::SourceFile;
@@ -117,18 +117,20 @@ impl<'f> Reader<'f> {
             return unread.into_iter().try_for_each(|(op, _)| self.load(op));
         }
         self.unread.clear();
-        let lend =
-            |&(op, at): &(OpId, Cursor<'f>)| (at, self.module.op(op).ancestors().count(), self.module.check_out(op));
+        let lend = |&(op, at): &(OpId, Cursor<'f>)| (at, self.module.op(op).ancestors().count(), self.module.lend(op));
         let jobs: Vec<_> = unread.iter().map(lend).collect();
         let entries = &self.entries;
         let helper = || Self::new(entries.clone(), Module::new(entries.cx, Location::UNKNOWN), false);
-        let filled = parallel::map(threads, jobs, helper, |helper, (at, depth, lent)| {
-            let idle = std::mem::replace(&mut helper.module, lent);
-            let read = helper.read_content(at, helper.module.root().id(), depth);
-            let lent = std::mem::replace(&mut helper.module, idle);
-            read.map(|()| lent).inspect_err(|_| (helper.values, helper.disordered) = Default::default())
+        let filled = parallel::map(threads, jobs, helper, |helper, (at, depth, mut loan): (_, _, Loan)| {
+            let read = loan.visit(entries.cx, |lent| {
+                std::mem::swap(&mut helper.module, lent);
+                let read = helper.read_content(at, helper.module.root().id(), depth);
+                std::mem::swap(&mut helper.module, lent);
+                read
+            });
+            read.map(|()| loan).inspect_err(|_| (helper.values, helper.disordered) = Default::default())
         });
-        unread.into_iter().zip(filled).try_for_each(|((op, _), lent)| lent.map(|lent| self.module.check_in(op, lent)))
+        unread.into_iter().zip(filled).try_for_each(|((op, _), loan)| loan.map(|loan| self.module.take_back(op, loan)))
     }
 
     pub fn check_recursive_types(&self) -> Result {

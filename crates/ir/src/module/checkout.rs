@@ -2,24 +2,110 @@
 
 use smallvec::SmallVec;
 
-use super::body::{NONE, linked};
-use super::{BlockId, Module, NewOp, OpId, RegionId};
-use crate::{Type, sort};
+use super::body::{Body, NONE, RegionRecord, linked};
+use super::{BlockId, Module, NewOp, OpId, RegionId, Shell};
+use crate::{Context, Location, Type, sort};
+
+/// An isolated op's content, on its way to another thread and back.
+#[doc(hidden)]
+pub struct Loan(Lent);
+
+enum Lent {
+    /// The usual function. Its module is made by the borrower, which keeps that work off the lender's thread.
+    Bare(Bare),
+    Whole(Box<Module>),
+}
+
+/// An op with no result and one region, which has blocks and no isolated op with any.
+struct Bare {
+    shell: Shell,
+    location: Location,
+    region: RegionRecord,
+    body: Body,
+    /// The place that the lender keeps free for `body`.
+    home: u32,
+}
+
+impl Loan {
+    /// Runs `work` on a module whose root has the op's attributes and results but no operands.
+    pub fn visit<R>(&mut self, cx: &Context, work: impl FnOnce(&mut Module) -> R) -> R {
+        let bare = match &mut self.0 {
+            Lent::Whole(module) => return work(module),
+            Lent::Bare(bare) => bare,
+        };
+        let (home, stamp) = (bare.home, bare.body.stamp);
+        let mut module = Module::around(cx, bare.shell, bare.location, &[], 1);
+        let arena = module.add_body(std::mem::take(&mut bare.body));
+        module.set_content(module.root().region(0).id(), arena, bare.region.first_block, bare.region.last_block);
+        let result = work(&mut module);
+        self.0 = match module.take_bare(module.root) {
+            Some(bare) => Lent::Bare(Bare { home, ..bare }),
+            None => Lent::Whole(Box::new(Module { homes: vec![(stamp, Some(home))], ..module })),
+        };
+        result
+    }
+}
 
 impl Module {
-    /// Moves the regions of an isolated op into a new module, whose root has the op's attributes and results but no
-    /// operands. This takes time in proportion to the number of isolated ops inside, not of all ops.
+    /// Takes the regions out of an isolated op, in time in proportion to the number of isolated ops inside.
     #[doc(hidden)]
     #[track_caller]
-    pub fn check_out(&mut self, id: OpId) -> Module {
+    pub fn lend(&mut self, id: OpId) -> Loan {
+        Loan(self.take_bare(id).map_or_else(|| Lent::Whole(Box::new(self.check_out(id))), Lent::Bare))
+    }
+
+    /// Takes back a loan, with the changes to the op's attributes and location. Ids from before it are valid again.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn take_back(&mut self, id: OpId, loan: Loan) {
+        match loan.0 {
+            Lent::Whole(module) => self.check_in(id, *module),
+            Lent::Bare(Bare { shell, location, region, body, home }) => {
+                let record = self.record_mut(id);
+                (record.shell, record.location) = (shell, location);
+                self.bodies[home as usize] = Body { index: home, ..body };
+                self.set_content(self.op(id).region(0).id(), home, region.first_block, region.last_block);
+            }
+        }
+    }
+
+    fn take_bare(&mut self, id: OpId) -> Option<Bare> {
+        let op = self.op(id);
+        let view = op.regions().next().filter(|_| op.region_count() == 1)?;
+        if !view.is_isolated()
+            || !op.results().is_empty()
+            || op.has_successors()
+            || view.entry_block()?.arena().has_inner_arenas()
+        {
+            return None;
+        }
+        let (shell, location, region) = (op.shell(), op.location(), *view.record());
+        self.set_content(view.id(), NONE, NONE, NONE);
+        Some(Bare {
+            shell,
+            location,
+            region,
+            body: std::mem::take(&mut self.bodies[region.inner as usize]),
+            home: region.inner,
+        })
+    }
+
+    /// A module whose root has empty regions.
+    fn around(cx: &Context, shell: Shell, location: Location, result_types: &[Type], region_count: usize) -> Self {
+        let mut module = Self::without_root(cx);
+        module.root = module.add_record(0, NewOp { shell, location, result_types, operands: &[], successors: &[] });
+        module.give_regions(module.root, &[], region_count);
+        module
+    }
+
+    #[track_caller]
+    fn check_out(&mut self, id: OpId) -> Module {
         let op = self.op(id);
         assert!(op.flags().is_isolated, "'{}' is not isolated from above", op.name());
         let result_types = &op.results().types().collect::<SmallVec<[Type; 4]>>();
-        let (shell, location, mut lent) =
-            (op.shell().with_successor_count(0), op.location(), Self::without_root(&self.cx));
-        let root = lent.add_record(0, NewOp { shell, location, result_types, operands: &[], successors: &[] });
-        lent.give_regions(root, &[], op.region_count());
-        lent.root = root;
+        let mut lent =
+            Self::around(&self.cx, op.shell().with_successor_count(0), op.location(), result_types, op.region_count());
+        let root = lent.root;
         let vacant_count = self.vacant_bodies.len();
         transplant_regions(self, id, &mut lent, root, &mut Vec::new());
         let stamps = lent.bodies[1..].iter().map(|body| body.stamp);
@@ -28,11 +114,8 @@ impl Module {
         lent
     }
 
-    /// Takes back what [`check_out`](Self::check_out) lent, with the changes to its attributes and location. Ids from
-    /// before the loan are then valid again.
-    #[doc(hidden)]
     #[track_caller]
-    pub fn check_in(&mut self, id: OpId, mut lent: Module) {
+    fn check_in(&mut self, id: OpId, mut lent: Module) {
         let root = lent.root();
         let record = self.record_mut(id);
         record.shell = root.shell().with_successor_count(record.shell.0.successor_count);

@@ -41,6 +41,7 @@ impl Parts<'_> {
                 parts.extent.enclose(value.extent());
                 parts.weight = parts.weight.saturating_add(weight_of(value));
             }
+            parts.extent.note_in_ops();
             parts
         };
         Shell(SHELLS.get(SHELLS.intern(&self, make)))

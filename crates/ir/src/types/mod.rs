@@ -208,6 +208,7 @@ impl TypeEntry {
             _ => Extent::LEAF,
         };
         kind.for_each_child(&mut |child| extent.enclose(child.extent()));
+        extent.note_in_ops();
         let kind = match kind {
             Integer { width, signedness } => Integer { width, signedness },
             Index => Index,

@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use mlirs_ir::{Diagnostic, Module, Op, OpId, Region, Result, parallel};
+use mlirs_ir::{Diagnostic, Loan, Module, Op, OpId, Region, Result, parallel};
 
 use super::context::{Analyses, Message};
 use super::pipeline::{Scheduled, Step};
@@ -50,12 +50,15 @@ pub fn map_isolated<S, R: Send>(
     work: impl Fn(&mut S, &mut Module, OpId) -> R + Sync,
 ) -> Vec<R> {
     let threads = threads_for(module, ops);
-    let mut lent: Vec<Module> = ops.iter().map(|&op| module.check_out(op)).collect();
-    let results = parallel::map(threads, lent.iter_mut().collect(), init, |state, module: &mut Module| {
-        let root = module.root().id();
-        work(state, module, root)
+    let mut loans: Vec<Loan> = ops.iter().map(|&op| module.lend(op)).collect();
+    let cx = module.context();
+    let results = parallel::map(threads, loans.iter_mut().collect(), init, |state, loan: &mut Loan| {
+        loan.visit(cx, |module| {
+            let root = module.root().id();
+            work(state, module, root)
+        })
     });
-    ops.iter().zip(lent).for_each(|(&op, lent)| module.check_in(op, lent));
+    ops.iter().zip(loans).for_each(|(&op, loan)| module.take_back(op, loan));
     results
 }
 

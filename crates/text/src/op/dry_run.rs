@@ -1,6 +1,6 @@
 //! Running the printer without its output, to find what needs an alias.
 
-use mlirs_ir::{Op, Region};
+use mlirs_ir::{Extent, Op, Region};
 
 use super::OpPrinter;
 use crate::builtin::{AliasCollector, Aliases, PrintState};
@@ -8,7 +8,9 @@ use crate::{PrintOptions, Printer};
 
 pub(super) fn find_aliases(root: Op<'_>, options: &PrintOptions) -> Aliases {
     let mut collector = AliasCollector::new();
-    OpPrinter::new(Printer::new(options, PrintState::collecting(&mut collector)), Vec::new()).statement(root);
+    if options.has_locations || !Extent::are_all_ops_plain() {
+        OpPrinter::new(Printer::new(options, PrintState::collecting(&mut collector)), Vec::new()).statement(root);
+    }
     collector.finish()
 }
 

@@ -392,6 +392,7 @@ impl<'s> OpParser<'s> {
             self.module.forget_regions(op);
         }
         self.spare.push(scratch);
+        self.stencils.follows_symbol = name.flags().is_symbol;
         if let Some(lesson) = lesson.filter(|_| plan.is_none_or(|plan| plan.is_repeatable)) {
             self.learn(lesson, op);
         }

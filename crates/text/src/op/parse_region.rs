@@ -70,6 +70,7 @@ impl<'s> OpParser<'s> {
         self.expect_for("{", "to begin a region")?;
         if !arguments.is_empty() || !self.is_at("}") {
             self.descend()?;
+            self.stencils.follows_symbol = false;
             let (outer, entered) = (self.block, self.scope.enter());
             self.regions.push(BlockNames::new(region));
             if let Err(error) = self.region_body(region, arguments).and_then(|()| self.leave_region()) {

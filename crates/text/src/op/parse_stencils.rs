@@ -55,6 +55,8 @@ pub(super) struct Stencils<'s> {
     outlines: Vec<u8>,
     parts: Vec<Part>,
     current: Outline<'s>,
+    /// Whether the last op was a symbol. The next is then likely to be one too, and no two of those are alike.
+    pub follows_symbol: bool,
 }
 
 /// A line that has no stencil yet.
@@ -68,7 +70,14 @@ pub(super) struct Lesson {
 impl Default for Stencils<'_> {
     fn default() -> Self {
         let current = Outline { bytes: [0; _], length: 0, names: [&[]; _], name_count: 0 };
-        Self { table: HashTable::new(), hasher: Default::default(), outlines: Vec::new(), parts: Vec::new(), current }
+        Self {
+            table: HashTable::new(),
+            hasher: Default::default(),
+            outlines: Vec::new(),
+            parts: Vec::new(),
+            current,
+            follows_symbol: false,
+        }
     }
 }
 
@@ -136,7 +145,9 @@ impl<'s> OpParser<'s> {
     /// Makes the op whose name is at `start`, if there is a stencil for it. If not, it reads nothing.
     #[inline]
     pub(super) fn through_stencil(&mut self, start: usize, location: Location) -> Result<OpId, Option<Lesson>> {
-        let Stencils { table, hasher, outlines, parts, current } = &mut *self.stencils;
+        let Stencils { table, hasher, outlines, parts, current, follows_symbol: false } = &mut *self.stencils else {
+            return Err(None);
+        };
         let end = current.scan(&self.parser.lexer, start).ok_or(None)?;
         let mut after = self.parser.lexer.clone();
         after.resume_on_line(end);
