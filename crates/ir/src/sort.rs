@@ -23,6 +23,9 @@ pub fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
         }
         return;
     }
+    if items.is_sorted_by(|left, right| compare(left, right).is_le()) {
+        return;
+    }
     let mut sources = order(items.len(), &|left, right| compare(&items[left], &items[right]));
     for start in 0..items.len() {
         let mut at = start;

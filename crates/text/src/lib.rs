@@ -9,6 +9,7 @@ mod format;
 pub mod fragment;
 mod hooks;
 mod lexer;
+mod numbered;
 mod op;
 mod parser;
 mod printer;

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::body::{Body, NONE, RegionRecord, linked};
-use super::{BlockId, Module, NewOp, OpId, RegionId, Shell};
+use super::id::Key;
+use super::{BlockId, Module, NewOp, OpId, RegionId, Shell, ValueId};
 use crate::{Context, Location, Type, sort};
 
 /// An isolated op's content, on its way to another thread and back.
@@ -130,25 +131,53 @@ impl Module {
     /// isolated regions.
     #[doc(hidden)]
     #[track_caller]
-    pub fn adopt(&mut self, block: BlockId, source: &mut Module, op: OpId) {
+    pub fn adopt(&mut self, block: BlockId, source: &mut Module, op: OpId) -> Adoption {
         let view = source.op(op);
         let new =
             NewOp { shell: view.shell(), location: view.location(), result_types: &[], operands: &[], successors: &[] };
         let adopted = self.append_op(block, new);
         self.give_regions(adopted, &[], view.region_count());
+        let mut arenas = Moves::new();
         if view.regions().any(|region| !region.is_empty()) {
-            transplant_regions(source, op, self, adopted, &mut Vec::new());
+            arenas = transplant_regions(source, op, self, adopted, &mut Vec::new());
+            sort::ascending(&mut arenas);
         }
+        Adoption { op: adopted, arenas }
+    }
+}
+
+/// The stamp of each arena that has moved, and its new index.
+type Moves = SmallVec<[(u32, u32); 2]>;
+
+/// What the ids of an adopted op and of its content have become.
+#[doc(hidden)]
+pub struct Adoption {
+    op: OpId,
+    arenas: Moves,
+}
+
+impl Adoption {
+    fn key(&self, key: Key) -> Option<Key> {
+        let found = self.arenas.binary_search_by_key(&key.stamp, |&(stamp, _)| stamp).ok()?;
+        Some(Key { body: self.arenas[found].1, ..key })
+    }
+
+    pub fn op(&self, id: OpId) -> OpId {
+        self.key(id.0).map_or(self.op, OpId)
+    }
+
+    pub fn value(&self, id: ValueId) -> ValueId {
+        self.key(id.0).map_or(id, ValueId)
     }
 }
 
 /// By the stamp of each lent arena, sorted: the place that its lender keeps free for it.
 pub(super) type Homes = Vec<(u32, Option<u32>)>;
 
-fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: OpId, homes: &mut Homes) {
+fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: OpId, homes: &mut Homes) -> Moves {
     let pairs = source.op(from).regions().zip(target.op(to).regions());
     let pairs: SmallVec<[(RegionId, RegionId); 2]> = pairs.map(|(from, to)| (from.id(), to.id())).collect();
-    let mut pending = SmallVec::<[_; 4]>::new();
+    let (mut pending, mut moves) = (SmallVec::<[_; 4]>::new(), Moves::new());
     for (from, to) in pairs {
         pending.push((*source.region(from).record(), to));
         source.set_content(from, NONE, NONE, NONE);
@@ -162,7 +191,9 @@ fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: 
         let arena = target.add_body(body);
         target.set_content(region, arena, content.first_block, content.last_block);
         let body = &target.bodies[arena as usize];
+        moves.push((body.stamp, arena));
         let nested = (0..).zip(&body.regions).filter(|(_, region)| region.is_live() && region.inner != NONE);
         pending.extend(nested.map(|(slot, &region)| (region, RegionId(body.key(slot)))));
     }
+    moves
 }

@@ -16,7 +16,7 @@ mod value;
 mod walk;
 
 pub use block::{Block, Region};
-pub use checkout::Loan;
+pub use checkout::{Adoption, Loan};
 pub use clone::Mapping;
 pub use create_ops::NewOp;
 pub use edit_ops::InsertionPoint;

@@ -46,3 +46,20 @@ fn repeated_lines_mean_what_they_would_alone() {
         }
     }
 }
+
+#[test]
+fn a_large_file_with_locations_at_its_end_means_the_same_on_any_number_of_threads() {
+    let function = |n| {
+        format!(
+            "func.func @f{n}(%x: i32 loc(\"x{n}\")) {{\n  cf.br ^next(%x : i32)\n^next(%y: i32 loc(\"y{n}\")):\n  \
+             builtin.module {{ func.func private @inner() }}\n  return\n}}\n"
+        )
+    };
+    let module = Module::parse(&context(), &(0..4000).map(function).collect::<String>()).unwrap();
+    let printed = print_op(module.root(), &PrintOptions::new().locations(true));
+    assert!(printed.len() > 1 << 20 && printed.trim_end().lines().next_back().unwrap().starts_with("#loc"));
+    for is_parallel in [false, true] {
+        let cx = Context::builder().built_in_dialects().multithreaded(is_parallel).build();
+        assert!(everything(&Module::parse(&cx, &printed).unwrap()) == everything(&module), "parallel: {is_parallel}");
+    }
+}

@@ -4,8 +4,8 @@ mod hex;
 mod parse;
 mod print;
 
+pub(crate) use parse::{ForwardAlias, ParseState, TrailingLocation};
 pub use parse::{MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR};
-pub(crate) use parse::{ParseState, TrailingLocation};
 pub use print::MAX_UNALIASED_PARTS;
 pub(crate) use print::{AliasCollector, Aliases, PrintState};
 

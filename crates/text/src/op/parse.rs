@@ -14,7 +14,7 @@ use super::parse_ahead::Ahead;
 use super::parse_region::BlockNames;
 use super::parse_stencils::{Lesson, Stencils};
 use super::scope::Scope;
-use crate::builtin::TrailingLocation;
+use crate::builtin::{ForwardAlias, TrailingLocation};
 use crate::format::{Gathered, OpPlan};
 use crate::lexer::Kind;
 use crate::{Delimiter, Mark, Parser};
@@ -129,7 +129,7 @@ pub struct OpParser<'s> {
     keeps_locations: bool,
     /// Where the parser was when it last gave pages back.
     released_at: usize,
-    pub(super) deferred_locations: Vec<(Located, Mark)>,
+    pub(super) deferred_locations: Vec<(Located, ForwardAlias)>,
     #[allow(clippy::vec_box, reason = "each is taken out and put back for every op, and is large")]
     spare: Vec<Box<(OpState, Gathered)>>,
 }
@@ -206,6 +206,7 @@ impl<'s> OpParser<'s> {
 
     pub(super) fn rest_of_file(mut self, options: &ParseOptions) -> Result<Parsed> {
         while self.lexer.kind != Kind::End {
+            self.release_input_if_due();
             if !self.file_level_definition()? {
                 self.operation()?;
             }
@@ -365,9 +366,7 @@ impl<'s> OpParser<'s> {
     #[inline(never)]
     fn operation_in_full(&mut self, location: Location, lesson: Option<Lesson>) -> Result<OpId> {
         let mark = self.mark();
-        if mark.0.abs_diff(self.released_at) >= RELEASE_BYTES {
-            self.release_input();
-        }
+        self.release_input_if_due();
         let (name, plan) = match self.lexer.kind {
             Kind::Word => self.custom_name().map(|plan| (plan.name, Some(plan)))?,
             Kind::String => (self.generic_name()?, None),
@@ -397,6 +396,13 @@ impl<'s> OpParser<'s> {
             self.learn(lesson, op);
         }
         Ok(op)
+    }
+
+    #[inline]
+    fn release_input_if_due(&mut self) {
+        if self.lexer.start.abs_diff(self.released_at) >= RELEASE_BYTES {
+            self.release_input();
+        }
     }
 
     /// All of it goes, since names and caches bring back pages from anywhere.

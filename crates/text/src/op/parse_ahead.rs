@@ -9,9 +9,9 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use mlirs_ir::{Location, Module, Op, OpId, Result, parallel};
 
-use super::parse::RELEASE_BYTES;
+use super::parse::{Located, RELEASE_BYTES};
 use super::{OpParser, ParseOptions, Parsed};
-use crate::builtin::ParseState;
+use crate::builtin::{ForwardAlias, ParseState};
 
 const PART_BYTES: usize = 128 << 10;
 /// About how much text an op takes.
@@ -20,7 +20,9 @@ const OP_BYTES: usize = 64;
 /// Ops that a helper has read, and where they end.
 struct Batch {
     module: Module,
-    ops: Vec<OpId>,
+    /// Each with the number of deferred locations up to its end.
+    ops: Vec<(OpId, usize)>,
+    deferred_locations: Vec<(Located, ForwardAlias)>,
     end: usize,
     end_line: u32,
     expansion: u64,
@@ -172,18 +174,18 @@ impl<'s> OpParser<'s> {
             is_whole = self.operation().is_ok()
                 && self.scope.is_empty()
                 && self.warnings.is_empty()
-                && self.deferred_locations.is_empty()
                 && self.state.effect_count() == effects
                 && self.module.body().last_op().is_some_and(is_self_contained);
             if is_whole {
-                ops.extend(self.module.body().last_op().map(OpId::from));
+                ops.extend(self.module.body().last_op().map(|op| (op.id(), self.deferred_locations.len())));
                 end = (self.lexer.start, self.lexer.line, self.state.expansion);
             }
         }
         let module = std::mem::replace(&mut self.module, Module::new(self.parser.cx, Location::UNKNOWN));
         self.block = self.module.body().id();
         self.regions = vec![super::parse_region::BlockNames::new(self.module.root().region(0).id())];
-        (Batch { module, ops, end: end.0, end_line: end.1, expansion: end.2 - expansion }, is_whole)
+        let deferred_locations = std::mem::take(&mut self.deferred_locations);
+        (Batch { module, ops, deferred_locations, end: end.0, end_line: end.1, expansion: end.2 - expansion }, is_whole)
     }
 
     /// Called at an op that starts at or after the next part. Returns whether ops that a helper read were taken.
@@ -208,7 +210,16 @@ impl<'s> OpParser<'s> {
         if !fits || self.expand(batch.expansion).is_err() {
             return false;
         }
-        batch.ops.iter().for_each(|&op| self.module.adopt(self.block, &mut batch.module, op));
+        let mut first = 0;
+        for (op, end) in batch.ops {
+            let adoption = self.module.adopt(self.block, &mut batch.module, op);
+            let moved = |&(target, alias): &(Located, ForwardAlias)| match target {
+                Located::Op(op) => (Located::Op(adoption.op(op)), alias),
+                Located::Argument(value) => (Located::Argument(adoption.value(value)), alias),
+            };
+            self.deferred_locations.extend(batch.deferred_locations[first..end].iter().map(moved));
+            first = end;
+        }
         self.lexer.jump(batch.end, batch.end_line);
         true
     }

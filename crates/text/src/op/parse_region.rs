@@ -1,11 +1,11 @@
 //! Reading regions, blocks and successors.
 
-use hashbrown::HashMap;
 use mlirs_ir::{BlockId, InsertionPoint, Location, Module, OpName, OpState, RegionId, Result, sort};
 
 use super::parse::Located;
 use super::{Argument, OpParser};
 use crate::lexer::Kind;
+use crate::numbered::NumberedMap;
 use crate::{Delimiter, Mark};
 
 /// A block, and its first mention while it is still undefined.
@@ -14,43 +14,23 @@ type Label = (BlockId, Option<Mark>);
 /// The block labels of a region that is being read.
 pub(super) struct BlockNames<'s> {
     region: RegionId,
-    /// `^bb0`, `^bb1` and so on, which are most labels in printed IR, need no hashing.
-    numbered: Vec<Option<Label>>,
-    named: HashMap<&'s [u8], Label>,
+    labels: NumberedMap<'s, Label>,
 }
 
 impl<'s> BlockNames<'s> {
     pub fn new(region: RegionId) -> Self {
-        Self { region, numbered: Vec::new(), named: HashMap::new() }
+        Self { region, labels: NumberedMap::new("^bb") }
     }
 
     pub fn known(&self, label: &[u8]) -> Option<BlockId> {
-        let numbered = label_number(label).and_then(|number| self.numbered.get(number)?.as_ref());
-        numbered.or_else(|| self.named.get(label)).map(|&(block, _)| block)
+        self.labels.get(label).map(|&(block, _)| block)
     }
 
     /// The block with this label, which is made at its first mention.
     #[inline]
     pub fn mention(&mut self, module: &mut Module, label: &'s [u8], mark: Mark) -> &mut Label {
-        /// How far the table grows at a time, which keeps it in proportion to the input.
-        const MAX_LEAP: usize = 256;
-        let new = || (module.create_unplaced_block(self.region), Some(mark));
-        let is_near = |&number: &usize| number < self.numbered.len() + MAX_LEAP && !self.named.contains_key(label);
-        let Some(number) = label_number(label).filter(is_near) else {
-            return self.named.entry(label).or_insert_with(new);
-        };
-        if number >= self.numbered.len() {
-            self.numbered.resize(number + 1, None);
-        }
-        self.numbered[number].get_or_insert_with(new)
+        self.labels.get_or_insert_with(label, || (module.create_unplaced_block(self.region), Some(mark)))
     }
-}
-
-#[inline]
-fn label_number(label: &[u8]) -> Option<usize> {
-    let digits =
-        label.strip_prefix(b"^bb").filter(|digits| matches!(digits, [_] | [b'1'..=b'9', ..]) && digits.len() < 9)?;
-    digits.iter().try_fold(0, |number, digit| digit.is_ascii_digit().then(|| number * 10 + usize::from(digit - b'0')))
 }
 
 impl<'s> OpParser<'s> {
@@ -105,7 +85,7 @@ impl<'s> OpParser<'s> {
 
     pub(super) fn leave_region(&mut self) -> Result {
         let names = self.regions.pop();
-        let labels = names.iter().flat_map(|names| names.numbered.iter().flatten().chain(names.named.values()));
+        let labels = names.iter().flat_map(|names| names.labels.values());
         let mut undefined: Vec<Mark> = labels.filter_map(|&(_, mention)| mention).collect();
         sort::ascending(&mut undefined);
         self.errors_at(&undefined, "reference to an undefined block")

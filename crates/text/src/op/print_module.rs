@@ -43,11 +43,11 @@ pub fn write_op(op: Op<'_>, options: &PrintOptions, writer: &mut (dyn Write + Se
     let threads = if is_parallel { parallel::thread_count(op.context(), op.module().op_capacity()) } else { 1 };
     let mut p = printer_around(op, options, &aliases);
     p.sink = Some(Sink { writer, result: Ok(()), aliases: &aliases, threads });
-    p.alias_definitions(false);
+    p.definitions(false);
     p.statement(op);
     if is_whole {
         p.text("\n");
-        p.alias_definitions(true);
+        p.definitions(true);
         p.file_metadata(op.module().external_resources());
     }
     p.flush();
@@ -102,6 +102,15 @@ impl OpPrinter<'_> {
         if self.out.len() >= FLUSH_BYTES {
             self.flush();
         }
+    }
+
+    fn definitions(&mut self, deferred: bool) {
+        self.printer.alias_definitions(deferred, |out| {
+            if let Some(sink) = self.sink.as_mut().filter(|_| out.len() >= FLUSH_BYTES) {
+                sink.write(out);
+                out.clear();
+            }
+        });
     }
 
     fn flush(&mut self) {

@@ -5,6 +5,7 @@ use mlirs_ir::{Child, Location, Result};
 use super::shown;
 use crate::builtin::print::alias_name;
 use crate::lexer::Kind;
+use crate::numbered::NumberedMap;
 use crate::{MAX_NESTING, Parser};
 
 #[derive(Clone, Copy)]
@@ -13,7 +14,18 @@ pub(super) struct Alias {
     /// How deep it nests other aliases.
     depth: u32,
     /// The bytes that a use of it prints as; none if it is printed through an alias again.
-    size: u64,
+    size: u32,
+}
+
+/// A file with locations has an alias `#locN` for nearly every op.
+pub(super) type Table<'s> = NumberedMap<'s, Alias>;
+
+pub(super) const NUMBERED_PREFIX: &str = "#loc";
+
+impl Default for Table<'_> {
+    fn default() -> Self {
+        Self::new(NUMBERED_PREFIX)
+    }
 }
 
 impl Parser<'_> {
@@ -30,7 +42,7 @@ impl Parser<'_> {
 
     fn alias_definition(&mut self, what: &str, purpose: &str) -> Result {
         let name = self.lexer.token();
-        if self.state.aliases.contains_key(name) {
+        if self.state.aliases.get(name).is_some() {
             return Err(self.error(format!("redefinition of {what} alias id '{}'", shown(&name[1..]))));
         }
         if name.contains(&b'.') {
@@ -46,11 +58,12 @@ impl Parser<'_> {
             _ => Location::try_from(self.attribute()?).map_or_else(Child::Attribute, Child::Location),
         };
         self.state.is_defining_alias = false;
-        let size = match alias_name(value) {
+        let size: u64 = match alias_name(value) {
             Some(_) => 0,
             None => (self.lexer.previous_end - start) as u64 + (self.state.expansion - expansion),
         };
-        self.state.aliases.insert(name, Alias { value, depth: self.state.alias_depth, size });
+        let (depth, size) = (self.state.alias_depth, size.try_into().unwrap_or(u32::MAX));
+        self.state.aliases.get_or_insert_with(name, || Alias { value, depth, size });
         Ok(())
     }
 
@@ -68,7 +81,7 @@ impl Parser<'_> {
         self.lexer.advance();
         self.state.alias_uses += 1;
         self.state.alias_depth = self.state.alias_depth.max(depth);
-        self.expand(alias.size).map(|()| alias.value)
+        self.expand(alias.size.into()).map(|()| alias.value)
     }
 
     /// Reads an alias of a location inside another location. That is no deeper, as locations are walked by loops.

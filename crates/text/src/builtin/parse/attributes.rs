@@ -78,7 +78,7 @@ impl Parser<'_> {
         if !text.ends_with(b"}") || self.state.is_defining_alias || !self.open_types.is_empty() {
             return self.new_dictionary_entries(entries);
         }
-        let slot = self.state.aliases.hasher().hash_one(text) as usize % RECENT_DICTIONARIES;
+        let slot = self.state.distinct.hasher().hash_one(text) as usize % RECENT_DICTIONARIES;
         if let Some(recent) = self.state.recent_dictionaries.get(slot).filter(|recent| *recent.text == *text) {
             let expansion = recent.expansion;
             entries.extend(recent.entries.iter().copied());

@@ -3,15 +3,24 @@
 use mlirs_ir::{Attribute, Child, Location, LocationKind, Name, Result};
 use smallvec::SmallVec;
 
+use super::aliases::NUMBERED_PREFIX;
 use crate::lexer::Kind;
+use crate::numbered::number_after;
 use crate::{Delimiter, Mark, Parser};
 
 /// A `loc(…)` after an op or argument.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TrailingLocation {
     Known(Location),
-    /// `loc(#alias)`, with the alias at this mark and not yet defined.
-    Deferred(Mark),
+    Deferred(ForwardAlias),
+}
+
+/// The alias in a `loc(#alias)`, which is not yet defined.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ForwardAlias {
+    mark: Mark,
+    /// That of `#locN`, which spares going back to its text.
+    number: Option<u32>,
 }
 
 impl Parser<'_> {
@@ -26,7 +35,9 @@ impl Parser<'_> {
         let (mark, name) = (self.mark(), self.lexer.token());
         let location = if self.lexer.kind == Kind::Hash && !name.contains(&b'.') {
             self.lexer.advance();
-            self.aliased_location(name, mark)?.map_or(TrailingLocation::Deferred(mark), TrailingLocation::Known)
+            let forward =
+                || TrailingLocation::Deferred(ForwardAlias { mark, number: number_after(NUMBERED_PREFIX, name) });
+            self.aliased_location(name, mark)?.map_or_else(forward, TrailingLocation::Known)
         } else {
             TrailingLocation::Known(self.location()?)
         };
@@ -34,7 +45,12 @@ impl Parser<'_> {
     }
 
     /// What a deferred alias means, once the whole file has been read.
-    pub(crate) fn deferred_location(&mut self, alias: Mark) -> Result<Location> {
+    pub(crate) fn deferred_location(&mut self, ForwardAlias { mark: alias, number }: ForwardAlias) -> Result<Location> {
+        if let Some(Child::Location(location)) =
+            number.and_then(|number| Some(self.state.aliases.get_near(number)?.value))
+        {
+            return Ok(location);
+        }
         let name = crate::lexer::Lexer::new(&self.lexer.text[alias.0..], 1).token();
         self.aliased_location(name, alias)?
             .ok_or_else(|| self.error_at(alias, "operation location alias was never defined"))

@@ -13,7 +13,7 @@ mod numbers;
 mod types;
 
 use hashbrown::HashMap;
-pub(crate) use location::TrailingLocation;
+pub(crate) use location::{ForwardAlias, TrailingLocation};
 use mlirs_ir::{Attribute, Diagnostic, ExternalResources, Name, Resource, Result};
 
 use crate::Parser;
@@ -27,7 +27,7 @@ pub const MAX_EXPANSION_FACTOR: u64 = 256;
 #[derive(Default)]
 pub(crate) struct ParseState<'s> {
     /// By name, with its `#` or `!`.
-    aliases: HashMap<&'s [u8], aliases::Alias>,
+    aliases: aliases::Table<'s>,
     /// How many times an alias has been used. Text that uses one is not cached, so that each use counts to the limits.
     alias_uses: usize,
     /// The deepest nesting that the aliases in the current definition reach.

@@ -71,6 +71,7 @@ pub(crate) struct Aliases {
     pub(super) names: Vec<String>,
     /// In the order of their definitions.
     pub(super) definitions: Vec<Alias>,
+    /// What only holds an alias is at `u32::MAX`.
     pub(super) positions: HashMap<Child, u32>,
     /// `None` unless the ops have been looked at.
     pub(super) depends_on_order: Option<bool>,
@@ -106,8 +107,8 @@ impl Aliases {
 }
 
 impl Printer<'_> {
-    /// Writes the `#a = …` lines that go before the module, or those that go after it.
-    pub(crate) fn alias_definitions(&mut self, deferred: bool) {
+    /// Writes the `#a = …` lines that go before the module, or those that go after it. `drain` sees the text after each.
+    pub(crate) fn alias_definitions(&mut self, deferred: bool, mut drain: impl FnMut(&mut Vec<u8>)) {
         let Mode::Printing(aliases) = self.state.mode else { return };
         for (position, alias) in (0..).zip(&aliases.definitions).filter(|(_, alias)| alias.is_deferred == deferred) {
             self.state.defined_aliases = position;
@@ -119,6 +120,7 @@ impl Printer<'_> {
                 Child::Location(location) => self.location_in_full(location),
             }
             self.text("\n");
+            drain(&mut self.out);
         }
         self.state.defined_aliases = u32::MAX;
         self.state.forget_rendered();

@@ -65,18 +65,22 @@ impl AliasCollector {
         let mut sorted: Vec<&String> = self.names.iter().collect();
         sort::ascending(&mut sorted);
         let ranks: Vec<usize> = self.names.iter().map(|name| sorted.partition_point(|&other| other < name)).collect();
-        let mut named: Vec<(&Node, u32)> = self.nodes.iter().filter_map(|node| Some((node, node.name?))).collect();
-        sort::by_key(&mut named, |&(node, name)| {
+        let mut named: Vec<(&Node, u32, usize)> =
+            (self.nodes.iter().enumerate()).filter_map(|(index, node)| Some((node, node.name?, index))).collect();
+        sort::by_key(&mut named, |&(node, name, _)| {
             (node.depth, !matches!(node.value, Child::Type(_)), ranks[name as usize])
         });
+        let mut places = vec![u32::MAX; self.nodes.len()];
+        (0..).zip(&named).for_each(|(place, &(.., index))| places[index] = place);
         let mut counts = vec![0; ranks.len()];
-        let define = |(node, name): (&Node, u32)| {
+        let define = |(node, name, _): (&Node, u32, usize)| {
             let count = &mut counts[ranks[name as usize]];
             *count += 1;
             Alias { value: node.value, name, number: *count - 1, is_deferred: node.is_deferred }
         };
         let definitions: Vec<Alias> = named.into_iter().map(define).collect();
-        let positions = definitions.iter().map(|alias| alias.value).zip(0..).collect();
+        let mut positions = self.positions;
+        positions.values_mut().for_each(|position| *position = places[*position as usize]);
         Aliases { names: self.names, definitions, positions, depends_on_order: Some(self.depends_on_order) }
     }
 

@@ -27,7 +27,10 @@ impl Printer<'_> {
         self.text(" ");
         if allows_alias {
             self.text("loc(");
-            self.location_steps(Steps::from_iter([Step::Text(")"), Step::Location(location)]));
+            if !self.stands_in_for(Child::Location(location), true) {
+                self.location_steps(Steps::from_iter([Step::Location(location)]));
+            }
+            self.text(")");
         } else {
             self.location_in_full(location);
         }
@@ -36,9 +39,10 @@ impl Printer<'_> {
     /// Writes `loc(…)`, with aliases only for the parts.
     pub(super) fn location_in_full(&mut self, location: Location) {
         self.text("loc(");
-        let mut steps = Steps::from_iter([Step::Text(")")]);
+        let mut steps = Steps::new();
         self.start_location(location, &mut steps);
         self.location_steps(steps);
+        self.text(")");
     }
 
     fn location_steps(&mut self, mut steps: Steps) {
