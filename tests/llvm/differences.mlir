@@ -4,6 +4,9 @@
 func.func private @pointers(!llvm.ptr<i32>, !llvm.ptr<func<void (...)>, 3>, !llvm.struct<"list", (ptr<struct<"list">>)>)
 func.func private @vectors(!llvm.vec<4 x ptr<f32>>, !llvm.vec<? x 2 x i8>)
 
+// DWARF numbers that have no name.
+func.func private @unnamed() attributes {step = #llvm.di_expression<[4033(1)]>, type = #llvm.di_basic_type<tag = 999, name = "t", encoding = 99>}
+
 // What MLIR prints but cannot read back.
 #note = #llvm.di_annotation<name = "k", value = "v">
 #nodes = [#llvm.di_subprogram<retainedNodes = #note, #note, annotations = #note>, #llvm.tbaa_type_desc<id = "t", members = {}>]

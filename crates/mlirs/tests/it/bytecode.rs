@@ -67,6 +67,14 @@ fn a_newer_version_is_refused() {
 }
 
 #[test]
+fn an_op_name_that_text_cannot_hold_is_refused() {
+    let mut bytes = encode(&Module::parse(&context(), r#""my.marked"() : () -> ()"#).unwrap(), 6);
+    let name = bytes.windows(6).position(|window| window == b"marked").unwrap();
+    bytes[name + 2] = 0;
+    assert!(decode(bytes).unwrap_err().message().contains("an op name that is not empty and has no null character"));
+}
+
+#[test]
 fn a_long_chain_of_locations_needs_no_deep_stack() {
     let point = |line| Location::file("chain.c", line, 1);
     let chain = (2..20_000).fold(point(1), |callee, line| Location::call_site(callee, point(line)));

@@ -136,7 +136,7 @@ fn print(attribute: Attribute, has_aliases: bool) -> Vec<u8> {
     Printer::new(&options, PrintState::collecting(&mut collector)).attribute(attribute);
     let aliases = if has_aliases { collector.finish() } else { Aliases::default() };
     let mut printer = Printer::new(&options, PrintState::printing(&aliases));
-    printer.alias_definitions(false);
+    printer.alias_definitions(false, |_| {});
     printer.text("value ");
     printer.attribute(attribute);
     printer.out

@@ -10,7 +10,15 @@ use crate::llvm::{
 };
 
 fn parse_constant(p: &mut Parser<'_>, constants: &Constants, what: &str) -> Result<u32> {
-    let (mark, name) = (p.mark(), p.keyword()?);
+    let mark = p.mark();
+    if p.peek_keyword().is_none() {
+        // Bytecode can hold a number that has no name, which is then printed as it is.
+        match p.optional_integer::<u32>() {
+            Ok(Some(value)) if constants.name(value).is_none() => return Ok(value),
+            _ => p.rewind(mark),
+        }
+    }
+    let name = p.keyword()?;
     constants.value(name).ok_or_else(|| p.error_at(mark, format!("invalid debug info debug info {what} name: {name}")))
 }
 
