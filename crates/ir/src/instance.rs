@@ -1,9 +1,10 @@
 //! The uniform storage of a dialect's types and attributes: a definition, its parameters, and perhaps a mutable part.
 
 use std::hash::{Hash, Hasher};
+use std::num::NonZeroU32;
 use std::sync::OnceLock;
 
-use crate::uniquer::{FirstParent, persist, persist_each};
+use crate::uniquer::{FirstParent, persist, persist_each, persist_value};
 use crate::{Attribute, Definition, Extent, Location, Name, Type};
 
 /// The value of one parameter.
@@ -40,6 +41,7 @@ pub enum Child {
 }
 
 impl Child {
+    #[inline(always)]
     pub fn extent(self) -> Extent {
         match self {
             Self::Type(ty) => ty.extent(),
@@ -47,26 +49,26 @@ impl Child {
             Self::Location(location) => location.extent(),
         }
     }
+}
 
-    /// Of the children that `walk` visits, the one with the highest handle.
-    #[inline]
-    pub(crate) fn newest(walk: impl FnOnce(&mut dyn FnMut(Self))) -> Option<&'static FirstParent> {
-        let mut newest = (0, None);
-        walk(&mut |child| {
-            let index = match child {
-                Self::Type(ty) => ty.index(),
-                Self::Attribute(attribute) => attribute.index(),
-                Self::Location(location) => location.uniqued_attribute().map_or(0, Attribute::index),
-            };
-            if index > newest.0 {
-                newest = (index, Some(child));
-            }
+/// Of the children so far, the one with the highest handle: twice that, plus one for an attribute.
+#[derive(Default)]
+pub(crate) struct Newest(u32);
+
+impl Newest {
+    #[inline(always)]
+    pub fn consider(&mut self, child: Child) {
+        self.0 = self.0.max(match child {
+            Child::Type(ty) => ty.0.get() << 1,
+            Child::Attribute(attribute) => attribute.0.get() << 1 | 1,
+            Child::Location(location) => location.uniqued_attribute().map_or(0, |attribute| attribute.0.get() << 1 | 1),
         });
-        Some(match newest.1? {
-            Self::Type(ty) => ty.first_parent(),
-            Self::Attribute(attribute) => attribute.first_parent(),
-            Self::Location(location) => location.uniqued_attribute()?.first_parent(),
-        })
+    }
+
+    #[inline(always)]
+    pub fn first_parent(self) -> Option<&'static FirstParent> {
+        let handle = NonZeroU32::new(self.0 >> 1)?;
+        Some(if self.0 & 1 == 0 { Type(handle).first_parent() } else { Attribute(handle).first_parent() })
     }
 }
 
@@ -117,18 +119,25 @@ impl<'a> Param<'a> {
     }
 
     #[doc(hidden)]
-    pub fn for_each_child(self, visit: &mut dyn FnMut(Child)) {
+    #[inline(always)]
+    pub fn for_each_child(self, visit: &mut impl FnMut(Child)) {
         match self {
             Self::Absent | Self::Int(_) | Self::String(_) | Self::Ints(_) => {}
             Self::Type(ty) => visit(Child::Type(ty)),
             Self::Attribute(attribute) => visit(Child::Attribute(attribute)),
             Self::Types(types) => types.iter().for_each(|&ty| visit(Child::Type(ty))),
             Self::Attributes(items) => items.iter().for_each(|&item| visit(Child::Attribute(item))),
-            Self::List(items) => items.iter().for_each(|item| item.for_each_child(visit)),
+            Self::List(items) => Self::for_each_listed_child(items, visit),
         }
     }
 
+    #[cold]
+    fn for_each_listed_child(items: &[Self], mut visit: &mut dyn FnMut(Child)) {
+        items.iter().for_each(|item| item.for_each_child(&mut visit));
+    }
+
     /// A copy that lives as long as the process.
+    #[inline(always)]
     pub(crate) fn persist(self) -> Param<'static> {
         match self {
             Self::Absent => Param::Absent,
@@ -145,7 +154,7 @@ impl<'a> Param<'a> {
 }
 
 fn persist_all(params: &[Param<'_>]) -> &'static [Param<'static>] {
-    persist_each(params.iter().map(|param| param.persist()))
+    persist_each(params, |param| param.persist())
 }
 
 /// A type or attribute of a dialect.
@@ -187,20 +196,22 @@ impl<'a> Instance<'a> {
     }
 
     /// Without its children.
+    #[inline]
     pub(crate) fn own_extent(self) -> Extent {
         let extent = if self.definition.allows_aliases() { Extent::SPECIAL_LEAF } else { Extent::LEAF };
         if self.mutable_part.is_some() { extent.with_mutable_part() } else { extent }
     }
 
+    #[inline]
     pub(crate) fn newest_child(self) -> Option<&'static FirstParent> {
-        Child::newest(|visit| {
-            for &param in self.parameters {
-                match param {
-                    Param::String(name) => visit(Child::Attribute(name.into())),
-                    _ => param.for_each_child(visit),
-                }
+        let mut newest = Newest::default();
+        for &param in self.parameters {
+            match param {
+                Param::String(name) => newest.consider(Child::Attribute(name.into())),
+                _ => param.for_each_child(&mut |child| newest.consider(child)),
             }
-        })
+        }
+        newest.first_parent()
     }
 
     pub(crate) fn attribute_type(self) -> Option<Type> {
@@ -209,6 +220,7 @@ impl<'a> Instance<'a> {
         self.parameters.get(slot)?.as_type()
     }
 
+    #[inline]
     pub(crate) fn persist(self) -> Instance<'static> {
         let Self { definition, parameters, mutable_part, verbatim } = self;
         Instance { definition, parameters: persist_all(parameters), mutable_part, verbatim }
@@ -221,7 +233,7 @@ pub struct MutablePart(&'static OnceLock<&'static [Param<'static>]>);
 
 impl MutablePart {
     pub(crate) fn new() -> Self {
-        Self(Box::leak(Box::default()))
+        Self(persist_value(OnceLock::new()))
     }
 
     /// One that is set to nothing, for an instance that has none.

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::{AttrKind, Attribute, Name, Op, OpId, Region};
+use crate::{AttrKind, Attribute, Conventional, Name, Op, OpId, Region};
 
 /// The attribute that holds a symbol's name.
-pub(crate) const SYMBOL_NAME: &str = "sym_name";
+pub(crate) const SYMBOL_NAME: &str = Conventional::SymbolName.name();
 /// The attribute that holds a symbol's visibility.
-pub(crate) const SYMBOL_VISIBILITY: &str = "sym_visibility";
+pub(crate) const SYMBOL_VISIBILITY: &str = Conventional::SymbolVisibility.name();
 
 /// From where a symbol may be referred to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,13 +24,14 @@ pub enum Visibility {
 
 impl<'a> Op<'a> {
     /// Its name, if it is a symbol.
+    #[inline]
     pub fn symbol_name(self) -> Option<Name> {
-        self.attribute(SYMBOL_NAME)?.as_name()
+        Conventional::SymbolName.of(self)?.as_name()
     }
 
     /// Its visibility as a symbol.
     pub fn visibility(self) -> Visibility {
-        match self.attribute(SYMBOL_VISIBILITY).and_then(Attribute::as_bytes) {
+        match Conventional::SymbolVisibility.of(self).and_then(Attribute::as_bytes) {
             Some(b"private") => Visibility::Private,
             Some(b"nested") => Visibility::Nested,
             _ => Visibility::Public,

@@ -71,6 +71,15 @@ impl Unfolding {
     }
 }
 
+/// Whether it holds no other mutable part, and so little that it cannot be too deep.
+fn is_surely_within(instance: Instance<'_>, limits: Unfolded) -> bool {
+    let (content, mut extent) = (instance.mutable_part().and_then(|part| part.get()), Extent::LEAF);
+    for param in instance.parameters().iter().chain(content.unwrap_or_default()) {
+        param.for_each_child(&mut |child| extent.enclose(child.extent()));
+    }
+    !extent.is_mutable() && extent.size() <= limits.depth.min(limits.parts)
+}
+
 impl Context {
     /// Checks the types with a mutable part that were made since the last call. An error comes with the type's name.
     #[doc(hidden)]
@@ -78,7 +87,9 @@ impl Context {
         let limits = Unfolded { depth: max_depth, parts: max_parts };
         let mut unfolding = Unfolding { limits, open: HashMap::new(), settled: HashMap::new(), parts: 0 };
         for ty in self.take_new_mutable_types() {
-            let Some(instance) = ty.instance() else { continue };
+            let Some(instance) = ty.instance().filter(|&instance| !is_surely_within(instance, limits)) else {
+                continue;
+            };
             unfolding.parts = 0;
             unfolding.visit(ty, 0).map_err(|problem| {
                 let name = instance.parameters().iter().find_map(|param| param.as_string());

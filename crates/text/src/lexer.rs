@@ -130,6 +130,12 @@ impl<'s> Lexer<'s> {
 
     #[inline]
     fn skip_class(&self, mut at: usize, class: u8) -> usize {
+        while let Some(four) = self.text.get(at..at + 4) {
+            if let Some(length) = four.iter().position(|&byte| CLASSES[byte as usize] & class == 0) {
+                return at + length;
+            }
+            at += 4;
+        }
         while CLASSES[self.byte(at) as usize] & class != 0 {
             at += 1;
         }
@@ -145,10 +151,27 @@ impl<'s> Lexer<'s> {
     }
 
     /// Moves to the next token.
+    #[inline(never)]
     pub fn advance(&mut self) {
         self.previous_end = self.end;
         let mut at = self.end;
-        at += usize::from(self.byte(at) == b' ');
+        // The most common tokens are read here, with no call and so no registers to save.
+        let (Some(&first), Some(&second)) = (self.text.get(at), self.text.get(at + 1)) else {
+            return self.advance_from(at);
+        };
+        let byte = if first == b' ' { second } else { first };
+        at += usize::from(first == b' ');
+        let class = CLASSES[byte as usize];
+        let (kind, end) = match () {
+            () if class & PUNCTUATION != 0 => (Kind::Punctuation, at + 1),
+            () if class & WORD_START != 0 => (Kind::Word, self.skip_class(at + 1, WORD)),
+            () => return self.advance_from(at),
+        };
+        (self.kind, self.start, self.end) = (kind, at, end);
+    }
+
+    #[inline(never)]
+    fn advance_from(&mut self, mut at: usize) {
         let (kind, end) = loop {
             let byte = self.byte(at);
             let class = CLASSES[byte as usize];
@@ -228,6 +251,7 @@ impl<'s> Lexer<'s> {
     }
 
     /// An invalid string ends where its fault is.
+    #[inline(never)]
     fn string(&self, kind: Kind, mut at: usize) -> (Kind, usize) {
         loop {
             let Some(length) = memchr::memchr3(b'"', b'\\', b'\n', &self.text[at..]) else {

@@ -12,6 +12,7 @@ mod lexer;
 mod numbered;
 mod op;
 mod parser;
+mod payoff;
 mod printer;
 
 pub use directives::MixedIndices;

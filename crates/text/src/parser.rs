@@ -212,11 +212,13 @@ impl<'s> Parser<'s> {
         meaning(self.peek_keyword()?).inspect(|_| self.lexer.advance())
     }
 
+    #[inline]
     pub(crate) fn optional_bytes(&mut self) -> Option<Cow<'s, [u8]>> {
         self.take(Kind::String).map(unescape)
     }
 
     /// Reads a quoted string, if one is next.
+    #[inline]
     pub fn optional_string(&mut self) -> Option<Name> {
         self.optional_bytes().map(Name::new)
     }
@@ -250,21 +252,18 @@ impl<'s> Parser<'s> {
         T::try_from(value).map(Some).map_err(|_| self.error_at(mark, "integer value too large"))
     }
 
+    #[inline]
     fn optional_i128(&mut self) -> Result<Option<i128>> {
         let mark = self.mark();
         if self.lexer.kind == Kind::Word {
             return Ok(self.optional_keyword_as(|word| word.parse::<bool>().ok()).map(i128::from));
         }
         let is_negative = self.eat("-");
-        let (radix, digits) = match self.take(Kind::Integer) {
-            Some([b'0', b'x', digits @ ..]) => (16, digits),
-            Some(digits) => (10, digits),
+        let magnitude: Option<u64> = match self.take(Kind::Integer) {
+            Some(token) => crate::builtin::small_integer(token),
             None if is_negative => return Err(self.missing("expected integer value")),
             None => return Ok(None),
         };
-        let magnitude = digits.iter().try_fold(0u64, |value, &digit| {
-            value.checked_mul(radix)?.checked_add((digit as char).to_digit(16)?.into())
-        });
         let magnitude = i128::from(magnitude.ok_or_else(|| self.error_at(mark, "integer value too large"))?);
         Ok(Some(if is_negative { -magnitude } else { magnitude }))
     }

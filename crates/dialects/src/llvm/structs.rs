@@ -193,12 +193,12 @@ impl StructType {
         self.body().map_or(&[], |body| body.0)
     }
 
-    fn body(self) -> Option<(&'static [Type], bool)> {
-        if !self.is_identified() {
-            return Some((self.literal_fields(), self.literal_packing()));
-        }
-        match self.mutable_part().get() {
-            Some(&[Param::Types(fields), Param::Int(is_packed)]) => Some((fields, is_packed != 0)),
+    /// Its fields and whether they are packed, unless it is opaque.
+    #[inline]
+    pub(super) fn body(self) -> Option<(&'static [Type], bool)> {
+        let instance = self.instance()?;
+        match instance.mutable_part().map_or_else(|| instance.parameters().get(1..), |part| part.get())? {
+            &[Param::Types(fields), is_packed] => Some((fields, is_packed.as_int().is_some_and(|flag| flag != 0))),
             _ => None,
         }
     }
@@ -206,9 +206,10 @@ impl StructType {
 
 impl Verify for StructType {
     fn verify(self) -> Result {
-        if self.is_identified() && (self.literal_packing() || !self.literal_fields().is_empty()) {
+        let fields = self.literal_fields();
+        if self.is_identified() && (self.literal_packing() || !fields.is_empty()) {
             return Err(Diagnostic::error("an identified struct gets its fields from `set_body`"));
         }
-        self.literal_fields().iter().copied().try_for_each(verify_field)
+        fields.iter().copied().try_for_each(verify_field)
     }
 }

@@ -1,7 +1,7 @@
 //! Which types LLVM can represent, and where each may stand.
 
 use hashbrown::HashSet;
-use mlirs_ir::{Diagnostic, Dialect, FloatFormat, Param, Result, Type, TypeKind, Verify};
+use mlirs_ir::{Diagnostic, Dialect, FloatFormat, Param, Result, Signedness, Type, TypeKind, Verify};
 use smallvec::SmallVec;
 
 use super::{
@@ -25,6 +25,7 @@ pub(super) fn define_predicates(dialect: Dialect) {
     dialect.define_type_predicate("PointerElementTypeInterface", |ty| ty.implements("PointerElementTypeInterface"));
 }
 
+#[inline]
 pub(super) fn is_own(ty: Type) -> bool {
     ty.instance().is_some_and(|instance| instance.definition().dialect() == DIALECT.get())
 }
@@ -69,9 +70,12 @@ fn is_foreign_pointer(ty: Type) -> bool {
 /// Whether `ty`, and every type within it, has a counterpart in LLVM IR.
 pub fn is_compatible_type(ty: Type) -> bool {
     // Walking a small type's repeats costs less than remembering them.
-    if !ty.extent().is_mutable() && ty.extent().size() <= 32 {
-        return is_small_and_compatible(ty);
-    }
+    let extent = ty.extent();
+    if !extent.is_mutable() && extent.size() <= 32 { is_small_and_compatible(ty) } else { is_large_and_compatible(ty) }
+}
+
+#[inline(never)]
+fn is_large_and_compatible(ty: Type) -> bool {
     let (mut pending, mut seen) = (SmallVec::<[Type; 16]>::from_slice(&[ty]), HashSet::new());
     while let Some(inner) = pending.pop() {
         if !is_compatible_outer(inner) {
@@ -98,11 +102,14 @@ fn is_small_and_compatible(ty: Type) -> bool {
         TypeKind::Dialect(instance) if instance.definition().dialect() == DIALECT.get() => {
             instance.parameters().iter().all(holds)
         }
+        TypeKind::Integer { signedness, .. } => *signedness == Signedness::Signless,
+        TypeKind::Float(_) => is_float(ty),
         _ => is_compatible_outer(ty) && lane(ty).is_none_or(is_small_and_compatible),
     }
 }
 
 /// Whether memory can hold no value of this type, whatever is in it.
+#[inline]
 fn is_abstract(ty: Type) -> bool {
     matches!(own_mnemonic(ty), "void" | "label" | "metadata" | "token" | "func")
 }
@@ -112,6 +119,7 @@ pub(super) fn is_marker(ty: Type) -> bool {
 }
 
 /// Empty for another dialect's type.
+#[inline]
 fn own_mnemonic(ty: Type) -> &'static str {
     ty.instance().and_then(|instance| instance.definition().name().strip_prefix("llvm.")).unwrap_or_default()
 }
@@ -124,10 +132,16 @@ fn is_loadable(ty: Type) -> bool {
         && ty.downcast().is_none_or(TargetExtType::supports_memory)
 }
 
+#[inline]
 fn refuse(ty: Type, is_invalid: bool, role: &str) -> Result {
-    if is_invalid { Err(Diagnostic::error(format!("invalid {role} type: '{ty}'"))) } else { Ok(()) }
+    #[cold]
+    fn error(ty: Type, role: &str) -> Diagnostic {
+        Diagnostic::error(format!("invalid {role} type: '{ty}'"))
+    }
+    if is_invalid { Err(error(ty, role)) } else { Ok(()) }
 }
 
+#[inline]
 pub(super) fn verify_field(ty: Type) -> Result {
     refuse(ty, is_abstract(ty), "LLVM structure element")
 }

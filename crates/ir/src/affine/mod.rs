@@ -4,7 +4,7 @@ mod simplify;
 
 use std::num::NonZeroU32;
 
-use crate::uniquer::{FirstParent, Key, Table, Uniquer, hash_of};
+use crate::uniquer::{self, FirstParent, Key, Table, Uniquer, hash_of};
 
 /// A uniqued affine expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +41,11 @@ pub enum AffineKind {
 /// An expression, its depth, and what simplification knows of it.
 type Entry = (AffineKind, u32, simplify::Facts);
 
-static EXPRESSIONS: Uniquer<Entry> = Uniquer::new(Table::AffineExpressions, &[]);
+static EXPRESSIONS: Uniquer<Entry> = Uniquer::new();
+
+impl uniquer::Entry for Entry {
+    const TABLE: Table = Table::AffineExpressions;
+}
 
 impl Key<Entry> for AffineKind {
     fn hash(&self) -> u64 {

@@ -36,9 +36,9 @@ impl Dictionary {
         if entries.is_sorted_by(|a, b| a.name < b.name) {
             return Self(Attribute::intern(AttrKind::Dictionary(entries)));
         }
-        let mut sorted: SmallVec<[NamedAttribute; 16]> = entries.iter().rev().copied().collect();
+        let mut sorted = SmallVec::<[NamedAttribute; 16]>::from_slice(entries);
         sort::by_key(&mut sorted, |entry| entry.name);
-        sorted.dedup_by_key(|entry| entry.name);
+        sorted.dedup_by(|later, kept| (later.name == kept.name).then(|| *kept = *later).is_some());
         Self(Attribute::intern(AttrKind::Dictionary(&sorted)))
     }
 

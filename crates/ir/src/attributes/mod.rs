@@ -20,7 +20,8 @@ pub use name::Name;
 pub(crate) use resource::Resources;
 pub use resource::{Blob, ExternalResources, ExternalValue, Resource};
 
-use crate::uniquer::{FirstParent, Key, Table, Uniquer, hash_of, persist};
+use crate::instance::Newest;
+use crate::uniquer::{Entry, FirstParent, Key, Table, Uniquer, hash_of, persist};
 use crate::{AffineMap, Child, Extent, Instance, IntegerSet, Type};
 
 /// A uniqued attribute. Equal attributes have equal handles.
@@ -93,7 +94,16 @@ static PRESET: [AttrEntry; 5] = [
     leaf(AttrKind::Location(LocationKind::Unknown)),
 ];
 
-pub(crate) static ATTRIBUTES: Uniquer<AttrEntry> = Uniquer::new(Table::Attributes, &PRESET);
+pub(crate) static ATTRIBUTES: Uniquer<AttrEntry> = Uniquer::new();
+
+impl Entry for AttrEntry {
+    const TABLE: Table = Table::Attributes;
+
+    #[inline(always)]
+    fn presets() -> &'static [Self] {
+        &PRESET
+    }
+}
 
 impl Attribute {
     /// `unit`.
@@ -128,6 +138,7 @@ impl Attribute {
         ATTRIBUTES.get(self.0).extent
     }
 
+    #[inline]
     pub(crate) fn first_parent(self) -> &'static FirstParent {
         &ATTRIBUTES.get(self.0).first_parent
     }
@@ -171,17 +182,23 @@ impl Key<AttrEntry> for AttrKind<'_> {
         }
     }
 
+    #[inline(always)]
     fn newest_child(&self) -> Option<&'static FirstParent> {
         match *self {
             Self::Integer { .. } | Self::Float(_) | Self::String { .. } | Self::DenseArray(_) => None,
             Self::SymbolRef { root, .. } => Some(Attribute::from(root).first_parent()),
             Self::Dialect(instance) => instance.newest_child(),
-            _ => Child::newest(|visit| self.for_each_child(visit)),
+            _ => {
+                let mut newest = Newest::default();
+                self.for_each_child(&mut |child| newest.consider(child));
+                newest.first_parent()
+            }
         }
     }
 }
 
 impl AttrEntry {
+    #[inline(always)]
     pub(crate) fn new(kind: AttrKind<'_>) -> Self {
         use AttrKind as K;
         let mut extent = match kind {
@@ -226,7 +243,8 @@ impl AttrKind<'_> {
     /// Visits the types, attributes and locations directly inside, in the order of the syntax. Names, a type of
     /// `none` that is not written, and a mutable part are left out.
     #[doc(hidden)]
-    pub fn for_each_child(&self, visit: &mut dyn FnMut(Child)) {
+    #[inline(always)]
+    pub fn for_each_child(&self, visit: &mut impl FnMut(Child)) {
         match *self {
             Self::Unit | Self::SymbolRef { .. } | Self::AffineMap(_) | Self::IntegerSet(_) | Self::Strided { .. } => {}
             Self::String { ty: Type::NONE, .. } | Self::Opaque { ty: Type::NONE, .. } => {}

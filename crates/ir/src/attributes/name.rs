@@ -53,6 +53,7 @@ impl TryFrom<Attribute> for Name {
 }
 
 impl PartialEq<&str> for Name {
+    #[inline]
     fn eq(&self, text: &&str) -> bool {
         self.as_bytes() == text.as_bytes()
     }
@@ -60,12 +61,15 @@ impl PartialEq<&str> for Name {
 
 /// Names are ordered by their bytes.
 impl Ord for Name {
+    #[inline]
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        self.as_bytes().cmp(other.as_bytes())
+        let (own, others) = (self.as_bytes(), other.as_bytes());
+        own.first().cmp(&others.first()).then_with(|| own.cmp(others))
     }
 }
 
 impl PartialOrd for Name {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
         Some(self.cmp(other))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mlirs_spec::{Arity, Constraint, ConstraintId, Expr, Function, OpSpec, Part};
+use mlirs_spec::{Arity, BuiltinClass, Class, Constraint, ConstraintId, Expr, Function, OpSpec, Part};
 
 use super::Site;
 use super::evaluator::Evaluator;
@@ -40,6 +40,8 @@ pub(crate) struct Check {
     constraint: &'static Constraint,
     /// Whether `$_self` alone decides it.
     is_pure: bool,
+    /// If it asks for nothing but classes: each, and whether it is asked of the type in a type attribute.
+    classes: Option<Vec<(&'static Class, bool)>>,
     passed: Passed,
 }
 
@@ -51,7 +53,9 @@ impl Check {
         let checks = dialect.hooks().get_or_insert_with(|| Checks((0..count).map(|_| Default::default()).collect()));
         checks.0[id.0 as usize].get_or_init(|| {
             let constraint = dialect.spec().constraint(id);
-            Box::new(Self { dialect, constraint, is_pure: !constraint.predicate.reads_op(), passed: Passed::default() })
+            let (is_pure, mut classes) = (!constraint.predicate.reads_op(), Vec::new());
+            let classes = asks_only_classes(&constraint.predicate, &mut classes).then_some(classes);
+            Box::new(Self { dialect, constraint, is_pure, classes, passed: Passed::default() })
         })
     }
 
@@ -82,11 +86,14 @@ impl Check {
     #[inline]
     pub(crate) fn of_attribute<'a>(&self, cx: &'a Context, attribute: Attribute, op: Option<Op<'a>>) -> Option<bool> {
         let evaluate = || self.evaluate(cx, Val::Attribute(attribute), op);
-        match &self.constraint.predicate {
-            // Names and constants seldom repeat, and would only make threads fight over the memory.
-            Expr::Isa(class, value) if matches!(**value, Expr::Subject) => {
-                Site::new(cx, self.dialect).attribute_is(attribute, class)
-            }
+        let site = Site::new(cx, self.dialect);
+        let is_of = |&(class, is_held): &(&Class, bool)| match is_held {
+            true => attribute.as_type().and_then(|ty| site.type_is(ty, class)),
+            false => site.attribute_is(attribute, class),
+        } == Some(true);
+        match &self.classes {
+            // Names, constants and signatures seldom repeat, and would only make threads fight over the memory.
+            Some(classes) if classes.iter().all(is_of) => Some(true),
             _ if self.is_pure => self.passed.or_else(!(attribute.index() as u64), evaluate),
             _ => evaluate(),
         }
@@ -106,6 +113,25 @@ impl Check {
 
     pub(crate) fn of_successor<'a>(&self, block: Block<'a>, op: Op<'a>) -> Option<bool> {
         self.evaluate(op.context(), Val::Block(block), Some(op))
+    }
+}
+
+/// Whether `expr` is only tests of the class of `$_self` or of the type in it, which it adds to `classes`.
+fn asks_only_classes(expr: &'static Expr, classes: &mut Vec<(&'static Class, bool)>) -> bool {
+    let is_held_type = |expr: &Expr| match (expr, expr.children()) {
+        (Expr::Call(Function::Value, _), [Expr::Cast(Class::Builtin(BuiltinClass::TypeAttr), inner)]) => {
+            **inner == Expr::Subject
+        }
+        _ => false,
+    };
+    match expr {
+        Expr::And(terms) => terms.iter().all(|term| asks_only_classes(term, classes)),
+        Expr::Isa(class, inner) if **inner == Expr::Subject || is_held_type(inner) => {
+            let test = (&*class, is_held_type(inner));
+            classes.extend(Some(test).filter(|test| !classes.contains(test)));
+            true
+        }
+        _ => *expr == Expr::Bool(true),
     }
 }
 

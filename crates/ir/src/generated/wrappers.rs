@@ -113,8 +113,13 @@ macro_rules! __attribute_wrapper {
     };
 }
 
+#[inline]
 pub fn get_type(cx: Option<&Context>, definition: Definition, parameters: &[Param<'_>]) -> Result<Type> {
-    definition.get_type(cx.unwrap_or_else(|| own_context(definition)), &as_stored(definition, parameters))
+    let cx = cx.unwrap_or_else(|| own_context(definition));
+    match parameters.iter().any(|param| matches!(param, Param::String(_))) {
+        true => definition.get_type(cx, &as_stored(definition, parameters)),
+        false => definition.get_type(cx, parameters),
+    }
 }
 
 pub fn get_attribute(cx: Option<&Context>, definition: Definition, parameters: &[Param<'_>]) -> Result<Attribute> {

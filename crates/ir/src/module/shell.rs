@@ -6,7 +6,7 @@ use std::hash::Hasher;
 use smallvec::SmallVec;
 
 use super::{Fingerprint, OpState};
-use crate::uniquer::{FirstParent, Key, Table, Uniquer, persist};
+use crate::uniquer::{Entry, FirstParent, Key, Table, Uniquer, persist};
 use crate::{Attribute, Context, Dictionary, Extent, OpFlags, OpName};
 
 /// An op's kind, properties and attributes, and how many results and successors it has. It is uniqued.
@@ -27,7 +27,11 @@ pub(super) struct Parts<'a> {
     weight: u32,
 }
 
-static SHELLS: Uniquer<Parts<'static>> = Uniquer::new(Table::Shells, &[]);
+static SHELLS: Uniquer<Parts<'static>> = Uniquer::new();
+
+impl Entry for Parts<'static> {
+    const TABLE: Table = Table::Shells;
+}
 
 impl Parts<'_> {
     fn values(&self) -> impl Iterator<Item = Attribute> {
@@ -72,8 +76,10 @@ impl Key<Parts<'static>> for Parts<'_> {
             && self.properties == entry.properties
     }
 
+    #[inline]
     fn newest_child(&self) -> Option<&'static FirstParent> {
-        self.values().max_by_key(|value| value.index()).map(Attribute::first_parent)
+        let newer = |newest: Attribute, value: &Option<Attribute>| value.filter(|it| it.0 > newest.0).unwrap_or(newest);
+        Some(self.properties.iter().fold(self.attributes.into(), newer).first_parent())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use mlirs_spec::{DefSpec, ParamKind};
+use mlirs_spec::{BuiltinClass, Class, DefSpec, ParamKind};
 
 use super::{Dialect, Hooks};
 use crate::attributes::{ATTRIBUTES, AttrEntry};
@@ -20,6 +20,7 @@ super::named_handle!(Definition, name);
 struct DefinitionData {
     dialect: Dialect,
     spec: &'static DefSpec,
+    short_name: &'static str,
     is_type: bool,
     type_parameter: Option<usize>,
     allows_aliases: AtomicBool,
@@ -32,17 +33,28 @@ impl Definition {
         let type_parameter =
             spec.parameters.iter().position(|param| param.is_self_type || (is_typed && param.name == "type"));
         let (allows_aliases, hooks) = (AtomicBool::new(spec.has_mnemonic_alias), Hooks::default());
-        Self(Box::leak(Box::new(DefinitionData { dialect, spec, is_type, type_parameter, allows_aliases, hooks })))
+        let short_name = spec.name.get(dialect.name().len() + 1..).unwrap_or_default();
+        Self(Box::leak(Box::new(DefinitionData {
+            dialect,
+            spec,
+            short_name,
+            is_type,
+            type_parameter,
+            allows_aliases,
+            hooks,
+        })))
     }
 
     /// The full name, such as `async.value`.
+    #[inline]
     pub fn name(self) -> &'static str {
         &self.0.spec.name
     }
 
     /// The name without the dialect.
+    #[inline]
     pub fn short_name(self) -> &'static str {
-        self.name().get(self.dialect().name().len() + 1..).unwrap_or_default()
+        self.0.short_name
     }
 
     /// The dialect that declares it.
@@ -52,6 +64,7 @@ impl Definition {
     }
 
     /// Whether it defines a type rather than an attribute.
+    #[inline]
     pub fn is_type(self) -> bool {
         self.0.is_type
     }
@@ -133,8 +146,11 @@ impl Definition {
 
     /// An instance that leaves out its name, as a literal `!llvm.struct` does, cannot be mentioned before it is whole.
     fn has_mutable_part(self, parameters: &[Param<'_>]) -> bool {
+        let is_name = |kind: &ParamKind| {
+            matches!(kind, ParamKind::String | ParamKind::Attribute(Class::Builtin(BuiltinClass::StringAttr)))
+        };
         self.0.spec.is_mutable
-            && !(parameters.first() == Some(&Param::Absent) && self.0.spec.parameters[0].kind == ParamKind::String)
+            && !(matches!(parameters, [Param::Absent, ..]) && is_name(&self.0.spec.parameters[0].kind))
     }
 
     fn instance<'a>(self, parameters: &'a [Param<'a>]) -> Instance<'a> {
@@ -164,7 +180,7 @@ impl Definition {
                 spec.name, spec.cpp_type
             )));
         }
-        crate::verify::verify_instance(cx, self, candidate)
+        crate::verify::verify_instance(cx, self, candidate, parameters)
     }
 }
 

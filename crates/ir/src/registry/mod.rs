@@ -1,10 +1,12 @@
 //! Dialects at run time: their specs, with lookup tables and hooks. Like Rust's own types, they last for the process.
 
+mod conventional;
 mod definition;
 mod dialect;
 mod hooks;
 mod op_name;
 
+pub use conventional::Conventional;
 pub use definition::Definition;
 pub use dialect::{Dialect, StaticDialect};
 pub use hooks::Hooks;

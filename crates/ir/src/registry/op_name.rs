@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 use hashbrown::HashMap;
 use mlirs_spec::{Arity, OPERAND_SEGMENT_SIZES, OpSpec, RESULT_SEGMENT_SIZES, ValueSpec};
 
-use super::{Dialect, Hooks};
+use super::{Conventional, Dialect, Hooks};
 use crate::uniquer::lock;
 use crate::verify::Plan;
 use crate::{Attribute, Context, Name, sort};
@@ -29,6 +29,7 @@ pub struct OpFlags {
     pub is_symbol: bool,
     pub uses_symbols: bool,
     pub is_function: bool,
+    pub is_declaration_when_empty: bool,
     pub is_branch: bool,
     pub is_region_branch: bool,
     pub is_cast: bool,
@@ -41,6 +42,8 @@ struct OpData {
     declaration: Option<(Dialect, &'static OpSpec)>,
     flags: OpFlags,
     property_names: Box<[Name]>,
+    /// By [`Conventional`].
+    conventional_slots: [Option<u16>; Conventional::ALL.len()],
     sorted_properties: OnceLock<Box<[usize]>>,
     defaults: OnceLock<Box<[Option<Attribute>]>>,
     required_defaults: OnceLock<Box<[(usize, Attribute)]>>,
@@ -125,6 +128,7 @@ impl OpName {
             is_symbol: interface("SymbolOpInterface"),
             uses_symbols: interface("SymbolUserOpInterface"),
             is_function: interface("FunctionOpInterface"),
+            is_declaration_when_empty: native("DeclarationWhenEmpty"),
             is_branch: interface("BranchOpInterface"),
             is_region_branch: interface("RegionBranchOpInterface"),
             is_cast: interface("CastOpInterface"),
@@ -134,6 +138,7 @@ impl OpName {
             declaration: Some((dialect, spec)),
             flags,
             property_names: spec.properties.iter().map(|property| Name::new(&property.name)).collect(),
+            conventional_slots: Conventional::ALL.map(|it| spec.property_index(it.name()).map(|slot| slot as u16)),
             operands: Grouping::new(spec, &spec.operands, OPERAND_SEGMENT_SIZES),
             results: Grouping::new(spec, &spec.results, RESULT_SEGMENT_SIZES),
             ..OpData::named(Name::new(&spec.name))
@@ -298,6 +303,7 @@ impl OpName {
 
     /// The slot of `operandSegmentSizes`.
     #[doc(hidden)]
+    #[inline]
     pub fn operand_segments_slot(self) -> Option<usize> {
         if let Grouping::Segments(slot) = self.0.operands { Some(slot) } else { None }
     }
@@ -306,6 +312,12 @@ impl OpName {
     #[doc(hidden)]
     pub fn result_segments_slot(self) -> Option<usize> {
         if let Grouping::Segments(slot) = self.0.results { Some(slot) } else { None }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn conventional_slot(self, attribute: Conventional) -> Option<usize> {
+        self.0.conventional_slots[attribute as usize].map(usize::from)
     }
 }
 
@@ -317,6 +329,7 @@ impl OpData {
             declaration: None,
             flags: OpFlags::default(),
             property_names: Box::default(),
+            conventional_slots: Default::default(),
             sorted_properties: OnceLock::new(),
             defaults: OnceLock::new(),
             required_defaults: OnceLock::new(),

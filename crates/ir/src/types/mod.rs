@@ -15,7 +15,8 @@ pub use shaped::{DYNAMIC, element_count};
 pub use shaped_wrappers::{MemRefType, RankedTensorType, VectorType};
 pub use wrappers::{ComplexType, FunctionType, IntegerType, OpaqueType, TupleType};
 
-use crate::uniquer::{FirstParent, Key, Table, Uniquer, hash_of, persist};
+use crate::instance::Newest;
+use crate::uniquer::{Entry, FirstParent, Key, Table, Uniquer, hash_of, persist};
 use crate::{Attribute, Child, Extent, Instance, MAX_INLINE_TUPLE, Name};
 
 /// Reads from the kind that a wrapper is known to have.
@@ -105,7 +106,16 @@ static PRESET: [TypeEntry; FIRST_FLOAT + FloatFormat::ALL.len()] = {
     entries
 };
 
-pub(crate) static TYPES: Uniquer<TypeEntry> = Uniquer::new(Table::Types, &PRESET);
+pub(crate) static TYPES: Uniquer<TypeEntry> = Uniquer::new();
+
+impl Entry for TypeEntry {
+    const TABLE: Table = Table::Types;
+
+    #[inline(always)]
+    fn presets() -> &'static [Self] {
+        &PRESET
+    }
+}
 
 impl Type {
     /// `i1`.
@@ -159,6 +169,7 @@ impl Type {
         TYPES.get(self.0).extent
     }
 
+    #[inline]
     pub(crate) fn first_parent(self) -> &'static FirstParent {
         &TYPES.get(self.0).first_parent
     }
@@ -191,15 +202,21 @@ impl Key<TypeEntry> for TypeKind<'_> {
         entry.kind == *self
     }
 
+    #[inline(always)]
     fn newest_child(&self) -> Option<&'static FirstParent> {
         match *self {
             Self::Dialect(instance) => instance.newest_child(),
-            _ => Child::newest(|visit| self.for_each_child(visit)),
+            _ => {
+                let mut newest = Newest::default();
+                self.for_each_child(&mut |child| newest.consider(child));
+                newest.first_parent()
+            }
         }
     }
 }
 
 impl TypeEntry {
+    #[inline(always)]
     pub(crate) fn new(kind: TypeKind<'_>) -> Self {
         use TypeKind::*;
         let mut extent = match kind {
@@ -236,7 +253,8 @@ impl TypeEntry {
 impl TypeKind<'_> {
     /// Visits the types and attributes directly inside, in the order of the syntax. A mutable part is left out.
     #[doc(hidden)]
-    pub fn for_each_child(&self, visit: &mut dyn FnMut(Child)) {
+    #[inline(always)]
+    pub fn for_each_child(&self, visit: &mut impl FnMut(Child)) {
         let mut with_attributes = |element: Type, attributes: [Option<Attribute>; 2]| {
             visit(Child::Type(element));
             attributes.into_iter().flatten().for_each(|attribute| visit(Child::Attribute(attribute)));

@@ -1,21 +1,18 @@
 //! The process-wide tables behind handles. Entries never move or die, so reading one takes no lock.
 //!
-//! A search tries three places: what this thread found last, the [`FirstParent`] of a child, and a shared hash table.
+//! A search tries the [`FirstParent`] of a child, and then a shared hash table. It takes no lock either.
 
 mod entries;
+mod index;
 
-use std::cell::Cell;
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use hashbrown::HashTable;
-
 use self::entries::{Entries, HANDLE_BITS};
-pub(crate) use self::entries::{persist, persist_each};
-
-const SHARDS: usize = 64;
+pub(crate) use self::entries::{persist, persist_each, persist_value};
+use self::index::Index;
 
 static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
 
@@ -39,6 +36,17 @@ pub(crate) enum Table {
 
 const TABLE_COUNT: usize = 4;
 
+/// What a table holds.
+pub(crate) trait Entry: Sized + 'static {
+    const TABLE: Table;
+
+    /// The entries whose handles are constants, counting from 1. No search finds them, so callers recognise them first.
+    #[inline(always)]
+    fn presets() -> &'static [Self] {
+        &[]
+    }
+}
+
 /// The first entry that was made with this one as its newest child. That entry is in no hash table.
 ///
 /// Most new entries hold something that has just been made, and so is in the cache, which a large table is not.
@@ -60,133 +68,95 @@ pub(crate) trait Key<T> {
     fn newest_child(&self) -> Option<&'static FirstParent>;
 }
 
-/// A handle, and enough of its hash to grow the table without reading its entry.
-#[derive(Clone, Copy)]
-struct Slot {
-    hash: u32,
-    handle: NonZeroU32,
-}
-
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
-/// Each has a cache line to itself.
-#[repr(align(64))]
-struct Shard(Mutex<HashTable<Slot>>);
-
-const RECENT_SLOTS: usize = 4096;
-
-thread_local! {
-    /// What this thread found last under each hash. Most searches end here, without a lock.
-    static RECENT: [Cell<(u32, Option<NonZeroU32>)>; RECENT_SLOTS] = const { [const { Cell::new((0, None)) }; RECENT_SLOTS] };
-}
-
 pub(crate) struct Uniquer<T: 'static> {
-    table: Table,
     entries: Entries<T>,
-    shards: [Shard; SHARDS],
+    index: Index,
 }
 
-impl<T> Uniquer<T> {
-    /// The handles of `preset` count from 1. No search finds those.
-    pub(crate) const fn new(table: Table, preset: &'static [T]) -> Self {
-        Self { table, entries: Entries::new(preset), shards: [const { Shard(Mutex::new(HashTable::new())) }; SHARDS] }
+/// Where a new entry is to be filed.
+#[derive(Clone, Copy)]
+enum Place {
+    Child(&'static FirstParent),
+    Index(u32),
+}
+
+#[inline(always)]
+fn index_hash<T>(key: &impl Key<T>) -> u32 {
+    (key.hash() >> 32) as u32
+}
+
+impl<T: Entry> Uniquer<T> {
+    pub(crate) const fn new() -> Self {
+        Self { entries: Entries::new(), index: Index::new() }
     }
 
     #[inline]
-    pub(crate) fn get(&self, handle: NonZeroU32) -> &T {
+    pub(crate) fn get(&self, handle: NonZeroU32) -> &'static T {
         self.entries.get(handle)
     }
 
     /// Adds an entry that no search finds.
     #[inline]
     pub(crate) fn push(&self, entry: T) -> NonZeroU32 {
-        self.entries.push(self.table, entry)
-    }
-
-    fn shard(&self, hash: u64) -> MutexGuard<'_, HashTable<Slot>> {
-        lock(&self.shards[(hash >> 56) as usize % SHARDS].0)
-    }
-
-    fn recent_place(&self, hash: u64) -> (usize, u32) {
-        ((hash >> 32) as usize % RECENT_SLOTS, hash as u32 & !3 | self.table as u32)
+        self.entries.push(persist_value(entry))
     }
 
     #[inline(always)]
-    fn recent(&self, hash: u64, key: &impl Key<T>) -> Option<NonZeroU32> {
-        let (index, tag) = self.recent_place(hash);
-        let (known, handle) = RECENT.with(|recent| recent[index].get());
-        let handle = handle?;
-        (known == tag && key.matches(self.get(handle))).then_some(handle)
-    }
-
-    fn remember(&self, hash: u64, handle: NonZeroU32) -> NonZeroU32 {
-        let (index, tag) = self.recent_place(hash);
-        RECENT.with(|recent| recent[index].set((tag, Some(handle))));
-        handle
-    }
-
     fn matching_parent(&self, first_parent: u32, key: &impl Key<T>) -> Option<NonZeroU32> {
-        let handle = NonZeroU32::new(first_parent & ((1 << HANDLE_BITS) - 1));
-        handle.filter(|&handle| first_parent >> HANDLE_BITS == self.table as u32 && key.matches(self.get(handle)))
+        let handle = NonZeroU32::new(first_parent & ((1 << HANDLE_BITS) - 1))?;
+        (first_parent >> HANDLE_BITS == T::TABLE as u32 && key.matches(self.get(handle))).then_some(handle)
     }
 
-    fn find(&self, hash: u64, key: &impl Key<T>) -> Option<NonZeroU32> {
-        let first_parent = key.newest_child().map(|child| child.0.load(Ordering::Acquire));
-        if first_parent == Some(0) {
-            return None;
-        }
-        first_parent.and_then(|parent| self.matching_parent(parent, key)).or_else(|| {
-            let is_match = |slot: &Slot| slot.hash == hash as u32 && key.matches(self.get(slot.handle));
-            self.shard(hash).find(spread(hash as u32), is_match).map(|slot| slot.handle)
-        })
-    }
-
-    #[inline(never)]
-    fn find_or_add(&self, hash: u64, key: &impl Key<T>, add: impl Fn() -> NonZeroU32) -> NonZeroU32 {
-        let mut added = None;
-        if let Some(FirstParent(child)) = key.newest_child() {
-            let mut first_parent = child.load(Ordering::Acquire);
+    #[inline(always)]
+    fn search(&self, key: &impl Key<T>) -> Result<NonZeroU32, Place> {
+        if let Some(child) = key.newest_child() {
+            let first_parent = child.0.load(Ordering::Acquire);
             if first_parent == 0 {
-                let handle = *added.insert(add());
-                let tagged = (self.table as u32) << HANDLE_BITS | handle.get();
-                match child.compare_exchange(0, tagged, Ordering::AcqRel, Ordering::Acquire) {
-                    Ok(_) => return handle,
-                    Err(other) => first_parent = other,
-                }
+                return Err(Place::Child(child));
             }
             if let Some(handle) = self.matching_parent(first_parent, key) {
-                return handle;
+                return Ok(handle);
             }
         }
-        let is_match = |slot: &Slot| slot.hash == hash as u32 && key.matches(self.get(slot.handle));
-        let mut shard = self.shard(hash);
-        let entry = shard.entry(spread(hash as u32), is_match, |slot| spread(slot.hash));
-        entry.or_insert_with(|| Slot { hash: hash as u32, handle: added.unwrap_or_else(add) }).get().handle
+        let hash = index_hash(key);
+        self.index.find(hash, |handle| key.matches(self.get(handle))).ok_or(Place::Index(hash))
     }
 
-    /// The handle of the entry that matches `key`, which is made if there is none. `make` must not search this table.
+    /// Lets searches find `handle`, unless another thread was first with the same key. Returns the one that they find.
     #[inline]
-    pub(crate) fn intern(&self, key: &impl Key<T>, make: impl Fn() -> T) -> NonZeroU32 {
-        let hash = key.hash();
-        self.recent(hash, key).unwrap_or_else(|| self.remember(hash, self.find_or_add(hash, key, || self.push(make()))))
+    fn publish(&self, place: Place, handle: NonZeroU32, key: &impl Key<T>) -> NonZeroU32 {
+        match place {
+            Place::Index(hash) => self.index.insert(hash, handle, &|other| key.matches(self.get(other))),
+            Place::Child(child) => {
+                let tagged = (T::TABLE as u32) << HANDLE_BITS | handle.get();
+                let filed = child.0.compare_exchange(0, tagged, Ordering::AcqRel, Ordering::Acquire);
+                filed.map_or_else(|_| self.publish_late(handle, key), |_| handle)
+            }
+        }
     }
 
-    /// Like [`intern`](Self::intern), but a new entry is published only if it passes `check`, which runs unlocked.
-    #[inline]
+    #[cold]
+    fn publish_late(&self, handle: NonZeroU32, key: &impl Key<T>) -> NonZeroU32 {
+        self.search(key).unwrap_or_else(|place| self.publish(place, handle, key))
+    }
+
+    /// The handle of the entry that matches `key`, which is made if there is none.
+    #[inline(always)]
+    pub(crate) fn intern(&self, key: &impl Key<T>, make: impl FnOnce() -> T) -> NonZeroU32 {
+        self.search(key).unwrap_or_else(|place| self.publish(place, self.push(make()), key))
+    }
+
+    /// Like [`intern`](Self::intern), but a new entry is published only if it passes `check`.
+    #[inline(always)]
     pub(crate) fn intern_checked<E>(
         &self,
         key: &impl Key<T>,
         make: impl FnOnce() -> T,
         check: impl FnOnce(NonZeroU32) -> Result<(), E>,
     ) -> Result<NonZeroU32, E> {
-        let hash = key.hash();
-        if let Some(found) = self.recent(hash, key).or_else(|| Some(self.remember(hash, self.find(hash, key)?))) {
-            return Ok(found);
-        }
-        let candidate = self.push(make());
-        check(candidate)?;
-        Ok(self.remember(hash, self.find_or_add(hash, key, || candidate)))
+        self.search(key).or_else(|place| {
+            let candidate = self.push(make());
+            check(candidate).map(|()| self.publish(place, candidate, key))
+        })
     }
 }

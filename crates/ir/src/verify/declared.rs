@@ -1,6 +1,6 @@
 //! The checks that follow from an op's, type's or attribute's declaration.
 
-use mlirs_spec::{Arity, ParamKind, ParamSpec};
+use mlirs_spec::{Arity, Class, ParamKind, ParamSpec};
 
 use super::declared_plan::{Count, Plan, ValuesPlan};
 use crate::eval::{self, Check};
@@ -184,14 +184,17 @@ fn verify_children(op: Op<'_>, plan: &Plan) -> Result {
 }
 
 /// Parameter classes, parameter constraints and predicates of a new type or attribute.
-pub(super) fn verify_instance(cx: &Context, definition: Definition, instance: Child) -> Result {
-    let parameters = match instance {
-        Child::Type(ty) => ty.instance(),
-        Child::Attribute(attribute) => attribute.instance(),
-        Child::Location(_) => None,
-    };
-    for (spec, &value) in definition.spec().parameters.iter().zip(parameters.map_or(&[][..], |it| it.parameters())) {
-        verify_parameter(cx, definition, spec, value)?;
+#[inline]
+pub(super) fn verify_instance(
+    cx: &Context,
+    definition: Definition,
+    instance: Child,
+    parameters: &[Param<'_>],
+) -> Result {
+    for (spec, &value) in definition.spec().parameters.iter().zip(parameters) {
+        if may_be_refused(spec, value) {
+            verify_parameter(cx, definition, spec, value)?;
+        }
     }
     let mut predicates = definition.spec().predicates.iter().map(|&id| Check::of(definition.dialect(), id));
     match predicates.find(|check| check.of_child(cx, instance) == Some(false)) {
@@ -200,6 +203,14 @@ pub(super) fn verify_instance(cx: &Context, definition: Definition, instance: Ch
     }
 }
 
+#[inline]
+fn may_be_refused(spec: &ParamSpec, value: Param<'_>) -> bool {
+    let kind = if let ParamKind::Array(item) = &spec.kind { item } else { &spec.kind };
+    let takes_any = matches!(kind, ParamKind::Type(Class::AnyType) | ParamKind::Attribute(Class::AnyAttribute));
+    !matches!(value, Param::Absent | Param::Int(_)) && (spec.constraint.is_some() || !takes_any)
+}
+
+#[inline(never)]
 fn verify_parameter(cx: &Context, definition: Definition, spec: &ParamSpec, value: Param<'_>) -> Result {
     let dialect = definition.dialect();
     let mut kind = &spec.kind;

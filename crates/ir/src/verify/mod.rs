@@ -21,7 +21,7 @@ use crate::interfaces::{
 };
 use crate::{
     AttributeSite, Block, CastOpInterface, Child, Context, Definition, Diagnostic, Fingerprint, Module, NamedAttribute,
-    Op, OpId, Region, Result, Type, parallel, quoted_types,
+    Op, OpId, Param, Region, Result, Type, parallel, quoted_types,
 };
 
 impl Module {
@@ -302,8 +302,14 @@ fn verify_block_end(parent: Op<'_>, block: Block<'_>) -> Result {
 }
 
 /// Checks a type or attribute of a dialect before it is first handed out.
-pub(crate) fn verify_instance(cx: &Context, definition: Definition, instance: Child) -> Result {
-    declared::verify_instance(cx, definition, instance)?;
+#[inline]
+pub(crate) fn verify_instance(
+    cx: &Context,
+    definition: Definition,
+    instance: Child,
+    parameters: &[Param<'_>],
+) -> Result {
+    declared::verify_instance(cx, definition, instance, parameters)?;
     let hooks = definition.hooks();
     match instance {
         Child::Type(ty) => hooks.get::<TypeVerifier>().map_or(Ok(()), |hook| hook.0(ty)),

@@ -2,7 +2,7 @@
 
 use crate::symbols::{SYMBOL_NAME, SYMBOL_VISIBILITY};
 use crate::{
-    Attribute, AttributeSite, CallableOpInterface, Dictionary, Op, Region, Result, SymbolTableCollection,
+    Attribute, AttributeSite, CallableOpInterface, Conventional, Dictionary, Op, Region, Result, SymbolTableCollection,
     SymbolUserOpInterface, Visibility, parallel,
 };
 
@@ -15,7 +15,7 @@ pub(super) fn verify_symbol(op: Op<'_>) -> Result {
             false => Err(op.error(format!("requires string attribute '{SYMBOL_NAME}'"))),
         };
     }
-    if let Some(visibility) = op.attribute(SYMBOL_VISIBILITY) {
+    if let Some(visibility) = Conventional::SymbolVisibility.of(op) {
         match visibility.as_bytes() {
             Some(b"public" | b"private" | b"nested") => {}
             Some(_) => {
@@ -43,7 +43,7 @@ pub(super) fn verify_symbol(op: Op<'_>) -> Result {
 
 /// Only the op can say that it merely declares a symbol; a function's `.td` does so with this trait.
 fn is_declaration(op: Op<'_>) -> bool {
-    op.regions().all(Region::is_empty) && op.name().implements("DeclarationWhenEmpty")
+    op.flags().is_declaration_when_empty && op.regions().all(Region::is_empty)
 }
 
 pub(super) fn verify_table(op: Op<'_>, threads: usize) -> Result {
@@ -90,15 +90,26 @@ pub(super) fn verify_uses<'a>(table: Op<'a>, users: Vec<Op<'a>>, threads: usize)
 pub(super) fn verify_function(op: Op<'_>) -> Result {
     let Some(function) = op.interface::<dyn CallableOpInterface>() else { return Ok(()) };
     let inputs = function.argument_types();
-    verify_signature_attributes(op, "arg_attrs", "argument", inputs.len(), AttributeSite::Argument)?;
-    verify_signature_attributes(op, "res_attrs", "result", function.result_types().len(), AttributeSite::Result)?;
+    verify_signature_attributes(
+        op,
+        Conventional::ArgumentAttributes,
+        "argument",
+        inputs.len(),
+        AttributeSite::Argument,
+    )?;
+    verify_signature_attributes(
+        op,
+        Conventional::ResultAttributes,
+        "result",
+        function.result_types().len(),
+        AttributeSite::Result,
+    )?;
     if op.regions().len() != 1 {
         return Err(op.error("expects one region"));
     }
     let Some(entry) = op.region(0).entry_block() else { return Ok(()) };
     // Such a function may have more arguments than its type shows, as one with GPU memory attributions has.
-    let checks_itself =
-        !op.name().implements("DeclarationWhenEmpty") && !op.name().has_attached::<dyn CallableOpInterface>();
+    let checks_itself = !op.flags().is_declaration_when_empty && !op.name().has_attached::<dyn CallableOpInterface>();
     if entry.arguments().len() < inputs.len() || (entry.arguments().len() > inputs.len() && !checks_itself) {
         return Err(op.error(format!("entry block must have {} arguments to match function signature", inputs.len())));
     }
@@ -113,12 +124,12 @@ pub(super) fn verify_function(op: Op<'_>) -> Result {
 
 fn verify_signature_attributes(
     op: Op<'_>,
-    name: &str,
+    attribute: Conventional,
     what: &str,
     count: usize,
     site: fn(usize) -> AttributeSite,
 ) -> Result {
-    let Some(dictionaries) = op.attribute(name).and_then(Attribute::as_array) else { return Ok(()) };
+    let Some(dictionaries) = attribute.of(op).and_then(Attribute::as_array) else { return Ok(()) };
     if dictionaries.len() != count {
         return Err(op.error(format!(
             "expects {what} attribute array to have the same number of elements as the number of function {what}s, \

@@ -4,7 +4,7 @@ mod hex;
 mod parse;
 mod print;
 
-pub(crate) use parse::{ForwardAlias, ParseState, TrailingLocation};
+pub(crate) use parse::{ForwardAlias, ParseState, TrailingLocation, small_integer};
 pub use parse::{MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR};
 pub use print::MAX_UNALIASED_PARTS;
 pub(crate) use print::{AliasCollector, Aliases, PrintState};

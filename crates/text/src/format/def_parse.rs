@@ -2,45 +2,22 @@
 
 use mlirs_ir::{Attribute, Definition, Diagnostic, Dialect, Param, Result, Type};
 use mlirs_source::nearest_name;
-use mlirs_spec::{CustomArgument, CustomDirective, DefElement, DefSyntax, OptionalGroup};
+use mlirs_spec::{DefElement, DefSyntax};
 use smallvec::SmallVec;
 
+use super::def_plan::{Action, DefPlan, Directive, Group, Step};
 use super::param::{self, ParamValue};
 use super::verbatim::{self, Reach};
 use crate::Parser;
-use crate::hooks::{ParamDirectiveHook, RepeatableSyntax, SyntaxHook, TypeFallback, find_directive};
+use crate::hooks::{RepeatableSyntax, SyntaxHook, TypeFallback};
 
 /// What of a definition's syntax only C++ knows.
-struct Missing(Option<String>);
-
 pub(super) fn missing(definition: Definition) -> Option<&'static str> {
     let hooks = definition.hooks();
     if hooks.get::<SyntaxHook<Type>>().is_some() || hooks.get::<SyntaxHook<Attribute>>().is_some() {
         return None;
     }
-    let find = || match &definition.spec().syntax {
-        DefSyntax::Custom => Missing(Some("hasCustomAssemblyFormat".to_owned())),
-        DefSyntax::Format(elements) => Missing(missing_in(definition, elements)),
-    };
-    hooks.get_or_insert_with(find).0.as_deref()
-}
-
-fn missing_in(definition: Definition, elements: &[DefElement]) -> Option<String> {
-    elements.iter().find_map(|element| match element {
-        DefElement::Literal(_) | DefElement::Whitespace(_) => None,
-        DefElement::Parameter { index, .. } => {
-            let spec = &definition.spec().parameters[usize::from(*index)];
-            (spec.has_cpp_syntax || !param::is_understood(&spec.kind))
-                .then(|| format!("the syntax of the parameter '{}'", spec.name))
-        }
-        DefElement::Params(inner) | DefElement::Struct(inner) => missing_in(definition, inner),
-        DefElement::Optional(group) => {
-            missing_in(definition, &group.then).or_else(|| missing_in(definition, &group.otherwise))
-        }
-        DefElement::Custom(custom) => {
-            directive(definition, custom).is_none().then(|| format!("custom<{}>", custom.name))
-        }
-    })
+    DefPlan::of(definition).missing.as_deref()
 }
 
 /// Whether the syntax is understood, and reads nothing after the `>` that closes it.
@@ -51,38 +28,6 @@ pub(crate) fn is_enclosed(definition: Definition) -> bool {
         DefSyntax::Custom => definition.dialect().hooks().get::<RepeatableSyntax>().is_some(),
     };
     has_brackets && definition.spec().mnemonic.is_some() && missing(definition).is_none()
-}
-
-pub(super) fn directive(definition: Definition, custom: &CustomDirective<DefElement>) -> Option<ParamDirectiveHook> {
-    find_directive(definition.dialect(), &custom.name)
-}
-
-/// The parameter that an argument of a directive stands for.
-pub(super) fn argument_index(argument: &CustomArgument<DefElement>) -> Option<usize> {
-    match argument {
-        CustomArgument::Bound(DefElement::Parameter { index, .. })
-        | CustomArgument::Ref(DefElement::Parameter { index, .. }) => Some((*index).into()),
-        _ => None,
-    }
-}
-
-/// The parameters that an element binds.
-pub(super) fn bound_parameters(element: &DefElement) -> SmallVec<[usize; 4]> {
-    match element {
-        DefElement::Parameter { index, .. } => smallvec::smallvec![(*index).into()],
-        DefElement::Params(inner) | DefElement::Struct(inner) => inner.iter().flat_map(bound_parameters).collect(),
-        DefElement::Custom(custom) => custom
-            .arguments
-            .iter()
-            .filter(|argument| matches!(argument, CustomArgument::Bound(_)))
-            .filter_map(argument_index)
-            .collect(),
-        _ => SmallVec::new(),
-    }
-}
-
-pub(super) fn is_optional(definition: Definition, element: &DefElement) -> bool {
-    bound_parameters(element).iter().all(|&index| definition.spec().parameters[index].is_optional)
 }
 
 /// Reads a mnemonic of `dialect` and what follows it.
@@ -102,6 +47,7 @@ pub(crate) fn parse_attribute_body(p: &mut Parser<'_>, dialect: Dialect) -> Resu
     }
 }
 
+#[inline]
 pub(crate) fn parse_stripped_type(p: &mut Parser<'_>, definition: Definition) -> Result<Type> {
     p.nested(|p| parse_type(p, definition, Reach::Stripped))
 }
@@ -169,8 +115,10 @@ fn parse_type(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> Resul
     let mark = p.mark();
     let ty = match definition.hooks().get::<SyntaxHook<Type>>() {
         Some(hook) => (hook.parse)(p),
-        None if missing(definition).is_some() => Ok(definition.verbatim_type(kept_text(p, reach)?)),
-        None => with_parameters(p, definition, Definition::get_type),
+        None => match DefPlan::of(definition) {
+            plan if plan.missing.is_some() => Ok(definition.verbatim_type(kept_text(p, reach)?)),
+            plan => with_parameters(p, definition, plan, Definition::get_type),
+        },
     };
     p.locate(mark, ty)
 }
@@ -179,55 +127,74 @@ fn parse_attribute(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> 
     let (mark, ty) = (p.mark(), p.self_type);
     let attribute = match definition.hooks().get::<SyntaxHook<Attribute>>() {
         Some(hook) => (hook.parse)(p),
-        None if missing(definition).is_some() => Ok(definition.verbatim_attribute(kept_text(p, reach)?, ty)),
-        None => with_parameters(p, definition, Definition::get_attribute),
+        None => match DefPlan::of(definition) {
+            plan if plan.missing.is_some() => Ok(definition.verbatim_attribute(kept_text(p, reach)?, ty)),
+            plan => with_parameters(p, definition, plan, Definition::get_attribute),
+        },
     };
     p.locate(mark, attribute)
 }
 
+/// The usual few parameters fit arrays, which cost less to fill than vectors.
+const FEW: usize = 3;
+
+#[inline]
 fn with_parameters<T>(
     p: &mut Parser<'_>,
     definition: Definition,
+    plan: &'static DefPlan,
     get: fn(Definition, &mlirs_ir::Context, &[Param<'_>]) -> Result<T>,
 ) -> Result<T> {
-    let spec = definition.spec();
-    let mut reader = Reader { definition, values: SmallVec::new() };
-    param::defaults(Some(p.cx), definition).iter().for_each(|default| reader.values.push(default.clone()));
-    if let (Some(index), Some(ty)) = (spec.parameters.iter().position(|parameter| parameter.is_self_type), p.self_type)
-    {
-        reader.values[index] = Param::Type(ty).into();
+    let defaults = param::defaults(Some(p.cx), definition);
+    if defaults.len() > FEW {
+        let mut values: SmallVec<[ParamValue; 16]> = defaults.into();
+        Reader { definition, values: &mut values }.format(p, plan)?;
+        let parameters: SmallVec<[Param<'_>; 16]> = values.iter().map(ParamValue::as_param).collect();
+        return get(definition, p.cx, &parameters);
     }
-    if let DefSyntax::Format(elements) = &spec.syntax {
-        reader.elements(p, elements)?;
+    let mut values = [const { ParamValue::Single(Param::Absent) }; FEW];
+    for (value, default) in values.iter_mut().zip(defaults) {
+        value.clone_from(default);
     }
-    let mut parameters = SmallVec::<[Param<'_>; 8]>::new();
-    reader.values.iter().for_each(|value| parameters.push(value.as_param()));
-    get(definition, p.cx, &parameters)
+    Reader { definition, values: &mut values }.format(p, plan)?;
+    get(definition, p.cx, &values.each_ref().map(ParamValue::as_param)[..defaults.len()])
 }
 
-struct Reader {
+struct Reader<'a> {
     definition: Definition,
-    values: SmallVec<[ParamValue; 8]>,
+    values: &'a mut [ParamValue],
 }
 
-impl Reader {
-    fn elements(&mut self, p: &mut Parser<'_>, elements: &'static [DefElement]) -> Result {
-        elements.iter().try_for_each(|element| self.element(p, element))
-    }
-
-    fn element(&mut self, p: &mut Parser<'_>, element: &'static DefElement) -> Result {
-        match element {
-            DefElement::Literal(text) => p.expect(text),
-            DefElement::Whitespace(_) => Ok(()),
-            DefElement::Parameter { .. } if is_optional(self.definition, element) && param::is_at_end(p) => Ok(()),
-            DefElement::Parameter { index, .. } => self.parameter(p, (*index).into()),
-            DefElement::Params(inner) => self.params(p, inner),
-            DefElement::Struct(inner) => self.fields(p, inner),
-            DefElement::Optional(group) => self.optional_group(p, group),
-            DefElement::Custom(custom) => self.custom(p, custom),
+impl Reader<'_> {
+    #[inline]
+    fn format(&mut self, p: &mut Parser<'_>, plan: &'static DefPlan) -> Result {
+        if let (Some(index), Some(ty)) = (plan.self_type, p.self_type) {
+            self.values[index] = Param::Type(ty).into();
         }
+        self.steps(p, &plan.steps)
     }
 
+    fn steps(&mut self, p: &mut Parser<'_>, steps: &'static [Step]) -> Result {
+        for step in steps {
+            match &step.action {
+                Action::Literal(text) => p.expect(text)?,
+                Action::Whitespace(_) => {}
+                Action::Parameter { .. } if step.is_optional && param::is_at_end(p) => {}
+                Action::Parameter { index, .. } => self.parameter(p, *index)?,
+                Action::Params(inner) => self.params(p, inner)?,
+                Action::Struct(inner) => self.fields(p, inner)?,
+                Action::Optional(group) => self.optional_group(p, group)?,
+                Action::Custom(directive) => self.custom(p, directive)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, p: &mut Parser<'_>, step: &'static Step) -> Result {
+        self.steps(p, std::slice::from_ref(step))
+    }
+
+    #[inline]
     fn parameter(&mut self, p: &mut Parser<'_>, index: usize) -> Result {
         let spec = &self.definition.spec().parameters[index];
         self.values[index] =
@@ -249,78 +216,83 @@ impl Reader {
         )
     }
 
-    fn params(&mut self, p: &mut Parser<'_>, elements: &'static [DefElement]) -> Result {
-        for (position, element) in elements.iter().enumerate() {
+    #[inline(never)]
+    fn params(&mut self, p: &mut Parser<'_>, steps: &'static [Step]) -> Result {
+        for (position, step) in steps.iter().enumerate() {
             if position > 0 && !p.eat(",") {
-                let is_rest_optional = elements[position..].iter().all(|element| is_optional(self.definition, element));
-                return if is_rest_optional { Ok(()) } else { p.expect(",") };
+                return if steps[position..].iter().all(|step| step.is_optional) { Ok(()) } else { p.expect(",") };
             }
-            self.element(p, element)?;
+            self.step(p, step)?;
         }
         Ok(())
     }
 
-    fn fields(&mut self, p: &mut Parser<'_>, elements: &'static [DefElement]) -> Result {
-        let definition = self.definition;
-        let name_of = |element: &DefElement| {
-            bound_parameters(element).first().map_or("", |&index| &definition.spec().parameters[index].name)
-        };
-        let optional_count = elements.iter().filter(|element| is_optional(definition, element)).count();
-        if optional_count == elements.len() && p.peek_keyword().is_none() {
+    #[inline(never)]
+    fn fields(&mut self, p: &mut Parser<'_>, steps: &'static [Step]) -> Result {
+        let specs = &self.definition.spec().parameters;
+        let name_of = |step: &Step| step.bound.first().map_or("", |&index| &specs[index].name);
+        let optional_count = steps.iter().filter(|step| step.is_optional).count();
+        if optional_count == steps.len() && p.peek_keyword().is_none() {
             return Ok(());
         }
-        let mut is_seen = SmallVec::<[bool; 32]>::from_elem(false, elements.len());
+        let mut is_seen = SmallVec::<[bool; 32]>::from_elem(false, steps.len());
         for count in 1.. {
             let key = p.optional_keyword().ok_or_else(|| p.error("expected a parameter name in struct"))?;
             p.expect("=")?;
-            let Some(position) =
-                elements.iter().position(|element| name_of(element) == key).filter(|&position| !is_seen[position])
-            else {
+            let Some(position) = steps.iter().position(|step| name_of(step) == key).filter(|&at| !is_seen[at]) else {
                 return Err(p.error(format!("duplicate or unknown struct parameter name: {key}")));
             };
             is_seen[position] = true;
-            match &elements[position] {
-                DefElement::Parameter { index, .. } => self.parameter(p, (*index).into())?,
-                other => self.element(p, other).map_err(|error| match bound_parameters(other).first() {
+            let step = &steps[position];
+            match step.action {
+                Action::Parameter { index, .. } => self.parameter(p, index)?,
+                _ => self.step(p, step).map_err(|error| match step.bound.first() {
                     Some(&index) => self.explain(p, error, index),
                     None => error,
                 })?,
             }
             match optional_count {
-                0 if count < elements.len() => p.expect(",")?,
+                0 if count < steps.len() => p.expect(",")?,
                 1.. if p.eat(",") => {}
                 _ => break,
             }
         }
-        match elements.iter().zip(is_seen).find(|&(element, is_seen)| !is_seen && !is_optional(definition, element)) {
-            Some((element, _)) => Err(p.error(format!("struct is missing required parameter: {}", name_of(element)))),
+        match steps.iter().zip(is_seen).find(|&(step, is_seen)| !is_seen && !step.is_optional) {
+            Some((step, _)) => Err(p.error(format!("struct is missing required parameter: {}", name_of(step)))),
             None => Ok(()),
         }
     }
 
     /// The group is present if its first element reads anything.
-    fn optional_group(&mut self, p: &mut Parser<'_>, group: &'static OptionalGroup<DefElement>) -> Result {
-        let first = group.then.iter().position(|element| !matches!(element, DefElement::Whitespace(_))).unwrap_or(0);
+    #[inline(never)]
+    fn optional_group(&mut self, p: &mut Parser<'_>, group: &'static Group) -> Result {
+        let first = group.then.iter().position(|step| !matches!(step.action, Action::Whitespace(_))).unwrap_or(0);
         let mark = p.mark();
-        match &group.then[first] {
-            DefElement::Literal(text) => drop(p.eat(text)),
-            other => match self.element(p, other) {
+        match group.then[first].action {
+            Action::Literal(text) => drop(p.eat(text)),
+            _ => match self.step(p, &group.then[first]) {
                 Err(_) if p.mark() == mark => {}
                 result => result?,
             },
         }
-        self.elements(p, if p.mark() == mark { &group.otherwise } else { &group.then[first + 1..] })
+        self.steps(p, if p.mark() == mark { &group.otherwise } else { &group.then[first + 1..] })
     }
 
-    fn custom(&mut self, p: &mut Parser<'_>, custom: &CustomDirective<DefElement>) -> Result {
-        let Some(hook) = directive(self.definition, custom) else {
-            return Err(p.error(format!("custom<{}> is C++", custom.name)));
-        };
-        let indices = || custom.arguments.iter().map(argument_index);
-        let mut values: SmallVec<[ParamValue; 4]> =
-            indices().map(|index| index.map_or(Param::Absent.into(), |index| self.values[index].clone())).collect();
+    #[inline]
+    fn custom(&mut self, p: &mut Parser<'_>, directive: &Directive) -> Result {
+        match (directive.hook, &*directive.arguments) {
+            (Some(hook), &[Some(only)]) => (hook.parse)(p, &mut self.values[only..=only]),
+            _ => self.custom_on_copies(p, directive),
+        }
+    }
+
+    #[inline(never)]
+    fn custom_on_copies(&mut self, p: &mut Parser<'_>, directive: &Directive) -> Result {
+        let Some(hook) = directive.hook else { return Err(p.error(format!("custom<{}> is C++", directive.name))) };
+        let copy = |index: &Option<usize>| index.map_or(Param::Absent.into(), |index| self.values[index].clone());
+        let mut values: SmallVec<[ParamValue; 4]> = directive.arguments.iter().map(copy).collect();
         (hook.parse)(p, &mut values)?;
-        for (index, value) in indices().zip(values) {
+        for (&index, value) in directive.arguments.iter().zip(values) {
             if let Some(index) = index {
                 self.values[index] = value;
             }

@@ -1,18 +1,19 @@
 //! Writing a dialect's type or attribute.
 
 use mlirs_ir::{Attribute, Definition, Instance, Param, Type};
-use mlirs_spec::{DefElement, DefSyntax, Whitespace};
+use mlirs_spec::{DefSyntax, Whitespace};
 
-use super::def_parse::{argument_index, bound_parameters, directive, is_optional};
+use super::def_plan::{Action, DefPlan, Step};
 use super::param;
-use super::spacing::Spacing;
 use crate::Printer;
 use crate::hooks::SyntaxHook;
 
 /// Writes a type's mnemonic and what follows it.
 pub(crate) fn print_type_body(p: &mut Printer<'_>, ty: Type) {
-    p.text(ty.instance().map_or("", |instance| instance.definition().short_name()));
-    print_type_parameters(p, ty);
+    if let Some(instance) = ty.instance() {
+        p.text(instance.definition().short_name());
+        print_parameters(p, ty, instance);
+    }
 }
 
 /// Writes an attribute's mnemonic and what follows it.
@@ -38,19 +39,21 @@ impl Printer<'_> {
     }
 }
 
+#[inline]
 fn print_parameters<T: 'static>(p: &mut Printer<'_>, handle: T, instance: Instance<'static>) {
     let definition = instance.definition();
     match (instance.verbatim(), definition.hooks().get::<SyntaxHook<T>>(), &definition.spec().syntax) {
         (Some(text), _, _) => p.out.extend_from_slice(text.as_bytes()),
         (None, Some(hook), _) => (hook.print)(handle, p),
-        (None, None, DefSyntax::Format(elements)) => {
-            Writer { definition, values: instance.parameters(), spacing: Spacing::START }.elements(p, elements, true);
+        (None, None, DefSyntax::Format(_)) => {
+            Writer { definition, values: instance.parameters() }.steps(p, &DefPlan::of(definition).steps);
         }
         (None, None, DefSyntax::Custom) => print_without_syntax(p, instance),
     }
 }
 
 /// An instance that was built in Rust, of a definition whose syntax is C++: its parameters in order.
+#[cold]
 fn print_without_syntax(p: &mut Printer<'_>, instance: Instance<'static>) {
     let definition = instance.definition();
     if !instance.parameters().is_empty() {
@@ -65,79 +68,73 @@ fn print_without_syntax(p: &mut Printer<'_>, instance: Instance<'static>) {
 struct Writer {
     definition: Definition,
     values: &'static [Param<'static>],
-    spacing: Spacing,
 }
 
 impl Writer {
-    /// Elements that are not shown still move the spacing on.
-    fn elements(&mut self, p: &mut Printer<'_>, elements: &[DefElement], is_shown: bool) {
-        elements.iter().for_each(|element| self.element(p, element, is_shown));
-    }
-
-    fn is_present(&self, element: &DefElement) -> bool {
-        let defaults = param::defaults(None, self.definition);
-        let differs =
-            |&index: &usize| self.values[index] != defaults[index].as_param() && self.values[index] != Param::Absent;
-        !is_optional(self.definition, element) || bound_parameters(element).iter().any(differs)
-    }
-
-    fn element(&mut self, p: &mut Printer<'_>, element: &DefElement, is_shown: bool) {
-        let space = |p: &mut Printer<'_>, is_spaced: bool| p.text(if is_spaced { " " } else { "" });
-        match element {
-            DefElement::Literal(text) => {
-                let is_spaced = self.spacing.literal(text);
-                if is_shown {
-                    space(p, is_spaced);
+    fn steps(&self, p: &mut Printer<'_>, steps: &[Step]) {
+        for step in steps {
+            let space = |p: &mut Printer<'_>| p.out.extend(step.is_spaced.then_some(b' '));
+            match &step.action {
+                Action::Literal(text) => {
+                    space(p);
                     p.text(text);
                 }
-            }
-            DefElement::Whitespace(whitespace) => {
-                self.spacing.def_whitespace(*whitespace);
-                match whitespace {
-                    Whitespace::Space if is_shown => p.text(" "),
-                    Whitespace::Newline if is_shown => p.newline(),
-                    _ => {}
+                Action::Whitespace(Whitespace::Space) => p.text(" "),
+                Action::Whitespace(Whitespace::Newline) => p.newline(),
+                Action::Whitespace(_) => {}
+                Action::Optional(group) => {
+                    let anchor = &(if group.is_inverted { &group.otherwise } else { &group.then })[group.anchor];
+                    self.steps(
+                        p,
+                        if self.is_present(anchor) != group.is_inverted { &group.then } else { &group.otherwise },
+                    );
                 }
-            }
-            DefElement::Optional(group) => {
-                let anchor = &(if group.is_inverted { &group.otherwise } else { &group.then })[group.anchor];
-                let (takes_first, before) = (self.is_present(anchor) != group.is_inverted, self.spacing);
-                self.elements(p, &group.then, is_shown && takes_first);
-                self.spacing = before;
-                self.elements(p, &group.otherwise, is_shown && !takes_first);
-            }
-            _ => {
-                let is_spaced = self.spacing.variable();
-                if is_shown && (matches!(element, DefElement::Custom(_)) || self.is_present(element)) {
-                    space(p, is_spaced);
-                    self.content(p, element);
+                action if matches!(action, Action::Custom(_)) || self.is_present(step) => {
+                    space(p);
+                    self.content(p, action);
                 }
+                _ => {}
             }
         }
     }
 
-    fn content(&self, p: &mut Printer<'_>, element: &DefElement) {
-        let specs = &self.definition.spec().parameters;
-        match element {
-            DefElement::Parameter { index, qualified } => {
-                let (spec, value) = (&specs[usize::from(*index)], self.values[usize::from(*index)]);
-                param::print(p, self.definition.dialect(), spec, &spec.kind, value, *qualified);
+    #[inline]
+    fn is_present(&self, step: &Step) -> bool {
+        let differs = |&index: &usize| {
+            self.values[index] != Param::Absent
+                && self.values[index] != param::defaults(None, self.definition)[index].as_param()
+        };
+        !step.is_optional || step.bound.iter().any(differs)
+    }
+
+    #[inline]
+    fn content(&self, p: &mut Printer<'_>, action: &Action) {
+        match action {
+            &Action::Parameter { index, spec, is_qualified } => {
+                param::print(p, self.definition.dialect(), spec, &spec.kind, self.values[index], is_qualified);
             }
-            DefElement::Params(inner) | DefElement::Struct(inner) => {
-                p.separated(inner.iter().filter(|field| self.is_present(field)), |p, field| {
-                    if let (DefElement::Struct(_), Some(&index)) = (element, bound_parameters(field).first()) {
-                        p.text(&specs[index].name);
-                        p.text(" = ");
-                    }
-                    self.content(p, field);
-                })
-            }
-            DefElement::Custom(custom) => {
-                let value = |argument| argument_index(argument).map_or(Param::Absent, |index| self.values[index]);
-                let values: Vec<Param<'_>> = custom.arguments.iter().map(value).collect();
-                directive(self.definition, custom).inspect(|hook| (hook.print)(p, &values));
-            }
-            DefElement::Literal(_) | DefElement::Whitespace(_) | DefElement::Optional(_) => {}
+            Action::Params(inner) => self.fields(p, inner, false),
+            Action::Struct(inner) => self.fields(p, inner, true),
+            Action::Custom(directive) => match (directive.hook, &*directive.arguments) {
+                (None, _) => {}
+                (Some(hook), &[Some(only)]) => (hook.print)(p, &self.values[only..=only]),
+                (Some(hook), arguments) => {
+                    let value = |index: &Option<usize>| index.map_or(Param::Absent, |index| self.values[index]);
+                    (hook.print)(p, &arguments.iter().map(value).collect::<Vec<_>>());
+                }
+            },
+            Action::Literal(_) | Action::Whitespace(_) | Action::Optional(_) => {}
         }
+    }
+
+    #[inline(never)]
+    fn fields(&self, p: &mut Printer<'_>, fields: &[Step], has_names: bool) {
+        p.separated(fields.iter().filter(|field| self.is_present(field)), |p, field| {
+            if let Some(&index) = field.bound.first().filter(|_| has_names) {
+                p.text(&self.definition.spec().parameters[index].name);
+                p.text(" = ");
+            }
+            self.content(p, &field.action);
+        });
     }
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod def_parse;
+mod def_plan;
 mod def_print;
 mod enums;
 mod limits;

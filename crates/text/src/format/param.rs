@@ -26,6 +26,7 @@ pub enum ParamValue {
 
 impl ParamValue {
     /// The value, borrowed.
+    #[inline]
     pub fn as_param(&self) -> Param<'_> {
         match self {
             Self::Single(param) => *param,
@@ -49,6 +50,7 @@ impl ParamValue {
 }
 
 impl From<Param<'static>> for ParamValue {
+    #[inline]
     fn from(param: Param<'static>) -> Self {
         Self::Single(param)
     }
@@ -57,6 +59,7 @@ impl From<Param<'static>> for ParamValue {
 /// What each parameter is when it is left out.
 struct Defaults(Vec<ParamValue>);
 
+#[inline]
 pub(super) fn defaults(cx: Option<&mlirs_ir::Context>, definition: Definition) -> &'static [ParamValue] {
     let find = || {
         let cx =
@@ -92,7 +95,7 @@ pub(super) fn parse_int(p: &mut Parser<'_>, bits: u8, is_signed: bool) -> Result
         return Err(p.error_at(mark, "integer value too large"));
     }
     // A negative number stands for the unsigned one with the same bits.
-    Ok(if is_signed { value } else { value.rem_euclid(1 << bits) } as i64)
+    Ok(if is_signed { value } else { value & ((1 << bits) - 1) } as i64)
 }
 
 /// Whether the next token cannot start a parameter.
@@ -100,10 +103,15 @@ pub(super) fn is_at_end(p: &Parser<'_>) -> bool {
     p.lexer.kind == Kind::End || [">", ")", "]", "}", ",", ":"].iter().any(|text| p.is_at(text))
 }
 
+#[inline]
 pub(super) fn parse(p: &mut Parser<'_>, dialect: Dialect, spec: &'static ParamSpec) -> Result<ParamValue> {
-    let ParamKind::Array(item) = &spec.kind else {
-        return parse_item(p, dialect, spec, &spec.kind).map(ParamValue::Single);
-    };
+    match &spec.kind {
+        ParamKind::Array(item) => parse_array(p, dialect, spec, item),
+        kind => parse_item(p, dialect, spec, kind).map(ParamValue::Single),
+    }
+}
+
+fn parse_array(p: &mut Parser<'_>, dialect: Dialect, spec: &ParamSpec, item: &'static ParamKind) -> Result<ParamValue> {
     let mut items = Vec::new();
     if !is_at_end(p) || !spec.is_optional {
         items.push(parse_item(p, dialect, spec, item)?);

@@ -1,12 +1,10 @@
 //! The syntax that function-like ops and calls share.
 
+use mlirs_ir::Conventional::{self, ArgumentAttributes, FunctionType, ResultAttributes, SymbolName, SymbolVisibility};
 use mlirs_ir::{Attribute, Dictionary, Op, OpState, Result, Type};
 
 use super::{Argument, OpParser, OpPrinter, RegionStyle};
 use crate::Delimiter;
-
-const ARGUMENT_ATTRIBUTES: &str = "arg_attrs";
-const RESULT_ATTRIBUTES: &str = "res_attrs";
 
 /// `(%a: i32 {…}, ...) -> (f32 {…})`, as it was read.
 #[derive(Clone, Debug, Default)]
@@ -31,26 +29,39 @@ impl Signature {
         self.results.iter().map(|result| result.0).collect()
     }
 
+    fn function_type(&self) -> Type {
+        let mut types = smallvec::SmallVec::<[Type; 16]>::new();
+        self.arguments.iter().for_each(|argument| types.push(argument.ty));
+        self.results.iter().for_each(|result| types.push(result.0));
+        let (inputs, results) = types.split_at(self.arguments.len());
+        Type::function(inputs, results)
+    }
+
     /// Stores the dictionaries as `arg_attrs` and `res_attrs`, each unless all its dictionaries are empty.
     pub fn store_attributes(&self, state: &mut OpState) {
-        store_dictionaries(state, ARGUMENT_ATTRIBUTES, self.arguments.iter().map(|argument| argument.attributes));
-        store_dictionaries(state, RESULT_ATTRIBUTES, self.results.iter().map(|result| result.1));
+        store_dictionaries(state, ArgumentAttributes, self.arguments.iter().map(|argument| argument.attributes));
+        store_dictionaries(state, ResultAttributes, self.results.iter().map(|result| result.1));
     }
 }
 
-fn store_dictionaries(state: &mut OpState, name: &str, dictionaries: impl Iterator<Item = Dictionary> + Clone) {
+fn store_dictionaries(
+    state: &mut OpState,
+    attribute: Conventional,
+    dictionaries: impl Iterator<Item = Dictionary> + Clone,
+) {
     if dictionaries.clone().any(|dictionary| !dictionary.is_empty()) {
         let items: smallvec::SmallVec<[Attribute; 8]> = dictionaries.map(Attribute::from).collect();
-        state.set_attribute(name, Attribute::array(&items));
+        attribute.set(state, Attribute::array(&items));
     }
 }
 
 impl OpParser<'_> {
     /// Reads `public`, `private` or `nested`, if one is next, as the value for `sym_visibility`.
     pub fn optional_visibility(&mut self) -> Option<Attribute> {
-        self.optional_keyword_as(|word| {
-            matches!(word, "public" | "private" | "nested").then(|| Attribute::string(word))
-        })
+        let word = self.lexer.token();
+        matches!(word, b"public" | b"private" | b"nested")
+            .then(|| Attribute::string(word))
+            .inspect(|_| self.lexer.advance())
     }
 
     /// Reads a function's arguments, and its results if `->` follows.
@@ -117,19 +128,18 @@ impl OpParser<'_> {
         let signature = self.signature(false)?;
         let mark = self.mark();
         self.attr_dict_with_keyword(state)?;
-        if let Some(inferred) =
-            ["sym_visibility", "sym_name", "function_type"].into_iter().find(|name| state.attribute(name).is_some())
-        {
+        if let Some(inferred) = [SymbolVisibility, SymbolName, FunctionType].into_iter().find(|it| it.is_set(state)) {
+            let inferred = inferred.name();
             let message = format!(
                 "'{inferred}' is an inferred attribute and should not be specified in the explicit attribute dictionary"
             );
             return Err(self.error_at(mark, message));
         }
         if let Some(visibility) = visibility {
-            state.set_attribute("sym_visibility", visibility);
+            SymbolVisibility.set(state, visibility);
         }
-        state.set_attribute("sym_name", name);
-        state.set_attribute("function_type", Type::function(&signature.argument_types(), &signature.result_types()));
+        SymbolName.set(state, name.into());
+        FunctionType.set(state, signature.function_type().into());
         signature.store_attributes(state);
         let (mark, has_body) = (self.mark(), self.is_at("{"));
         let body = self.optional_region(&signature.arguments)?;
@@ -142,15 +152,15 @@ impl OpParser<'_> {
 }
 
 /// The dictionary at each position of `arg_attrs` or `res_attrs`.
-fn dictionaries(op: Op<'_>, name: &str) -> impl Fn(usize) -> Dictionary + use<> {
-    let items = op.attribute(name).and_then(Attribute::as_array).unwrap_or_default();
+fn dictionaries(op: Op<'_>, attribute: Conventional) -> impl Fn(usize) -> Dictionary + use<> {
+    let items = attribute.of(op).and_then(Attribute::as_array).unwrap_or_default();
     move |index| items.get(index).and_then(|item| item.downcast()).unwrap_or(Dictionary::EMPTY)
 }
 
 impl OpPrinter<'_> {
     /// Writes a function's signature, with its `arg_attrs` and `res_attrs`. The arguments are named if it has a body.
     pub fn signature(&mut self, op: Op<'_>, inputs: &[Type], is_variadic: bool, results: &[Type]) {
-        let attributes = dictionaries(op, ARGUMENT_ATTRIBUTES);
+        let attributes = dictionaries(op, ArgumentAttributes);
         let arguments = op.regions().next().map(|body| body.arguments());
         self.text("(");
         self.separated(inputs.iter().enumerate(), |p, (index, &ty)| {
@@ -171,7 +181,7 @@ impl OpPrinter<'_> {
 
     /// Writes a call's `(i32 {…}, f32) -> (f32 {…})`, with its `arg_attrs` and `res_attrs`.
     pub fn call_signature(&mut self, op: Op<'_>, inputs: impl IntoIterator<Item = Type>) {
-        let attributes = dictionaries(op, ARGUMENT_ATTRIBUTES);
+        let attributes = dictionaries(op, ArgumentAttributes);
         self.text("(");
         self.separated(inputs.into_iter().enumerate(), |p, (index, ty)| p.type_with(ty, attributes(index)));
         self.text(")");
@@ -184,7 +194,7 @@ impl OpPrinter<'_> {
     }
 
     fn signature_results(&mut self, op: Op<'_>, results: impl ExactSizeIterator<Item = Type> + Clone) {
-        let attributes = dictionaries(op, RESULT_ATTRIBUTES);
+        let attributes = dictionaries(op, ResultAttributes);
         let is_bare =
             results.len() == 1 && attributes(0).is_empty() && results.clone().all(|ty| ty.as_function().is_none());
         self.text(if is_bare { " -> " } else { " -> (" });
@@ -195,17 +205,21 @@ impl OpPrinter<'_> {
     /// Writes all that follows the name of an op like `func.func`.
     pub fn function(&mut self, op: Op<'_>) {
         self.text(" ");
-        if let Some(visibility) = op.attribute("sym_visibility").and_then(Attribute::as_name) {
-            self.text(visibility.as_str());
+        if let Some(visibility) = SymbolVisibility.of(op).and_then(Attribute::as_name) {
+            self.out.extend_from_slice(visibility.as_bytes());
             self.text(" ");
         }
         self.symbol_name(op.symbol_name().unwrap_or_else(|| "".into()));
-        let signature = op.attribute("function_type").and_then(Attribute::as_type).and_then(Type::as_function);
+        let signature = FunctionType.of(op).and_then(Attribute::as_type).and_then(Type::as_function);
         let (inputs, results) = signature.unwrap_or_default();
         self.signature(op, inputs, false, results);
-        self.attr_dict_with_keyword(
+        let is_written = |slot| Conventional::ALL.iter().any(|&it| op.name().conventional_slot(it) == Some(slot));
+        let keeps_name = |name| Conventional::ALL.iter().all(|it| name != it.name());
+        self.attributes_where(
             op,
-            &["sym_name", "sym_visibility", "function_type", ARGUMENT_ATTRIBUTES, RESULT_ATTRIBUTES],
+            " attributes {",
+            |slot| !is_written(slot) && op.name().is_attribute_slot(slot),
+            keeps_name,
         );
         if let Some(body) = op.regions().next().filter(|body| !body.is_empty()) {
             self.text(" ");

@@ -267,12 +267,13 @@ impl<'s> OpParser<'s> {
     }
 
     /// Reads `{…}` as a dictionary, if it is next.
+    #[inline]
     pub fn optional_dictionary(&mut self) -> Result<Dictionary> {
         if !self.is_at("{") {
             return Ok(Dictionary::EMPTY);
         }
         let mut entries = SmallVec::<[NamedAttribute; 8]>::new();
-        self.dictionary_entries(&mut entries)?;
+        self.entries_into(&mut entries)?;
         Ok(Dictionary::new(&entries))
     }
 
@@ -289,8 +290,8 @@ impl<'s> OpParser<'s> {
 
     fn required_attr_dict(&mut self, state: &mut OpState) -> Result {
         let mut entries = SmallVec::<[NamedAttribute; 8]>::new();
-        self.dictionary_entries(&mut entries)?;
-        entries.into_iter().for_each(|entry| state.add_dictionary_entry(entry));
+        self.entries_into(&mut entries)?;
+        entries.iter().for_each(|&entry| state.add_dictionary_entry(entry));
         Ok(())
     }
 }

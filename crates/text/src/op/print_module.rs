@@ -15,6 +15,8 @@ use crate::{PrintOptions, Printer};
 
 /// Text is handed to the writer in pieces of about this size.
 const FLUSH_BYTES: usize = 128 << 10;
+/// A thread whose chunk has grown to this, as large constants make it, waits for its turn to write.
+const MAX_HELD_BYTES: usize = 2 << 20;
 /// About how many ops a thread renders at a time.
 const CHUNK_OPS: usize = 1024;
 
@@ -145,6 +147,12 @@ impl OpPrinter<'_> {
                 for op in std::iter::successors(Some(first), |op| op.next()).take_while(|&op| Some(op) != end) {
                     p.statement(op);
                     p.text("\n");
+                    if p.out.len() >= MAX_HELD_BYTES {
+                        let queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+                        let in_turn = has_advanced.wait_while(queue, |queue| chunk > queue.next);
+                        in_turn.unwrap_or_else(PoisonError::into_inner).sink.write(&p.out);
+                        p.out.clear();
+                    }
                 }
                 let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
                 if chunk == queue.next {

@@ -142,9 +142,10 @@ impl OpPrinter<'_> {
             return;
         }
         let discardable = op.discardable_attributes().entries().iter().copied().filter(|entry| keeps_name(entry.name));
-        let mut merged: smallvec::SmallVec<[NamedAttribute; 16]> = inherent.chain(discardable).collect();
+        let mut merged = smallvec::SmallVec::<[NamedAttribute; 16]>::new();
+        inherent.chain(discardable).for_each(|entry| merged.push(entry));
         sort::by_key(&mut merged, |entry| entry.name);
-        self.entries(merged, opening);
+        self.entries(merged.iter().copied(), opening);
     }
 
     /// Writes `opening`, the entries and `}`, unless there is no entry. Returns whether there was one.

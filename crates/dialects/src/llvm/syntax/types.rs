@@ -2,6 +2,7 @@
 
 use mlirs_ir::{Param, Result, Type};
 use mlirs_text::{CustomSyntax, Delimiter, ParamDirective, ParamValue, Parser, Printer};
+use smallvec::SmallVec;
 
 use crate::llvm::types::{is_own, verify_field};
 use crate::llvm::{
@@ -167,23 +168,24 @@ impl CustomSyntax for TargetExtType {
     }
 }
 
-/// Reads `packed (i8, i32)>`.
-fn parse_body(p: &mut Parser<'_>) -> Result<(Vec<Type>, bool)> {
-    let (is_packed, mut fields) = (p.eat("packed"), Vec::new());
+/// Reads `packed (i8, i32)>`, and tells whether it is packed.
+fn parse_body(p: &mut Parser<'_>, fields: &mut SmallVec<[Type; 16]>) -> Result<bool> {
+    let is_packed = p.eat("packed");
     p.list(Delimiter::Paren, |p| parse_inner(p).map(|field| fields.push(field)))?;
     p.expect(">")?;
     fields.iter().copied().try_for_each(verify_field)?;
-    Ok((fields, is_packed))
+    Ok(is_packed)
 }
 
 impl CustomSyntax for StructType {
     fn parse(p: &mut Parser<'_>) -> Result<Self> {
         p.expect("<")?;
+        let mut fields = SmallVec::new();
         let Some(name) = p.optional_string() else {
             if p.is_at("opaque") {
                 return Err(p.error("only identified structs can be opaque"));
             }
-            let (fields, is_packed) = parse_body(p)?;
+            let is_packed = parse_body(p, &mut fields)?;
             return Self::literal(p.context(), &fields, is_packed);
         };
         let ty = Self::identified(p.context(), name);
@@ -202,24 +204,29 @@ impl CustomSyntax for StructType {
         if p.is_inside(ty.into()) {
             return Err(p.error("identifier already used for an enclosing struct"));
         }
-        let (fields, is_packed) = p.inside(ty.into(), parse_body)?;
+        let is_packed = p.inside(ty.into(), |p| parse_body(p, &mut fields))?;
         p.locate(mark, ty.set_body(&fields, is_packed).map(|()| ty).map_err(Into::into))
     }
 
     fn print(self, p: &mut Printer<'_>) {
-        let body = |p: &mut Printer<'_>| {
-            p.text(if self.is_packed() { "packed (" } else { "(" });
-            p.separated(self.fields().iter().copied(), print_inner);
+        let body = self.body();
+        let print_body = |p: &mut Printer<'_>| {
+            let Some((fields, is_packed)) = body else { return p.text("opaque") };
+            if is_packed {
+                p.text("packed ");
+            }
+            p.text("(");
+            p.separated(fields.iter().copied(), print_inner);
             p.text(")");
         };
         p.text("<");
         match self.identifier() {
-            None => body(p),
+            None => print_body(p),
             Some(name) => {
                 p.string(name);
                 if !p.is_inside(self.into()) {
                     p.text(", ");
-                    if self.is_opaque() { p.text("opaque") } else { p.inside(self.into(), body) }
+                    p.inside(self.into(), print_body);
                 }
             }
         }

@@ -88,6 +88,7 @@ impl<'s> Parser<'s> {
 
     fn affine_constraint(&mut self, scope: &Scope<'_>) -> Result<(AffineExpr, bool)> {
         let left = self.affine_sum(scope)?;
+        self.state.comparisons += 1;
         let relation = [">", "<", "="].into_iter().find(|first| self.eat(first));
         if relation.is_none() || !self.eat("=") {
             return Err(self.error("expected '== affine-expr' or '>= affine-expr' at end of affine constraint"));

@@ -17,6 +17,8 @@ const MIN_REMEMBERING_INPUT: usize = 1 << 16;
 const MAX_REMEMBERED_LENGTH: usize = 128;
 const RECENT_DICTIONARIES: usize = 2048;
 
+pub(crate) type Entries = SmallVec<[NamedAttribute; 8]>;
+
 #[derive(Default)]
 pub(super) struct RecentDictionary {
     /// A copy, since the input's pages are given back as it is read.
@@ -27,16 +29,21 @@ pub(super) struct RecentDictionary {
 
 impl Parser<'_> {
     /// Reads an attribute.
+    #[inline]
     pub fn attribute(&mut self) -> Result<Attribute> {
         self.attribute_of_type(None)
     }
 
     /// Reads an attribute. If `ty` is given, that is its type, and no `: type` follows.
     pub fn attribute_of_type(&mut self, ty: Option<Type>) -> Result<Attribute> {
-        match self.lexer.token() {
-            b"array" => self.nested(Self::dense_array),
-            b"strided" => self.strided_layout(),
-            b"distinct" => self.nested(|p| p.distinct_attribute(ty)),
+        match (self.lexer.kind, self.lexer.token()) {
+            (Kind::Integer | Kind::Float, _) => self.number_attribute(ty),
+            (Kind::String, _) => self.string_attribute(ty),
+            (_, b"[") => self.nested(Self::array_attribute),
+            (_, b"{") => self.nested(Self::dictionary_attribute),
+            (_, b"array") => self.nested(Self::dense_array),
+            (_, b"strided") => self.strided_layout(),
+            (_, b"distinct") => self.nested(|p| p.distinct_attribute(ty)),
             _ => self.optional_attribute(ty)?.ok_or_else(|| self.missing("expected attribute value")),
         }
     }
@@ -44,12 +51,10 @@ impl Parser<'_> {
     /// As [`attribute_of_type`](Self::attribute_of_type), if an attribute starts here.
     pub fn optional_attribute(&mut self, ty: Option<Type>) -> Result<Option<Attribute>> {
         let attribute = match (self.lexer.kind, self.lexer.token()) {
-            (Kind::Integer | Kind::Float, _) | (_, b"-") => self.number_attribute(ty),
-            (Kind::String, _) => self.string_attribute(ty),
+            (Kind::Integer | Kind::Float | Kind::String, _) | (_, b"[" | b"{") => self.attribute_of_type(ty),
+            (_, b"-") => self.number_attribute(ty),
             (Kind::Symbol, _) => self.symbol_reference(),
             (Kind::Hash, _) => self.dialect_attribute_or_alias(ty),
-            (_, b"[") => self.nested(Self::array_attribute),
-            (_, b"{") => self.nested(Self::dictionary_attribute),
             (_, b"true") => self.keyword_meaning(Attribute::TRUE),
             (_, b"false") => self.keyword_meaning(Attribute::FALSE),
             (_, b"unit") => self.keyword_meaning(Attribute::UNIT),
@@ -70,49 +75,64 @@ impl Parser<'_> {
 
     /// Reads `{name = value, flag}`, in the order of the text. A name may not repeat.
     pub fn dictionary_entries(&mut self, entries: &mut impl Extend<NamedAttribute>) -> Result {
+        let mut read = Entries::new();
+        self.entries_into(&mut read).map(|()| entries.extend(read))
+    }
+
+    /// `entries` starts empty.
+    pub(crate) fn entries_into(&mut self, entries: &mut Entries) -> Result {
+        // An alias's definition measures what it holds, and a recursive type gives its text another meaning.
+        if self.state.is_defining_alias
+            || !self.open_types.is_empty()
+            || !self.state.dictionary_payoff.is_worth_trying()
+        {
+            return self.new_dictionary_entries(entries);
+        }
         let start = self.lexer.start;
         let ahead = &self.lexer.text[start..self.lexer.text.len().min(start + MAX_REMEMBERED_LENGTH)];
         let close = memchr::memchr3(b'}', b'{', b'\n', ahead.get(1..).unwrap_or_default());
         let text = &ahead[..close.map_or(0, |close| close + 2)];
-        // An alias's definition measures what it holds, and a recursive type gives its text another meaning.
-        if !text.ends_with(b"}") || self.state.is_defining_alias || !self.open_types.is_empty() {
+        if !text.ends_with(b"}") {
             return self.new_dictionary_entries(entries);
         }
         let slot = self.state.distinct.hasher().hash_one(text) as usize % RECENT_DICTIONARIES;
-        if let Some(recent) = self.state.recent_dictionaries.get(slot).filter(|recent| *recent.text == *text) {
+        let recent = self.state.recent_dictionaries.get(slot).filter(|recent| *recent.text == *text);
+        self.state.dictionary_payoff.note(recent.is_some());
+        if let Some(recent) = recent {
             let expansion = recent.expansion;
-            entries.extend(recent.entries.iter().copied());
+            entries.extend_from_slice(&recent.entries);
             self.lexer.resume_on_line(start + text.len());
             self.state.alias_uses += 1;
             return self.expand(expansion);
         }
-        let (mut read, before) = (SmallVec::new(), self.state.expansion);
-        self.new_dictionary_entries(&mut read)?;
-        entries.extend(read.iter().copied());
+        let before = self.state.expansion;
+        self.new_dictionary_entries(entries)?;
         if self.lexer.previous_end == start + text.len() && self.lexer.text.len() >= MIN_REMEMBERING_INPUT {
             self.state.recent_dictionaries.resize_with(RECENT_DICTIONARIES, RecentDictionary::default);
-            self.state.recent_dictionaries[slot] =
-                RecentDictionary { text: text.into(), entries: read, expansion: self.state.expansion - before };
+            self.state.recent_dictionaries[slot] = RecentDictionary {
+                text: SmallVec::from_slice(text),
+                entries: SmallVec::from_slice(entries),
+                expansion: self.state.expansion - before,
+            };
         }
         Ok(())
     }
 
-    fn new_dictionary_entries(&mut self, entries: &mut impl Extend<NamedAttribute>) -> Result {
-        let (mut few, mut many) = (SmallVec::<[Name; FEW_KEYS]>::new(), None::<HashSet<Name>>);
+    fn new_dictionary_entries(&mut self, entries: &mut Entries) -> Result {
+        let mut later_names = None::<HashSet<Name>>;
         self.list_for(Delimiter::Brace, "in attribute dictionary", |p| {
             let mark = p.mark();
             let name = p.optional_name().ok_or_else(|| p.missing("expected attribute name"))?;
             if name.as_bytes().is_empty() {
                 return Err(p.error_at(mark, "expected valid attribute name"));
             }
-            if few.contains(&name) || (few.len() == FEW_KEYS && !many.get_or_insert_default().insert(name)) {
+            if entries.iter().take(FEW_KEYS).any(|entry| entry.name == name)
+                || (entries.len() >= FEW_KEYS && !later_names.get_or_insert_default().insert(name))
+            {
                 return Err(p.error_at(mark, format!("duplicate key '{name}' in dictionary attribute")));
             }
-            if few.len() < FEW_KEYS {
-                few.push(name);
-            }
             let value = if p.eat("=") { p.attribute()? } else { Attribute::UNIT };
-            entries.extend([NamedAttribute { name, value }]);
+            entries.push(NamedAttribute { name, value });
             Ok(())
         })
     }
@@ -162,8 +182,8 @@ impl Parser<'_> {
     }
 
     fn dictionary_attribute(&mut self) -> Result<Attribute> {
-        let mut entries = SmallVec::<[NamedAttribute; 8]>::new();
-        self.dictionary_entries(&mut entries)?;
+        let mut entries = Entries::new();
+        self.entries_into(&mut entries)?;
         Ok(Dictionary::new(&entries).into())
     }
 

@@ -294,20 +294,30 @@ impl Parser<'_> {
         if width != 1 && width % 8 != 0 {
             return Err(self.error_at(mark, "element type bitwidth must be a multiple of 8"));
         }
-        let mut bytes = Vec::new();
+        let mut bytes = std::mem::take(&mut self.state.spare_bytes);
+        bytes.clear();
         if !self.eat(">") {
             self.expect_for(":", "after dense array type")?;
             self.separated(|p| p.array_element(element, &mut bytes))?;
             self.expect_for(">", "to close an array attribute")?;
         }
-        self.locate(mark, Attribute::dense_array(element, &bytes))
+        let array = Attribute::dense_array(element, &bytes);
+        self.state.spare_bytes = bytes;
+        self.locate(mark, array)
     }
 
     fn array_element(&mut self, ty: Type, out: &mut Vec<u8>) -> Result {
         if let Some(format) = ty.float_format() {
             return self.float(format).map(|value| pack_float(value, out));
         }
-        let literal = self.peek_literal();
+        let (literal, width) = (self.peek_literal(), ty.integer_width().unwrap_or(0));
+        if let Some(value) = literal.as_plain_integer(width).filter(|_| width.is_multiple_of(8)) {
+            let end = out.len() + width as usize / 8;
+            out.extend_from_slice(&value.to_le_bytes());
+            out.truncate(end);
+            self.lexer.advance();
+            return Ok(());
+        }
         if !literal.is_bool() && literal.kind != Kind::Integer {
             return Err(self.error("expected integer literal"));
         }

@@ -51,7 +51,25 @@ static IS_STRUCTURAL: [bool; 256] = {
 };
 
 impl<'s> Parser<'s> {
+    #[inline]
     pub(super) fn dialect_type_or_alias(&mut self) -> Result<Type> {
+        let quick = match self.lexer.byte(self.lexer.end) {
+            b'<' if self.state.scans_short_types || self.state.dialect_payoff.is_worth_trying() => None,
+            b'<' => self.unscanned_type()?,
+            _ => self.known_bare_type(),
+        };
+        quick.map_or_else(|| self.scanned_type_or_alias(), Ok)
+    }
+
+    #[inline]
+    fn known_bare_type(&mut self) -> Option<Type> {
+        let Child::Type(ty) = self.state.known.get(self.lexer.token(), None)? else { return None };
+        self.lexer.advance();
+        Some(ty)
+    }
+
+    #[inline(never)]
+    fn scanned_type_or_alias(&mut self) -> Result<Type> {
         let symbol = match self.dialect_symbol(None)? {
             Found::Symbol(symbol) => symbol,
             found => {
@@ -62,7 +80,9 @@ impl<'s> Parser<'s> {
         };
         // Inside a recursive type, the same text may mean something else.
         let is_cacheable = self.open_types.is_empty() || !symbol.text.ends_with(b">");
-        if is_cacheable && let Some(Child::Type(ty)) = self.state.known.get(symbol.text, None) {
+        let known = is_cacheable.then(|| self.state.known.get(symbol.text, None)).flatten();
+        self.state.dialect_payoff.note(known.is_some());
+        if let Some(Child::Type(ty)) = known {
             return Ok(ty);
         }
         let alias_uses = self.state.alias_uses;

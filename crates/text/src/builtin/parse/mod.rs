@@ -5,18 +5,20 @@ mod aliases;
 mod attributes;
 mod dense;
 mod dialect;
+mod haste;
 mod known;
 mod location;
-mod long_symbol;
 mod metadata;
 mod numbers;
 mod types;
 
 use hashbrown::HashMap;
 pub(crate) use location::{ForwardAlias, TrailingLocation};
-use mlirs_ir::{Attribute, Diagnostic, ExternalResources, Name, Resource, Result};
+use mlirs_ir::{Attribute, Definition, Diagnostic, ExternalResources, Name, Resource, Result};
+pub(crate) use numbers::small_integer;
 
 use crate::Parser;
+use crate::payoff::Payoff;
 
 /// Aliases and wide integers can stand for far more than their text. All told, a file may expand to this many bytes…
 pub const MAX_EXPANSION_BYTES: u64 = 64 << 20;
@@ -32,13 +34,25 @@ pub(crate) struct ParseState<'s> {
     alias_uses: usize,
     /// The deepest nesting that the aliases in the current definition reach.
     alias_depth: u32,
+    /// How many `>=`, `<=` and `==` have been read.
+    comparisons: usize,
     pub expansion: u64,
     /// How often syntax has gone back, and so may have looked far ahead.
     pub rewinds: usize,
     is_defining_alias: bool,
     recent_dictionaries: Vec<attributes::RecentDictionary>,
+    dictionary_payoff: Payoff,
     known: known::KnownTexts<'s>,
-    haste: long_symbol::Haste,
+    /// Of looking up builtin's types and those of dialects in `known`.
+    builtin_payoff: Payoff,
+    dialect_payoff: Payoff,
+    /// Whether a short type was read in haste that had to be read again.
+    scans_short_types: bool,
+    /// The last few whose symbols can be read in haste.
+    enclosed_definitions: Vec<Definition>,
+    /// A buffer to use again.
+    spare_bytes: Vec<u8>,
+    haste: haste::Haste,
     pub distinct: HashMap<u64, Attribute>,
     pub resources: HashMap<Name, Resource>,
     external_resources: Vec<ExternalResources>,

@@ -7,10 +7,17 @@ use crate::{Mark, Parser};
 
 /// The value of an integer token, if it fits.
 #[inline]
-pub(super) fn small_integer<T: TryFrom<u64>>(token: &[u8]) -> Option<T> {
+pub(crate) fn small_integer<T: TryFrom<u64>>(token: &[u8]) -> Option<T> {
+    if token.len() < 20 && token.get(1) != Some(&b'x') {
+        return token.iter().fold(0, |value: u64, digit| value * 10 + u64::from(digit & 15)).try_into().ok();
+    }
+    large_integer(token)?.try_into().ok()
+}
+
+fn large_integer(token: &[u8]) -> Option<u64> {
     let (digits, radix) = token.strip_prefix(b"0x").map_or((token, 10), |digits| (digits, 16));
     let push = |value: u64, &digit: &u8| value.checked_mul(radix)?.checked_add(char::from(digit).to_digit(16)?.into());
-    digits.iter().try_fold(0, push)?.try_into().ok()
+    digits.iter().try_fold(0, push)
 }
 
 fn is_zero(decimal: &[u8]) -> bool {
@@ -34,6 +41,13 @@ pub(super) fn is_signed(ty: Type) -> bool {
 impl Literal<'_> {
     pub fn is_number(self) -> bool {
         matches!(self.kind, Kind::Integer | Kind::Float)
+    }
+
+    /// The usual integer: one that is not negative, and fits a type of up to 64 bits whatever its signedness.
+    #[inline]
+    pub fn as_plain_integer(self, width: u32) -> Option<u64> {
+        let is_plain = self.kind == Kind::Integer && !self.is_negative && (1..=64).contains(&width);
+        is_plain.then(|| small_integer(self.token))?.filter(|value: &u64| value >> (width - 1) == 0)
     }
 
     pub fn is_bool(self) -> bool {
@@ -103,6 +117,9 @@ impl<'s> Parser<'s> {
         self.lexer.advance();
         let is_float = literal.kind == Kind::Float;
         let ty = self.given_or_written_type(ty)?.unwrap_or(if is_float { Type::F64 } else { Type::I64 });
+        if let Some(value) = ty.integer_width().and_then(|width| literal.as_plain_integer(width)) {
+            return Ok(Attribute::integer(ty, value as i64));
+        }
         if let Some(format) = ty.float_format() {
             return self.float_value(literal, format).map(Attribute::float);
         }

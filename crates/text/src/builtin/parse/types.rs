@@ -13,7 +13,7 @@ type Types = SmallVec<[Type; 16]>;
 /// How far ahead the `>` of a shaped type is sought, to look its text up.
 const MAX_CACHED_LENGTH: usize = 64;
 
-impl Parser<'_> {
+impl<'s> Parser<'s> {
     /// Reads a type.
     #[inline]
     pub fn ty(&mut self) -> Result<Type> {
@@ -100,12 +100,15 @@ impl Parser<'_> {
     /// Reads `keyword<…>`. The same few are written over and over, so short ones are looked up by their text.
     fn container_type(&mut self, read: fn(&mut Self) -> Result<Type>) -> Result<Type> {
         let (start, line, alias_uses) = (self.lexer.start, self.lexer.line, self.state.alias_uses);
-        let ahead = &self.lexer.text[start..self.lexer.text.len().min(start + MAX_CACHED_LENGTH)];
-        let text = &ahead[..memchr::memchr(b'>', ahead).map_or(0, |close| close + 1)];
-        let is_cacheable = !text.is_empty() && self.open_types.is_empty();
-        if is_cacheable && let Some(Child::Type(ty)) = self.state.known.get(text, None) {
-            self.lexer.resume_on_line(start + text.len());
-            return Ok(ty);
+        let text = self.flat_container_text();
+        let is_cacheable = !text.is_empty() && self.state.builtin_payoff.is_worth_trying();
+        if is_cacheable {
+            let known = self.state.known.get(text, None);
+            self.state.builtin_payoff.note(known.is_some());
+            if let Some(Child::Type(ty)) = known {
+                self.lexer.resume_on_line(start + text.len());
+                return Ok(ty);
+            }
         }
         self.lexer.advance();
         let ty = self.nested(read);
@@ -118,6 +121,15 @@ impl Parser<'_> {
             self.state.known.insert(text, None, Child::Type(ty));
         }
         Ok(ty)
+    }
+
+    /// The text from the keyword that is next to its `>`, if that is near and has no other `<` before it; else none.
+    #[inline]
+    fn flat_container_text(&self) -> &'s [u8] {
+        let (text, start, content) = (self.lexer.text, self.lexer.start, self.lexer.end + 1);
+        let ahead = text.get(content..text.len().min(start + MAX_CACHED_LENGTH)).unwrap_or_default();
+        let close = memchr::memchr2(b'>', b'<', ahead).filter(|&close| ahead[close] == b'>');
+        &text[start..close.map_or(start, |close| content + close + 1)]
     }
 
     fn complex_type(&mut self) -> Result<Type> {

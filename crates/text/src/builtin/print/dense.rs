@@ -104,6 +104,12 @@ impl Printer<'_> {
                 self.text(")");
             }
             TypeKind::Integer { width: 1, .. } => self.text(if bytes[0] & 1 == 0 { "false" } else { "true" }),
+            TypeKind::Integer { width: 64, signedness: Signedness::Signless } if let Ok(bytes) = bytes.try_into() => {
+                self.integer(i64::from_le_bytes(bytes))
+            }
+            TypeKind::Integer { width: 32, signedness: Signedness::Signless } if let Ok(bytes) = bytes.try_into() => {
+                self.integer(i32::from_le_bytes(bytes).into())
+            }
             TypeKind::Integer { width, signedness } => {
                 WideInt::from_le_bytes(width, bytes).print(signedness != Signedness::Unsigned, &mut self.out);
             }

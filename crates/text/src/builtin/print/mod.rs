@@ -18,6 +18,7 @@ use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{Attribute, Child, Resource};
 
 use crate::Printer;
+use crate::payoff::Payoff;
 
 /// With no aliases to share them, a type or attribute of more parts than this is not written out.
 pub const MAX_UNALIASED_PARTS: u32 = 1 << 24;
@@ -42,6 +43,7 @@ pub(crate) struct PrintState<'p> {
     known_resources: HashSet<Resource>,
     rendered: HashMap<Child, Range<u32>>,
     rendered_text: Vec<u8>,
+    payoff: Payoff,
 }
 
 impl<'p> PrintState<'p> {
@@ -55,6 +57,7 @@ impl<'p> PrintState<'p> {
             known_resources: HashSet::new(),
             rendered: HashMap::new(),
             rendered_text: Vec::new(),
+            payoff: Payoff::default(),
         }
     }
 
@@ -122,11 +125,19 @@ impl Printer<'_> {
 
     /// Repeats the text that `value` had before, or else has `write` render it.
     #[inline]
-    fn cached(&mut self, value: Child, write: impl FnOnce(&mut Self)) {
-        if !self.open_types.is_empty() || self.state.is_collecting() {
-            return write(self);
+    fn cached(&mut self, value: Child, write: impl Fn(&mut Self)) {
+        if self.open_types.is_empty() && !self.state.is_collecting() && self.state.payoff.is_worth_trying() {
+            self.through_cache(value, &write);
+        } else {
+            write(self);
         }
-        if let Some(range) = self.state.rendered.get(&value) {
+    }
+
+    #[inline(never)]
+    fn through_cache(&mut self, value: Child, write: &dyn Fn(&mut Self)) {
+        let known = self.state.rendered.get(&value);
+        self.state.payoff.note(known.is_some());
+        if let Some(range) = known {
             return self.out.extend_from_slice(&self.state.rendered_text[range.start as usize..range.end as usize]);
         }
         let start = self.out.len();
