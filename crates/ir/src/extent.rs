@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crate::Child;
+
 /// A tuple of more elements than this is printed through an alias.
 #[doc(hidden)]
 pub const MAX_INLINE_TUPLE: usize = 16;
@@ -64,6 +66,13 @@ impl Extent {
     #[inline]
     pub fn is_plain(self) -> bool {
         self.0 & SPECIAL == 0 && !(self.is_mutable() && IS_ANY_MUTABLE_PART_SPECIAL.load(Relaxed))
+    }
+
+    /// Encloses each child that it is given.
+    #[inline]
+    pub(crate) fn encloser(&mut self) -> impl FnMut(Child) {
+        #[inline(always)]
+        |child| self.enclose(child.extent())
     }
 
     #[inline]

@@ -74,6 +74,7 @@ impl Newest {
 
 impl<'a> Param<'a> {
     /// The integer, `bool` or enum.
+    #[inline]
     pub fn as_int(self) -> Option<i64> {
         if let Self::Int(value) = self { Some(value) } else { None }
     }
@@ -84,6 +85,7 @@ impl<'a> Param<'a> {
     }
 
     /// The type.
+    #[inline]
     pub fn as_type(self) -> Option<Type> {
         if let Self::Type(value) = self { Some(value) } else { None }
     }
@@ -99,6 +101,7 @@ impl<'a> Param<'a> {
     }
 
     /// The types; none if this is anything else.
+    #[inline]
     pub fn as_types(self) -> &'a [Type] {
         if let Self::Types(values) = self { values } else { &[] }
     }
@@ -158,19 +161,53 @@ fn persist_all(params: &[Param<'_>]) -> &'static [Param<'static>] {
 }
 
 /// A type or attribute of a dialect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Instance<'a> {
-    pub(crate) definition: Definition,
+    pub(crate) head: &'a Head,
     pub(crate) parameters: &'a [Param<'a>],
-    pub(crate) mutable_part: Option<MutablePart>,
-    pub(crate) verbatim: Option<Name>,
+}
+
+/// Most instances of a definition share one, which keeps every type and attribute small.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Head {
+    pub definition: Definition,
+    pub mutable_part: Option<MutablePart>,
+    pub verbatim: Option<Name>,
+}
+
+impl PartialEq for Instance<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let is_same = |pair: (&Param<'_>, &Param<'_>)| match pair {
+            (Param::Type(own), Param::Type(other)) => own == other,
+            (Param::Int(own), Param::Int(other)) => own == other,
+            (own, other) => own == other,
+        };
+        (std::ptr::eq(self.head, other.head) || self.head == other.head)
+            && self.parameters.len() == other.parameters.len()
+            && self.parameters.iter().zip(other.parameters).all(is_same)
+    }
+}
+
+impl Hash for Instance<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.head.definition, self.head.verbatim).hash(state);
+        for param in self.parameters {
+            match *param {
+                Param::Type(ty) => ty.hash(state),
+                Param::Int(value) => value.hash(state),
+                _ => param.hash(state),
+            }
+        }
+    }
 }
 
 impl<'a> Instance<'a> {
     /// What the dialect's `.td` says of it.
     #[inline]
     pub fn definition(self) -> Definition {
-        self.definition
+        self.head.definition
     }
 
     /// Its parameters in the order of the `.td`; none if it is [`verbatim`](Self::verbatim).
@@ -181,25 +218,27 @@ impl<'a> Instance<'a> {
 
     /// The parameter with this name in the `.td`.
     pub fn parameter(self, name: &str) -> Option<Param<'a>> {
-        let index = self.definition.spec().parameters.iter().position(|parameter| parameter.name == name)?;
+        let index = self.head.definition.spec().parameters.iter().position(|parameter| parameter.name == name)?;
         self.parameters.get(index).copied()
     }
 
     /// Its set-once part, if its definition has one and it does not leave out its name.
+    #[inline]
     pub fn mutable_part(self) -> Option<MutablePart> {
-        self.mutable_part
+        self.head.mutable_part
     }
 
     /// The text after its mnemonic, if its syntax is C++ and so was kept rather than understood.
+    #[inline]
     pub fn verbatim(self) -> Option<Name> {
-        self.verbatim
+        self.head.verbatim
     }
 
     /// Without its children.
     #[inline]
     pub(crate) fn own_extent(self) -> Extent {
-        let extent = if self.definition.allows_aliases() { Extent::SPECIAL_LEAF } else { Extent::LEAF };
-        if self.mutable_part.is_some() { extent.with_mutable_part() } else { extent }
+        let extent = if self.head.definition.allows_aliases() { Extent::SPECIAL_LEAF } else { Extent::LEAF };
+        if self.head.mutable_part.is_some() { extent.with_mutable_part() } else { extent }
     }
 
     #[inline]
@@ -216,14 +255,17 @@ impl<'a> Instance<'a> {
 
     pub(crate) fn attribute_type(self) -> Option<Type> {
         // C++ syntax may read the type after the attribute whether or not a parameter holds it.
-        let slot = if self.verbatim.is_some() { 0 } else { self.definition.type_parameter()? };
+        let slot = if self.head.verbatim.is_some() { 0 } else { self.head.definition.type_parameter()? };
         self.parameters.get(slot)?.as_type()
     }
 
     #[inline]
     pub(crate) fn persist(self) -> Instance<'static> {
-        let Self { definition, parameters, mutable_part, verbatim } = self;
-        Instance { definition, parameters: persist_all(parameters), mutable_part, verbatim }
+        let head = match *self.head {
+            Head { definition, mutable_part: None, verbatim: None } => definition.plain_head(),
+            head => persist_value(head),
+        };
+        Instance { head, parameters: persist_all(self.parameters) }
     }
 }
 

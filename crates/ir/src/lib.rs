@@ -45,7 +45,7 @@ pub use interfaces::*;
 pub use mlirs_number::{Float, FloatFormat, WideInt};
 pub use mlirs_source::{Diagnostic, Position, Severity};
 pub use module::*;
-pub use registry::{Conventional, Definition, Dialect, Hooks, OpFlags, OpName, StaticDialect};
+pub use registry::{ByOpName, Conventional, Definition, Dialect, Hooks, OpFlags, OpName, StaticDialect};
 pub use symbol_uses::SymbolUse;
 pub use symbols::{SymbolTable, SymbolTableCollection, Visibility};
 pub use types::{

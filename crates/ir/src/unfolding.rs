@@ -75,7 +75,7 @@ impl Unfolding {
 fn is_surely_within(instance: Instance<'_>, limits: Unfolded) -> bool {
     let (content, mut extent) = (instance.mutable_part().and_then(|part| part.get()), Extent::LEAF);
     for param in instance.parameters().iter().chain(content.unwrap_or_default()) {
-        param.for_each_child(&mut |child| extent.enclose(child.extent()));
+        param.for_each_child(&mut extent.encloser());
     }
     !extent.is_mutable() && extent.size() <= limits.depth.min(limits.parts)
 }

@@ -1,6 +1,6 @@
 //! What passes ask of every op, worked out once for each kind.
 
-use mlirs_ir::OpName;
+use mlirs_ir::{ByOpName, OpName};
 use mlirs_spec::{Arity, EffectKind, EffectSpec, Part};
 
 use crate::rewrite::{Folder, folder_of};
@@ -65,5 +65,6 @@ fn is_sure_write(name: OpName, effect: &EffectSpec) -> bool {
 
 #[inline]
 pub(crate) fn declared(name: OpName) -> &'static Declared {
-    name.hooks().get_or_insert_with(|| Declared::new(name))
+    static ALL: ByOpName<Declared> = ByOpName::new();
+    ALL.get_or_insert_with(name, Declared::new)
 }

@@ -51,10 +51,15 @@ static CLASSES: [u8; 256] = {
     classes
 };
 
+#[inline]
+pub(crate) fn is_in_word(byte: u8) -> bool {
+    CLASSES[byte as usize] & WORD != 0
+}
+
 /// Whether the lexer reads `text` as one word.
 pub(crate) fn is_word(text: &[u8]) -> bool {
     text.first().is_some_and(|&first| CLASSES[first as usize] & WORD_START != 0)
-        && text.iter().all(|&byte| CLASSES[byte as usize] & WORD != 0)
+        && text.iter().all(|&byte| is_in_word(byte))
 }
 
 /// A cursor that is always on one token.
@@ -62,6 +67,8 @@ pub(crate) fn is_word(text: &[u8]) -> bool {
 pub(crate) struct Lexer<'s> {
     pub text: &'s [u8],
     pub kind: Kind,
+    /// The token if it is one byte, else zero.
+    pub only: u8,
     pub start: usize,
     pub end: usize,
     /// Where the token before this one ended.
@@ -74,7 +81,7 @@ pub(crate) struct Lexer<'s> {
 impl<'s> Lexer<'s> {
     pub fn new(text: &'s [u8], first_line: u32) -> Self {
         let mut lexer =
-            Self { text, kind: Kind::End, start: 0, end: 0, previous_end: 0, line: first_line, line_start: 0 };
+            Self { text, kind: Kind::End, only: 0, start: 0, end: 0, previous_end: 0, line: first_line, line_start: 0 };
         lexer.advance();
         lexer
     }
@@ -128,7 +135,7 @@ impl<'s> Lexer<'s> {
         self.advance();
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_class(&self, mut at: usize, class: u8) -> usize {
         while let Some(four) = self.text.get(at..at + 4) {
             if let Some(length) = four.iter().position(|&byte| CLASSES[byte as usize] & class == 0) {
@@ -156,18 +163,25 @@ impl<'s> Lexer<'s> {
         self.previous_end = self.end;
         let mut at = self.end;
         // The most common tokens are read here, with no call and so no registers to save.
-        let (Some(&first), Some(&second)) = (self.text.get(at), self.text.get(at + 1)) else {
-            return self.advance_from(at);
-        };
+        let Some(&[first, second]) = self.text.get(at..at + 2) else { return self.advance_from(at) };
         let byte = if first == b' ' { second } else { first };
         at += usize::from(first == b' ');
         let class = CLASSES[byte as usize];
-        let (kind, end) = match () {
-            () if class & PUNCTUATION != 0 => (Kind::Punctuation, at + 1),
-            () if class & WORD_START != 0 => (Kind::Word, self.skip_class(at + 1, WORD)),
-            () => return self.advance_from(at),
+        if class & PUNCTUATION != 0 {
+            (self.kind, self.only, self.start, self.end) = (Kind::Punctuation, byte, at, at + 1);
+            return;
+        }
+        let (kind, end) = match byte {
+            _ if class & WORD_START != 0 => (Kind::Word, self.skip_class(at + 1, WORD)),
+            b'0'..=b'9' => match self.skip_digits(at + 1) {
+                end if self.byte(end) == b'.' || byte == b'0' => return self.advance_from(at),
+                end => (Kind::Integer, end),
+            },
+            b'%' => self.suffixed(Kind::Percent, at),
+            b'!' => self.suffixed(Kind::Bang, at),
+            _ => return self.advance_from(at),
         };
-        (self.kind, self.start, self.end) = (kind, at, end);
+        (self.kind, self.only, self.start, self.end) = (kind, if end == at + 1 { byte } else { 0 }, at, end);
     }
 
     #[inline(never)]
@@ -217,10 +231,10 @@ impl<'s> Lexer<'s> {
                 _ => break (Kind::Invalid, at + 1),
             }
         };
-        (self.kind, self.start, self.end) = (kind, at, end);
+        (self.kind, self.only, self.start, self.end) = (kind, if end == at + 1 { self.byte(at) } else { 0 }, at, end);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn suffixed(&self, kind: Kind, sigil: usize) -> (Kind, usize) {
         let first = sigil + 1;
         let end =

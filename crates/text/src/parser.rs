@@ -143,10 +143,10 @@ impl<'s> Parser<'s> {
     }
 
     /// Whether the next token is this keyword or punctuation.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_at(&self, text: &str) -> bool {
         match text.as_bytes() {
-            [only] => self.lexer.end - self.lexer.start == 1 && self.lexer.byte(self.lexer.start) == *only,
+            [only] => self.lexer.only == *only,
             text => {
                 self.lexer.end - self.lexer.start == text.len()
                     && self.lexer.token().iter().zip(text).all(|(a, b)| a == b)
@@ -155,7 +155,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Reads this keyword or punctuation, if it is next.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn eat(&mut self, text: &str) -> bool {
         let is_next = self.is_at(text);
         if is_next {

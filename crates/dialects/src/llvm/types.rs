@@ -1,7 +1,7 @@
 //! Which types LLVM can represent, and where each may stand.
 
 use hashbrown::HashSet;
-use mlirs_ir::{Diagnostic, Dialect, FloatFormat, Param, Result, Signedness, Type, TypeKind, Verify};
+use mlirs_ir::{Diagnostic, Dialect, FloatFormat, Param, Result, Type, TypeKind, Verify};
 use smallvec::SmallVec;
 
 use super::{
@@ -93,7 +93,13 @@ fn is_large_and_compatible(ty: Type) -> bool {
     true
 }
 
+#[inline]
 fn is_small_and_compatible(ty: Type) -> bool {
+    matches!(ty, Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32 | Type::F64)
+        || is_compatible_within(ty)
+}
+
+fn is_compatible_within(ty: Type) -> bool {
     let holds = |param: &Param<'_>| match *param {
         Param::Type(inner) => is_small_and_compatible(inner),
         _ => param.as_types().iter().copied().all(is_small_and_compatible),
@@ -102,9 +108,8 @@ fn is_small_and_compatible(ty: Type) -> bool {
         TypeKind::Dialect(instance) if instance.definition().dialect() == DIALECT.get() => {
             instance.parameters().iter().all(holds)
         }
-        TypeKind::Integer { signedness, .. } => *signedness == Signedness::Signless,
-        TypeKind::Float(_) => is_float(ty),
-        _ => is_compatible_outer(ty) && lane(ty).is_none_or(is_small_and_compatible),
+        TypeKind::Vector { shape: [_], element, .. } => is_small_and_compatible(*element),
+        _ => is_compatible_outer(ty),
     }
 }
 

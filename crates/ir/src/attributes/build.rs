@@ -19,7 +19,7 @@ impl Attribute {
     pub fn integer(ty: Type, value: i64) -> Self {
         match integer_width(ty) {
             width @ 1..=64 => {
-                Self::intern(AttrKind::Integer { ty, words: &[value as u64 & (u64::MAX >> (64 - width))] })
+                Self::intern_inline(AttrKind::Integer { ty, words: &[value as u64 & (u64::MAX >> (64 - width))] })
             }
             width => Self::wide_integer(ty, &WideInt::from_i64(width, value)),
         }
@@ -48,12 +48,12 @@ impl Attribute {
 
     /// A string with a type: `"text" : !d.t`.
     pub fn typed_string(bytes: &[u8], ty: Type) -> Self {
-        Self::intern(AttrKind::String { bytes, ty })
+        if ty == Type::NONE { Self::string(bytes) } else { Self::intern(AttrKind::String { bytes, ty }) }
     }
 
     /// An array of attributes.
     pub fn array(items: &[Attribute]) -> Self {
-        Self::intern(AttrKind::Array(items))
+        Self::intern_inline(AttrKind::Array(items))
     }
 
     /// `@name`.
@@ -156,6 +156,6 @@ fn integer_width(ty: Type) -> u32 {
 
 impl From<Type> for Attribute {
     fn from(ty: Type) -> Self {
-        Self::intern(AttrKind::Type(ty))
+        Self::intern_inline(AttrKind::Type(ty))
     }
 }

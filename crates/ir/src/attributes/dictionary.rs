@@ -33,13 +33,15 @@ impl Dictionary {
 
     /// A dictionary of entries in any order. Of two with one name, the later stays.
     pub fn new(entries: &[NamedAttribute]) -> Self {
-        if entries.is_sorted_by(|a, b| a.name < b.name) {
-            return Self(Attribute::intern(AttrKind::Dictionary(entries)));
+        let mut sorted = SmallVec::<[NamedAttribute; 16]>::new();
+        if !entries.is_sorted_by(|a, b| a.name < b.name) {
+            sorted.extend_from_slice(entries);
+            sort::by_key(&mut sorted, |entry| entry.name);
+            if sorted.windows(2).any(|pair| pair[0].name == pair[1].name) {
+                sorted.dedup_by(|later, kept| (later.name == kept.name).then(|| *kept = *later).is_some());
+            }
         }
-        let mut sorted = SmallVec::<[NamedAttribute; 16]>::from_slice(entries);
-        sort::by_key(&mut sorted, |entry| entry.name);
-        sorted.dedup_by(|later, kept| (later.name == kept.name).then(|| *kept = *later).is_some());
-        Self(Attribute::intern(AttrKind::Dictionary(&sorted)))
+        Self(Attribute::intern_inline(AttrKind::Dictionary(if sorted.is_empty() { entries } else { &sorted })))
     }
 
     /// The entries, sorted by name.

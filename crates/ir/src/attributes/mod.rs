@@ -144,14 +144,23 @@ impl Attribute {
     }
 
     /// Uniques a kind that is known to be valid and canonical.
-    #[inline]
     pub(crate) fn intern(kind: AttrKind<'_>) -> Self {
+        Self::intern_inline(kind)
+    }
+
+    /// As [`intern`](Self::intern), compiled for one common kind alone.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn intern_inline(kind: AttrKind<'_>) -> Self {
         match kind {
             AttrKind::Unit => Self::UNIT,
             AttrKind::Integer { ty: Type::I1, words } => Self::bool(words[0] != 0),
             AttrKind::Dictionary([]) => Self::EMPTY_DICTIONARY,
             AttrKind::Location(LocationKind::Unknown) => Self::UNKNOWN_LOCATION,
-            _ => Self(ATTRIBUTES.intern(&kind, || AttrEntry::new(kind))),
+            _ => Self(ATTRIBUTES.intern(
+                &kind,
+                #[inline(always)]
+                || AttrEntry::new(kind),
+            )),
         }
     }
 
@@ -174,10 +183,13 @@ impl Key<AttrEntry> for AttrKind<'_> {
     #[inline(always)]
     fn matches(&self, entry: &AttrEntry) -> bool {
         match (*self, entry.kind) {
-            (Self::String { bytes, ty }, AttrKind::String { bytes: other, ty: its }) => ty == its && bytes == other,
+            (Self::String { bytes, ty }, AttrKind::String { bytes: other, ty: its }) => {
+                ty == its && is_same_text(bytes, other)
+            }
             (Self::Integer { ty, words: [word] }, AttrKind::Integer { ty: its, words: [other] }) => {
                 ty == its && word == other
             }
+            (Self::String { .. }, _) => false,
             _ => entry.kind == *self,
         }
     }
@@ -197,6 +209,18 @@ impl Key<AttrEntry> for AttrKind<'_> {
     }
 }
 
+/// Most names are short, and a call would cost more than the comparison.
+#[inline(always)]
+fn is_same_text(left: &[u8], right: &[u8]) -> bool {
+    left.len() == right.len()
+        && match left.len() {
+            ..4 => left.iter().zip(right).all(|(left, right)| left == right),
+            4..=8 => left.first_chunk::<4>() == right.first_chunk() && left.last_chunk::<4>() == right.last_chunk(),
+            9..=16 => left.first_chunk::<8>() == right.first_chunk() && left.last_chunk::<8>() == right.last_chunk(),
+            _ => left == right,
+        }
+}
+
 impl AttrEntry {
     #[inline(always)]
     pub(crate) fn new(kind: AttrKind<'_>) -> Self {
@@ -208,7 +232,7 @@ impl AttrEntry {
             K::Dialect(instance) => instance.own_extent(),
             _ => Extent::LEAF,
         };
-        kind.for_each_child(&mut |child| extent.enclose(child.extent()));
+        kind.for_each_child(&mut extent.encloser());
         let kind = match kind {
             K::Unit => K::Unit,
             K::Integer { ty, words } => K::Integer { ty, words: persist(words) },

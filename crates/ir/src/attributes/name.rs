@@ -13,7 +13,7 @@ impl Name {
     /// Uniques a string.
     pub fn new(text: impl AsRef<[u8]>) -> Self {
         fn unique(bytes: &[u8]) -> Name {
-            Name(Attribute::intern(AttrKind::String { bytes, ty: Type::NONE }))
+            Name(Attribute::intern_inline(AttrKind::String { bytes, ty: Type::NONE }))
         }
         unique(text.as_ref())
     }

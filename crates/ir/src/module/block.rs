@@ -22,7 +22,7 @@ impl<'a> Block<'a> {
 
     #[inline]
     fn op_at(self, slot: u32) -> Option<Op<'a>> {
-        linked(slot).map(|slot| Op { module: self.module, body: self.body, slot })
+        linked(slot).map(|slot| Op::at(self.module, self.body, slot))
     }
 
     /// Its arguments.
@@ -146,7 +146,7 @@ impl<'a> Region<'a> {
     /// The op that it is in.
     #[inline]
     pub fn parent(self) -> Option<Op<'a>> {
-        linked(self.record().op).map(|slot| Op { module: self.module, body: self.body, slot })
+        linked(self.record().op).map(|slot| Op::at(self.module, self.body, slot))
     }
 
     /// Its position among its op's regions.

@@ -13,8 +13,9 @@ pub struct Fingerprint(u64);
 
 impl Default for Fingerprint {
     /// The same throughout the process.
+    #[inline]
     fn default() -> Self {
-        static KEY: LazyLock<u64> = LazyLock::new(|| crate::uniquer::hash_of(&0u8));
+        static KEY: LazyLock<u64> = LazyLock::new(crate::uniquer::random_key);
         Self(*KEY)
     }
 }

@@ -118,7 +118,7 @@ impl Module {
     #[inline]
     pub fn get_op(&self, id: OpId) -> Option<Op<'_>> {
         let body = self.body_of(id.0)?;
-        body.ops[id.0.slot as usize].is_live().then_some(Op { module: self, body, slot: id.0.slot })
+        Some(Op::at(self, body, id.0.slot)).filter(|op| op.record().is_live())
     }
 
     /// A view of a value.

@@ -13,6 +13,7 @@ pub struct Op<'a> {
     pub(super) module: &'a Module,
     pub(super) body: &'a Body,
     pub(super) slot: u32,
+    record: &'a OpRecord,
 }
 
 super::view_basics!(Op, OpId);
@@ -28,8 +29,13 @@ pub trait OpView<'a>: Copy {
 
 impl<'a> Op<'a> {
     #[inline]
+    pub(super) fn at(module: &'a Module, body: &'a Body, slot: u32) -> Self {
+        Self { module, body, slot, record: &body.ops[slot as usize] }
+    }
+
+    #[inline]
     pub(super) fn record(self) -> &'a OpRecord {
-        &self.body.ops[self.slot as usize]
+        self.record
     }
 
     /// The context of its module.
@@ -251,13 +257,13 @@ impl<'a> Op<'a> {
     /// The op after it in its block.
     #[inline]
     pub fn next(self) -> Option<Op<'a>> {
-        linked(self.record().next).map(|slot| Op { slot, ..self })
+        linked(self.record().next).map(|slot| Op::at(self.module, self.body, slot))
     }
 
     /// The op before it in its block.
     #[inline]
     pub fn previous(self) -> Option<Op<'a>> {
-        linked(self.record().previous).map(|slot| Op { slot, ..self })
+        linked(self.record().previous).map(|slot| Op::at(self.module, self.body, slot))
     }
 
     /// Whether `other` is later in the same block. This takes constant time.

@@ -6,7 +6,7 @@ use std::hash::Hasher;
 use smallvec::SmallVec;
 
 use super::{Fingerprint, OpState};
-use crate::uniquer::{Entry, FirstParent, Key, Table, Uniquer, persist};
+use crate::uniquer::{Entry, FirstParent, Key, Table, Uniquer, persist, persist_apart};
 use crate::{Attribute, Context, Dictionary, Extent, OpFlags, OpName};
 
 /// An op's kind, properties and attributes, and how many results and successors it has. It is uniqued.
@@ -31,6 +31,11 @@ static SHELLS: Uniquer<Parts<'static>> = Uniquer::new();
 
 impl Entry for Parts<'static> {
     const TABLE: Table = Table::Shells;
+
+    #[inline]
+    fn persist(self) -> &'static Self {
+        persist_apart(self)
+    }
 }
 
 impl Parts<'_> {
@@ -41,10 +46,10 @@ impl Parts<'_> {
     pub fn intern(self) -> Shell {
         let make = || {
             let mut parts = Parts { properties: persist(self.properties), extent: Extent::LEAF, weight: 1, ..self };
-            for value in self.values() {
+            self.values().for_each(|value| {
                 parts.extent.enclose(value.extent());
                 parts.weight = parts.weight.saturating_add(weight_of(value));
-            }
+            });
             parts.extent.note_in_ops();
             parts
         };
@@ -52,6 +57,7 @@ impl Parts<'_> {
     }
 }
 
+#[inline]
 fn weight_of(value: Attribute) -> u32 {
     let elements = value.as_dense().filter(|dense| !dense.is_splat()).map_or(0, |dense| dense.len());
     u32::try_from((elements + u64::from(value.extent().size())) / 8).unwrap_or(u32::MAX)

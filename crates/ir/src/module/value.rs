@@ -32,11 +32,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn defining_op(self) -> Option<Op<'a>> {
         let record = self.record();
-        (record.index & ARGUMENT == 0 && record.owner != NONE).then_some(Op {
-            module: self.module,
-            body: self.body,
-            slot: record.owner,
-        })
+        (record.index & ARGUMENT == 0 && record.owner != NONE).then(|| Op::at(self.module, self.body, record.owner))
     }
 
     /// Whether it is a block's argument.
@@ -119,7 +115,7 @@ impl<'a> Use<'a> {
     /// The op that has the operand or successor.
     #[inline]
     pub fn user(self) -> Op<'a> {
-        Op { module: self.module, body: self.body, slot: self.body.uses[self.slot as usize].user }
+        Op::at(self.module, self.body, self.body.uses[self.slot as usize].user)
     }
 
     /// Its position among the user's operands, or among its successors.

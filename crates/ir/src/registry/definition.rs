@@ -1,11 +1,13 @@
 //! The definition of a dialect's type or attribute, and checked construction from it.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mlirs_spec::{BuiltinClass, Class, DefSpec, ParamKind};
 
 use super::{Dialect, Hooks};
 use crate::attributes::{ATTRIBUTES, AttrEntry};
+use crate::instance::Head;
 use crate::types::{TYPES, TypeEntry};
 use crate::{
     AttrKind, Attribute, Child, Context, Diagnostic, Instance, MutablePart, Name, Param, Result, Type, TypeKind,
@@ -25,6 +27,7 @@ struct DefinitionData {
     type_parameter: Option<usize>,
     allows_aliases: AtomicBool,
     hooks: Hooks,
+    plain_head: OnceLock<Head>,
 }
 
 impl Definition {
@@ -42,6 +45,7 @@ impl Definition {
             type_parameter,
             allows_aliases,
             hooks,
+            plain_head: OnceLock::new(),
         })))
     }
 
@@ -109,12 +113,15 @@ impl Definition {
         if !self.has_mutable_part(parameters) {
             return Ok(Type(key));
         }
-        Ok(Type(cx.mutable_instance(Child::Type(Type(key)), || {
-            TYPES.push(TypeEntry::new(TypeKind::Dialect(Instance {
-                mutable_part: Some(MutablePart::new()),
-                ..instance
-            })))
-        })))
+        Ok(self.private_type(cx, Type(key), instance))
+    }
+
+    #[inline(never)]
+    fn private_type(self, cx: &Context, key: Type, instance: Instance<'_>) -> Type {
+        Type(cx.mutable_instance(Child::Type(key), || {
+            let head = &Head { mutable_part: Some(MutablePart::new()), ..*instance.head };
+            TYPES.push(TypeEntry::new(TypeKind::Dialect(Instance { head, ..instance })))
+        }))
     }
 
     /// The attribute with these parameters, if they are valid. One with a mutable part is private to `cx`.
@@ -127,21 +134,24 @@ impl Definition {
             return Ok(Attribute(key));
         }
         Ok(Attribute(cx.mutable_instance(Child::Attribute(Attribute(key)), || {
-            Attribute::unshared(AttrKind::Dialect(Instance { mutable_part: Some(MutablePart::new()), ..instance })).0
+            let head = &Head { mutable_part: Some(MutablePart::new()), ..*instance.head };
+            Attribute::unshared(AttrKind::Dialect(Instance { head, ..instance })).0
         })))
     }
 
     /// A type whose syntax is C++, from the text after its mnemonic.
     #[doc(hidden)]
     pub fn verbatim_type(self, text: Name) -> Type {
-        Type::intern(TypeKind::Dialect(Instance { verbatim: Some(text), ..self.instance(&[]) }))
+        let head = &Head { verbatim: Some(text), ..*self.plain_head() };
+        Type::intern(TypeKind::Dialect(Instance { head, parameters: &[] }))
     }
 
     /// An attribute whose syntax is C++, from the text after its mnemonic and the type written after it.
     #[doc(hidden)]
     pub fn verbatim_attribute(self, text: Name, ty: Option<Type>) -> Attribute {
         let ty = ty.map(Param::Type);
-        Attribute::intern(AttrKind::Dialect(Instance { verbatim: Some(text), ..self.instance(ty.as_slice()) }))
+        let head = &Head { verbatim: Some(text), ..*self.plain_head() };
+        Attribute::intern(AttrKind::Dialect(Instance { head, parameters: ty.as_slice() }))
     }
 
     /// An instance that leaves out its name, as a literal `!llvm.struct` does, cannot be mentioned before it is whole.
@@ -154,7 +164,12 @@ impl Definition {
     }
 
     fn instance<'a>(self, parameters: &'a [Param<'a>]) -> Instance<'a> {
-        Instance { definition: self, parameters, mutable_part: None, verbatim: None }
+        Instance { head: self.plain_head(), parameters }
+    }
+
+    #[inline]
+    pub(crate) fn plain_head(self) -> &'static Head {
+        self.0.plain_head.get_or_init(|| Head { definition: self, mutable_part: None, verbatim: None })
     }
 
     fn check(self, cx: &Context, candidate: Child, parameters: &[Param<'_>]) -> Result {

@@ -1,11 +1,13 @@
 //! Dialects at run time: their specs, with lookup tables and hooks. Like Rust's own types, they last for the process.
 
+mod by_op_name;
 mod conventional;
 mod definition;
 mod dialect;
 mod hooks;
 mod op_name;
 
+pub use by_op_name::ByOpName;
 pub use conventional::Conventional;
 pub use definition::Definition;
 pub use dialect::{Dialect, StaticDialect};

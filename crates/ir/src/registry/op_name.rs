@@ -1,6 +1,7 @@
 //! The kind of an op, with what the engine asks of it most often worked out once.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, OnceLock};
 
 use hashbrown::HashMap;
@@ -37,6 +38,8 @@ pub struct OpFlags {
 }
 
 struct OpData {
+    /// How many were made before it.
+    index: usize,
     name: Name,
     text: &'static str,
     declaration: Option<(Dialect, &'static OpSpec)>,
@@ -209,6 +212,11 @@ impl OpName {
     }
 
     /// Whether an op of this kind has been verified.
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        self.0.index
+    }
+
     pub(crate) fn has_plan(self) -> bool {
         self.0.plan.get().is_some()
     }
@@ -323,7 +331,9 @@ impl OpName {
 
 impl OpData {
     fn named(name: Name) -> Self {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
         Self {
+            index: COUNT.fetch_add(1, Ordering::Relaxed),
             name,
             text: name.as_str(),
             declaration: None,

@@ -192,14 +192,18 @@ impl Type {
 }
 
 impl Key<TypeEntry> for TypeKind<'_> {
-    #[inline]
+    #[inline(always)]
     fn hash(&self) -> u64 {
-        hash_of(self)
+        if let Self::Dialect(instance) = self { hash_of(instance) } else { hash_of(self) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn matches(&self, entry: &TypeEntry) -> bool {
-        entry.kind == *self
+        match (self, &entry.kind) {
+            (Self::Dialect(own), TypeKind::Dialect(other)) => own == other,
+            (Self::Dialect(_), _) => false,
+            _ => entry.kind == *self,
+        }
     }
 
     #[inline(always)]
@@ -224,7 +228,7 @@ impl TypeEntry {
             Dialect(instance) => instance.own_extent(),
             _ => Extent::LEAF,
         };
-        kind.for_each_child(&mut |child| extent.enclose(child.extent()));
+        kind.for_each_child(&mut extent.encloser());
         extent.note_in_ops();
         let kind = match kind {
             Integer { width, signedness } => Integer { width, signedness },

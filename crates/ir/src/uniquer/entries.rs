@@ -35,18 +35,29 @@ impl Drop for Reserved {
 
 thread_local! {
     static RESERVED: Reserved = const { Reserved([const { Cell::new(0..0) }; TABLE_COUNT]) };
-    static MEMORY: Cell<Option<&'static Bump>> = const { Cell::new(None) };
+    static MEMORY: Cell<Option<&'static Memory>> = const { Cell::new(None) };
+}
+
+#[derive(Default)]
+struct Memory {
+    usual: Bump,
+    apart: Bump,
 }
 
 #[inline(always)]
-fn memory() -> &'static Bump {
+fn memories() -> &'static Memory {
     #[cold]
-    fn start() -> &'static Bump {
+    fn start() -> &'static Memory {
         let memory = Box::leak(Box::default());
         MEMORY.set(Some(memory));
         memory
     }
     MEMORY.get().unwrap_or_else(start)
+}
+
+#[inline(always)]
+fn memory() -> &'static Bump {
+    &memories().usual
 }
 
 /// A copy that lives as long as the tables.
@@ -55,6 +66,8 @@ pub(crate) fn persist<T: Copy>(items: &[T]) -> &'static [T] {
     match items {
         [] => &[],
         [only] => std::slice::from_ref(memory().alloc(*only)),
+        [first, second] => memory().alloc([*first, *second]),
+        [first, second, third] => memory().alloc([*first, *second, *third]),
         _ => memory().alloc_slice_copy(items),
     }
 }
@@ -66,9 +79,15 @@ pub(crate) fn persist_each<T, U>(items: &[T], persist_item: impl Fn(&T) -> U) ->
 }
 
 /// A value that lives as long as the tables, and is never dropped.
-#[inline]
+#[inline(always)]
 pub(crate) fn persist_value<T>(value: T) -> &'static T {
     memory().alloc(value)
+}
+
+/// As [`persist_value`], for values that are read one after another without what was made between them.
+#[inline]
+pub(crate) fn persist_apart<T>(value: T) -> &'static T {
+    memories().apart.alloc(value)
 }
 
 type Page<T> = [OnceRef<'static, T>; PAGE];
@@ -98,7 +117,6 @@ impl<T: Entry> Entries<T> {
         &self.pages[handle / PAGE % PAGES].get().expect("a handle is made after its page")[handle % PAGE]
     }
 
-    #[inline]
     pub fn push(&self, entry: &'static T) -> NonZeroU32 {
         let take_one = |reserved: &Reserved| {
             let mut handles = reserved.0[T::TABLE as usize].take();

@@ -3,23 +3,17 @@
 //! A search tries the [`FirstParent`] of a child, and then a shared hash table. It takes no lock either.
 
 mod entries;
+mod hash;
 mod index;
 
-use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use self::entries::{Entries, HANDLE_BITS};
-pub(crate) use self::entries::{persist, persist_each, persist_value};
+pub(crate) use self::entries::{persist, persist_apart, persist_each, persist_value};
+pub(crate) use self::hash::{hash_of, random_key};
 use self::index::Index;
-
-static HASHER: LazyLock<foldhash::fast::RandomState> = LazyLock::new(Default::default);
-
-#[inline]
-pub(crate) fn hash_of(key: &(impl Hash + ?Sized)) -> u64 {
-    HASHER.hash_one(key)
-}
 
 /// A poisoned lock only means that another thread panicked; these tables are never left half-updated.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -44,6 +38,11 @@ pub(crate) trait Entry: Sized + 'static {
     #[inline(always)]
     fn presets() -> &'static [Self] {
         &[]
+    }
+
+    #[inline(always)]
+    fn persist(self) -> &'static Self {
+        persist_value(self)
     }
 }
 
@@ -96,9 +95,9 @@ impl<T: Entry> Uniquer<T> {
     }
 
     /// Adds an entry that no search finds.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&self, entry: T) -> NonZeroU32 {
-        self.entries.push(persist_value(entry))
+        self.entries.push(T::persist(entry))
     }
 
     #[inline(always)]
@@ -119,7 +118,13 @@ impl<T: Entry> Uniquer<T> {
             }
         }
         let hash = index_hash(key);
-        self.index.find(hash, |handle| key.matches(self.get(handle))).ok_or(Place::Index(hash))
+        self.index
+            .find(
+                hash,
+                #[inline(always)]
+                |handle| key.matches(self.get(handle)),
+            )
+            .ok_or(Place::Index(hash))
     }
 
     /// Lets searches find `handle`, unless another thread was first with the same key. Returns the one that they find.

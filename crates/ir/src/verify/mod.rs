@@ -244,7 +244,9 @@ fn verify_cast(op: Op<'_>) -> Result {
 }
 
 fn verify_discardable(op: Op<'_>, site: AttributeSite, attribute: NamedAttribute) -> Result {
-    let dialect = attribute.name.as_str().split_once('.').and_then(|(namespace, _)| op.context().dialect(namespace));
+    let name = attribute.name.as_bytes();
+    let namespace = name.iter().position(|&byte| byte == b'.').and_then(|dot| str::from_utf8(&name[..dot]).ok());
+    let dialect = namespace.and_then(|namespace| op.context().dialect(namespace));
     match dialect.and_then(|dialect| dialect.hooks().get::<DiscardableVerifier>()) {
         Some(hook) => hook.0(op, site, attribute),
         None => Ok(()),

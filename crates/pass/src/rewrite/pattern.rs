@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use mlirs_ir::{Dialect, Op, OpId, OpName, sort};
+use mlirs_ir::{ByOpName, Dialect, Op, OpId, OpName, sort};
 
 use super::Rewriter;
 
@@ -145,7 +145,8 @@ struct Attached {
 
 #[inline]
 fn attached(name: OpName) -> &'static Attached {
-    name.hooks().get_or_insert_with(|| {
+    static ALL: ByOpName<Attached> = ByOpName::new();
+    ALL.get_or_insert_with(name, |name| {
         let mut all = Patterns::new();
         let hooks = [name.dialect().map(Dialect::hooks), Some(name.hooks())];
         hooks.into_iter().filter_map(|hooks| hooks?.get::<Canonicalizer>()).for_each(|populate| populate.0(&mut all));

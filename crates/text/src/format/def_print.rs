@@ -73,7 +73,11 @@ struct Writer {
 impl Writer {
     fn steps(&self, p: &mut Printer<'_>, steps: &[Step]) {
         for step in steps {
-            let space = |p: &mut Printer<'_>| p.out.extend(step.is_spaced.then_some(b' '));
+            let space = |p: &mut Printer<'_>| {
+                if step.is_spaced {
+                    p.text(" ");
+                }
+            };
             match &step.action {
                 Action::Literal(text) => {
                     space(p);

@@ -1,19 +1,22 @@
 //! Reading later parts of a large file on other threads.
 //!
-//! The file is cut at lines that look like the start of a top-level op. Helpers read parts from the last one backwards,
-//! while the main parser goes forwards and adopts what they have read whenever it arrives exactly at a part's start. A
+//! The file is cut at lines that look like the start of a top-level op. Helpers read parts some way ahead of the main
+//! parser, leaving it its share, and it adopts what they have read whenever it arrives exactly at a part's start. A
 //! helper keeps only ops that mean the same wherever they stand, so a wrong guess costs time and changes nothing.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use mlirs_ir::{Location, Module, Op, OpId, Result, parallel};
+use mlirs_source::SourceFile;
 
 use super::parse::{Located, RELEASE_BYTES};
 use super::{OpParser, ParseOptions, Parsed};
 use crate::builtin::{ForwardAlias, ParseState};
 
 const PART_BYTES: usize = 128 << 10;
+/// How many parts for each thread a helper stays ahead.
+const LEAD: usize = 2;
 /// About how much text an op takes.
 const OP_BYTES: usize = 64;
 
@@ -37,10 +40,14 @@ enum Part {
 struct Shared<'s> {
     /// Where each part starts.
     starts: Vec<usize>,
-    /// The line of each.
-    lines: Vec<u32>,
+    /// The line of each. A helper counts them, from this offset and line.
+    lines: OnceLock<Vec<u32>>,
+    origin: (usize, u32),
+    threads: usize,
     parts: Mutex<Vec<Part>>,
     has_finished_one: Condvar,
+    /// The next part that the main parser comes to.
+    main_part: AtomicUsize,
     is_over: AtomicBool,
     definitions: ParseState<'s>,
 }
@@ -48,6 +55,30 @@ struct Shared<'s> {
 impl Shared<'_> {
     fn parts(&self) -> MutexGuard<'_, Vec<Part>> {
         self.parts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A part for a helper: one that will be ready before the main parser gets there, or else the last.
+    fn claim(&self) -> Option<usize> {
+        let mut parts = self.parts();
+        let is_free = |&index: &usize| matches!(parts[index], Part::Free);
+        let far_enough = self.main_part.load(Ordering::Relaxed) + LEAD * self.threads;
+        let ahead = (far_enough..parts.len()).filter(|index| index % self.threads != 0).find(is_free);
+        let index = ahead.or_else(|| (0..parts.len()).rfind(is_free))?;
+        parts[index] = Part::Claimed;
+        Some(index)
+    }
+
+    fn count_lines(&self, file: &SourceFile) -> Vec<u32> {
+        let ((mut last, mut line), mut released) = (self.origin, self.origin.0);
+        let line_at = |&start: &usize| {
+            line = line.saturating_add(memchr::memchr_iter(b'\n', &file.bytes()[last..start]).count() as u32);
+            if start - released >= RELEASE_BYTES {
+                file.bytes().release(std::mem::replace(&mut released, start)..start);
+            }
+            last = start;
+            line
+        };
+        self.starts.iter().map(line_at).collect()
     }
 }
 
@@ -107,21 +138,17 @@ impl<'s> OpParser<'s> {
         }
         let indentation =
             if ["module", "builtin.module", "\"builtin.module\""].iter().any(|name| self.is_at(name)) { 2 } else { 0 };
-        let (mut starts, mut lines, mut last) = (Vec::new(), Vec::new(), (self.lexer.start, self.lexer.line));
-        let mut released = last.0;
-        while let Some(start) = part_start(text, last.0 + PART_BYTES, indentation) {
-            last = (start, last.1.saturating_add(memchr::memchr_iter(b'\n', &text[last.0..start]).count() as u32));
-            starts.push(last.0);
-            lines.push(last.1);
-            if start - released >= RELEASE_BYTES {
-                self.file.bytes().release(std::mem::replace(&mut released, start)..start);
-            }
-        }
+        let origin = (self.lexer.start, self.lexer.line);
+        let next = |&last: &usize| part_start(text, last + PART_BYTES, indentation);
+        let starts: Vec<usize> = std::iter::successors(next(&origin.0), next).collect();
         let Some(&next_start) = starts.first() else { return false };
         let parts = Mutex::new(starts.iter().map(|_| Part::Free).collect());
         let shared = Shared {
             starts,
-            lines,
+            lines: OnceLock::new(),
+            origin,
+            threads: self.helper_count() + 1,
+            main_part: 0.into(),
             parts,
             has_finished_one: Condvar::new(),
             is_over: false.into(),
@@ -149,15 +176,13 @@ impl<'s> OpParser<'s> {
     /// A helper stops for good at the first op that it cannot keep, since that op may have left anything behind.
     fn help(mut self, shared: &Shared<'s>) {
         (self.state, self.depth) = (shared.definitions.definitions(), 1);
+        let lines = shared.lines.get_or_init(|| shared.count_lines(self.file));
         while !shared.is_over.load(Ordering::Relaxed) {
-            let mut parts = shared.parts();
-            let Some(index) = parts.iter().rposition(|part| matches!(part, Part::Free)) else { return };
-            parts[index] = Part::Claimed;
-            drop(parts);
+            let Some(index) = shared.claim() else { return };
             let mut claim = Claim { shared, index, batch: None };
             let (start, limit) =
                 (shared.starts[index], shared.starts.get(index + 1).copied().unwrap_or(self.lexer.text.len()));
-            self.lexer.jump(start, shared.lines[index]);
+            self.lexer.jump(start, lines[index]);
             let (batch, is_whole) = self.read_batch(limit);
             claim.batch = Some(batch).filter(|batch| !batch.ops.is_empty());
             if !is_whole {
@@ -196,6 +221,7 @@ impl<'s> OpParser<'s> {
         let index = passed + shared.starts[passed..].partition_point(|&start| start <= here) - 1;
         (self.ahead.next, self.ahead.next_start) =
             (index + 1, shared.starts.get(index + 1).copied().unwrap_or(usize::MAX));
+        shared.main_part.store(index + 1, Ordering::Relaxed);
         let fits = shared.starts[index] == here
             && self.depth <= 1
             && self.default_dialect == "builtin"

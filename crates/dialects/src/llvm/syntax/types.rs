@@ -4,12 +4,13 @@ use mlirs_ir::{Param, Result, Type};
 use mlirs_text::{CustomSyntax, Delimiter, ParamDirective, ParamValue, Parser, Printer};
 use smallvec::SmallVec;
 
-use crate::llvm::types::{is_own, verify_field};
+use crate::llvm::types::verify_field;
 use crate::llvm::{
     DIALECT, FunctionType, PPCFP128Type, PointerType, PrettyLLVMTypeDirective, StructType, TargetExtType, VectorType,
     is_compatible_type,
 };
 
+#[inline]
 fn parse_inner(p: &mut Parser<'_>) -> Result<Type> {
     if let Some(ty) = p.optional_type()? {
         return Ok(ty);
@@ -40,7 +41,11 @@ fn optional_unsigned(p: &mut Parser<'_>) -> Result<Option<u32>> {
 }
 
 fn print_inner(p: &mut Printer<'_>, ty: Type) {
-    if is_own(ty) && !ty.is::<PPCFP128Type>() && is_compatible_type(ty) { p.unprefixed_type(ty) } else { p.ty(ty) }
+    let is_short = ty.instance().is_some_and(|instance| {
+        let definition = instance.definition();
+        definition.dialect() == DIALECT.get() && definition != PPCFP128Type::definition() && is_compatible_type(ty)
+    });
+    if is_short { p.unprefixed_type(ty) } else { p.ty(ty) }
 }
 
 impl ParamDirective for PrettyLLVMTypeDirective {

@@ -38,6 +38,8 @@ pub(crate) struct PrintState<'p> {
     /// How many aliases may be used: while one is being defined, only those before it.
     defined_aliases: u32,
     has_left_out: bool,
+    /// Whether it is known that there is no alias.
+    writes_all_in_full: bool,
     pub distinct_ids: HashMap<Attribute, usize>,
     resources: Vec<Resource>,
     known_resources: HashSet<Resource>,
@@ -49,6 +51,7 @@ pub(crate) struct PrintState<'p> {
 impl<'p> PrintState<'p> {
     fn new(mode: Mode<'p>) -> Self {
         Self {
+            writes_all_in_full: matches!(mode, Mode::Printing(it) if it.is_complete() && it.positions.is_empty()),
             mode,
             defined_aliases: u32::MAX,
             has_left_out: false,
@@ -108,6 +111,10 @@ impl Printer<'_> {
     /// Deals with `value` unless it is to be written out in full: collects it, or writes its alias.
     #[inline]
     fn stands_in_for(&mut self, value: Child, has_type: bool) -> bool {
+        !self.state.writes_all_in_full && self.may_stand_in_for(value, has_type)
+    }
+
+    fn may_stand_in_for(&mut self, value: Child, has_type: bool) -> bool {
         let Mode::Printing(aliases) = self.state.mode else {
             self.collect(value, has_type);
             return true;
@@ -162,8 +169,7 @@ impl Printer<'_> {
         self.out.push(b'.');
         write_body(self);
         let body = &self.out[dot + 1..];
-        let name =
-            body.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_').count();
+        let name = body.iter().position(|&byte| !crate::lexer::is_in_word(byte) || byte == b'$').unwrap_or(body.len());
         if !(body.first().is_some_and(u8::is_ascii_alphabetic) && matches!(body[name..], [] | [b'<', .., b'>'])) {
             self.out[dot] = b'<';
             self.out.push(b'>');
