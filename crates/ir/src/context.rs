@@ -1,7 +1,6 @@
 //! The dialects and options that a piece of work runs with.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex};
 
 use hashbrown::HashMap;
@@ -21,7 +20,7 @@ struct Shared {
     setup: ContextBuilder,
     by_name: HashMap<&'static str, Registration>,
     /// From the key of a type or attribute with a mutable part to this context's own one.
-    mutable_instances: Mutex<HashMap<Child, NonZeroU32>>,
+    mutable_instances: Mutex<HashMap<Child, Child>>,
     /// Those of them that are types, and whose size written out has not been checked.
     new_mutable_types: Mutex<Vec<Type>>,
     large_constants: LargeConstants,
@@ -142,11 +141,13 @@ impl Context {
         self.0.setup.is_multithreaded
     }
 
-    pub(crate) fn mutable_instance(&self, key: Child, make: impl FnOnce() -> NonZeroU32) -> NonZeroU32 {
+    pub(crate) fn mutable_instance(&self, key: Child, make: impl FnOnce() -> Child) -> Child {
         *lock(&self.0.mutable_instances).entry(key).or_insert_with(|| {
-            let handle = make();
-            lock(&self.0.new_mutable_types).extend(matches!(key, Child::Type(_)).then_some(Type(handle)));
-            handle
+            let made = make();
+            if let Child::Type(ty) = made {
+                lock(&self.0.new_mutable_types).push(ty);
+            }
+            made
         })
     }
 

@@ -1,7 +1,6 @@
 //! The uniform storage of a dialect's types and attributes: a definition, its parameters, and perhaps a mutable part.
 
 use std::hash::{Hash, Hasher};
-use std::num::NonZeroU32;
 use std::sync::OnceLock;
 
 use crate::uniquer::{FirstParent, persist, persist_each, persist_value};
@@ -51,24 +50,29 @@ impl Child {
     }
 }
 
-/// Of the children so far, the one with the highest handle: twice that, plus one for an attribute.
+/// Of the children so far, the one at the highest position.
 #[derive(Default)]
-pub(crate) struct Newest(u32);
+pub(crate) struct Newest(u32, Option<&'static FirstParent>);
 
 impl Newest {
     #[inline(always)]
     pub fn consider(&mut self, child: Child) {
-        self.0 = self.0.max(match child {
-            Child::Type(ty) => ty.0.get() << 1,
-            Child::Attribute(attribute) => attribute.0.get() << 1 | 1,
-            Child::Location(location) => location.uniqued_attribute().map_or(0, |attribute| attribute.0.get() << 1 | 1),
-        });
+        let (position, first_parent) = match child {
+            Child::Type(ty) => (ty.0.position(), ty.first_parent()),
+            Child::Attribute(attribute) => (attribute.0.position(), attribute.first_parent()),
+            Child::Location(location) => match location.uniqued_attribute() {
+                Some(attribute) => (attribute.0.position(), attribute.first_parent()),
+                None => return,
+            },
+        };
+        if position > self.0 {
+            *self = Self(position, Some(first_parent));
+        }
     }
 
     #[inline(always)]
     pub fn first_parent(self) -> Option<&'static FirstParent> {
-        let handle = NonZeroU32::new(self.0 >> 1)?;
-        Some(if self.0 & 1 == 0 { Type(handle).first_parent() } else { Attribute(handle).first_parent() })
+        self.1
     }
 }
 

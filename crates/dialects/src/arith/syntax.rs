@@ -48,9 +48,10 @@ impl<'a> OpAsmOpInterface<'a> for ConstantOp<'a> {
             return names.value(result, &format!("c{value}").replace(" : ", "_"));
         };
         let mut name = SmallVec::<[u8; 32]>::from_slice(b"c");
-        name.extend(itoa::Buffer::new().format(number).bytes());
+        name.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
         if let Some(width) = width {
-            name.extend("_i".bytes().chain(itoa::Buffer::new().format(width).bytes()));
+            name.extend_from_slice(b"_i");
+            name.extend_from_slice(itoa::Buffer::new().format(width).as_bytes());
         }
         names.value(result, str::from_utf8(&name).unwrap_or_default());
     }

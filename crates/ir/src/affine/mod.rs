@@ -2,13 +2,11 @@
 
 mod simplify;
 
-use std::num::NonZeroU32;
-
-use crate::uniquer::{self, FirstParent, Key, Table, Uniquer, hash_of};
+use crate::uniquer::{AffineExpressions, FirstParent, Handle, Key, Uniquer, hash_of};
 
 /// A uniqued affine expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AffineExpr(NonZeroU32);
+pub struct AffineExpr(Handle<AffineExpressions>);
 
 /// An operator of affine expressions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,13 +37,9 @@ pub enum AffineKind {
 }
 
 /// An expression, its depth, and what simplification knows of it.
-type Entry = (AffineKind, u32, simplify::Facts);
+pub(crate) type Entry = (AffineKind, u32, simplify::Facts);
 
-static EXPRESSIONS: Uniquer<Entry> = Uniquer::new();
-
-impl uniquer::Entry for Entry {
-    const TABLE: Table = Table::AffineExpressions;
-}
+static EXPRESSIONS: Uniquer<AffineExpressions> = Uniquer::new();
 
 impl Key<Entry> for AffineKind {
     fn hash(&self) -> u64 {
@@ -73,16 +67,16 @@ impl AffineExpr {
 
     /// What this expression is.
     pub fn kind(self) -> AffineKind {
-        EXPRESSIONS.get(self.0).0
+        self.0.get().0
     }
 
     fn facts(self) -> simplify::Facts {
-        EXPRESSIONS.get(self.0).2
+        self.0.get().2
     }
 
     #[doc(hidden)]
     pub fn depth(self) -> u32 {
-        EXPRESSIONS.get(self.0).1
+        self.0.get().1
     }
 }
 

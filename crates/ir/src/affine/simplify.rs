@@ -7,7 +7,7 @@ use super::{AffineExpr, AffineKind, AffineOperator as Operator};
 
 /// What is known of an expression. It is worked out once, so that building a long expression takes linear time.
 #[derive(Clone, Copy)]
-pub(super) struct Facts {
+pub(crate) struct Facts {
     is_symbolic: bool,
     /// A number that always divides the value.
     divisor: u64,

@@ -8,8 +8,6 @@ mod name;
 mod query;
 mod resource;
 
-use std::num::NonZeroU32;
-
 use mlirs_number::Float;
 
 pub(crate) use dense::LargeConstants;
@@ -21,12 +19,12 @@ pub(crate) use resource::Resources;
 pub use resource::{Blob, ExternalResources, ExternalValue, Resource};
 
 use crate::instance::Newest;
-use crate::uniquer::{Entry, FirstParent, Key, Table, Uniquer, hash_of, persist};
+use crate::uniquer::{Attributes, FirstParent, Handle, Key, Uniquer, hash_of, persist, persist_value};
 use crate::{AffineMap, Child, Extent, Instance, IntegerSet, Type};
 
 /// A uniqued attribute. Equal attributes have equal handles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Attribute(pub(crate) NonZeroU32);
+pub struct Attribute(pub(crate) Handle<Attributes>);
 
 /// What an [`Attribute`] is, for matching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +73,7 @@ pub enum AttrKind<'a> {
     Dialect(Instance<'a>),
 }
 
+#[repr(align(8))]
 pub(crate) struct AttrEntry {
     kind: AttrKind<'static>,
     extent: Extent,
@@ -83,27 +82,22 @@ pub(crate) struct AttrEntry {
 
 const fn leaf(kind: AttrKind<'static>) -> AttrEntry {
     let extent = if matches!(kind, AttrKind::Location(_)) { Extent::SPECIAL_LEAF } else { Extent::LEAF };
-    AttrEntry { kind, extent, first_parent: FirstParent::none() }
+    AttrEntry { kind, extent, first_parent: FirstParent::new() }
 }
 
-static PRESET: [AttrEntry; 5] = [
-    leaf(AttrKind::Unit),
-    leaf(AttrKind::Integer { ty: Type::I1, words: &[0] }),
-    leaf(AttrKind::Integer { ty: Type::I1, words: &[1] }),
-    leaf(AttrKind::Dictionary(&[])),
-    leaf(AttrKind::Location(LocationKind::Unknown)),
-];
+pub(crate) const PRESET_COUNT: usize = 5;
 
-pub(crate) static ATTRIBUTES: Uniquer<AttrEntry> = Uniquer::new();
-
-impl Entry for AttrEntry {
-    const TABLE: Table = Table::Attributes;
-
-    #[inline(always)]
-    fn presets() -> &'static [Self] {
-        &PRESET
-    }
+pub(crate) const fn presets() -> [AttrEntry; PRESET_COUNT] {
+    [
+        leaf(AttrKind::Unit),
+        leaf(AttrKind::Integer { ty: Type::I1, words: &[0] }),
+        leaf(AttrKind::Integer { ty: Type::I1, words: &[1] }),
+        leaf(AttrKind::Dictionary(&[])),
+        leaf(AttrKind::Location(LocationKind::Unknown)),
+    ]
 }
+
+pub(crate) static ATTRIBUTES: Uniquer<Attributes> = Uniquer::new();
 
 impl Attribute {
     /// `unit`.
@@ -115,32 +109,32 @@ impl Attribute {
     const EMPTY_DICTIONARY: Self = Self::preset(3);
     const UNKNOWN_LOCATION: Self = Self::preset(4);
 
-    const fn preset(index: u32) -> Self {
-        Self(NonZeroU32::new(index + 1).unwrap())
+    const fn preset(index: usize) -> Self {
+        Self(Handle::<Attributes>::preset(index))
     }
 
     /// What this attribute is.
     #[inline]
     pub fn kind(self) -> &'static AttrKind<'static> {
-        &ATTRIBUTES.get(self.0).kind
+        &self.0.get().kind
     }
 
     /// A small number for side tables. It differs from run to run, so nothing may be ordered by it.
     #[doc(hidden)]
     #[inline]
     pub fn index(self) -> usize {
-        self.0.get() as usize
+        self.0.index()
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn extent(self) -> Extent {
-        ATTRIBUTES.get(self.0).extent
+        self.0.get().extent
     }
 
     #[inline]
     pub(crate) fn first_parent(self) -> &'static FirstParent {
-        &ATTRIBUTES.get(self.0).first_parent
+        &self.0.get().first_parent
     }
 
     /// Uniques a kind that is known to be valid and canonical.
@@ -166,7 +160,7 @@ impl Attribute {
 
     /// A new handle that equals no other.
     pub(crate) fn unshared(kind: AttrKind<'_>) -> Self {
-        Self(ATTRIBUTES.push(AttrEntry::new(kind)))
+        Self(Handle::new(AttrEntry::new(kind)))
     }
 }
 
@@ -236,7 +230,7 @@ impl AttrEntry {
         let kind = match kind {
             K::Unit => K::Unit,
             K::Integer { ty, words } => K::Integer { ty, words: persist(words) },
-            K::Float(&value) => K::Float(&persist(&[value])[0]),
+            K::Float(&value) => K::Float(persist_value(value)),
             K::String { bytes, ty } => K::String { bytes: persist(bytes), ty },
             K::Type(ty) => K::Type(ty),
             K::Array(items) => K::Array(persist(items)),
@@ -259,7 +253,7 @@ impl AttrEntry {
             K::Opaque { dialect, data, ty } => K::Opaque { dialect, data, ty },
             K::Dialect(instance) => K::Dialect(instance.persist()),
         };
-        Self { kind, extent, first_parent: FirstParent::none() }
+        Self { kind, extent, first_parent: FirstParent::new() }
     }
 }
 

@@ -179,7 +179,12 @@ impl Body {
 
     #[inline]
     pub fn regions_of(&self, op: u32) -> &[u32] {
-        match linked(self.ops[op as usize].region_list) {
+        self.regions_in(&self.ops[op as usize])
+    }
+
+    #[inline]
+    pub fn regions_in(&self, op: &OpRecord) -> &[u32] {
+        match linked(op.region_list) {
             Some(start) => &self.region_lists[start as usize + 1..][..self.region_lists[start as usize] as usize],
             None => &[],
         }

@@ -29,7 +29,7 @@ impl Fingerprint {
 
     #[inline(always)]
     pub fn with_type(self, ty: Type) -> Self {
-        self.with(ty.0.get().into())
+        self.with(ty.0.position().into())
     }
 
     /// Adds the op's shell, and the types of its operands and results.

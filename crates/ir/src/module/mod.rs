@@ -23,6 +23,7 @@ pub use edit_ops::InsertionPoint;
 pub use fingerprint::Fingerprint;
 pub use id::{BlockId, OpId, RegionId, ValueId};
 pub use op::{Op, OpView};
+pub(crate) use shell::Parts as ShellParts;
 pub use shell::Shell;
 pub use state::{Build, Builder, Edit, OpState};
 pub use value::{Use, Value, Values};

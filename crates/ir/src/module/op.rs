@@ -38,6 +38,11 @@ impl<'a> Op<'a> {
         self.record
     }
 
+    #[inline]
+    fn region_slots(self) -> &'a [u32] {
+        self.body.regions_in(self.record)
+    }
+
     /// The context of its module.
     #[inline]
     pub fn context(self) -> &'a Context {
@@ -172,13 +177,13 @@ impl<'a> Op<'a> {
     /// How many regions it holds.
     #[inline]
     pub fn region_count(self) -> usize {
-        self.body.regions_of(self.slot).len()
+        self.region_slots().len()
     }
 
     /// The regions that it holds.
     #[inline]
     pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'a>> + DoubleEndedIterator + Clone + use<'a> {
-        self.body.regions_of(self.slot).iter().map(move |&slot| Region { module: self.module, body: self.body, slot })
+        self.region_slots().iter().map(move |&slot| Region { module: self.module, body: self.body, slot })
     }
 
     /// One region. Panics if there is no such region.
@@ -188,7 +193,7 @@ impl<'a> Op<'a> {
     }
 
     pub(super) fn get_region(self, index: usize) -> Option<Region<'a>> {
-        let &slot = self.body.regions_of(self.slot).get(index)?;
+        let &slot = self.region_slots().get(index)?;
         Some(Region { module: self.module, body: self.body, slot })
     }
 

@@ -6,7 +6,7 @@ use std::hash::Hasher;
 use smallvec::SmallVec;
 
 use super::{Fingerprint, OpState};
-use crate::uniquer::{Entry, FirstParent, Key, Table, Uniquer, persist, persist_apart};
+use crate::uniquer::{FirstParent, Key, Shells, Uniquer, persist};
 use crate::{Attribute, Context, Dictionary, Extent, OpFlags, OpName};
 
 /// An op's kind, properties and attributes, and how many results and successors it has. It is uniqued.
@@ -15,7 +15,7 @@ use crate::{Attribute, Context, Dictionary, Extent, OpFlags, OpName};
 pub struct Shell(pub(super) &'static Parts<'static>);
 
 #[derive(Clone, Copy)]
-pub(super) struct Parts<'a> {
+pub(crate) struct Parts<'a> {
     pub name: OpName,
     pub properties: &'a [Option<Attribute>],
     pub attributes: Dictionary,
@@ -27,16 +27,7 @@ pub(super) struct Parts<'a> {
     weight: u32,
 }
 
-static SHELLS: Uniquer<Parts<'static>> = Uniquer::new();
-
-impl Entry for Parts<'static> {
-    const TABLE: Table = Table::Shells;
-
-    #[inline]
-    fn persist(self) -> &'static Self {
-        persist_apart(self)
-    }
-}
+static SHELLS: Uniquer<Shells> = Uniquer::new();
 
 impl Parts<'_> {
     fn values(&self) -> impl Iterator<Item = Attribute> {
@@ -53,7 +44,7 @@ impl Parts<'_> {
             parts.extent.note_in_ops();
             parts
         };
-        Shell(SHELLS.get(SHELLS.intern(&self, make)))
+        Shell(SHELLS.intern(&self, make).get())
     }
 }
 
@@ -66,7 +57,7 @@ fn weight_of(value: Attribute) -> u32 {
 impl Key<Parts<'static>> for Parts<'_> {
     #[inline]
     fn hash(&self) -> u64 {
-        let bits = |value: Option<Attribute>| value.map_or(0, |value| u64::from(value.0.get()));
+        let bits = |value: Option<Attribute>| value.map_or(0, |value| u64::from(value.0.position()));
         let counts = u64::from(self.result_count ^ self.successor_count << 16);
         let print = Fingerprint::default().with(std::ptr::from_ref(self.name.flags()).addr() as u64);
         let print = print.with(counts << 32 | bits(Some(self.attributes.into())));
@@ -84,7 +75,9 @@ impl Key<Parts<'static>> for Parts<'_> {
 
     #[inline]
     fn newest_child(&self) -> Option<&'static FirstParent> {
-        let newer = |newest: Attribute, value: &Option<Attribute>| value.filter(|it| it.0 > newest.0).unwrap_or(newest);
+        let newer = |newest: Attribute, value: &Option<Attribute>| {
+            value.filter(|it| it.0.position() > newest.0.position()).unwrap_or(newest)
+        };
         Some(self.properties.iter().fold(self.attributes.into(), newer).first_parent())
     }
 }

@@ -9,6 +9,7 @@ use super::{Dialect, Hooks};
 use crate::attributes::{ATTRIBUTES, AttrEntry};
 use crate::instance::Head;
 use crate::types::{TYPES, TypeEntry};
+use crate::uniquer::Handle;
 use crate::{
     AttrKind, Attribute, Child, Context, Diagnostic, Instance, MutablePart, Name, Param, Result, Type, TypeKind,
 };
@@ -118,10 +119,12 @@ impl Definition {
 
     #[inline(never)]
     fn private_type(self, cx: &Context, key: Type, instance: Instance<'_>) -> Type {
-        Type(cx.mutable_instance(Child::Type(key), || {
+        let make = || {
             let head = &Head { mutable_part: Some(MutablePart::new()), ..*instance.head };
-            TYPES.push(TypeEntry::new(TypeKind::Dialect(Instance { head, ..instance })))
-        }))
+            Child::Type(Type(Handle::new(TypeEntry::new(TypeKind::Dialect(Instance { head, ..instance })))))
+        };
+        let Child::Type(ty) = cx.mutable_instance(Child::Type(key), make) else { unreachable!("the key is a type") };
+        ty
     }
 
     /// The attribute with these parameters, if they are valid. One with a mutable part is private to `cx`.
@@ -133,10 +136,14 @@ impl Definition {
         if !self.has_mutable_part(parameters) {
             return Ok(Attribute(key));
         }
-        Ok(Attribute(cx.mutable_instance(Child::Attribute(Attribute(key)), || {
+        let make = || {
             let head = &Head { mutable_part: Some(MutablePart::new()), ..*instance.head };
-            Attribute::unshared(AttrKind::Dialect(Instance { head, ..instance })).0
-        })))
+            Child::Attribute(Attribute::unshared(AttrKind::Dialect(Instance { head, ..instance })))
+        };
+        match cx.mutable_instance(Child::Attribute(Attribute(key)), make) {
+            Child::Attribute(attribute) => Ok(attribute),
+            _ => unreachable!("the key is an attribute"),
+        }
     }
 
     /// A type whose syntax is C++, from the text after its mnemonic.

@@ -6,8 +6,6 @@ mod shaped;
 mod shaped_wrappers;
 mod wrappers;
 
-use std::num::NonZeroU32;
-
 use mlirs_number::FloatFormat;
 
 pub use build::MAX_INTEGER_WIDTH;
@@ -16,7 +14,7 @@ pub use shaped_wrappers::{MemRefType, RankedTensorType, VectorType};
 pub use wrappers::{ComplexType, FunctionType, IntegerType, OpaqueType, TupleType};
 
 use crate::instance::Newest;
-use crate::uniquer::{Entry, FirstParent, Key, Table, Uniquer, hash_of, persist};
+use crate::uniquer::{FirstParent, Handle, Key, Types, Uniquer, hash_of, persist};
 use crate::{Attribute, Child, Extent, Instance, MAX_INLINE_TUPLE, Name};
 
 /// Reads from the kind that a wrapper is known to have.
@@ -32,7 +30,7 @@ use field;
 
 /// A uniqued type. Equal types have equal handles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Type(pub(crate) NonZeroU32);
+pub struct Type(pub(crate) Handle<Types>);
 
 /// How an integer type reads its top bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,6 +78,7 @@ pub enum TypeKind<'a> {
     Dialect(Instance<'a>),
 }
 
+#[repr(align(8))]
 pub(crate) struct TypeEntry {
     kind: TypeKind<'static>,
     extent: Extent,
@@ -88,10 +87,11 @@ pub(crate) struct TypeEntry {
 
 const INTEGER_PRESETS: [u32; 5] = [1, 8, 16, 32, 64];
 const FIRST_FLOAT: usize = INTEGER_PRESETS.len() + 2;
+pub(crate) const PRESET_COUNT: usize = FIRST_FLOAT + FloatFormat::ALL.len();
 
-static PRESET: [TypeEntry; FIRST_FLOAT + FloatFormat::ALL.len()] = {
+pub(crate) const fn presets() -> [TypeEntry; PRESET_COUNT] {
     let mut entries =
-        [const { TypeEntry { kind: TypeKind::None, extent: Extent::LEAF, first_parent: FirstParent::none() } }; _];
+        [const { TypeEntry { kind: TypeKind::None, extent: Extent::LEAF, first_parent: FirstParent::new() } }; _];
     let mut index = 0;
     while index < INTEGER_PRESETS.len() {
         entries[index].kind = TypeKind::Integer { width: INTEGER_PRESETS[index], signedness: Signedness::Signless };
@@ -104,18 +104,9 @@ static PRESET: [TypeEntry; FIRST_FLOAT + FloatFormat::ALL.len()] = {
         index += 1;
     }
     entries
-};
-
-pub(crate) static TYPES: Uniquer<TypeEntry> = Uniquer::new();
-
-impl Entry for TypeEntry {
-    const TABLE: Table = Table::Types;
-
-    #[inline(always)]
-    fn presets() -> &'static [Self] {
-        &PRESET
-    }
 }
+
+pub(crate) static TYPES: Uniquer<Types> = Uniquer::new();
 
 impl Type {
     /// `i1`.
@@ -142,7 +133,7 @@ impl Type {
     pub const F64: Self = Self::float(FloatFormat::F64);
 
     const fn preset(index: usize) -> Self {
-        Self(NonZeroU32::new(index as u32 + 1).unwrap())
+        Self(Handle::<Types>::preset(index))
     }
 
     /// The float type of a format.
@@ -153,25 +144,25 @@ impl Type {
     /// What this type is.
     #[inline]
     pub fn kind(self) -> &'static TypeKind<'static> {
-        &TYPES.get(self.0).kind
+        &self.0.get().kind
     }
 
     /// A small number for side tables. It differs from run to run, so nothing may be ordered by it.
     #[doc(hidden)]
     #[inline]
     pub fn index(self) -> usize {
-        self.0.get() as usize
+        self.0.index()
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn extent(self) -> Extent {
-        TYPES.get(self.0).extent
+        self.0.get().extent
     }
 
     #[inline]
     pub(crate) fn first_parent(self) -> &'static FirstParent {
-        &TYPES.get(self.0).first_parent
+        &self.0.get().first_parent
     }
 
     /// Uniques a kind that is known to be valid and canonical.
@@ -250,7 +241,7 @@ impl TypeEntry {
             Opaque { dialect, data } => Opaque { dialect, data },
             Dialect(instance) => Dialect(instance.persist()),
         };
-        Self { kind, extent, first_parent: FirstParent::none() }
+        Self { kind, extent, first_parent: FirstParent::new() }
     }
 }
 

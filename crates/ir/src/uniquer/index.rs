@@ -1,14 +1,15 @@
 //! A hash set of handles that only grows. A search writes nothing and an insertion writes one word, so threads seldom
 //! take a cache line from each other.
 
-use std::num::NonZeroU32;
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use once_cell::race::OnceRef;
 
 use super::lock;
+use super::storage::{Handle, PairCell, persist_value};
+use super::tables::Table;
 
 const FIRST_SLOTS: usize = 1 << 11;
 /// Each generation has four times the slots of the one before, which stays allocated: a thread may be reading it.
@@ -18,15 +19,11 @@ const MARGIN: usize = 256;
 /// Only one entry in so many is counted, as chosen by its hash.
 const SAMPLE: u32 = 16;
 
-/// Any other slot holds a hash above a handle.
-const EMPTY: u64 = 0;
-/// Was empty when its generation was copied.
-const CLOSED: u64 = 1 << 32;
+/// With no handle, it marks a slot that was empty when its generation was copied. Others have a hash and a handle.
+const CLOSED: u32 = 1;
 
-type Slots = Box<[AtomicU64]>;
-
-pub(super) struct Index {
-    generations: [OnceRef<'static, Slots>; GENERATIONS],
+pub(super) struct Index<T: 'static> {
+    generations: [OnceRef<'static, &'static [PairCell<T>]>; GENERATIONS],
     /// The one in use. The first has no slots.
     current: AtomicUsize,
     growth: Growth,
@@ -41,29 +38,29 @@ struct Growth {
 
 /// Where probing for `hash` starts. It rises with the hash, so a copy goes through both generations in order.
 #[inline]
-fn home(hash: u32, slots: &[AtomicU64]) -> usize {
+fn home<T>(hash: u32, slots: &[PairCell<T>]) -> usize {
     ((u64::from(hash) * slots.len().saturating_sub(MARGIN) as u64) >> 32) as usize
 }
 
-impl Index {
+impl<T: Table> Index<T> {
     pub const fn new() -> Self {
         let growth = Growth { samples: AtomicUsize::new(0), is_underway: Mutex::new(()) };
         Self { generations: [const { OnceRef::new() }; GENERATIONS], current: AtomicUsize::new(0), growth }
     }
 
     #[inline]
-    fn slots(&self, generation: usize) -> &'static [AtomicU64] {
+    fn slots(&self, generation: usize) -> &'static [PairCell<T>] {
         self.generations[generation].get().map_or(&[], |slots| slots)
     }
 
     /// It may miss an entry that another thread has just added.
     #[inline(always)]
-    pub fn find(&self, hash: u32, matches: impl Fn(NonZeroU32) -> bool) -> Option<NonZeroU32> {
+    pub fn find(&self, hash: u32, matches: impl Fn(Handle<T>) -> bool) -> Option<Handle<T>> {
         let slots = self.slots(self.current.load(Acquire));
         for slot in slots.get(home(hash, slots)..)? {
-            let held = slot.load(Acquire);
-            let handle = NonZeroU32::new(held as u32)?;
-            if (held >> 32) as u32 == hash && matches(handle) {
+            let (held, handle) = slot.get();
+            let handle = handle?;
+            if held == hash && matches(handle) {
                 return Some(handle);
             }
         }
@@ -71,31 +68,32 @@ impl Index {
     }
 
     /// Adds `handle`, unless one that matches is there. Returns the one that stays.
-    pub fn insert(&self, hash: u32, handle: NonZeroU32, matches: &dyn Fn(NonZeroU32) -> bool) -> NonZeroU32 {
-        let new = u64::from(hash) << 32 | u64::from(handle.get());
+    #[inline(never)]
+    pub fn insert(&self, hash: u32, handle: Handle<T>, matches: &dyn Fn(Handle<T>) -> bool) -> Handle<T> {
         loop {
             let generation = self.current.load(Acquire);
             let slots = self.slots(generation);
             for slot in &slots[home(hash, slots)..] {
-                let mut held = slot.load(Acquire);
-                if held == EMPTY {
-                    let Err(other) = slot.compare_exchange(EMPTY, new, AcqRel, Acquire) else {
-                        if hash.is_multiple_of(SAMPLE) {
-                            self.count_sample(generation);
-                        }
-                        return handle;
-                    };
-                    held = other;
+                if slot.set((hash, Some(handle))) {
+                    if hash.is_multiple_of(SAMPLE) {
+                        self.count_sample(generation);
+                    }
+                    return handle;
                 }
-                match NonZeroU32::new(held as u32) {
-                    Some(other) if (held >> 32) as u32 == hash && matches(other) => return other,
-                    Some(_) => {}
-                    None => break,
+                match slot.get() {
+                    (held, Some(other)) if held == hash && matches(other) => return other,
+                    (_, Some(_)) => {}
+                    (_, None) => break,
                 }
             }
-            let _alone = lock(&self.growth.is_underway);
-            self.grow(generation);
+            self.grow_or_wait(generation);
         }
+    }
+
+    #[cold]
+    fn grow_or_wait(&self, generation: usize) {
+        let _alone = lock(&self.growth.is_underway);
+        self.grow(generation);
     }
 
     #[cold]
@@ -114,36 +112,34 @@ impl Index {
         if self.current.load(Acquire) != generation {
             return;
         }
-        let larger: Slots = (0..FIRST_SLOTS << (2 * generation)).map(|_| AtomicU64::new(EMPTY)).collect();
-        for slot in self.slots(generation) {
-            let held = match slot.load(Acquire) {
-                EMPTY => slot.compare_exchange(EMPTY, CLOSED, AcqRel, Acquire),
-                held => Err(held),
-            };
-            if let Err(held) = held {
-                let mut probed = larger[home((held >> 32) as u32, &larger)..].iter();
-                probed.find(|slot| slot.load(Relaxed) == EMPTY).expect("a larger table has room").store(held, Relaxed);
-            }
+        let larger = PairCell::many(FIRST_SLOTS << (2 * generation));
+        for slot in self.slots(generation).iter().filter(|slot| !slot.set((CLOSED, None))) {
+            let start = home(slot.get().0, larger);
+            let vacant = larger[start..].iter_mut().find(|slot| slot.get().1.is_none());
+            *vacant.expect("a larger table has room") = PairCell::new(slot.get());
         }
-        let _ = self.generations[generation + 1].set(Box::leak(Box::new(larger)));
+        let _ = self.generations[generation + 1].set(persist_value(&*larger));
         self.current.store(generation + 1, Release);
     }
 }
 
 #[test]
 fn threads_agree_on_one_handle_for_each_key() {
-    const KEYS: u32 = 50_000;
-    let index = Index::new();
-    // A handle is its key and its thread. Pairs of keys share a hash, and the highest hashes are used.
-    let intern = |thread: u32, key: u32| {
-        let (hash, matches) = (!(key / 2).wrapping_mul(0x9E37_79B9), |handle: NonZeroU32| handle.get() / 8 == key);
-        let candidate = NonZeroU32::new(key * 8 + thread).unwrap();
-        index.find(hash, matches).unwrap_or_else(|| index.insert(hash, candidate, &matches))
+    use crate::types::TypeEntry;
+    use crate::{Signedness, TypeKind};
+
+    const KEYS: u32 = if cfg!(miri) { 1500 } else { 50_000 };
+    let index = &Index::<super::Types>::new();
+    let intern = move |key: u32| {
+        let kind = TypeKind::Integer { width: key, signedness: Signedness::Signed };
+        // Pairs of keys share a hash, and the highest hashes are used.
+        let (hash, matches) = (!(key / 2).wrapping_mul(0x9E37_79B9), |handle| *crate::Type(handle).kind() == kind);
+        index.find(hash, matches).unwrap_or_else(|| index.insert(hash, Handle::new(TypeEntry::new(kind)), &matches))
     };
-    let handles: Vec<Vec<_>> = std::thread::scope(|scope| {
-        let start = |thread| scope.spawn(move || (0..KEYS).map(|key| intern(thread, key)).collect());
-        [1, 2, 3, 4].map(start).map(|thread| thread.join().unwrap()).into()
+    let handles = std::thread::scope(|scope| {
+        [(); 4].map(|()| scope.spawn(move || (0..KEYS).map(intern).collect::<Vec<_>>())).map(|it| it.join().unwrap())
     });
     assert!(handles.iter().all(|own| *own == handles[0]));
-    assert!((0..KEYS).all(|key| intern(5, key) == handles[0][key as usize] && intern(5, key).get() / 8 == key));
+    assert!((0..KEYS).all(|key| intern(key) == handles[0][key as usize]));
+    assert!((0..KEYS).all(|key| crate::Type(intern(key)).integer_width() == Some(key)));
 }

@@ -12,6 +12,7 @@ pub use round::Rounding;
 
 /// A value of some [`FloatFormat`]. Equality and hashing go by bits; [`compare`](Self::compare) goes by value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(Rust, packed(8))]
 pub struct Float {
     format: FloatFormat,
     bits: u128,

@@ -22,13 +22,13 @@ impl<'a> Liveness<'a> {
                 this.add_branch(op);
             } else if !is_removable(op) {
                 this.ops.insert(op.slot());
-                this.pending.extend(op.operands());
+                this.need_operands(op);
             }
         }
         sort::by_key(&mut this.passed, |&(argument, _)| argument);
         while let Some(value) = this.pending.pop() {
             match value.defining_op() {
-                Some(op) if this.ops.insert(op.slot()) => this.pending.extend(op.operands()),
+                Some(op) if this.ops.insert(op.slot()) => this.need_operands(op),
                 None if this.arguments.insert(value.slot()) => {
                     let start = this.passed.partition_point(|&(argument, _)| argument < value.slot());
                     let sources = this.passed[start..].iter().take_while(|&&(argument, _)| argument == value.slot());
@@ -38,6 +38,11 @@ impl<'a> Liveness<'a> {
             }
         }
         this
+    }
+
+    #[inline]
+    fn need_operands(&mut self, op: Op<'a>) {
+        op.operands().for_each(|operand| self.pending.push(operand));
     }
 
     /// A branch needs the operands that it forwards only if their arguments are needed.

@@ -22,6 +22,11 @@ fn home(mut block: Block<'_>, scope: OpId) -> BlockId {
 }
 
 impl ConstantPool {
+    /// One with room for the constants of so many usual ops.
+    pub fn for_ops(count: usize) -> Self {
+        Self { constants: HashMap::with_capacity((count / 4).min(1024)), ..Self::default() }
+    }
+
     /// Takes in a constant op: hoists it, or replaces it with an equal one. Returns whether it is still there.
     pub fn adopt(&mut self, rewriter: &mut Rewriter<'_>, id: OpId, value: Attribute, scope: OpId) -> bool {
         let op = rewriter.op(id);

@@ -138,7 +138,7 @@ impl<'a> Driver<'a> {
         } else {
             walk::post_order(ops)
         };
-        let (mut constants, mut has_changed) = (ConstantPool::default(), false);
+        let (mut constants, mut has_changed) = (ConstantPool::for_ops(ops.len()), false);
         for id in ops {
             let op = module.op(id);
             if let Some(value) = op_constant(op).filter(|_| self.options.merges_constants && !op.has_regions()) {

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{Arena, Op, OpId, RegionId};
-use smallvec::SmallVec;
 
 use super::rewriter::Listener;
 use crate::slots::SlotSet;
@@ -81,15 +80,17 @@ impl Worklist {
     /// Queues an op that is in the scope, then the ops around it.
     #[inline]
     pub fn push_with_ancestors(&mut self, mut op: Op<'_>) {
-        let mut chain = SmallVec::<[OpId; 8]>::new();
-        loop {
-            let Some(region) = op.parent_region() else { return };
-            chain.push(op.id());
-            if region.id() == self.scope {
-                return chain.into_iter().for_each(|op| self.push(op));
+        let before = self.stack.len();
+        while let Some(region) = op.parent_region() {
+            self.push(op.id());
+            match region.parent() {
+                _ if region.id() == self.scope => return,
+                Some(parent) => op = parent,
+                None => break,
             }
-            let Some(parent) = region.parent() else { return };
-            op = parent;
+        }
+        while self.stack.len() > before {
+            self.pop();
         }
     }
 }

@@ -126,9 +126,19 @@ fn apply(rewriter: &mut Rewriter<'_>, id: OpId, replacements: Replacements) -> O
     Some(())
 }
 
+/// Whether a region yields nothing but results of its own ops, as is usual. Every position then varies.
+fn computes_all_results(op: Op<'_>) -> bool {
+    let is_computed = |value: Value<'_>| !value.is_argument() && is_inner(value, op);
+    let mut ends = op.regions().filter_map(terminator).filter(|end| end.is::<YieldOp>());
+    !op.is::<WhileOp>() && ends.any(|end| end.operands().all(is_computed))
+}
+
 /// Where only one outer value can ever arrive, that value is used directly.
 pub(super) fn forward_outer_values(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
+    if computes_all_results(op) {
+        return None;
+    }
     let mut replacements = Replacements::new();
     {
         let flows = flows(op)?;
