@@ -245,7 +245,7 @@ impl<'a> Instance<'a> {
         if self.head.mutable_part.is_some() { extent.with_mutable_part() } else { extent }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn newest_child(self) -> Option<&'static FirstParent> {
         let mut newest = Newest::default();
         for &param in self.parameters {

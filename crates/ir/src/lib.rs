@@ -33,7 +33,7 @@ mod verify;
 pub use affine::*;
 pub use attributes::{
     AttrKind, Attribute, Blob, DenseArray, DenseElements, Dictionary, ElementBytes, ExternalResources, ExternalValue,
-    Location, LocationKind, Name, NamedAttribute, Resource,
+    Location, LocationKind, Name, NamedAttribute, Resource, is_same_text,
 };
 pub use context::{Context, ContextBuilder};
 pub use data_layout::{DataLayout, DataLayoutSpecInterface, DataLayoutTypeInterface, LayoutKey, TypeLayout};

@@ -174,10 +174,12 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> SharedBytes {
 }
 
 fn without_carriage_returns(bytes: SharedBytes) -> SharedBytes {
-    let mut returns = memchr::memchr_iter(b'\r', &bytes).filter(|&at| bytes.get(at + 1) == Some(&b'\n')).peekable();
-    if returns.peek().is_none() {
-        return bytes.clone();
+    // A file with none so far was not saved with CRLF, and the lexers take a stray one for a space.
+    const SAMPLE_BYTES: usize = 1 << 20;
+    if memchr::memchr(b'\r', &bytes[..bytes.len().min(SAMPLE_BYTES)]).is_none() {
+        return bytes;
     }
+    let returns = memchr::memchr_iter(b'\r', &bytes).filter(|&at| bytes.get(at + 1) == Some(&b'\n'));
     let mut text = Vec::with_capacity(bytes.len());
     let mut start = 0;
     for at in returns {

@@ -137,11 +137,11 @@ impl<'s> Lexer<'s> {
 
     #[inline(always)]
     fn skip_class(&self, mut at: usize, class: u8) -> usize {
-        while let Some(four) = self.text.get(at..at + 4) {
-            if let Some(length) = four.iter().position(|&byte| CLASSES[byte as usize] & class == 0) {
+        while let Some(eight) = self.text.get(at..).and_then(<[u8]>::first_chunk::<8>) {
+            if let Some(length) = eight.iter().position(|&byte| CLASSES[byte as usize] & class == 0) {
                 return at + length;
             }
-            at += 4;
+            at += 8;
         }
         while CLASSES[self.byte(at) as usize] & class != 0 {
             at += 1;
@@ -162,26 +162,60 @@ impl<'s> Lexer<'s> {
     pub fn advance(&mut self) {
         self.previous_end = self.end;
         let mut at = self.end;
-        // The most common tokens are read here, with no call and so no registers to save.
-        let Some(&[first, second]) = self.text.get(at..at + 2) else { return self.advance_from(at) };
+        // The commoner a token, the sooner it is read, with fewer registers to save.
+        let Some(&[first, second]) = self.text.get(at..).and_then(<[u8]>::first_chunk) else {
+            return self.advance_from(at);
+        };
         let byte = if first == b' ' { second } else { first };
         at += usize::from(first == b' ');
-        let class = CLASSES[byte as usize];
-        if class & PUNCTUATION != 0 {
-            (self.kind, self.only, self.start, self.end) = (Kind::Punctuation, byte, at, at + 1);
-            return;
+        match CLASSES[byte as usize] {
+            PUNCTUATION => (self.kind, self.only, self.start, self.end) = (Kind::Punctuation, byte, at, at + 1),
+            class if class & WORD_START != 0 => self.word_at(at, byte),
+            _ => self.other_token_at(at, byte),
         }
-        let (kind, end) = match byte {
-            _ if class & WORD_START != 0 => (Kind::Word, self.skip_class(at + 1, WORD)),
-            b'0'..=b'9' => match self.skip_digits(at + 1) {
-                end if self.byte(end) == b'.' || byte == b'0' => return self.advance_from(at),
-                end => (Kind::Integer, end),
-            },
+    }
+
+    #[inline(always)]
+    fn set_token(&mut self, (kind, end): (Kind, usize), start: usize, first: u8) {
+        (self.kind, self.only, self.start, self.end) = (kind, if end == start + 1 { first } else { 0 }, start, end);
+    }
+
+    #[inline(never)]
+    fn word_at(&mut self, at: usize, first: u8) {
+        self.set_token((Kind::Word, self.skip_class(at + 1, WORD)), at, first);
+    }
+
+    #[inline(never)]
+    fn other_token_at(&mut self, mut at: usize, mut first: u8) {
+        if first == b'\n' {
+            at = self.start_line(at + 1);
+            first = self.byte(at);
+        }
+        let token = match first {
             b'%' => self.suffixed(Kind::Percent, at),
             b'!' => self.suffixed(Kind::Bang, at),
+            b'1'..=b'9' => match self.skip_digits(at + 1) {
+                end if self.byte(end) == b'.' => return self.advance_from(at),
+                end => (Kind::Integer, end),
+            },
+            b'a'..=b'z' => return self.word_at(at, first),
             _ => return self.advance_from(at),
         };
-        (self.kind, self.only, self.start, self.end) = (kind, if end == at + 1 { byte } else { 0 }, at, end);
+        self.set_token(token, at, first);
+    }
+
+    /// Counts the line that starts at `at`, and skips most of its indentation.
+    #[inline(always)]
+    fn start_line(&mut self, mut at: usize) -> usize {
+        (self.line, self.line_start) = (self.line.saturating_add(1), at);
+        while let Some(&word) = self.text.get(at..).and_then(<[u8]>::first_chunk) {
+            let spaces = (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
+            at += spaces as usize;
+            if spaces < 8 {
+                break;
+            }
+        }
+        at
     }
 
     #[inline(never)]
@@ -197,17 +231,7 @@ impl<'s> Lexer<'s> {
             }
             match byte {
                 b'%' => break self.suffixed(Kind::Percent, at),
-                b'\n' => {
-                    at += 1;
-                    (self.line, self.line_start) = (self.line.saturating_add(1), at);
-                    while let Some(&word) = self.text[at..].first_chunk() {
-                        let spaces = (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
-                        at += spaces as usize;
-                        if spaces < 8 {
-                            break;
-                        }
-                    }
-                }
+                b'\n' => at = self.start_line(at + 1),
                 b' ' | b'\t' | b'\r' => at += 1,
                 b'!' => break self.suffixed(Kind::Bang, at),
                 b'^' => break self.suffixed(Kind::Caret, at),
@@ -231,7 +255,7 @@ impl<'s> Lexer<'s> {
                 _ => break (Kind::Invalid, at + 1),
             }
         };
-        (self.kind, self.only, self.start, self.end) = (kind, if end == at + 1 { self.byte(at) } else { 0 }, at, end);
+        self.set_token((kind, end), at, self.byte(at));
     }
 
     #[inline(always)]

@@ -81,9 +81,12 @@ impl<'p> Printer<'p> {
     }
 
     /// Writes an integer in decimal.
-    #[inline]
     pub fn integer(&mut self, value: i64) {
-        self.text(itoa::Buffer::new().format(value));
+        match value {
+            0..10 => self.out.push(b'0' + value as u8),
+            10..100 => self.out.extend_from_slice(&[b'0' + (value / 10) as u8, b'0' + (value % 10) as u8]),
+            _ => self.text(itoa::Buffer::new().format(value)),
+        }
     }
 
     /// Writes a quoted string.

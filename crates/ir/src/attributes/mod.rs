@@ -14,7 +14,7 @@ pub(crate) use dense::LargeConstants;
 pub use dense::{DenseArray, DenseElements, ElementBytes};
 pub use dictionary::{Dictionary, NamedAttribute};
 pub use location::{Location, LocationKind};
-pub use name::Name;
+pub use name::{Name, is_same_text};
 pub(crate) use resource::Resources;
 pub use resource::{Blob, ExternalResources, ExternalValue, Resource};
 
@@ -201,18 +201,6 @@ impl Key<AttrEntry> for AttrKind<'_> {
             }
         }
     }
-}
-
-/// Most names are short, and a call would cost more than the comparison.
-#[inline(always)]
-fn is_same_text(left: &[u8], right: &[u8]) -> bool {
-    left.len() == right.len()
-        && match left.len() {
-            ..4 => left.iter().zip(right).all(|(left, right)| left == right),
-            4..=8 => left.first_chunk::<4>() == right.first_chunk() && left.last_chunk::<4>() == right.last_chunk(),
-            9..=16 => left.first_chunk::<8>() == right.first_chunk() && left.last_chunk::<8>() == right.last_chunk(),
-            _ => left == right,
-        }
 }
 
 impl AttrEntry {

@@ -92,3 +92,16 @@ impl AsRef<[u8]> for Name {
         self.as_bytes()
     }
 }
+
+/// `==` for names. Most are short, and a call would cost more than the comparison.
+#[doc(hidden)]
+#[inline(always)]
+pub fn is_same_text(left: &[u8], right: &[u8]) -> bool {
+    left.len() == right.len()
+        && match left.len() {
+            ..4 => left.iter().zip(right).all(|(left, right)| left == right),
+            4..=8 => left.first_chunk::<4>() == right.first_chunk() && left.last_chunk::<4>() == right.last_chunk(),
+            9..=16 => left.first_chunk::<8>() == right.first_chunk() && left.last_chunk::<8>() == right.last_chunk(),
+            _ => left == right,
+        }
+}

@@ -47,14 +47,30 @@ impl Site<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn type_is(self, ty: Type, class: &Class) -> Option<bool> {
+        match class {
+            Class::Builtin(class) if is_builtin_type(ty, *class) => Some(true),
+            _ => self.other_type_is(ty, class),
+        }
+    }
+
+    #[inline]
+    pub(super) fn attribute_is(self, attribute: Attribute, class: &Class) -> Option<bool> {
+        match class {
+            Class::Builtin(class) if is_builtin_attribute(attribute, *class) => Some(true),
+            _ => self.other_attribute_is(attribute, class),
+        }
+    }
+
+    #[inline(never)]
+    fn other_type_is(self, ty: Type, class: &Class) -> Option<bool> {
         let origin = || {
             let opaque = if let TypeKind::Opaque { dialect, data } = *ty.kind() { Some((dialect, data)) } else { None };
             Origin::new(ty.instance(), opaque)
         };
         match class {
             Class::AnyType => Some(true),
-            Class::Builtin(class) if is_builtin_type(ty, *class) => Some(true),
             Class::Builtin(B::ShapedType) => self.declares(origin(), "ShapedType"),
             Class::Builtin(B::FloatType) => self.declares(origin(), "FloatType"),
             Class::Type(name) => is_definition(origin(), name),
@@ -68,7 +84,8 @@ impl Site<'_> {
         }
     }
 
-    pub(super) fn attribute_is(self, attribute: Attribute, class: &Class) -> Option<bool> {
+    #[inline(never)]
+    fn other_attribute_is(self, attribute: Attribute, class: &Class) -> Option<bool> {
         let origin = || {
             let opaque = if let AttrKind::Opaque { dialect, data, .. } = *attribute.kind() {
                 Some((dialect, data))
@@ -79,7 +96,6 @@ impl Site<'_> {
         };
         match class {
             Class::AnyAttribute => Some(true),
-            Class::Builtin(class) if is_builtin_attribute(attribute, *class) => Some(true),
             Class::Builtin(B::TypedAttr) => self.declares(origin(), "TypedAttr"),
             Class::Builtin(B::ElementsAttr) => self.declares(origin(), "ElementsAttr"),
             Class::Builtin(B::LocationAttr) => self.declares(origin(), "IsLocation"),

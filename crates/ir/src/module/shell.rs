@@ -37,10 +37,10 @@ impl Parts<'_> {
     pub fn intern(self) -> Shell {
         let make = || {
             let mut parts = Parts { properties: persist(self.properties), extent: Extent::LEAF, weight: 1, ..self };
-            self.values().for_each(|value| {
+            for value in self.properties.iter().flatten().chain([&self.attributes.into()]) {
                 parts.extent.enclose(value.extent());
-                parts.weight = parts.weight.saturating_add(weight_of(value));
-            });
+                parts.weight = parts.weight.saturating_add(weight_of(*value));
+            }
             parts.extent.note_in_ops();
             parts
         };

@@ -72,8 +72,12 @@ impl OpState {
         self.regions.clear();
         self.discardable.clear();
         self.variadic_regions = 0;
-        self.properties.clear();
-        self.properties.resize(name.property_count(), None);
+        if self.properties.len() == name.property_count() {
+            self.properties.fill(None);
+        } else {
+            self.properties.clear();
+            self.properties.resize(name.property_count(), None);
+        }
     }
 
     /// The kind of op.

@@ -264,7 +264,11 @@ impl TypeKind<'_> {
             Self::RankedTensor { element, encoding, .. } => with_attributes(element, [encoding, None]),
             Self::MemRef { element, layout, memory_space, .. } => with_attributes(element, [layout, memory_space]),
             Self::UnrankedMemRef { element, memory_space } => with_attributes(element, [memory_space, None]),
-            Self::Dialect(instance) => instance.parameters().iter().for_each(|param| param.for_each_child(visit)),
+            Self::Dialect(instance) => {
+                for param in instance.parameters() {
+                    param.for_each_child(visit);
+                }
+            }
         }
     }
 }

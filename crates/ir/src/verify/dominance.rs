@@ -14,6 +14,9 @@ pub(super) struct Checker {
 impl Checker {
     /// Checks the uses inside `op`, down to the next isolated ops.
     pub fn verify(&mut self, op: Op<'_>) -> Result {
+        if op.regions().all(Region::is_empty) {
+            return Ok(());
+        }
         let mut dominance = Dominance::new();
         let is_plainly_valid = op.regions().all(|region| {
             self.limits.clear();

@@ -132,7 +132,7 @@ impl<'a> Verifier<'a> {
         let flags = op.flags();
         verify_registered(op, plan)?;
         let outer_users = self.symbol_users.len();
-        if op.has_regions() {
+        if !op.regions().all(Region::is_empty) {
             self.verify_regions_in(op, if flags.is_symbol_table { Some(op.id()) } else { self.table })?;
         }
         if flags.is_symbol_table {
@@ -168,7 +168,7 @@ impl<'a> Verifier<'a> {
                     verify_block_start(op, block)?;
                 }
                 if child.has_regions() && child.flags().is_isolated {
-                    isolated.push(child);
+                    isolated.push(child.id());
                 } else if let Err(error) = self.verify_op(child, Some(op)) {
                     return verify_block_start(op, block).and(Err(error));
                 }
@@ -181,12 +181,22 @@ impl<'a> Verifier<'a> {
         let (threads, checks_symbol_uses) =
             (if isolated.len() > 1 { 1 } else { self.threads }, self.checks_symbol_uses);
         let inner = || Self { table: self.table, ..Self::new(threads, checks_symbol_uses) };
-        let verify = |inner: &mut Self, op: Op<'a>| {
-            let (verdict, users) = (inner.verify_isolated(op), std::mem::take(&mut inner.symbol_users));
-            verdict.map(|()| users)
+        let verify = |inner: &mut Self, batch: &[OpId]| {
+            let mut errors = Vec::new();
+            for &child in batch {
+                let users = inner.symbol_users.len();
+                if let Err(error) = inner.verify_isolated(op.module().op(child)) {
+                    inner.symbol_users.truncate(users);
+                    errors.push(error);
+                }
+            }
+            (errors, std::mem::take(&mut inner.symbol_users))
         };
-        let verdicts = parallel::map(self.threads, isolated, inner, verify).into_iter();
-        let errors = verdicts.filter_map(|verdict| verdict.map(|users| self.symbol_users.extend(users)).err());
+        let batches = isolated.chunks(isolated.len().div_ceil(64 * self.threads)).collect();
+        let errors = parallel::map(self.threads, batches, inner, verify).into_iter().flat_map(|(errors, users)| {
+            self.symbol_users.extend(users);
+            errors
+        });
         errors.reduce(Diagnostic::followed_by).map_or(Ok(()), Err)
     }
 }

@@ -53,12 +53,12 @@ pub(super) fn verify_table(op: Op<'_>, threads: usize) -> Result {
     let Some(block) = op.region(0).single_block() else {
         return Err(op.error("Operations with a 'SymbolTable' must have exactly one block"));
     };
-    let members: Vec<Op<'_>> = block.ops().collect();
+    let members: Vec<_> = block.ops().map(Op::id).collect();
     let names = parallel::map(
         threads.min(parallel::thread_count(op.context(), members.len())),
         members,
         || (),
-        |(), member| member.symbol_name(),
+        |(), member| op.module().op(member).symbol_name(),
     );
     let mut seen = hashbrown::HashSet::with_capacity(names.len());
     let Some(name) = names.into_iter().flatten().find(|&name| !seen.insert(name)) else { return Ok(()) };

@@ -42,7 +42,9 @@ impl<'a> Liveness<'a> {
 
     #[inline]
     fn need_operands(&mut self, op: Op<'a>) {
-        op.operands().for_each(|operand| self.pending.push(operand));
+        for operand in op.operands() {
+            self.pending.push(operand);
+        }
     }
 
     /// A branch needs the operands that it forwards only if their arguments are needed.

@@ -1,7 +1,7 @@
 //! Writing a dialect's type or attribute.
 
 use mlirs_ir::{Attribute, Definition, Instance, Param, Type};
-use mlirs_spec::{DefSyntax, Whitespace};
+use mlirs_spec::{DefSyntax, ParamKind, Whitespace};
 
 use super::def_plan::{Action, DefPlan, Step};
 use super::param;
@@ -114,6 +114,11 @@ impl Writer {
     #[inline]
     fn content(&self, p: &mut Printer<'_>, action: &Action) {
         match action {
+            &Action::Parameter { index, spec, .. }
+                if let (Param::Int(value @ 0..), ParamKind::Int { .. }) = (self.values[index], &spec.kind) =>
+            {
+                p.integer(value)
+            }
             &Action::Parameter { index, spec, is_qualified } => {
                 param::print(p, self.definition.dialect(), spec, &spec.kind, self.values[index], is_qualified);
             }

@@ -186,7 +186,7 @@ pub(super) fn print(
                 if spec.quotes_enum { enums::field_quoting(enumeration) } else { Quoting::Never },
             );
         }
-        (Param::Int(value), ParamKind::Int { is_signed: false, .. }) => {
+        (Param::Int(value @ ..0), ParamKind::Int { is_signed: false, .. }) => {
             p.text(itoa::Buffer::new().format(value as u64))
         }
         (Param::Int(value), _) => p.integer(value),

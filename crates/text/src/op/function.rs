@@ -1,5 +1,7 @@
 //! The syntax that function-like ops and calls share.
 
+use std::sync::LazyLock;
+
 use mlirs_ir::Conventional::{self, ArgumentAttributes, FunctionType, ResultAttributes, SymbolName, SymbolVisibility};
 use mlirs_ir::{Attribute, Dictionary, Op, OpState, Result, Type};
 
@@ -58,10 +60,9 @@ fn store_dictionaries(
 impl OpParser<'_> {
     /// Reads `public`, `private` or `nested`, if one is next, as the value for `sym_visibility`.
     pub fn optional_visibility(&mut self) -> Option<Attribute> {
-        let word = self.lexer.token();
-        matches!(word, b"public" | b"private" | b"nested")
-            .then(|| Attribute::string(word))
-            .inspect(|_| self.lexer.advance())
+        const WORDS: [&str; 3] = ["private", "public", "nested"];
+        static VALUES: LazyLock<[Attribute; 3]> = LazyLock::new(|| WORDS.map(Attribute::string));
+        WORDS.iter().position(|word| self.eat(word)).map(|index| VALUES[index])
     }
 
     /// Reads a function's arguments, and its results if `->` follows.
@@ -87,6 +88,9 @@ impl OpParser<'_> {
                 p.expect(":")?;
             }
             p.argument_tail(&mut argument, true)?;
+            if signature.arguments.is_empty() {
+                signature.arguments = Vec::with_capacity(8);
+            }
             signature.arguments.push(argument);
             Ok(())
         })?;
@@ -213,7 +217,8 @@ impl OpPrinter<'_> {
         let signature = FunctionType.of(op).and_then(Attribute::as_type).and_then(Type::as_function);
         let (inputs, results) = signature.unwrap_or_default();
         self.signature(op, inputs, false, results);
-        let is_written = |slot| Conventional::ALL.iter().any(|&it| op.name().conventional_slot(it) == Some(slot));
+        let written = Conventional::ALL.map(|it| op.name().conventional_slot(it));
+        let is_written = |slot| written.contains(&Some(slot));
         let keeps_name = |name| Conventional::ALL.iter().all(|it| name != it.name());
         self.attributes_where(
             op,

@@ -3,7 +3,7 @@
 //! Finding it means scanning the text once more for each level of nesting. It is only needed for syntax that may not
 //! stop at its own `>`, for an attribute with a `: type` after it, and to word an error as MLIR does.
 
-use mlirs_ir::{Child, Definition, Result, Type};
+use mlirs_ir::{Child, Definition, Result, Type, is_same_text};
 
 use crate::Parser;
 use crate::format::{is_enclosed, parse_stripped_attribute, parse_stripped_type};
@@ -94,7 +94,7 @@ impl Parser<'_> {
     #[inline]
     fn enclosed_definition(&mut self) -> Option<Definition> {
         let (&sigil, name) = self.lexer.token().split_first()?;
-        let is_named = |it: &&Definition| it.name().as_bytes() == name && it.is_type() == (sigil == b'!');
+        let is_named = |it: &&Definition| is_same_text(it.name().as_bytes(), name) && it.is_type() == (sigil == b'!');
         self.state.enclosed_definitions.iter().find(is_named).copied().or_else(|| self.find_enclosed(sigil, name))
     }
 

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use mlirs_ir::{Child, Type};
+use mlirs_ir::{Child, Type, is_same_text};
 
 /// A longer text is found by this many of its first bytes, so its end need not be known.
 pub(super) const MAX_SHORT: usize = 96;
@@ -43,7 +43,7 @@ impl<'s> KnownTexts<'s> {
     pub fn get(&self, text: &[u8], ty: Option<Type>) -> Option<Child> {
         let is_match = |known: &Known<'_>| match known.text {
             _ if known.ty != ty => false,
-            Text::Short { start, length } => self.copies[start as usize..][..length.into()] == *text,
+            Text::Short { start, length } => is_same_text(&self.copies[start as usize..][..length.into()], text),
             Text::Long(known) => known == text,
         };
         self.table.find(self.hash(text), is_match).map(|known| known.value)
