@@ -21,7 +21,7 @@ impl<'a> Block<'a> {
     }
 
     #[inline]
-    fn op_at(self, slot: u32) -> Option<Op<'a>> {
+    pub(super) fn op_at(self, slot: u32) -> Option<Op<'a>> {
         linked(slot).map(|slot| Op::at(self.module, self.body, slot))
     }
 
@@ -40,7 +40,8 @@ impl<'a> Block<'a> {
     /// Its ops, in order.
     #[inline]
     pub fn ops(self) -> impl Iterator<Item = Op<'a>> + Clone + use<'a> {
-        std::iter::successors(self.first_op(), |op| op.next())
+        let mut next = self.record().first_op;
+        std::iter::from_fn(move || self.op_at(next).inspect(|op| next = op.record().next))
     }
 
     /// Its first op.

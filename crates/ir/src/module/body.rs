@@ -174,7 +174,7 @@ impl Body {
 
     #[inline]
     pub fn key(&self, slot: u32) -> Key {
-        Key { body: self.index, stamp: self.stamp, slot }
+        Key::new(self.index, self.stamp, slot)
     }
 
     #[inline]

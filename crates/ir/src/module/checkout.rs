@@ -158,8 +158,8 @@ pub struct Adoption {
 
 impl Adoption {
     fn key(&self, key: Key) -> Option<Key> {
-        let found = self.arenas.binary_search_by_key(&key.stamp, |&(stamp, _)| stamp).ok()?;
-        Some(Key { body: self.arenas[found].1, ..key })
+        let found = self.arenas.binary_search_by_key(&key.stamp(), |&(stamp, _)| stamp).ok()?;
+        Some(Key::new(self.arenas[found].1, key.stamp(), key.slot))
     }
 
     pub fn op(&self, id: OpId) -> OpId {

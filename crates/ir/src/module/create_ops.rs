@@ -24,7 +24,7 @@ impl Module {
     #[track_caller]
     pub fn create_op(&mut self, point: InsertionPoint, state: &OpState) -> OpId {
         let (block, next) = self.resolve(point);
-        let op = self.create_unlinked(block.0.body, state);
+        let op = self.create_unlinked(block.0.body(), state);
         self.body_mut(op.0).link_op(op.0.slot, block.0.slot, next);
         op
     }
@@ -35,7 +35,7 @@ impl Module {
     #[inline]
     pub fn append_op(&mut self, block: BlockId, new: NewOp<'_>) -> OpId {
         self.block(block);
-        let op = self.add_record(block.0.body, new);
+        let op = self.add_record(block.0.body(), new);
         self.body_mut(op.0).link_op(op.0.slot, block.0.slot, NONE);
         op
     }
@@ -61,7 +61,7 @@ impl Module {
         assert!((result_types.len(), successors.len()) == (shell.0.result_count as _, shell.0.successor_count as _));
         let body = &self.bodies[arena as usize];
         for &operand in operands {
-            if (operand.0.body, operand.0.stamp) != (arena, body.stamp) || !body.values[operand.slot()].is_live() {
+            if (operand.0.body(), operand.0.stamp()) != (arena, body.stamp) || !body.values[operand.slot()].is_live() {
                 assert_same_arena(self.value(operand).id().0, arena);
             }
         }
@@ -103,7 +103,7 @@ impl Module {
             let slot = match given.get(index) {
                 Some(&given) => {
                     let region = self.region(given);
-                    assert_same_arena(given.0, op.0.body);
+                    assert_same_arena(given.0, op.0.body());
                     assert!(region.parent().is_none(), "the region belongs to another op");
                     assert!(region.is_isolated() == is_isolated, "the region was made for another kind of op");
                     given.0.slot

@@ -37,11 +37,11 @@ impl Module {
         let arena = match linked(record.inner) {
             Some(inner) => inner,
             None if record.is_isolated => {
-                let inner = self.add_body(Body::owned_by((region.0.body, region.0.slot)));
+                let inner = self.add_body(Body::owned_by((region.0.body(), region.0.slot)));
                 self.body_mut(region.0).regions[region.0.slot as usize].inner = inner;
                 inner
             }
-            None => region.0.body,
+            None => region.0.body(),
         };
         let body = &mut self.bodies[arena as usize];
         let block = BlockRecord {
@@ -75,7 +75,7 @@ impl Module {
     #[track_caller]
     pub fn move_block(&mut self, block: BlockId, region: RegionId, before: Option<BlockId>) {
         let target = *self.region(region).record();
-        assert_same_arena(self.block(block).id().0, if target.is_isolated { target.inner } else { region.0.body });
+        assert_same_arena(self.block(block).id().0, if target.is_isolated { target.inner } else { region.0.body() });
         if let Some(before) = before {
             assert!(self.block(before).region().map(RegionId::from) == Some(region), "the block is not in that region");
             if before == block {
@@ -126,8 +126,8 @@ impl Module {
             }
             false => self.region(from).blocks().map(BlockId::from).collect(),
         };
-        let arena = if target.is_isolated { target.inner } else { to.0.body };
-        if blocks.iter().all(|block| block.0.body == arena) {
+        let arena = if target.is_isolated { target.inner } else { to.0.body() };
+        if blocks.iter().all(|block| block.0.body() == arena) {
             blocks.into_iter().for_each(|block| self.move_block(block, to, None));
         } else {
             self.clone_blocks(from, to, None, &mut Mapping::new());
@@ -140,7 +140,7 @@ impl Module {
         let record = &mut self.body_mut(region.0).regions[region.0.slot as usize];
         (record.inner, record.first_block, record.last_block) = (inner, first_block, last_block);
         if inner != NONE {
-            self.bodies[inner as usize].owner = Some((region.0.body, region.0.slot));
+            self.bodies[inner as usize].owner = Some((region.0.body(), region.0.slot));
         }
     }
 
@@ -157,7 +157,7 @@ impl Module {
             self.unlink_block(id);
             let mut ops = SmallVec::new();
             self.body_mut(id.0).retire_block(id.0.slot, &mut ops);
-            self.destroy(id.0.body, ops);
+            self.destroy(id.0.body(), ops);
         }
         let is_branched_to =
             |id: &BlockId| self.body_of(id.0).is_some_and(|body| body.blocks[id.slot()].first_use != NONE);
@@ -213,7 +213,7 @@ impl Module {
     /// Makes every branch to `from` go to `to`.
     #[track_caller]
     pub fn replace_block_uses(&mut self, from: BlockId, to: BlockId) {
-        assert_same_arena(self.block(from).id().0, self.block(to).id().0.body);
+        assert_same_arena(self.block(from).id().0, self.block(to).id().0.body());
         self.body_mut(from.0).retarget_all(Target::Block, from.0.slot, to.0.slot);
     }
 
@@ -243,7 +243,7 @@ impl Module {
         assert!(self.block(block).arguments().len() == values.len(), "a block needs one value for each argument");
         let (target, next) = self.resolve(point);
         assert!(target != block, "a block cannot be merged into itself");
-        assert_same_arena(block.0, target.0.body);
+        assert_same_arena(block.0, target.0.body());
         for (index, &value) in values.iter().enumerate() {
             self.replace_all_uses(self.block(block).argument(index).id(), value);
         }

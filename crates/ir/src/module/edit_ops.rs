@@ -31,7 +31,7 @@ impl InsertionPoint {
 #[track_caller]
 #[inline]
 pub(super) fn assert_same_arena(a: Key, b: u32) {
-    assert!(a.body == b, "a value, block or region cannot be used across an op that is isolated from above");
+    assert!(a.body() == b, "a value, block or region cannot be used across an op that is isolated from above");
 }
 
 impl Module {
@@ -69,7 +69,7 @@ impl Module {
             panic!("'{}' cannot be erased while '{}' uses its result", op.name(), user.name());
         }
         self.body_mut(id.0).unlink_op(id.0.slot);
-        self.destroy(id.0.body, smallvec::smallvec![id.0.slot]);
+        self.destroy(id.0.body(), smallvec::smallvec![id.0.slot]);
     }
 
     /// Erases ops of one arena with all that they hold, whatever still uses them.
@@ -119,7 +119,7 @@ impl Module {
         let op = self.op(id);
         let is_inside = op.has_regions() && self.block(block).parent().is_some_and(|parent| op.contains(parent));
         assert!(!is_inside, "an op cannot be moved into itself");
-        if block.0.body == id.0.body {
+        if block.0.body() == id.0.body() {
             if next != id.0.slot {
                 let body = self.body_mut(id.0);
                 body.unlink_op(id.0.slot);
@@ -188,7 +188,7 @@ impl Module {
     #[track_caller]
     pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
         self.op(op).operand(index);
-        assert_same_arena(self.value(value).id().0, op.0.body);
+        assert_same_arena(self.value(value).id().0, op.0.body());
         let slot = self.op(op).record().first_operand + index as u32;
         self.body_mut(op.0).retarget(Target::Value, slot, value.0.slot);
     }
@@ -197,7 +197,7 @@ impl Module {
     #[track_caller]
     pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
         self.op(op).successor(index);
-        assert_same_arena(self.block(block).id().0, op.0.body);
+        assert_same_arena(self.block(block).id().0, op.0.body());
         let slot = self.op(op).record().successor_uses().start + index as u32;
         self.body_mut(op.0).retarget(Target::Block, slot, block.0.slot);
     }
@@ -206,7 +206,7 @@ impl Module {
     #[track_caller]
     pub fn set_operands(&mut self, op: OpId, values: &[ValueId]) {
         for &value in values {
-            assert_same_arena(self.value(value).id().0, op.0.body);
+            assert_same_arena(self.value(value).id().0, op.0.body());
         }
         let old = *self.record_mut(op);
         let body = self.body_mut(op.0);
@@ -250,7 +250,7 @@ impl Module {
     /// Makes every use of `from` a use of `to`.
     #[track_caller]
     pub fn replace_all_uses(&mut self, from: ValueId, to: ValueId) {
-        assert_same_arena(self.value(from).id().0, self.value(to).id().0.body);
+        assert_same_arena(self.value(from).id().0, self.value(to).id().0.body());
         self.body_mut(from.0).retarget_all(Target::Value, from.0.slot, to.0.slot);
     }
 

@@ -4,16 +4,34 @@ use std::fmt;
 
 /// Slots are never reused and stamps are unique in the process, so a key can never name the wrong thing.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(Rust, packed(4))]
 pub(super) struct Key {
-    pub body: u32,
-    pub stamp: u32,
+    /// The arena's stamp above its index. Keys are copied by the word, which stalls if it was written in halves.
+    arena: u64,
     pub slot: u32,
+}
+
+impl Key {
+    #[inline]
+    pub fn new(body: u32, stamp: u32, slot: u32) -> Self {
+        Self { arena: u64::from(stamp) << 32 | u64::from(body), slot }
+    }
+
+    #[inline]
+    pub fn body(self) -> u32 {
+        self.arena as u32
+    }
+
+    #[inline]
+    pub fn stamp(self) -> u32 {
+        (self.arena >> 32) as u32
+    }
 }
 
 impl std::hash::Hash for Key {
     #[inline]
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        state.write_u64(u64::from(self.stamp) << 32 | u64::from(self.slot));
+        state.write_u64(u64::from(self.stamp()) << 32 | u64::from(self.slot));
     }
 }
 
@@ -27,7 +45,7 @@ macro_rules! ids {
             #[doc(hidden)]
             #[inline]
             pub fn arena_index(self) -> usize {
-                self.0.body as usize
+                self.0.body() as usize
             }
 
             #[doc(hidden)]
@@ -39,7 +57,7 @@ macro_rules! ids {
 
         impl fmt::Debug for $id {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{}({}.{})", stringify!($id), self.0.body, self.0.slot)
+                write!(f, "{}({}.{})", stringify!($id), self.0.body(), self.0.slot)
             }
         }
     )*};

@@ -172,12 +172,12 @@ impl Module {
 
     #[inline]
     fn body_of(&self, key: Key) -> Option<&Body> {
-        self.bodies.get(key.body as usize).filter(|body| body.stamp == key.stamp)
+        self.bodies.get(key.body() as usize).filter(|body| body.stamp == key.stamp())
     }
 
     #[inline]
     fn body_mut(&mut self, key: Key) -> &mut Body {
-        &mut self.bodies[key.body as usize]
+        &mut self.bodies[key.body() as usize]
     }
 
     fn add_body(&mut self, mut body: Body) -> u32 {

@@ -6,7 +6,7 @@ use std::hash::Hasher;
 use smallvec::SmallVec;
 
 use super::{Fingerprint, OpState};
-use crate::uniquer::{FirstParent, Key, Shells, Uniquer, persist};
+use crate::uniquer::{FirstParent, Key, Shells, Uniquer, persist, prefetch_before};
 use crate::{Attribute, Context, Dictionary, Extent, OpFlags, OpName};
 
 /// An op's kind, properties and attributes, and how many results and successors it has. It is uniqued.
@@ -125,6 +125,15 @@ impl Shell {
     #[inline]
     pub fn weight(self) -> usize {
         self.0.weight as usize
+    }
+
+    /// Starts to fetch its types and attributes from memory. Those that it alone has were made just before it.
+    #[inline]
+    pub fn prefetch(self) {
+        const MAX_ENTRIES: usize = 24;
+        if let Some(properties) = self.0.properties.first() {
+            prefetch_before(properties, MAX_ENTRIES.min(self.0.extent.size() as usize));
+        }
     }
 
     /// Its properties that are set, then its dictionary.

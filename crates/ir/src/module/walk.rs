@@ -1,5 +1,6 @@
 //! Visiting nested ops without recursion.
 
+use super::body::linked;
 use super::{Block, Module, Op, OpView, Region};
 
 /// An op and everything inside it, each op before its content.
@@ -93,10 +94,18 @@ impl<'a> Region<'a> {
 impl<'a> Region<'a> {
     /// As [`walk`](Self::walk), without the content of ops that are isolated from above.
     #[doc(hidden)]
+    #[inline]
     pub fn local_ops(self) -> impl Iterator<Item = Op<'a>> + use<'a> {
-        std::iter::successors(first_op_from_block(self.entry_block()), move |&op| match op.next() {
-            Some(next) if !op.has_regions() => Some(next),
-            _ => self.local_op_after(op),
+        // They are all in one arena, so a slot is enough to remember.
+        let entry = self.entry_block();
+        let mut next = first_op_from_block(entry).map(|op| op.slot);
+        std::iter::from_fn(move || {
+            let op = entry?.op_at(next?)?;
+            next = match linked(op.record().next) {
+                Some(slot) if !op.has_regions() => Some(slot),
+                _ => self.local_op_after(op).map(|op| op.slot),
+            };
+            Some(op)
         })
     }
 

@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use self::hash::{hash_of, random_key};
 use self::index::Index;
-pub(crate) use self::storage::{Handle, persist, persist_each, persist_value};
+pub(crate) use self::storage::{Handle, persist, persist_each, persist_value, prefetch_before};
 use self::tables::Table;
 pub(crate) use self::tables::{AffineExpressions, Attributes, Shells, Types};
 

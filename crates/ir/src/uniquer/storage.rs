@@ -41,6 +41,26 @@ fn address(position: usize) -> *mut u8 {
     ORIGINS[position / CHUNK % ORIGINS.len()].load(Relaxed).wrapping_add(position * UNIT)
 }
 
+const CACHE_LINE: usize = 64;
+
+/// Asks for the memory at any address to be brought into the cache.
+#[inline(always)]
+fn prefetch(address: *const u8) {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: every x86-64 has this instruction, and it reads nothing.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    let _ = address;
+}
+
+/// Prefetches what was stored just before `item`: about as much as so many entries take.
+#[inline]
+pub(crate) fn prefetch_before<T>(item: &T, entries: usize) {
+    let end = std::ptr::from_ref(item).cast::<u8>();
+    (0..=entries).for_each(|line| prefetch(end.wrapping_sub(line * CACHE_LINE)));
+}
+
 /// What one thread writes into. Shells are read one after another, so they have a lane to themselves.
 #[derive(Clone, Copy)]
 pub(crate) enum Lane {
@@ -119,8 +139,12 @@ fn allocate(units: usize, wants_huge_pages: bool) -> *mut u8 {
 fn place<T>(lane: Lane, value: T) -> usize {
     const { assert!(align_of::<T>() <= UNIT && size_of::<T>() > 0 && size_of::<T>() <= MAX_SLICE_BYTES) };
     let position = reserve(lane, size_of::<T>());
+    let address = address(position);
+    // Publishing an entry waits for every earlier write, so the lines that come next are fetched in good time.
+    prefetch(address.wrapping_add(8 * CACHE_LINE));
+    prefetch(address.wrapping_add(9 * CACHE_LINE));
     // SAFETY: the memory is allocated, aligned to a unit, large enough, and this thread's alone.
-    unsafe { address(position).cast::<T>().write(value) };
+    unsafe { address.cast::<T>().write(value) };
     position
 }
 

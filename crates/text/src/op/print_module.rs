@@ -145,6 +145,7 @@ impl OpPrinter<'_> {
                 let Some(&first) = starts.get(chunk) else { return };
                 let end = starts.get(chunk + 1).copied();
                 for op in std::iter::successors(Some(first), |op| op.next()).take_while(|&op| Some(op) != end) {
+                    op.next().inspect(|next| next.shell().prefetch());
                     p.statement(op);
                     p.text("\n");
                     if p.out.len() >= MAX_HELD_BYTES {
