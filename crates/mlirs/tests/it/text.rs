@@ -63,3 +63,59 @@ fn a_large_file_with_locations_at_its_end_means_the_same_on_any_number_of_thread
         assert!(everything(&Module::parse(&cx, &printed).unwrap()) == everything(&module), "parallel: {is_parallel}");
     }
 }
+
+/// After so many types that differ, the parser stops looking types up by their text, and the printer by their handle.
+fn after_many_distinct_types(line: &str) -> String {
+    let declaration =
+        |n| format!("func.func private @d{n}(!llvm.array<{n} x i8>, memref<{n}xi8>) attributes {{n = {n}}}\n");
+    (1..2500).map(declaration).chain([line.to_owned()]).collect()
+}
+
+#[test]
+fn a_type_means_the_same_after_many_distinct_ones() {
+    let cx = || Context::builder().built_in_dialects().multithreaded(false).build();
+    let outcome = |text: &str| match Module::parse(&cx(), text) {
+        Ok(module) => Ok(module.to_string().lines().find(|line| line.contains("@last")).unwrap().to_owned()),
+        Err(error) => Err((error.message().to_owned(), error.position().unwrap().column())),
+    };
+    for (ty, is_valid) in [
+        (r#"!llvm.struct<"node", (ptr, !llvm.array<2 x !llvm.struct<"node">>, !llvm.struct<packed (i8)>)>"#, true),
+        ("!async.value<tuple<(i1) -> !llvm.ptr<3>, vector<4xf32>>>", true),
+        ("!llvm.array<2 x // two\n i8>", true),
+        ("!llvm.array<2 x // )\n i8>", false),
+        ("!async.value<tensor<2xi8, affine_set<(d0) : (d0 >= 0)>>>", false),
+        ("!llvm.array<2 x !llvm.array<x>>", false),
+        ("!llvm.array<2 x void>", false),
+        ("!llvm.struct<(i8>", false),
+    ] {
+        let line = format!("func.func private @last({ty})");
+        assert_eq!(outcome(&line).is_ok(), is_valid, "{ty}");
+        assert_eq!(outcome(&after_many_distinct_types(&line)), outcome(&line), "{ty}");
+    }
+}
+
+#[test]
+fn large_constants_are_printed_in_order_on_any_number_of_threads() {
+    let function = |n: usize| {
+        let bytes = if n % 500 < 3 { 400_000 } else { 101 };
+        let digits = format!("{:04X}{}", n, "00".repeat(bytes - 2));
+        format!("func.func @f{n}() {{\n%c = arith.constant dense<\"0x{digits}\"> : tensor<{bytes}xi8>\nreturn\n}}\n")
+    };
+    let text: String = (1..1500).map(function).collect();
+    let [serial, parallel] = [false, true].map(|is_parallel| {
+        let cx = Context::builder().built_in_dialects().multithreaded(is_parallel).build();
+        Module::parse(&cx, &text).unwrap().to_string()
+    });
+    assert!(serial.len() > 6 << 20 && serial == parallel);
+}
+
+#[test]
+fn a_carriage_return_late_in_a_large_file_is_a_space() {
+    let start = "// A long preamble.\n".repeat(60_000);
+    let text = module_text(1);
+    let [plain, mixed] = [text.clone(), text.replace('\n', "\r\n")].map(|rest| {
+        let file = mlirs::SourceFile::new("mixed", start.clone() + &rest).decoded();
+        everything(&Module::parse_source(&context(), &file).unwrap())
+    });
+    assert_eq!(plain, mixed);
+}

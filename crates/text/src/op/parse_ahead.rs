@@ -69,12 +69,10 @@ impl Shared<'_> {
     }
 
     fn count_lines(&self, file: &SourceFile) -> Vec<u32> {
-        let ((mut last, mut line), mut released) = (self.origin, self.origin.0);
+        let ((mut last, mut line), mut release) = (self.origin, releaser(file, self.origin.0));
         let line_at = |&start: &usize| {
             line = line.saturating_add(memchr::memchr_iter(b'\n', &file.bytes()[last..start]).count() as u32);
-            if start - released >= RELEASE_BYTES {
-                file.bytes().release(std::mem::replace(&mut released, start)..start);
-            }
+            release(start);
             last = start;
             line
         };
@@ -110,6 +108,15 @@ impl Drop for Claim<'_, '_> {
     }
 }
 
+/// Is told how far a scan has come, and now and then gives back the pages behind it.
+fn releaser(file: &SourceFile, mut released: usize) -> impl FnMut(usize) {
+    move |reached| {
+        if reached - released >= RELEASE_BYTES {
+            file.bytes().release(std::mem::replace(&mut released, reached)..reached);
+        }
+    }
+}
+
 /// The first op at or after `from` that starts a line with this indentation.
 fn part_start(text: &[u8], from: usize, indentation: usize) -> Option<usize> {
     let starts_op = |&start: &usize| {
@@ -139,8 +146,13 @@ impl<'s> OpParser<'s> {
         let indentation =
             if ["module", "builtin.module", "\"builtin.module\""].iter().any(|name| self.is_at(name)) { 2 } else { 0 };
         let origin = (self.lexer.start, self.lexer.line);
-        let next = |&last: &usize| part_start(text, last + PART_BYTES, indentation);
-        let starts: Vec<usize> = std::iter::successors(next(&origin.0), next).collect();
+        let mut release = releaser(self.file, origin.0);
+        let next = |&last: &usize| {
+            let start = part_start(text, last + PART_BYTES, indentation)?;
+            release(start);
+            Some(start)
+        };
+        let starts: Vec<usize> = std::iter::successors(Some(origin.0), next).skip(1).collect();
         let Some(&next_start) = starts.first() else { return false };
         let parts = Mutex::new(starts.iter().map(|_| Part::Free).collect());
         let shared = Shared {
