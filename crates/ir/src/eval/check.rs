@@ -127,7 +127,7 @@ fn asks_only_classes(expr: &'static Expr, classes: &mut Vec<(&'static Class, boo
     match expr {
         Expr::And(terms) => terms.iter().all(|term| asks_only_classes(term, classes)),
         Expr::Isa(class, inner) if **inner == Expr::Subject || is_held_type(inner) => {
-            let test = (&*class, is_held_type(inner));
+            let test = (class, is_held_type(inner));
             classes.extend(Some(test).filter(|test| !classes.contains(test)));
             true
         }

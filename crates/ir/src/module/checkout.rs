@@ -11,6 +11,7 @@ use crate::{Context, Location, Type, sort};
 #[doc(hidden)]
 pub struct Loan(Lent);
 
+#[expect(clippy::large_enum_variant, reason = "boxing the usual case would cost an allocation per function")]
 enum Lent {
     /// The usual function. Its module is made by the borrower, which keeps that work off the lender's thread.
     Bare(Bare),

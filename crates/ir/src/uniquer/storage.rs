@@ -99,7 +99,8 @@ fn reserve(lane: Lane, bytes: usize) -> usize {
         let ((start, end), length) = (&held[lane as usize], bytes.div_ceil(UNIT));
         if start.get() + length > end.get() {
             let run = new_run(length);
-            (start.set(run.start), end.set(run.end));
+            start.set(run.start);
+            end.set(run.end);
         }
         start.replace(start.get() + length)
     })
