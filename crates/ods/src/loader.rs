@@ -165,7 +165,7 @@ pub struct Loaded {
     pub interfaces: Vec<InterfaceSpec>,
     /// What loads, but may not do what was meant.
     pub warnings: Vec<Diagnostic>,
-    /// Every file that was read, for a [`Renderer`].
+    /// Every file that was read, for a [`Renderer`](mlirs_source::Renderer).
     pub files: Vec<SourceFile>,
     /// The files that were read from disk, for `cargo::rerun-if-changed`.
     pub paths: Vec<PathBuf>,
