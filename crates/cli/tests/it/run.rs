@@ -31,6 +31,7 @@ fn a_shared_library_supplies_a_symbol() {
           llvm.return %1 : i32
         }";
     assert_eq!(mlirs(&["run", "--shared-libs=libm.so.6,libgcc_s.so.1"], program).stdout, "8\n");
+    assert_eq!(mlirs(&["run"], program).stdout, "8\n");
     let missing = mlirs(&["run", "-shared-libs=./absent.so"], program);
     assert_eq!(missing.status, Some(1));
     assert!(missing.stderr.contains("cannot load library './absent.so'"), "{}", missing.stderr);

@@ -35,13 +35,14 @@ impl Libraries {
     }
 }
 
-/// A symbol of this process, which includes the C library, or of the maths library.
+/// A symbol of this process, which includes the C library, or of the libraries that a C compiler links beside it.
 pub(super) fn find_in_system(name: &str) -> Option<usize> {
-    static MATHS: LazyLock<usize> = LazyLock::new(|| {
-        // SAFETY: the system's maths library is sound to load.
-        unsafe { libc::dlopen(c"libm.so.6".as_ptr(), libc::RTLD_LAZY) }.expose_provenance()
+    static SUPPORT: LazyLock<[usize; 2]> = LazyLock::new(|| {
+        // SAFETY: the system's own libraries are sound to load.
+        let open = |file: &CStr| unsafe { libc::dlopen(file.as_ptr(), libc::RTLD_LAZY) }.expose_provenance();
+        [c"libm.so.6", c"libgcc_s.so.1"].map(open)
     });
-    find_in(libc::RTLD_DEFAULT.addr(), name).or_else(|| find_in(*MATHS, name))
+    find_in(libc::RTLD_DEFAULT.addr(), name).or_else(|| SUPPORT.iter().find_map(|&handle| find_in(handle, name)))
 }
 
 fn find_in(handle: usize, name: &str) -> Option<usize> {
