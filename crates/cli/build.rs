@@ -1,12 +1,25 @@
-//! Links the command at a fixed address on Linux. Relocating its tables otherwise takes a fifth of its start-up time.
+//! Links the command for a quick start on Linux, where the dynamic loader would otherwise take most of that time.
 
 use std::env;
+use std::path::Path;
+use std::process::Command;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let is = |key: &str, value: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).is_ok_and(|it| it == value);
     let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
     if is("OS", "linux") && is("ENV", "gnu") && is("ARCH", "x86_64") && !is_static {
+        // At a fixed address, its tables need no relocating.
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // With the unwinder inside, there is one library fewer to load.
+        if has_static_unwinder() {
+            println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+        }
     }
+}
+
+fn has_static_unwinder() -> bool {
+    let linker = env::var_os("RUSTC_LINKER").unwrap_or_else(|| "cc".into());
+    let answer = Command::new(linker).arg("-print-file-name=libgcc_eh.a").output();
+    answer.is_ok_and(|answer| Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_file())
 }

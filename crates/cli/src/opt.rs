@@ -1,5 +1,6 @@
 //! `mlirs opt`: the driver, with every built-in dialect.
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
@@ -15,5 +16,10 @@ pub fn command() -> Command {
 }
 
 pub fn run(matches: &ArgMatches) -> ExitCode {
-    tool().run(matches)
+    let status = tool().run(matches);
+    if status == ExitCode::SUCCESS && io::stdout().flush().is_ok() {
+        // The only exit handler is the allocator's, which gives back page by page what the system takes back anyway.
+        signal_hook::low_level::exit(0);
+    }
+    status
 }

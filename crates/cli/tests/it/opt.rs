@@ -72,3 +72,16 @@ fn nesting_past_the_limit_is_refused() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("nesting is deeper than the limit of 2048 levels"));
 }
+
+#[test]
+fn help_and_mistakes_know_the_passes_that_were_not_named() {
+    let run = |flags: &[&str]| command(flags).stdin(Stdio::null()).output().unwrap();
+    for help in ["-h", "-help", "--help"] {
+        assert!(String::from_utf8_lossy(&run(&["--cse", help]).stdout).contains("symbol-privatize"), "{help}");
+    }
+    let mistake = run(&["--cse", "--canonicalise"]);
+    assert_eq!(mistake.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&mistake.stderr).contains("'--canonicalize'"));
+    let repeated = run(&["-cse", "--sccp", "--cse", "--dump-pass-pipeline"]);
+    assert_eq!(String::from_utf8_lossy(&repeated.stderr), "builtin.module(cse,sccp,cse)\n");
+}

@@ -50,9 +50,11 @@ impl Opt {
         })
     }
 
+    /// The flags, for parsing the process's arguments.
     #[doc(hidden)]
     pub fn command(&self) -> Command {
-        passes::add_flags(flags::command(), &self.passes)
+        let words: Vec<_> = std::env::args_os().collect();
+        passes::add_flags(flags::command(), &self.passes, &words)
     }
 
     #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! The flags that choose passes, and those that watch them run.
 
+use std::ffi::OsString;
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -23,7 +24,25 @@ fn flag_id(pass: &PassInfo) -> String {
     format!("pass:{}", pass.name())
 }
 
-pub(super) fn add_flags(command: Command, registry: &PassRegistry) -> Command {
+/// The passes that a command line names, or `None` if it asks for help or has a flag that may be a mistake.
+fn passes_named<'a>(command: &Command, registry: &'a PassRegistry, words: &[OsString]) -> Option<Vec<&'a PassInfo>> {
+    let mut named: Vec<&PassInfo> = Vec::new();
+    for word in words.iter().map(|word| word.to_string_lossy()) {
+        let name = word.trim_start_matches('-').split('=').next().unwrap_or_default();
+        let is_flag = |arg: &Arg| arg.get_long() == Some(name) || arg.get_short().into_iter().eq(name.chars());
+        if name == "help" {
+            return None;
+        }
+        if word.starts_with('-') && !name.is_empty() && !command.get_arguments().any(is_flag) {
+            let pass = registry.passes().find(|pass| pass.name() == name)?;
+            named.extend(Some(pass).filter(|_| named.iter().all(|earlier| earlier.name() != name)));
+        }
+    }
+    Some(named)
+}
+
+/// Adds what `words` need. A flag for every pass would slow each start, so only help and mistakes get them all.
+pub(super) fn add_flags(command: Command, registry: &PassRegistry, words: &[OsString]) -> Command {
     let pass_list = |name: &'static str, help: &'static str| {
         Arg::new(name).long(name).help(help).value_name("PASSES").value_delimiter(',').action(ArgAction::Append)
     };
@@ -56,6 +75,9 @@ pub(super) fn add_flags(command: Command, registry: &PassRegistry) -> Command {
         let arg = Arg::new(flag_id(pass)).long(pass.name()).value_name("OPTIONS").hide(true);
         arg.action(ArgAction::Append).num_args(0..=1).require_equals(true).default_missing_value("")
     };
+    if let Some(named) = passes_named(&command, registry, words) {
+        return command.args(named.into_iter().map(flag));
+    }
     let flags: Vec<Arg> = registry.passes().filter(is_free).map(flag).collect();
     let help = format!(
         "Passes run in the order given, as --NAME or --NAME=OPTIONS; --list-passes explains each:\n{}\n\n\
