@@ -29,18 +29,19 @@ impl Parser<'_> {
         })
     }
 
-    fn resource_groups(&mut self, read_entries: fn(&mut Self, &str, Mark) -> Result) -> Result {
+    fn resource_groups(&mut self, read_entries: fn(&mut Self, Name, Mark) -> Result) -> Result {
         self.expect("{")?;
         self.list_until("}", |p| {
             let mark = p.mark();
-            let name = p.optional_keyword().ok_or_else(|| p.error("expected identifier key for 'resource' entry"))?;
+            let name = p.optional_name().ok_or_else(|| p.error("expected identifier key for 'resource' entry"))?;
             p.expect(":")?;
             p.expect("{")?;
             read_entries(p, name, mark)
         })
     }
 
-    fn dialect_resources(&mut self, dialect: &str, mark: Mark) -> Result {
+    fn dialect_resources(&mut self, dialect: Name, mark: Mark) -> Result {
+        let dialect = dialect.as_str();
         if self.cx.dialect(dialect).is_none() {
             return Err(self.error_at(mark, format!("dialect '{dialect}' is unknown")));
         }
@@ -58,7 +59,7 @@ impl Parser<'_> {
         })
     }
 
-    fn external_resources(&mut self, owner: &str, _: Mark) -> Result {
+    fn external_resources(&mut self, owner: Name, _: Mark) -> Result {
         let mut entries = Vec::new();
         self.list_until("}", |p| {
             let key =
@@ -76,7 +77,7 @@ impl Parser<'_> {
             entries.push((key, value));
             Ok(())
         })?;
-        let (owner, groups) = (Name::new(owner), &mut self.state.external_resources);
+        let groups = &mut self.state.external_resources;
         let position = *self.state.external_owners.entry(owner).or_insert_with(|| {
             groups.push(ExternalResources { owner, entries: Vec::new() });
             groups.len() - 1

@@ -20,7 +20,7 @@ impl Printer<'_> {
                 has_section = true;
                 self.text(section);
                 self.braced_lines("  ", &groups, |p, group| {
-                    p.text(group.owner.as_str());
+                    p.keyword_or_string(group.owner.as_bytes());
                     p.braced_lines("    ", &group.entries, Self::resource_entry);
                 });
             }
