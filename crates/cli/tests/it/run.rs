@@ -32,6 +32,17 @@ fn a_shared_library_supplies_a_symbol() {
         }";
     assert_eq!(mlirs(&["run", "--shared-libs=libm.so.6,libgcc_s.so.1"], program).stdout, "8\n");
     assert_eq!(mlirs(&["run"], program).stdout, "8\n");
+    // Unlike that one, this symbol is in no library that is searched unasked.
+    let program = r#"
+        llvm.mlir.global constant @bytes("\01\02")
+        llvm.func @ns_get16(!llvm.ptr) -> i32
+        llvm.func @main() -> i32 {
+          %0 = llvm.mlir.addressof @bytes : !llvm.ptr
+          %1 = llvm.call @ns_get16(%0) : (!llvm.ptr) -> i32
+          llvm.return %1 : i32
+        }"#;
+    assert_eq!(mlirs(&["run", "--shared-libs=libresolv.so.2"], program).stdout, "258\n");
+    assert_eq!(mlirs(&["run"], program).status, Some(1));
     let missing = mlirs(&["run", "-shared-libs=./absent.so"], program);
     assert_eq!(missing.status, Some(1));
     assert!(missing.stderr.contains("cannot load library './absent.so'"), "{}", missing.stderr);
