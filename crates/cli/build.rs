@@ -1,4 +1,4 @@
-//! Links the command for a quick start on Linux, where the dynamic loader would otherwise take most of that time.
+//! Links the command so that Linux's dynamic loader has less to do at each start.
 
 use std::env;
 use std::path::Path;

@@ -25,8 +25,8 @@ fn flag_id(pass: &PassInfo) -> String {
 }
 
 /// The passes that a command line names, or `None` if it asks for help or has a flag that may be a mistake.
-fn passes_named<'a>(command: &Command, registry: &'a PassRegistry, words: &[OsString]) -> Option<Vec<&'a PassInfo>> {
-    let mut named: Vec<&PassInfo> = Vec::new();
+fn passes_named(command: &Command, registry: &PassRegistry, words: &[OsString]) -> Option<Vec<&'static str>> {
+    let mut named = Vec::new();
     for word in words.iter().map(|word| word.to_string_lossy()) {
         let name = word.trim_start_matches('-').split('=').next().unwrap_or_default();
         let is_flag = |arg: &Arg| arg.get_long() == Some(name) || arg.get_short().into_iter().eq(name.chars());
@@ -34,8 +34,7 @@ fn passes_named<'a>(command: &Command, registry: &'a PassRegistry, words: &[OsSt
             return None;
         }
         if word.starts_with('-') && !name.is_empty() && !command.get_arguments().any(is_flag) {
-            let pass = registry.passes().find(|pass| pass.name() == name)?;
-            named.extend(Some(pass).filter(|_| named.iter().all(|earlier| earlier.name() != name)));
+            named.push(registry.find(name).ok()?.name());
         }
     }
     Some(named)
@@ -76,7 +75,7 @@ pub(super) fn add_flags(command: Command, registry: &PassRegistry, words: &[OsSt
         arg.action(ArgAction::Append).num_args(0..=1).require_equals(true).default_missing_value("")
     };
     if let Some(named) = passes_named(&command, registry, words) {
-        return command.args(named.into_iter().map(flag));
+        return command.args(registry.passes().filter(|pass| named.contains(&pass.name())).map(flag));
     }
     let flags: Vec<Arg> = registry.passes().filter(is_free).map(flag).collect();
     let help = format!(
