@@ -111,8 +111,8 @@ pub mod pass {
     // Folds and patterns.
     pub use mlirs_pass::{
         AttachFolder, AttachMaterializer, AttachPatterns, Canonicalize, Fold, FoldResult, Folded, GreedyOptions,
-        GreedyOutcome, Materializer, Pattern, Patterns, RegionSimplification, Rewriter, apply_patterns_greedily,
-        constant_value, op_constant,
+        GreedyOutcome, Listener, Materializer, Pattern, Patterns, RegionSimplification, Rewriter,
+        apply_patterns_greedily, apply_patterns_with_listener, constant_value, op_constant,
     };
 
     // Dialect conversion.

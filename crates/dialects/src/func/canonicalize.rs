@@ -1,6 +1,6 @@
 //! Functions as constants, and calls of them.
 
-use mlirs_ir::{Attribute, OpId, Type};
+use mlirs_ir::{Attribute, Edit, OpId, Type};
 use mlirs_pass::{Rewriter, constant_value};
 
 use super::{CallIndirectOp, CallOp, ConstantOp};
@@ -20,6 +20,6 @@ fn call_directly(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let (types, arguments): (Vec<_>, _) = (op.results().types().collect(), op.callee_operands().ids());
     let attributes = ["arg_attrs", "res_attrs"].map(|name| (name, op.attribute(name)));
     let call = CallOp::build(rewriter, &types, callee, &arguments);
-    attributes.into_iter().for_each(|(name, value)| rewriter.module_mut().set_attribute(call, name, value));
+    attributes.into_iter().for_each(|(name, value)| rewriter.edit(call).set_attribute(call, name, value));
     replace(rewriter, id, call)
 }

@@ -85,21 +85,31 @@ fn drops_only_unit_sizes(full: &[i64], reduced: &[i64]) -> bool {
     full.iter().all(|size| remaining.next_if_eq(&size).is_some() || *size == 1) && remaining.next().is_none()
 }
 
-/// Whether leaving out the strides of some dimensions of size 1 turns `full` into `reduced`.
-fn drops_only_unit_strides(sizes: &[i64], full: &[i64], reduced: &[i64]) -> bool {
-    let drops_all = sizes.iter().filter(|&&size| size != 1).count() == reduced.len();
-    let mut surplus = std::collections::HashMap::<i64, isize>::new();
-    for (strides, change) in [(full, 1), (reduced, -1)] {
-        strides.iter().for_each(|&stride| *surplus.entry(stride).or_default() += change);
+/// Which of `full`, each a size and a stride, to leave out to get `reduced`. Only a size of 1 may go.
+fn dropped_from(full: impl Iterator<Item = (i64, i64)>, reduced: &[(i64, i64)]) -> Option<Vec<bool>> {
+    // Where equal dimensions leave a choice, the first ones go. Either choice reaches the same elements.
+    let mut remaining = reduced.iter().rev().peekable();
+    let full: Vec<(i64, i64)> = full.collect();
+    let mut dropped = vec![false; full.len()];
+    for (at, dimension) in full.iter().enumerate().rev() {
+        dropped[at] = remaining.next_if_eq(&dimension).is_none();
+        if dropped[at] && dimension.0 != 1 {
+            return None;
+        }
     }
-    // Where only some go, they are the first ones whose stride the result has fewer of.
-    let kept = sizes.iter().zip(full).filter(|&(&size, &stride)| {
-        let surplus = surplus.entry(stride).or_default();
-        let is_dropped = size == 1 && (drops_all || *surplus > 0);
-        *surplus -= isize::from(is_dropped);
-        !is_dropped
-    });
-    kept.map(|(_, stride)| stride).eq(reduced)
+    remaining.next().is_none().then_some(dropped)
+}
+
+impl SubViewOp<'_> {
+    /// For each dimension of the source, whether the result leaves it out. The others have, in order, the result's
+    /// sizes and strides. `None` if the op is not valid.
+    pub fn dropped_dimensions(self) -> Option<Vec<bool>> {
+        let whole = StridedLayout::of(self.source().ty())?;
+        let view = self.result().ty();
+        let reduced: Vec<(i64, i64)> = sizes(view).iter().copied().zip(StridedLayout::of(view)?.strides).collect();
+        let strides = self.static_strides().integers().zip(whole.strides).map(|(step, stride)| product(step, stride));
+        dropped_from(self.static_sizes().integers().zip(strides), &reduced)
+    }
 }
 
 impl Verify for SubViewOp<'_> {
@@ -139,9 +149,7 @@ impl Verify for SubViewOp<'_> {
             ));
         }
         let fits = |given: StridedLayout| {
-            given == layout
-                || (given.offset == layout.offset
-                    && drops_only_unit_strides(&slice.sizes, &layout.strides, &given.strides))
+            given == layout || (given.offset == layout.offset && self.dropped_dimensions().is_some())
         };
         if !StridedLayout::of(view).is_some_and(fits) {
             return mismatch("layout");

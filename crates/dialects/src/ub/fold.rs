@@ -1,6 +1,6 @@
 //! Poison as a constant.
 
-use mlirs_ir::{Attribute, OpId, Type};
+use mlirs_ir::{Attribute, Edit, OpId, Type};
 use mlirs_pass::{Fold, Folded, Rewriter};
 
 use super::{PoisonAttr, PoisonOp};
@@ -15,7 +15,7 @@ impl Fold for PoisonOp<'_> {
 pub(crate) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
     let op = is_poison(Some(value)).then(|| PoisonOp::build(rewriter, ty))?;
     if !value.is::<PoisonAttr>() {
-        rewriter.module_mut().set_attribute(op, "value", Some(value));
+        rewriter.edit(op).set_attribute(op, "value", Some(value));
     }
     Some(op)
 }

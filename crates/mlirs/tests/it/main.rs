@@ -4,6 +4,7 @@
 mod bytecode;
 mod constraints;
 mod folds;
+mod listener;
 mod llvm;
 #[cfg(feature = "load")]
 mod load;

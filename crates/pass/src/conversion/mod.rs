@@ -33,13 +33,13 @@ pub struct Conversion<'p> {
 struct Made(Vec<OpId>);
 
 impl Listener for Made {
-    fn inserted(&mut self, op: Op<'_>) {
+    fn op_inserted(&mut self, op: Op<'_>) {
         self.0.push(op.id());
     }
 
-    fn modified(&mut self, _op: Op<'_>) {}
-
-    fn erasing(&mut self, _op: Op<'_>) {}
+    fn op_moved(&mut self, op: Op<'_>) {
+        self.0.push(op.id());
+    }
 }
 
 impl<'p> Conversion<'p> {

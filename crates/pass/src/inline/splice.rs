@@ -132,5 +132,5 @@ fn join_blocks(rewriter: &mut Rewriter<'_>, inlined: &InlinedCall, continuation:
         rewriter.op(inlined.callable).interface::<dyn CallableOpInterface>().map_or(&[][..], |op| op.result_types());
     let location = rewriter.op(inlined.call).location();
     rewriter.set_insertion_point(InsertionPoint::Start(continuation));
-    types.iter().map(|&ty| rewriter.module_mut().add_argument(continuation, ty, location)).collect()
+    types.iter().map(|&ty| rewriter.add_argument(continuation, ty, location)).collect()
 }

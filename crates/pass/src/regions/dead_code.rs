@@ -1,6 +1,6 @@
 //! Erasing the ops and block arguments that nothing with an effect depends on, cycles of them included.
 
-use mlirs_ir::{Block, BlockId, BranchOpInterface, Build, Op, OpId, Region, RegionId, Value, sort};
+use mlirs_ir::{Block, BlockId, BranchOpInterface, Build, Edit, Op, OpId, Region, RegionId, Value, sort};
 
 use crate::slots::SlotSet;
 use crate::{Rewriter, is_removable, walk};
@@ -92,13 +92,13 @@ pub(super) fn erase(rewriter: &mut Rewriter<'_>, scope: RegionId) -> bool {
             operands.retain(|_| kept.next() == Some(&true));
         });
     }
-    dead_ops.iter().for_each(|&op| rewriter.module_mut().set_operands(op, &[]));
+    dead_ops.iter().for_each(|&op| rewriter.edit(op).set_operands(op, &[]));
     for (block, kept) in &trimmed {
-        rewriter.module_mut().retain_arguments(*block, |index| kept[index]);
+        rewriter.retain_arguments(*block, |index| kept[index]);
     }
     for &op in &dead_ops {
         if rewriter.module().get_op(op).is_some() {
-            rewriter.module_mut().erase_op(op);
+            rewriter.erase_op(op);
         }
     }
     !dead_ops.is_empty() || !trimmed.is_empty()

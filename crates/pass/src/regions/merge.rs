@@ -76,7 +76,7 @@ fn merge(rewriter: &mut Rewriter<'_>, cluster: &[(BlockId, Vec<Input>)]) -> bool
         let argument = *arguments.entry(column).or_insert_with(|| {
             added.push(column);
             let (ty, location) = (rewriter.value(input.value).ty(), rewriter.value(input.value).location());
-            rewriter.module_mut().add_argument(*leader, ty, location)
+            rewriter.add_argument(*leader, ty, location)
         });
         rewriter.set_operand(input.op, input.index, argument);
     }
@@ -88,7 +88,7 @@ fn merge(rewriter: &mut Rewriter<'_>, cluster: &[(BlockId, Vec<Input>)]) -> bool
         }
     }
     for &(block, _) in &cluster[1..] {
-        rewriter.module_mut().replace_block_uses(block, *leader);
+        rewriter.replace_block_uses(block, *leader);
         rewriter.erase_blocks(&[block]);
     }
     true
@@ -151,7 +151,7 @@ pub(super) fn drop_redundant_arguments(rewriter: &mut Rewriter<'_>, scope: Regio
                 }
             });
         }
-        rewriter.module_mut().retain_arguments(block, |index| common[index].is_none());
+        rewriter.retain_arguments(block, |index| common[index].is_none());
         has_changed = true;
     }
     has_changed

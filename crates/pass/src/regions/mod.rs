@@ -3,7 +3,7 @@
 mod dead_code;
 mod merge;
 
-use mlirs_ir::{Block, BlockId, InsertionPoint, Module, RegionId};
+use mlirs_ir::{Block, BlockId, RegionId};
 
 use crate::slots::SlotSet;
 use crate::{Rewriter, walk};
@@ -21,12 +21,10 @@ pub enum RegionSimplification {
 }
 
 /// Returns whether anything changed.
-pub(crate) fn simplify_region(module: &mut Module, region: RegionId, level: RegionSimplification) -> bool {
-    let Some(entry) = module.region(region).entry_block().map(BlockId::from) else { return false };
-    if level == RegionSimplification::Disabled {
+pub(crate) fn simplify_region(rewriter: &mut Rewriter<'_>, region: RegionId, level: RegionSimplification) -> bool {
+    if rewriter.region(region).is_empty() || level == RegionSimplification::Disabled {
         return false;
     }
-    let rewriter = &mut Rewriter::new(module, InsertionPoint::Start(entry));
     let mut has_changed = erase_unreachable(rewriter, region);
     has_changed |= dead_code::erase(rewriter, region);
     if level == RegionSimplification::Aggressive {

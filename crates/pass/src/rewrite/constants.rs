@@ -21,6 +21,13 @@ fn home(mut block: Block<'_>, scope: OpId) -> BlockId {
     block.region().and_then(|region| region.entry_block()).unwrap_or(block).id()
 }
 
+/// A constant that has moved, or that stands for several, comes from no one place.
+fn forget_location(rewriter: &mut Rewriter<'_>, op: OpId) {
+    if rewriter.op(op).location() != Location::UNKNOWN {
+        rewriter.modify(op, |module| module.set_location(op, Location::UNKNOWN));
+    }
+}
+
 impl ConstantPool {
     /// One with room for the constants of so many usual ops.
     pub fn for_ops(count: usize) -> Self {
@@ -35,7 +42,7 @@ impl ConstantPool {
         let kept = *self.constants.entry((home, dialect, value, op.result(0).ty())).or_insert(id);
         if kept != id {
             rewriter.replace_op_with(id, kept);
-            rewriter.module_mut().set_location(kept, Location::UNKNOWN);
+            forget_location(rewriter, kept);
             return false;
         }
         let run_end = self.run_ends.get(&home).copied();
@@ -43,8 +50,8 @@ impl ConstantPool {
             self.run_ends.insert(home, id);
         } else {
             self.run_ends.entry(home).or_insert(id);
-            rewriter.module_mut().move_op(id, InsertionPoint::Start(home));
-            rewriter.module_mut().set_location(id, Location::UNKNOWN);
+            rewriter.move_op(id, InsertionPoint::Start(home));
+            forget_location(rewriter, id);
         }
         true
     }

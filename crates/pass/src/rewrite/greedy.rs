@@ -6,7 +6,7 @@ use super::constants::ConstantPool;
 use super::fold::find_fold;
 use super::pattern::PatternCache;
 use super::worklist::Worklist;
-use super::{Pattern, Patterns, Rewriter, op_constant};
+use super::{Listener, Pattern, Patterns, Rewriter, op_constant};
 use crate::manager::map_isolated;
 use crate::regions::{self, RegionSimplification};
 use crate::{is_trivially_dead, walk};
@@ -67,6 +67,7 @@ impl GreedyOutcome {
 ///
 /// The content of each isolated op is done first, by itself, and in parallel unless a pattern
 /// [looks up symbols](Pattern::looks_up_symbols).
+#[track_caller]
 pub fn apply_patterns_greedily(
     module: &mut Module,
     op: OpId,
@@ -76,21 +77,35 @@ pub fn apply_patterns_greedily(
     Driver::new(patterns, options).run(module, op)
 }
 
+/// As [`apply_patterns_greedily`], and tells `listener` of every change. It works on one op at a time.
+#[track_caller]
+pub fn apply_patterns_with_listener(
+    module: &mut Module,
+    op: OpId,
+    patterns: &Patterns,
+    options: &GreedyOptions,
+    listener: &mut dyn Listener,
+) -> GreedyOutcome {
+    Driver { listener: Some(listener), ..Driver::new(patterns, options) }.run(module, op)
+}
+
 struct Driver<'a> {
     patterns: &'a Patterns,
     options: &'a GreedyOptions,
     by_op: PatternCache,
+    listener: Option<&'a mut dyn Listener>,
 }
 
 impl<'a> Driver<'a> {
     fn new(patterns: &'a Patterns, options: &'a GreedyOptions) -> Self {
-        Self { patterns, options, by_op: PatternCache::new() }
+        Self { patterns, options, by_op: PatternCache::new(), listener: None }
     }
 
+    #[track_caller]
     fn run(&mut self, module: &mut Module, op: OpId) -> GreedyOutcome {
         let children = walk::isolated_children(module.op(op));
         let mut outcome = GreedyOutcome::UNCHANGED;
-        if children.is_empty() || self.patterns.looks_up_symbols_in(module.op(op)) {
+        if children.is_empty() || self.listener.is_some() || self.patterns.looks_up_symbols_in(module.op(op)) {
             for child in children {
                 if module.get_op(child).is_some() {
                     outcome = outcome.and(self.run(module, child));
@@ -114,11 +129,16 @@ impl<'a> Driver<'a> {
             let mut worklist = Worklist::new(region, entry.arena());
             has_changed |= self.seed(module, owner, region, &mut worklist);
             // Unreachable code may use its own results, which patterns do not expect.
+            let listeners = &mut (&mut worklist, &mut self.listener);
             let mut is_changing = !is_simplified
-                && regions::erase_unreachable(&mut Rewriter::new(module, point).with_listener(&mut worklist), region);
+                && regions::erase_unreachable(&mut Rewriter::new(module, point).with_listener(listeners), region);
             is_changing |= self.drain(module, &mut worklist);
             if is_changing || !is_simplified {
-                let has_simplified = regions::simplify_region(module, region, level);
+                let mut rewriter = Rewriter::new(module, point);
+                if let Some(listener) = &mut self.listener {
+                    rewriter = rewriter.with_listener(listener);
+                }
+                let has_simplified = regions::simplify_region(&mut rewriter, region, level);
                 is_simplified = !has_simplified && level != RegionSimplification::Disabled;
                 is_changing |= has_simplified;
             }
@@ -131,7 +151,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Queues every op, and merges and hoists constants on the way. Returns whether that changed anything.
-    fn seed(&self, module: &mut Module, owner: OpId, region: RegionId, worklist: &mut Worklist) -> bool {
+    fn seed(&mut self, module: &mut Module, owner: OpId, region: RegionId, worklist: &mut Worklist) -> bool {
         let ops = module.region(region).local_ops();
         let ops = if self.options.top_down {
             walk::gather(module.region(region), ops.map(OpId::from))
@@ -144,7 +164,8 @@ impl<'a> Driver<'a> {
             if let Some(value) = op_constant(op).filter(|_| self.options.merges_constants && !op.has_regions()) {
                 let place = |op: Op<'_>| (op.block().map(|block| block.id()), op.previous().map(OpId::from));
                 let old_place = place(op);
-                if !constants.adopt(&mut Rewriter::before(module, id).with_listener(worklist), id, value, owner) {
+                let listeners = &mut (&mut *worklist, &mut self.listener);
+                if !constants.adopt(&mut Rewriter::before(module, id).with_listener(listeners), id, value, owner) {
                     has_changed = true;
                     continue;
                 }
@@ -174,7 +195,8 @@ impl<'a> Driver<'a> {
             if !is_dead && folded.is_none() && patterns.is_empty() && !has_regions {
                 continue;
             }
-            let rewriter = &mut Rewriter::before(module, id).with_listener(worklist);
+            let listeners = &mut (&mut *worklist, &mut self.listener);
+            let rewriter = &mut Rewriter::before(module, id).with_listener(listeners);
             if is_dead {
                 rewriter.erase_op(id);
             } else if let Some(values) = folded.and_then(|folded| rewriter.apply_fold(id, folded)) {

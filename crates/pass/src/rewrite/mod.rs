@@ -3,6 +3,7 @@
 mod constants;
 mod fold;
 mod greedy;
+mod listener;
 mod pattern;
 mod rewriter;
 mod successors;
@@ -11,7 +12,7 @@ mod worklist;
 pub(crate) use constants::ConstantPool;
 pub use fold::{AttachFolder, AttachMaterializer, Fold, FoldResult, Folded, Materializer, constant_value, op_constant};
 pub(crate) use fold::{Folder, folder_of};
-pub use greedy::{GreedyOptions, GreedyOutcome, apply_patterns_greedily};
+pub use greedy::{GreedyOptions, GreedyOutcome, apply_patterns_greedily, apply_patterns_with_listener};
+pub use listener::Listener;
 pub use pattern::{AttachPatterns, Canonicalize, Pattern, Patterns};
-pub(crate) use rewriter::Listener;
 pub use rewriter::Rewriter;

@@ -1,4 +1,4 @@
-//! The one way in which patterns change IR, so that their driver hears of every change.
+//! The one way in which patterns change IR, so that a listener hears of every change.
 
 use mlirs_ir::{
     Block, BlockId, Build, Context, Edit, InsertionPoint, Location, Mapping, Module, Op, OpId, OpState, OpView, Region,
@@ -6,19 +6,9 @@ use mlirs_ir::{
 };
 use smallvec::SmallVec;
 
-/// What a driver hears from a rewriter.
-pub(crate) trait Listener {
-    /// The op has been made or moved.
-    fn inserted(&mut self, op: Op<'_>);
+use super::Listener;
 
-    /// The op's operands or attributes change.
-    fn modified(&mut self, op: Op<'_>);
-
-    /// The op is about to be erased.
-    fn erasing(&mut self, op: Op<'_>);
-}
-
-/// A module with an insertion point and a location for new ops, which tells its driver of every change.
+/// A module with an insertion point and a location for new ops, which tells its [`Listener`] of every change.
 ///
 /// Generated builders and setters take one. The panics of its edits are those of [`Module`]'s.
 pub struct Rewriter<'m> {
@@ -29,18 +19,19 @@ pub struct Rewriter<'m> {
 }
 
 impl<'m> Rewriter<'m> {
-    /// A rewriter with no driver, with an unknown location.
+    /// A rewriter with no listener, with an unknown location.
     pub fn new(module: &'m mut Module, point: InsertionPoint) -> Self {
         Self { module, listener: None, point, location: Location::UNKNOWN }
     }
 
-    /// A rewriter with no driver, just before `op` and with its location.
+    /// A rewriter with no listener, just before `op` and with its location.
     pub fn before(module: &'m mut Module, op: OpId) -> Self {
         let location = module.op(op).location();
         Self { module, listener: None, point: InsertionPoint::Before(op), location }
     }
 
-    pub(crate) fn with_listener(self, listener: &'m mut dyn Listener) -> Self {
+    /// Tells `listener`, in place of any other, of each change from now on.
+    pub fn with_listener(self, listener: &'m mut dyn Listener) -> Self {
         Self { listener: Some(listener), ..self }
     }
 
@@ -97,12 +88,13 @@ impl<'m> Rewriter<'m> {
         self.location = location;
     }
 
-    /// The module, for edits that the driver need not hear of: block arguments, types and locations.
+    /// The module, for edits that the listener does not hear of.
     pub fn module_mut(&mut self) -> &mut Module {
         self.module
     }
 
     /// Changes the operands, successors or attributes of `op`.
+    #[track_caller]
     pub fn modify<R>(&mut self, op: OpId, change: impl FnOnce(&mut Module) -> R) -> R {
         change(self.edit(op))
     }
@@ -113,11 +105,25 @@ impl<'m> Rewriter<'m> {
         self.edit(op).set_operand(op, index, value);
     }
 
+    /// Changes the type of a result or a block argument.
+    #[track_caller]
+    pub fn set_type(&mut self, id: ValueId, ty: Type) {
+        if let Some(listener) = &mut self.listener {
+            let value = self.module.value(id);
+            if let Some(op) = value.defining_op() {
+                listener.modifying_op(op);
+            } else if let Some(block) = value.block() {
+                listener.modifying_block(block);
+            }
+        }
+        self.module.set_type(id, ty);
+    }
+
     /// Makes every use of `from` a use of `to`.
     #[track_caller]
     pub fn replace_all_uses(&mut self, from: ValueId, to: ValueId) {
         if let Some(listener) = &mut self.listener {
-            self.module.value(from).users().for_each(|user| listener.modified(user));
+            self.module.value(from).users().for_each(|user| listener.modifying_op(user));
         }
         self.module.replace_all_uses(from, to);
     }
@@ -127,7 +133,9 @@ impl<'m> Rewriter<'m> {
     pub fn replace_uses_if(&mut self, from: ValueId, to: ValueId, mut selects: impl FnMut(Use<'_>) -> bool) -> bool {
         let uses = self.value(from).uses().filter(|&operand| selects(operand));
         let uses: SmallVec<[(OpId, usize); 8]> = uses.map(|operand| (operand.user().id(), operand.index())).collect();
-        uses.iter().for_each(|&(user, index)| self.set_operand(user, index, to));
+        for &(user, index) in &uses {
+            self.set_operand(user, index, to);
+        }
         !uses.is_empty()
     }
 
@@ -135,6 +143,9 @@ impl<'m> Rewriter<'m> {
     #[track_caller]
     pub fn replace_op(&mut self, op: OpId, values: &[ValueId]) {
         assert!(self.op(op).results().len() == values.len(), "an op needs one replacement for each result");
+        if let Some(listener) = &mut self.listener {
+            listener.replacing_op(self.module.op(op), values);
+        }
         for (index, &value) in values.iter().enumerate() {
             self.replace_all_uses(self.op(op).result(index).id(), value);
         }
@@ -152,22 +163,55 @@ impl<'m> Rewriter<'m> {
     #[track_caller]
     pub fn erase_op(&mut self, op: OpId) {
         self.step_off(op);
-        if self.listener.is_some() && self.op(op).has_regions() && !self.op(op).name().flags().is_isolated {
-            self.release(self.op(op).walk().skip(1).map(OpId::from).collect());
+        if self.listener.is_some() && self.op(op).has_regions() {
+            self.release(&self.heard_blocks(op));
         }
         if let Some(listener) = &mut self.listener {
-            listener.erasing(self.module.op(op));
+            listener.erasing_op(self.module.op(op));
         }
         self.module.erase_op(op);
     }
 
-    /// Drops the operands of ops that are about to go, last first, so that the driver sees values lose their uses.
-    fn release(&mut self, ops: Vec<OpId>) {
+    /// Tells the listener of blocks that are about to go. Their ops lose their operands one by one, last first, so that
+    /// it sees values lose their uses.
+    fn release(&mut self, blocks: &[BlockId]) {
         let Some(listener) = &mut self.listener else { return };
-        for &op in ops.iter().rev() {
-            listener.erasing(self.module.op(op));
-            self.module.set_operands(op, &[]);
+        for part in parts_of(self.module, blocks).into_iter().rev() {
+            match part {
+                Part::Block(block) => listener.erasing_block(self.module.block(block)),
+                Part::Op(op) => {
+                    listener.erasing_op(self.module.op(op));
+                    self.module.set_operands(op, &[]);
+                }
+            }
         }
+    }
+
+    /// Tells the listener of blocks that are about to give way to copies.
+    fn note_erasure(&mut self, blocks: &[BlockId]) {
+        let Some(listener) = &mut self.listener else { return };
+        for part in parts_of(self.module, blocks).into_iter().rev() {
+            match part {
+                Part::Block(block) => listener.erasing_block(self.module.block(block)),
+                Part::Op(op) => listener.erasing_op(self.module.op(op)),
+            }
+        }
+    }
+
+    /// Tells the listener of blocks that have been made with their content.
+    fn note_insertion(&mut self, blocks: &[BlockId]) {
+        let Some(listener) = &mut self.listener else { return };
+        for part in parts_of(self.module, blocks) {
+            match part {
+                Part::Block(block) => listener.block_inserted(self.module.block(block)),
+                Part::Op(op) => listener.op_inserted(self.module.op(op)),
+            }
+        }
+    }
+
+    /// The blocks directly in `op`, if there is a listener to tell of them.
+    fn heard_blocks(&self, op: OpId) -> Vec<BlockId> {
+        self.listener.iter().flat_map(|_| self.op(op).regions()).flat_map(Region::blocks).map(Block::id).collect()
     }
 
     /// Names the insertion point without `op`, which is about to leave.
@@ -183,8 +227,29 @@ impl<'m> Rewriter<'m> {
     /// Moves an op with its content, and returns its id, which is new if it crossed an op that is isolated from above.
     #[track_caller]
     pub fn move_op(&mut self, op: OpId, point: InsertionPoint) -> OpId {
+        if self.module.block_at(point).arena_index() == op.arena_index() {
+            self.module.move_op(op, point);
+            if let Some(listener) = &mut self.listener {
+                listener.op_moved(self.module.op(op));
+            }
+            return op;
+        }
+        // The content of an isolated op keeps its ids.
+        let is_copied = !self.op(op).flags().is_isolated;
+        if is_copied {
+            self.note_erasure(&self.heard_blocks(op));
+        }
+        if let Some(listener) = &mut self.listener {
+            listener.erasing_op(self.module.op(op));
+        }
+        self.step_off(op);
         let moved = self.module.move_op(op, point);
-        self.note_insertion(moved);
+        if let Some(listener) = &mut self.listener {
+            listener.op_inserted(self.module.op(moved));
+        }
+        if is_copied {
+            self.note_insertion(&self.heard_blocks(moved));
+        }
         moved
     }
 
@@ -194,7 +259,8 @@ impl<'m> Rewriter<'m> {
         let copy = self.module.clone_op(op, self.point, mapping);
         self.point = self.point.following(copy);
         if let Some(listener) = &mut self.listener {
-            self.module.op(copy).walk().for_each(|nested| listener.inserted(nested));
+            listener.op_inserted(self.module.op(copy));
+            self.note_insertion(&self.heard_blocks(copy));
         }
         copy
     }
@@ -205,7 +271,35 @@ impl<'m> Rewriter<'m> {
         let arguments: Vec<_> = argument_types.iter().map(|&ty| (ty, self.location)).collect();
         let block = self.module.append_block(region, &arguments);
         self.point = InsertionPoint::End(block);
+        self.note_insertion(&[block]);
         block
+    }
+
+    /// Adds an argument after a block's others.
+    #[track_caller]
+    pub fn add_argument(&mut self, block: BlockId, ty: Type, location: Location) -> ValueId {
+        if let Some(listener) = &mut self.listener {
+            listener.modifying_block(self.module.block(block));
+        }
+        self.module.add_argument(block, ty, location)
+    }
+
+    /// Erases the arguments, which must be unused, whose positions `keep` refuses.
+    #[track_caller]
+    pub fn retain_arguments(&mut self, block: BlockId, keep: impl FnMut(usize) -> bool) {
+        if let Some(listener) = &mut self.listener {
+            listener.modifying_block(self.module.block(block));
+        }
+        self.module.retain_arguments(block, keep);
+    }
+
+    /// Makes every branch to `from` go to `to`.
+    #[track_caller]
+    pub fn replace_block_uses(&mut self, from: BlockId, to: BlockId) {
+        if let Some(listener) = &mut self.listener {
+            self.module.block(from).uses().for_each(|edge| listener.modifying_op(edge.user()));
+        }
+        self.module.replace_block_uses(from, to);
     }
 
     /// Moves the ops after `point` into a new block, which follows theirs.
@@ -213,7 +307,8 @@ impl<'m> Rewriter<'m> {
     pub fn split_block(&mut self, point: InsertionPoint) -> BlockId {
         let block = self.module.split_block(point);
         if let Some(listener) = &mut self.listener {
-            self.module.block(block).ops().for_each(|op| listener.inserted(op));
+            listener.block_inserted(self.module.block(block));
+            self.module.block(block).ops().for_each(|op| listener.op_moved(op));
         }
         block
     }
@@ -226,32 +321,73 @@ impl<'m> Rewriter<'m> {
         for (index, &value) in values.iter().enumerate() {
             self.replace_all_uses(self.block(block).argument(index).id(), value);
         }
-        let moved: Vec<OpId> = self.listener.iter().flat_map(|_| self.block(block).ops()).map(OpId::from).collect();
+        let Some(listener) = &mut self.listener else { return self.module.merge_block(block, point, values) };
+        let moved: Vec<OpId> = self.module.block(block).ops().map(OpId::from).collect();
+        listener.erasing_block(self.module.block(block));
         self.module.merge_block(block, point, values);
-        moved.into_iter().for_each(|op| self.note_insertion(op));
+        moved.into_iter().for_each(|op| listener.op_moved(self.module.op(op)));
+    }
+
+    /// Moves a block into `region`: before the block `before`, or to the end.
+    #[track_caller]
+    pub fn move_block(&mut self, block: BlockId, region: RegionId, before: Option<BlockId>) {
+        self.module.move_block(block, region, before);
+        if let Some(listener) = &mut self.listener {
+            listener.block_moved(self.module.block(block));
+        }
     }
 
     /// Moves all blocks of `from` to the end of `to`, as [`Module::move_blocks`] does.
     #[track_caller]
     pub fn move_blocks(&mut self, from: RegionId, to: RegionId) {
+        if self.listener.is_none() || from == to {
+            return self.module.move_blocks(from, to);
+        }
+        let source = self.region(from);
+        let target = self.region(to);
+        let keeps_ids = match (source.is_isolated(), target.is_isolated()) {
+            (true, true) => target.is_empty(),
+            (false, false) => from.arena_index() == to.arena_index(),
+            (false, true) => target.entry_block().is_some_and(|entry| entry.arena().index() == from.arena_index()),
+            (true, false) => source.entry_block().is_some_and(|entry| entry.arena().index() == to.arena_index()),
+        };
+        let blocks: Vec<BlockId> = source.blocks().map(Block::id).collect();
+        if keeps_ids {
+            self.module.move_blocks(from, to);
+            blocks.into_iter().for_each(|block| self.listener.block_moved(self.module.block(block)));
+            return;
+        }
+        let earlier = target.blocks().count();
+        self.note_erasure(&blocks);
         self.module.move_blocks(from, to);
+        let copies: Vec<BlockId> = self.region(to).blocks().skip(earlier).map(Block::id).collect();
+        self.note_insertion(&copies);
     }
 
     /// Erases blocks, which only each other may refer to, with their ops.
     #[track_caller]
     pub fn erase_blocks(&mut self, blocks: &[BlockId]) {
-        if self.listener.is_some() {
-            let ops = blocks.iter().flat_map(|&block| self.block(block).ops()).flat_map(Op::walk);
-            self.release(ops.map(OpId::from).collect());
-        }
+        self.release(blocks);
         self.module.erase_blocks(blocks);
     }
+}
 
-    fn note_insertion(&mut self, op: OpId) {
-        if let Some(listener) = &mut self.listener {
-            listener.inserted(self.module.op(op));
+enum Part {
+    Block(BlockId),
+    Op(OpId),
+}
+
+/// Some blocks with all that they hold, each before its content.
+fn parts_of(module: &Module, blocks: &[BlockId]) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for &block in blocks {
+        parts.push(Part::Block(block));
+        for op in module.block(block).ops().flat_map(Op::walk) {
+            parts.push(Part::Op(op.id()));
+            parts.extend(op.regions().flat_map(Region::blocks).map(|block| Part::Block(block.id())));
         }
     }
+    parts
 }
 
 impl Build for Rewriter<'_> {
@@ -267,15 +403,18 @@ impl Build for Rewriter<'_> {
     fn create(&mut self, state: &OpState) -> OpId {
         let op = self.module.create_op(self.point, state);
         self.point = self.point.following(op);
-        self.note_insertion(op);
+        if let Some(listener) = &mut self.listener {
+            listener.op_inserted(self.module.op(op));
+        }
         op
     }
 }
 
 impl Edit for Rewriter<'_> {
+    #[track_caller]
     fn edit(&mut self, op: OpId) -> &mut Module {
         if let Some(listener) = &mut self.listener {
-            listener.modified(self.module.op(op));
+            listener.modifying_op(self.module.op(op));
         }
         self.module
     }

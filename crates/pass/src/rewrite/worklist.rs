@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{Arena, Op, OpId, RegionId};
 
-use super::rewriter::Listener;
+use super::Listener;
 use crate::slots::SlotSet;
 
 /// Every change queues the ops around it, and a visit to one may read all that it holds. So that this is not quadratic,
@@ -96,16 +96,20 @@ impl Worklist {
 }
 
 impl Listener for Worklist {
-    fn inserted(&mut self, op: Op<'_>) {
+    fn op_inserted(&mut self, op: Op<'_>) {
         self.push_with_ancestors(op);
     }
 
-    fn modified(&mut self, op: Op<'_>) {
+    fn op_moved(&mut self, op: Op<'_>) {
+        self.push_with_ancestors(op);
+    }
+
+    fn modifying_op(&mut self, op: Op<'_>) {
         self.push_with_ancestors(op);
     }
 
     /// A value that is left with one user or none may let its op fold or die.
-    fn erasing(&mut self, op: Op<'_>) {
+    fn erasing_op(&mut self, op: Op<'_>) {
         // A wide op may use one value many times; a bounded look keeps that linear, and at worst queues too much.
         const USES_TO_INSPECT: usize = 64;
         for operand in op.operands() {

@@ -1,6 +1,6 @@
 //! Simplifying `cf.cond_br`.
 
-use mlirs_ir::{Block, Build, OpId};
+use mlirs_ir::{Block, Build, Edit, OpId};
 use mlirs_pass::{Rewriter, constant_value};
 
 use super::edges::{Edge, forward, forwards, sole_branch_to};
@@ -45,7 +45,7 @@ fn skip_forwarding_blocks(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         if_true.target,
         if_false.target,
     );
-    rewriter.module_mut().set_attribute(new, "branch_weights", weights);
+    rewriter.edit(new).set_attribute(new, "branch_weights", weights);
     rewriter.erase_op(id);
     Some(())
 }

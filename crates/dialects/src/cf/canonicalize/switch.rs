@@ -1,7 +1,7 @@
 //! Simplifying `cf.switch`.
 
 use hashbrown::HashSet;
-use mlirs_ir::{Attribute, OpId, Type, ValueId};
+use mlirs_ir::{Attribute, Edit, OpId, Type, ValueId};
 use mlirs_pass::{Rewriter, constant_value};
 
 use super::edges::{Edge, forward, forwards, sole_branch_to};
@@ -59,7 +59,7 @@ impl Table {
             self.cases.iter().map(|(_, edge)| (&edge.operands[..], edge.target)).unzip();
         let new =
             SwitchOp::build(rewriter, self.flag, &self.default.operands, &operands, self.default.target, &targets);
-        rewriter.module_mut().set_attribute(new, "case_values", Some(values));
+        rewriter.edit(new).set_attribute(new, "case_values", Some(values));
         rewriter.erase_op(op);
         Some(())
     }

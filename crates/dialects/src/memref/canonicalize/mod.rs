@@ -4,7 +4,7 @@ mod regroup;
 mod scope;
 mod views;
 
-use mlirs_ir::{Attribute, Build, InsertionPoint, OpId, Type, Value, ValueId};
+use mlirs_ir::{Attribute, Build, Edit, InsertionPoint, OpId, Type, Value, ValueId};
 use mlirs_pass::Rewriter;
 pub(super) use regroup::groups;
 pub(super) use views::{metadata, mixed_lists};
@@ -52,7 +52,7 @@ fn settle_size_group(rewriter: &mut Rewriter<'_>, id: OpId, group: usize) -> Opt
         Type::memref(&Mixed::numbers(&shape), old.element_type()?, layout_attribute(old), old.memory_space()).ok()?;
     let operands = op.operands().ids();
     let new = remake(rewriter, id, &operands, &[ty]);
-    rewriter.module_mut().set_operand_group(new, group, &Mixed::operands(&shape));
+    rewriter.edit(new).set_operand_group(new, group, &Mixed::operands(&shape));
     replace_with_cast(rewriter, id, rewriter.result(new))
 }
 

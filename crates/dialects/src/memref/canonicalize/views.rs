@@ -1,6 +1,5 @@
 //! Making slices, reinterpretations and views as static as their operands allow.
 
-use hashbrown::HashMap;
 use mlirs_ir::{Attribute, Build, DYNAMIC, Op, OpId, Type, ValueId};
 use mlirs_pass::Rewriter;
 
@@ -39,30 +38,11 @@ fn slice_of(lists: &Lists) -> Slice {
     Slice { offsets, sizes, strides }
 }
 
-/// Which dimensions a slice leaves out of its result: the first ones of size 1 whose strides the result lacks.
-fn dropped_dimensions(op: SubViewOp<'_>) -> Option<Vec<bool>> {
-    let slice = slice_of(&mixed_lists(*op));
-    let full = slice.layout_in(&StridedLayout::of(op.source().ty())?).strides;
-    let reduced = StridedLayout::of(op.result().ty())?.strides;
-    let drops_all = slice.sizes.iter().filter(|&&size| size != 1).count() == reduced.len();
-    let mut surplus = HashMap::<i64, isize>::new();
-    for (strides, change) in [(&full, 1), (&reduced, -1)] {
-        strides.iter().for_each(|&stride| *surplus.entry(stride).or_default() += change);
-    }
-    let is_dropped = |(&size, &stride): (&i64, &i64)| {
-        let surplus = surplus.entry(stride).or_default();
-        let is_dropped = size == 1 && (drops_all || *surplus > 0);
-        *surplus -= isize::from(is_dropped);
-        is_dropped
-    };
-    Some(slice.sizes.iter().zip(&full).map(is_dropped).collect())
-}
-
 /// Replaces a slice with a cast of the one that `lists` take from `source`, unless that is out of bounds.
 fn reslice(rewriter: &mut Rewriter<'_>, id: OpId, source: ValueId, lists: &Lists) -> Option<()> {
     let (op, whole, slice) = (rewriter.view::<SubViewOp>(id)?, rewriter.value(source).ty(), slice_of(lists));
     slice.overrun(sizes(whole)).is_none().then_some(())?;
-    let (dropped, mut layout) = (dropped_dimensions(op)?, slice.layout_in(&StridedLayout::of(whole)?));
+    let (dropped, mut layout) = (op.dropped_dimensions()?, slice.layout_in(&StridedLayout::of(whole)?));
     let kept = |numbers: &[i64]| -> Vec<i64> {
         numbers.iter().zip(&dropped).filter(|(_, is_dropped)| !**is_dropped).map(|(number, _)| *number).collect()
     };

@@ -202,7 +202,7 @@ pub(super) fn drop_unused_values(rewriter: &mut Rewriter<'_>, id: OpId) -> Optio
         rewriter.modify(user, |module| module.set_operands(user, &operands));
     }
     for (block, mask) in argument_edits {
-        rewriter.module_mut().retain_arguments(block, |at| mask[at]);
+        rewriter.retain_arguments(block, |at| mask[at]);
     }
     if let Some(results) = kept_results {
         let types: Vec<_> = results.iter().map(|&result| rewriter.value(result).ty()).collect();

@@ -110,7 +110,7 @@ fn join_blocks(
 ) -> Option<()> {
     let (region, &head) = (rewriter.op(joined).region(branch).id(), blocks.first()?);
     let ends: Vec<OpId> = blocks.iter().filter_map(|&block| Some(rewriter.block(block).last_op()?.id())).collect();
-    rewriter.module_mut().move_block(head, region, None);
+    rewriter.move_block(head, region, None);
     blocks[1..].iter().for_each(|&block| rewriter.merge_block(block, InsertionPoint::End(head), &[]));
     let mut values = Vec::new();
     for end in ends {

@@ -78,7 +78,7 @@ fn splice_blocks(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     rewriter.set_insertion_point(InsertionPoint::After(id));
     BranchOp::build(rewriter, &[], entry);
     for block in blocks {
-        rewriter.module_mut().move_block(block, outer, Some(rest));
+        rewriter.move_block(block, outer, Some(rest));
         if let Some(end) = rewriter.block(block).last_op().filter(|end| end.is::<YieldOp>()) {
             let (end, values) = (end.id(), end.operands().ids());
             rewriter.set_insertion_point(InsertionPoint::Before(end));
@@ -86,7 +86,7 @@ fn splice_blocks(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
             rewriter.erase_op(end);
         }
     }
-    let results: Vec<_> = types.into_iter().map(|ty| rewriter.module_mut().add_argument(rest, ty, location)).collect();
+    let results: Vec<_> = types.into_iter().map(|ty| rewriter.add_argument(rest, ty, location)).collect();
     rewriter.replace_op(id, &results);
     Some(())
 }

@@ -24,7 +24,7 @@ fn without_single<T>(list: impl IntoIterator<Item = T>, rounds: &[Option<Rounds>
 /// Replaces some arguments of `block`, given by rising position, and erases them.
 fn substitute_arguments(rewriter: &mut Rewriter<'_>, block: BlockId, values: &[(usize, ValueId)]) {
     values.iter().for_each(|&(at, value)| rewriter.replace_all_uses(rewriter.block(block).argument(at).id(), value));
-    rewriter.module_mut().retain_arguments(block, |at| values.binary_search_by_key(&at, |entry| entry.0).is_err());
+    rewriter.retain_arguments(block, |at| values.binary_search_by_key(&at, |entry| entry.0).is_err());
 }
 
 fn set_bounds(rewriter: &mut Rewriter<'_>, id: OpId, bounds: [Vec<ValueId>; 3]) {
@@ -74,8 +74,7 @@ fn join_nested_loops(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         [0, 1, 2].map(|group| op.operand_group(group).chain(inner.operand_group(group)).map(Value::id).collect());
     let (body, inner_body) = (op.region().entry_block()?.id(), inner.region().entry_block()?.id());
     let (locations, inner): (Vec<_>, _) = (inner.region().arguments().map(Value::location).collect(), inner.id());
-    let counters: Vec<_> =
-        locations.into_iter().map(|at| rewriter.module_mut().add_argument(body, Type::INDEX, at)).collect();
+    let counters: Vec<_> = locations.into_iter().map(|at| rewriter.add_argument(body, Type::INDEX, at)).collect();
     rewriter.erase_op(end);
     rewriter.merge_block(inner_body, InsertionPoint::End(body), &counters);
     rewriter.erase_op(inner);

@@ -76,11 +76,11 @@ fn align_arguments(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let operands: Vec<_> = std::iter::once(end.condition()).chain(before.arguments()).map(Value::id).collect();
     let (end, after, inits) = (end.id(), after.id(), op.inits().ids());
     rewriter.modify(end, |module| module.set_operands(end, &operands));
-    let aligned: Vec<_> = types.iter().map(|&ty| rewriter.module_mut().add_argument(after, ty, location)).collect();
+    let aligned: Vec<_> = types.iter().map(|&ty| rewriter.add_argument(after, ty, location)).collect();
     for (at, &place) in places.iter().enumerate() {
         rewriter.replace_all_uses(rewriter.block(after).argument(at).id(), aligned[place]);
     }
-    rewriter.module_mut().retain_arguments(after, |at| at >= places.len());
+    rewriter.retain_arguments(after, |at| at >= places.len());
     let new = remake(rewriter, id, &inits, &types);
     let results: Vec<_> = places.iter().map(|&place| rewriter.op(new).result(place).id()).collect();
     rewriter.replace_op(id, &results);
@@ -111,7 +111,7 @@ fn sink_guarded_block(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let (end, guard, after, body) = (end.id(), guard.id(), after.id(), Block::id(body));
 
     for (value, ty, location) in captured {
-        let argument = rewriter.module_mut().add_argument(after, ty, location);
+        let argument = rewriter.add_argument(after, ty, location);
         rewriter.replace_uses_if(value, argument, |operand| operand.user().ancestors().any(|op| op.id() == guard));
     }
     rewriter.modify(end, |module| module.set_operands(end, &operands));
