@@ -1,10 +1,10 @@
 //! Arithmetic written with Rust's operators, which emits `arith` and `math` ops.
 
 use std::cell::RefCell;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Rem, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
 
 use mlirs_dialects::arith::{CmpFPredicate, CmpIPredicate};
-use mlirs_ir::{Attribute, Float, OpId, Type, ValueId};
+use mlirs_ir::{Attribute, Float, FloatFormat, OpId, Type, ValueId};
 
 use crate::emitter::Emitter;
 use crate::rules::{Rules, Stage};
@@ -87,6 +87,56 @@ impl Term<'_> {
         })
     }
 
+    fn format(self) -> FloatFormat {
+        self.ty.element_type_or_self().float_format().expect("the term is a float")
+    }
+
+    /// The bits of this float's significand.
+    pub(crate) fn precision(self) -> u32 {
+        self.format().precision()
+    }
+
+    /// The exponent of the largest power of two of this type, which has 32 bits or more.
+    pub(crate) fn max_exponent(self) -> i32 {
+        match self.format().width() {
+            32 => 127,
+            64 => 1023,
+            _ => 16383,
+        }
+    }
+
+    /// A constant of this term's type, which `f64` may be unable to hold.
+    pub(crate) fn power_of_two(self, exponent: i32) -> Self {
+        const STEP: i32 = 64;
+        let small_power = |exponent: i32| Float::from_f64(self.format(), 2f64.powi(exponent));
+        let step = small_power(STEP * exponent.signum());
+        let power = (0..exponent.abs() / STEP).fold(small_power(exponent % STEP), |power, _| power * step);
+        self.splat(Attribute::float(power))
+    }
+
+    /// This float as a `least`, if that is wider.
+    pub(crate) fn widened(self, least: Type) -> Self {
+        if self.ty.element_type_or_self().bit_width() >= least.bit_width() {
+            return self;
+        }
+        self.apply_as("arith.extf", &[], shaped_like(self.ty, least))
+    }
+
+    /// Undoes [`widened`](Self::widened).
+    pub(crate) fn narrowed(self, element: Type) -> Self {
+        let ty = shaped_like(self.ty, element);
+        if ty == self.ty { self } else { self.apply_as("arith.truncf", &[], ty) }
+    }
+
+    /// A low bit of this signed integer.
+    pub(crate) fn bit(self, index: u8) -> Self {
+        if self.ty.element_type_or_self() == Type::I1 {
+            return self;
+        }
+        let shifted = if index == 0 { self } else { self.binary("arith.shrsi", self.constant(index.into())) };
+        !(shifted & 1.0).is_zero()
+    }
+
     fn splat(self, scalar: Attribute) -> Self {
         let id = self.sink.with(&mut |e| {
             let value = match self.ty.is_shaped() {
@@ -120,6 +170,18 @@ impl Term<'_> {
 
     pub(crate) fn is_nan(self) -> Self {
         self.cmpf(CmpFPredicate::Uno, self)
+    }
+
+    pub(crate) fn is_infinite(self) -> Self {
+        self.abs().cmpf(CmpFPredicate::Oeq, self.constant(f64::INFINITY))
+    }
+
+    pub(crate) fn is_finite(self) -> Self {
+        self.abs().cmpf(CmpFPredicate::One, self.constant(f64::INFINITY))
+    }
+
+    pub(crate) fn with_sign_of(self, sign: Self) -> Self {
+        self.binary("math.copysign", sign)
     }
 
     pub(crate) fn abs(self) -> Self {
@@ -171,5 +233,13 @@ impl Neg for Term<'_> {
 
     fn neg(self) -> Self {
         self.unary("arith.negf")
+    }
+}
+
+impl Not for Term<'_> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self ^ -1.0
     }
 }

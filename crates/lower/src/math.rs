@@ -6,7 +6,7 @@ use mlirs_ir::{Attribute, Build, OpId, Result, Type, ValueId};
 
 use crate::arith::resized;
 use crate::emitter::Emitter;
-use crate::formula::Term;
+use crate::formula::{Term, shaped_like};
 use crate::rules::Rules;
 
 /// Ops that LLVM has as intrinsics, and the C library as functions, under the same name.
@@ -53,8 +53,8 @@ pub(crate) fn to_llvm(rules: &mut Rules) {
     rules.formula("math.log1p", |x| log_one_plus(x[0]));
     rules.formula("math.clampf", |x| x[0].binary("arith.minimumf", x[2]).binary("arith.maximumf", x[1]));
     rules.formula("math.isnan", |x| x[0].is_nan());
-    rules.formula("math.isinf", |x| x[0].abs().cmpf(F::Oeq, x[0].constant(f64::INFINITY)));
-    rules.formula("math.isfinite", |x| x[0].abs().cmpf(F::One, x[0].constant(f64::INFINITY)));
+    rules.formula("math.isinf", |x| x[0].is_infinite());
+    rules.formula("math.isfinite", |x| x[0].is_finite());
     const NORMAL_CLASSES: i64 = 0x108;
     rules.rename("math.isnormal", "llvm.intr.is.fpclass", &[("bit", Attribute::integer(Type::I32, NORMAL_CLASSES))]);
     rules.convert("math.sincos", |e, op| {
@@ -68,12 +68,22 @@ pub(crate) fn to_llvm(rules: &mut Rules) {
             let power = resized(e, power, Type::I32, "llvm.sext");
             e.binary("llvm.intr.powi", base, power)
         } else {
-            let power = e.value("llvm.sitofp", &[power], e.ty(base));
-            e.binary("llvm.intr.pow", base, power)
+            e.formula(&[base, power], |x| power_by_float(x[0], x[1]).id)
         };
         e.replace(op, &[value]);
         Ok(())
     });
+}
+
+/// The sign comes from the integer, since a float that cannot hold it may be even where it is odd.
+fn power_by_float<'f>(base: Term<'f>, mut power: Term<'f>) -> Term<'f> {
+    if power.ty.element_type_or_self() == Type::INDEX {
+        power = power.apply_as("arith.index_cast", &[], shaped_like(power.ty, Type::I64));
+    }
+    let size = base.abs().widened(Type::F64);
+    let size = size.binary("math.powf", power.apply_as("arith.sitofp", &[], size.ty));
+    let size = size.narrowed(base.ty.element_type_or_self());
+    power.bit(0).select(size.with_sign_of(base), size)
 }
 
 /// Kahan's way: dividing by the logarithm of the rounded power cancels its error near zero.
@@ -113,6 +123,10 @@ fn call_library(e: &mut Emitter<'_>, op: OpId, function: &str) -> Result {
     let call = |e: &mut Emitter<'_>, inputs: &[ValueId]| -> Result<ValueId> {
         if computed == element {
             return e.call_value(&name, inputs, computed);
+        }
+        if function == "fma" {
+            // By way of `f32` it would be rounded twice.
+            return Ok(e.value("llvm.intr.fma", inputs, element));
         }
         let inputs: Vec<_> = inputs.iter().map(|&input| e.value("llvm.fpext", &[input], computed)).collect();
         let value = e.call_value(&name, &inputs, computed)?;

@@ -1,5 +1,6 @@
 //! Tests of the `mlirs` binary, a module for each subcommand.
 
+mod complex;
 mod dialect;
 mod tblgen;
 mod translate;
