@@ -8,13 +8,9 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let is = |key: &str, value: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).is_ok_and(|it| it == value);
     let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
-    if is("OS", "linux") && is("ENV", "gnu") && is("ARCH", "x86_64") && !is_static {
-        // At a fixed address, its tables need no relocating.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-        // With the unwinder inside, there is one library fewer to load.
-        if has_static_unwinder() {
-            println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
-        }
+    // With the unwinder inside, there is one library fewer to load.
+    if is("OS", "linux") && is("ENV", "gnu") && is("ARCH", "x86_64") && !is_static && has_static_unwinder() {
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }
 }
 

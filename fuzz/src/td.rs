@@ -11,7 +11,7 @@ use crate::ir::{print, read};
 pub(crate) fn tablegen(input: &[u8]) -> bool {
     let file = SourceFile::new("input.td", input);
     // A made-up path could name any file on the machine.
-    if file.decoded().bytes().windows(7).any(|word| word == b"include") {
+    if file.decoded().is_ok_and(|text| text.bytes().windows(7).any(|word| word == b"include")) {
         return false;
     }
     let written = mlirs_tablegen::Loader::new().source(file).load().map(|records| {

@@ -34,13 +34,17 @@ fn translate(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
         .allow_unregistered_dialects(matches.get_flag("allow-unregistered-dialect"))
         .multithreaded(!matches.get_flag("mlir-disable-threading"))
         .build();
-    let file = input::read_argument(matches)?;
+    let file = input::map(input::path(matches))?;
     let ir = if bytecode::is_bytecode(file.bytes()) {
-        export(bytecode::read(&context, &file)?)?
+        let module = bytecode::read(&context, &file);
+        file.check_unchanged()?;
+        export(module?)?
     } else {
-        let file = file.decoded();
+        let file = file.decoded()?;
         reporter.add_files([&file]);
-        let parsed = parse_module(&context, &file, &ParseOptions::new())?;
+        let parsed = parse_module(&context, &file, &ParseOptions::new());
+        file.check_unchanged()?;
+        let parsed = parsed?;
         parsed.warnings.iter().for_each(|warning| reporter.report(warning));
         let check = |module| export(module).map(drop);
         export(parsed.module)

@@ -38,8 +38,7 @@ pub fn macros() -> Arg {
 pub fn parse(command: Command, words: impl IntoIterator<Item = OsString>) -> Result<ArgMatches, ExitCode> {
     let words = normalize(&command, words);
     command.try_get_matches_from(words).map_err(|error| {
-        let _ = error.print();
-        if error.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+        if error.print().is_err() || error.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     })
 }
 

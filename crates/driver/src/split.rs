@@ -51,7 +51,7 @@ fn chunk(file: &SourceFile, range: std::ops::Range<usize>, line: u32) -> Chunk {
     let text = file.bytes();
     let indent = range.start - memrchr(b'\n', &text[..range.start]).map_or(0, |newline| newline + 1);
     let source = match &text[range.clone()] {
-        [] | [b'\n', ..] => file.part(range, line),
+        [] | [b'\n', ..] | [b'\r', b'\n', ..] => file.part(range, line),
         // Text on the marker's own line keeps its columns.
         content => {
             let padded = [&vec![b' '; indent], content].concat();

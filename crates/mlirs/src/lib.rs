@@ -58,7 +58,7 @@ pub use setup::{BuiltInDialects, ReadModule};
 
 // Dialects and diagnostics.
 pub use mlirs_ir::{Context, ContextBuilder, Definition, Dialect, OpName, Result, StaticDialect};
-pub use mlirs_source::{Diagnostic, LoadError, Position, Renderer, Severity, SharedBytes, SourceFile};
+pub use mlirs_source::{Diagnostic, LoadError, MappedFile, Position, Renderer, Severity, SharedBytes, SourceFile};
 
 // Types.
 pub use mlirs_ir::{

@@ -40,7 +40,7 @@ impl ReadModule for Module {
     fn parse_source(cx: &Context, file: &SourceFile) -> Result<Self> {
         let module = match mlirs_bytecode::is_bytecode(file.bytes()) {
             true => mlirs_bytecode::read(cx, file)?,
-            false => parse_module(cx, &file.decoded(), &ParseOptions::new())?.module,
+            false => parse_module(cx, &file.decoded()?, &ParseOptions::new())?.module,
         };
         module.verify()?;
         Ok(module)

@@ -1,77 +1,14 @@
 //! Input bytes, and their decoding as text.
 
-use std::any::Any;
-use std::fs::File;
-use std::io::{self, Read};
-use std::ops::{Deref, Range};
+use std::borrow::Cow;
+use std::io;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::Position;
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
-/// Below this size a read is cheaper than a mapping.
-const MAPPING_THRESHOLD: u64 = 64 * 1024;
-
-/// A cheaply cloned slice of a buffer or of a mapped file.
-#[derive(Clone)]
-pub struct SharedBytes {
-    owner: Arc<dyn Owner>,
-    range: Range<usize>,
-}
-
-trait Owner: AsRef<[u8]> + Any + Send + Sync {}
-
-impl<T: AsRef<[u8]> + Any + Send + Sync> Owner for T {}
-
-impl SharedBytes {
-    /// Shares all of `owner`.
-    pub fn new(owner: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
-        let range = 0..owner.as_ref().len();
-        Self { owner: Arc::new(owner), range }
-    }
-
-    /// Shares a part of these bytes, without copying.
-    ///
-    /// # Panics
-    /// If `range` is out of bounds.
-    #[track_caller]
-    pub fn slice(&self, range: Range<usize>) -> Self {
-        let length = self[range.clone()].len();
-        let start = self.range.start + range.start;
-        Self { owner: self.owner.clone(), range: start..start + length }
-    }
-}
-
-impl SharedBytes {
-    /// Says that a part has been read, so that a mapped file need not keep it in memory. It can still be read.
-    #[doc(hidden)]
-    pub fn release(&self, range: Range<usize>) {
-        let part = self.slice(range).range;
-        if let Some(mapping) = (&*self.owner as &dyn Any).downcast_ref().filter(|_| !part.is_empty()) {
-            crate::mapping::release(mapping, part);
-        }
-    }
-}
-
-impl Deref for SharedBytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &(*self.owner).as_ref()[self.range.clone()]
-    }
-}
-
-impl From<Vec<u8>> for SharedBytes {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self::new(bytes)
-    }
-}
-
-impl std::fmt::Debug for SharedBytes {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "SharedBytes({} bytes)", self.range.len())
-    }
-}
+use crate::{Diagnostic, Position, SharedBytes};
 
 /// A named input. Cloning it is cheap.
 #[derive(Clone, Debug)]
@@ -92,39 +29,45 @@ impl SourceFile {
         Self { name: name.into(), bytes, first_line: 1 }
     }
 
-    /// Reads or maps a file as it is. Call [`decoded`](Self::decoded) before treating it as text.
+    /// Reads a file as it is. Call [`decoded`](Self::decoded) before treating it as text.
     pub fn open(path: &Path) -> io::Result<Self> {
-        let mut file = File::open(path)?;
-        let metadata = file.metadata()?;
-        let name = path.to_string_lossy();
-        if metadata.is_file()
-            && metadata.len() >= MAPPING_THRESHOLD
-            && let Ok(mapping) = crate::mapping::map(&file)
-        {
-            return Ok(Self::shared(&name, SharedBytes::new(mapping)));
-        }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        Ok(Self::new(&name, bytes))
+        Ok(Self::new(&path.to_string_lossy(), std::fs::read(path)?))
     }
 
-    /// The same file without a byte-order mark, with UTF-16 turned into UTF-8 and CRLF into LF.
-    pub fn decoded(&self) -> Self {
-        let bytes = match *self.bytes {
-            [0xEF, 0xBB, 0xBF, ..] => self.bytes.slice(3..self.bytes.len()),
-            [0xFF, 0xFE, ref rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-            [0xFE, 0xFF, ref rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-            [1..=127, 0, 1..=127, 0, ..] => from_utf16(&self.bytes, u16::from_le_bytes),
-            [0, 1..=127, 0, 1..=127, ..] => from_utf16(&self.bytes, u16::from_be_bytes),
-            _ => self.bytes.clone(),
-        };
-        Self { bytes: without_carriage_returns(bytes), ..self.clone() }
+    /// The same file without a byte-order mark. If the mark is UTF-16's, the text is turned into UTF-8, and must be
+    /// well formed.
+    pub fn decoded(&self) -> Result<Self, Diagnostic> {
+        let Some((encoding, mark_length)) = Encoding::for_bom(&self.bytes) else { return Ok(self.clone()) };
+        let content = self.bytes.view(mark_length..self.bytes.len());
+        if encoding == UTF_8 {
+            return Ok(Self { bytes: content, ..self.clone() });
+        }
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        let room = decoder.max_utf8_buffer_length_without_replacement(content.len());
+        let mut text = String::with_capacity(room.unwrap_or(usize::MAX));
+        let (outcome, _) = decoder.decode_to_string_without_replacement(&content, &mut text, true);
+        self.check_unchanged()?;
+        let end = text.len();
+        let file = Self { bytes: text.into_bytes().into(), ..self.clone() };
+        if outcome != DecoderResult::InputEmpty {
+            let message = format!("malformed {}: half of a character is missing", encoding.name());
+            return Err(Diagnostic::error(message).at(file.position(end..end)));
+        }
+        Ok(file)
+    }
+
+    /// Fails if this is a [mapped](SharedBytes::mapped) file that has changed. What was read from it is then void.
+    pub fn check_unchanged(&self) -> Result<(), Diagnostic> {
+        if self.bytes.has_changed() {
+            return Err(Diagnostic::error(format!("the input file '{}' changed while it was being read", self.name)));
+        }
+        Ok(())
     }
 
     /// A part of the file, whose first line has the number `first_line`.
     #[doc(hidden)]
     pub fn part(&self, range: Range<usize>, first_line: u32) -> Self {
-        Self { name: self.name.clone(), bytes: self.bytes.slice(range), first_line }
+        Self { name: self.name.clone(), bytes: self.bytes.view(range), first_line }
     }
 
     /// The name that diagnostics show.
@@ -159,35 +102,18 @@ impl SourceFile {
             skipped => memchr::memchr_iter(b'\n', &self.bytes).nth(skipped as usize - 1)? + 1,
         };
         let rest = &self.bytes[start..];
-        Some(&rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())])
+        let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
+        Some(line.strip_suffix(b"\r").unwrap_or(line))
     }
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> SharedBytes {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let units: Vec<u16> = pairs.iter().map(|&pair| unit(pair)).collect();
-    let mut text = String::from_utf16_lossy(&units);
-    if !odd_byte.is_empty() {
-        text.push(char::REPLACEMENT_CHARACTER);
+/// `text` with LF for each CRLF. A reader calls it on source text that it keeps, and takes any other CR for a space.
+pub fn with_line_feeds(text: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(b'\r', text).is_none() {
+        return text.into();
     }
-    text.into_bytes().into()
-}
-
-fn without_carriage_returns(bytes: SharedBytes) -> SharedBytes {
-    // A file with none so far was not saved with CRLF, and the lexers take a stray one for a space.
-    const SAMPLE_BYTES: usize = 1 << 20;
-    if memchr::memchr(b'\r', &bytes[..bytes.len().min(SAMPLE_BYTES)]).is_none() {
-        return bytes;
-    }
-    let returns = memchr::memchr_iter(b'\r', &bytes).filter(|&at| bytes.get(at + 1) == Some(&b'\n'));
-    let mut text = Vec::with_capacity(bytes.len());
-    let mut start = 0;
-    for at in returns {
-        text.extend_from_slice(&bytes[start..at]);
-        start = at + 1;
-    }
-    text.extend_from_slice(&bytes[start..]);
-    text.into()
+    let is_kept = |&at: &usize| !text[at..].starts_with(b"\r\n");
+    (0..text.len()).filter(is_kept).map(|at| text[at]).collect()
 }
 
 #[cfg(test)]
@@ -197,10 +123,17 @@ mod tests {
     #[test]
     fn saved_forms_decode_to_the_clean_text() {
         let clean = "a é\nb\n";
-        let utf16 =
-            |bytes: fn(u16) -> [u8; 2]| "\u{feff}a é\r\nb\r\n".encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| "\u{feff}a é\nb\n".encode_utf16().flat_map(bytes).collect::<Vec<_>>();
         for saved in [b"\xEF\xBB\xBFa \xC3\xA9\nb\n".to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-            assert_eq!(&**SourceFile::new("f", saved).decoded().bytes(), clean.as_bytes());
+            assert_eq!(&**SourceFile::new("f", saved).decoded().unwrap().bytes(), clean.as_bytes());
+        }
+    }
+
+    #[test]
+    fn malformed_utf16_is_an_error_at_its_place() {
+        for end in [&b"\x00\xD8y\0"[..], b"\x00\xDC", b"\x3D\xD8", b"y"] {
+            let error = SourceFile::new("f", [b"\xFF\xFEa\0\n\0x\0", end].concat()).decoded().unwrap_err();
+            assert_eq!(error.to_string(), "f:2:2: error: malformed UTF-16LE: half of a character is missing");
         }
     }
 

@@ -80,6 +80,10 @@ impl Renderer {
         out.extend(before.chars().map(|c| if c == '\t' { '\t' } else { ' ' }));
         self.paint(out, "1;32", &format!("^{}", "~".repeat(marked.chars().count().saturating_sub(1))));
         out.push('\n');
+        if line[from..to].contains(&0) {
+            self.paint(out, "1;36", "help: ");
+            out.push_str("the line has zero bytes, as UTF-16 without a byte-order mark does; save the file as UTF-8\n");
+        }
     }
 
     fn paint(&self, out: &mut String, color: &str, text: &str) {

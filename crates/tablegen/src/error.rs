@@ -26,6 +26,14 @@ macro_rules! bail {
 }
 pub(crate) use bail;
 
+/// A file that could not be decoded has no locations, so its position goes in the message.
+impl From<Diagnostic> for Error {
+    fn from(error: Diagnostic) -> Self {
+        let place = error.position().map(|position| format!("cannot read {position}: ")).unwrap_or_default();
+        Self::new(place + error.message())
+    }
+}
+
 impl Error {
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {

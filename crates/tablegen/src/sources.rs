@@ -33,9 +33,10 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub fn add_file(&mut self, source: SourceFile, path: Option<PathBuf>) -> usize {
-        self.files.push(File { source: source.decoded(), path, is_root: false, line_starts: OnceLock::new() });
-        self.files.len() - 1
+    pub fn add_file(&mut self, source: SourceFile, path: Option<PathBuf>) -> crate::error::Result<usize> {
+        let source = source.decoded()?;
+        self.files.push(File { source, path, is_root: false, line_starts: OnceLock::new() });
+        Ok(self.files.len() - 1)
     }
 
     /// Gives a reading of `file` its locations, and returns the first. `None` if they have run out.

@@ -312,7 +312,9 @@ impl<'s> Lexer<'s> {
             [b'"', ..] | [b'@', b'"', ..] if self.byte(self.end) == b'\\' => {
                 (self.end, "unknown escape in string literal")
             }
-            [b'"', ..] | [b'@', b'"', ..] => (self.end, "expected '\"' in string literal"),
+            [b'"', ..] | [b'@', b'"', ..] => {
+                (self.end - usize::from(self.token().ends_with(b"\r")), "expected '\"' in string literal")
+            }
             b"@" => (self.end, "@ identifier expected to start with letter or '_'"),
             b"#" => (self.start, "invalid attribute name"),
             b"%" => (self.start, "invalid SSA name"),

@@ -2,6 +2,7 @@
 
 mod complex;
 mod dialect;
+mod streams;
 mod tblgen;
 mod translate;
 mod tutorial;

@@ -51,7 +51,9 @@ impl Job<'_> {
 
     fn process(&mut self, cx: &Context, chunk: &Chunk) -> Result<Module> {
         let options = self.flags.parse.clone().origin(chunk.origin.0, chunk.origin.1);
-        let mut module = self.read(cx, chunk, &options)?;
+        let module = self.read(cx, chunk, &options);
+        chunk.source.check_unchanged()?;
+        let mut module = module?;
         if let Err(error) = self.timer.time("Verifier", || module.verify()) {
             return Err(if self.expectations.is_some() {
                 error

@@ -87,9 +87,9 @@ impl Opt {
             let error = Diagnostic::error("refusing to write bytecode to a terminal");
             return Err(error.with_help("name a file with -o, or pipe the output"));
         }
-        let file = input::read_argument(matches)?;
+        let file = input::map(input::path(matches))?;
         let is_text = !bytecode::is_bytecode(file.bytes());
-        let file = if is_text { file.decoded() } else { file };
+        let file = if is_text { file.decoded()? } else { file };
         reporter.add_files(is_text.then_some(&file));
         let (chunks, warnings) = match flags.split_marker.as_ref().filter(|_| is_text) {
             Some(marker) => split::split(&file, marker),

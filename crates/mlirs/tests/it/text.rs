@@ -114,7 +114,7 @@ fn a_carriage_return_late_in_a_large_file_is_a_space() {
     let start = "// A long preamble.\n".repeat(60_000);
     let text = module_text(1);
     let [plain, mixed] = [text.clone(), text.replace('\n', "\r\n")].map(|rest| {
-        let file = mlirs::SourceFile::new("mixed", start.clone() + &rest).decoded();
+        let file = mlirs::SourceFile::new("mixed", start.clone() + &rest);
         everything(&Module::parse_source(&context(), &file).unwrap())
     });
     assert_eq!(plain, mixed);

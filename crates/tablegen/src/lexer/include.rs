@@ -17,7 +17,7 @@ impl Lexer<'_> {
     pub fn add_root(&mut self, root: &Root, sources: &mut Sources) -> Result<usize> {
         let file = match root {
             Root::Path(path) => self.open(path, sources)?,
-            Root::Source(source) => sources.add_file(source.clone(), None),
+            Root::Source(source) => sources.add_file(source.clone(), None)?,
         };
         sources.files[file].is_root = true;
         Ok(file)
@@ -62,7 +62,7 @@ impl Lexer<'_> {
         let Some(text) = self.loader.fallback.as_ref().and_then(|fallback| fallback(name)) else { return Ok(None) };
         // An embedded file may also be a root, under the same name.
         let same = sources.files.iter().position(|file| file.path.is_none() && file.source.name() == name);
-        Ok(Some(same.unwrap_or_else(|| sources.add_file(SourceFile::shared(name, SharedBytes::new(text)), None))))
+        same.map_or_else(|| sources.add_file(SourceFile::shared(name, SharedBytes::new(text)), None), Ok).map(Some)
     }
 
     fn open(&mut self, path: &Path, sources: &mut Sources) -> Result<usize> {
@@ -71,7 +71,7 @@ impl Lexer<'_> {
             return Ok(file);
         }
         let file = match SourceFile::open(path) {
-            Ok(source) => sources.add_file(source, Some(path.to_owned())),
+            Ok(source) => sources.add_file(source, Some(path.to_owned()))?,
             Err(error) => bail!("cannot open input file '{}': {error}", path.display()),
         };
         self.files_by_path.insert(identity, file);

@@ -223,7 +223,7 @@ impl<'a> Scanner<'a> {
             bail!("unterminated code block");
         };
         self.at += length + 4;
-        Ok(Token::Code(symbols.intern(&rest[..length])))
+        Ok(Token::Code(symbols.intern(&mlirs_source::with_line_feeds(&rest[..length]))))
     }
 
     fn bang(&mut self) -> Result<Token> {

@@ -61,5 +61,5 @@ pub(super) fn read(p: &mut Parser<'_>, start: usize, reach: Reach) -> Result<Nam
     }
     kept.extend_from_slice(&text[copied..at]);
     p.lexer.resume_at(at);
-    Ok(Name::new(kept))
+    Ok(Name::new(mlirs_source::with_line_feeds(&kept)))
 }

@@ -27,6 +27,10 @@ impl<'s> Symbol<'s> {
         &self.text[self.body.start - self.start..self.body.end - self.start]
     }
 
+    fn kept_text(&self) -> Name {
+        Name::new(mlirs_source::with_line_feeds(self.body_text()))
+    }
+
     /// Where an error about it as a whole goes.
     fn mark(&self) -> Mark {
         Mark(if self.body.end == self.start + self.text.len() { self.body.start } else { self.start })
@@ -88,7 +92,7 @@ impl<'s> Parser<'s> {
         let alias_uses = self.state.alias_uses;
         let ty = match self.symbol_dialect(&symbol, "type")? {
             Some(dialect) => self.symbol_body(&symbol, |p| crate::format::parse_type_body(p, dialect))?,
-            None => self.locate(symbol.mark(), Type::opaque(symbol.dialect_name(), Name::new(symbol.body_text())))?,
+            None => self.locate(symbol.mark(), Type::opaque(symbol.dialect_name(), symbol.kept_text()))?,
         };
         if is_cacheable && self.state.alias_uses == alias_uses {
             self.state.known.insert(symbol.text, None, Child::Type(ty));
@@ -131,8 +135,7 @@ impl<'s> Parser<'s> {
                 attribute?
             }
             None => {
-                let opaque =
-                    Attribute::opaque(symbol.dialect_name(), Name::new(symbol.body_text()), ty.unwrap_or(Type::NONE));
+                let opaque = Attribute::opaque(symbol.dialect_name(), symbol.kept_text(), ty.unwrap_or(Type::NONE));
                 self.locate(symbol.mark(), opaque)?
             }
         };

@@ -1,12 +1,16 @@
 //! Writing the output, so that a failure never damages a file that is there.
 
-use std::fs::{self, File, OpenOptions};
+mod draft;
+mod system;
+
+use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use mlirs_source::Diagnostic;
-use tempfile::NamedTempFile;
+
+use self::draft::Draft;
 
 const BUFFER_BYTES: usize = 64 * 1024;
 
@@ -14,27 +18,21 @@ const BUFFER_BYTES: usize = 64 * 1024;
 const MAX_LINKS: usize = 40;
 
 enum Sink {
-    Stdout(io::Stdout),
-    /// A device or a pipe, which cannot be replaced.
-    Stream(File),
-    /// A file beside the target, which then takes its place.
-    Replacement(NamedTempFile, PathBuf),
-    /// A file in a folder where no other can be made. It is overwritten once all the output is known.
-    Held(Vec<u8>, File),
+    /// Standard output, a device or a pipe, which gets the output as it is made.
+    Stream(Box<dyn Write + Send>),
+    File(Draft),
 }
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::Stdout(stdout) => stdout.write(bytes),
-            Self::Stream(file) => file.write(bytes),
-            Self::Replacement(file, _) => file.as_file_mut().write(bytes),
-            Self::Held(held, _) => held.write(bytes),
+            Self::Stream(stream) => stream.write(bytes),
+            Self::File(draft) => draft.write(bytes),
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        if let Self::Stdout(stdout) = self { stdout.flush() } else { Ok(()) }
+        if let Self::Stream(stream) = self { stream.flush() } else { Ok(()) }
     }
 }
 
@@ -62,7 +60,7 @@ impl Output {
 
     /// Standard output.
     pub fn stdout() -> Self {
-        Self::new(Sink::Stdout(io::stdout()), "standard output".into())
+        Self::new(Sink::Stream(system::stdout()), "standard output".into())
     }
 
     /// The output that [`args::output`](crate::args::output) was given.
@@ -93,9 +91,8 @@ impl Output {
     pub fn commit(mut self) -> Result<(), Diagnostic> {
         let written = self.failure.take().map_or_else(|| self.sink.flush(), Err);
         let committed = written.and_then(|()| match self.sink.into_parts().0 {
-            Sink::Stdout(_) | Sink::Stream(_) => Ok(()),
-            Sink::Replacement(file, target) => file.persist(target).map(drop).map_err(|failure| failure.error),
-            Sink::Held(held, mut file) => file.write_all(&held).and_then(|()| file.set_len(held.len() as u64)),
+            Sink::Stream(_) => Ok(()),
+            Sink::File(draft) => draft.commit(),
         });
         match committed {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -132,45 +129,32 @@ impl Write for Output {
 }
 
 fn open(path: &Path) -> io::Result<Sink> {
-    let Some(target) = follow_links(path) else {
-        return OpenOptions::new().append(true).open(path).map(Sink::Stream);
-    };
+    let target = follow_links(path);
+    if target.is_symlink() && system::descriptor_appends(&target) == Some(true) {
+        return Ok(Sink::Stream(Box::new(OpenOptions::new().append(true).open(target)?)));
+    }
     // Opening also refuses a file that is read-only, which a rename would replace.
     let existing = match OpenOptions::new().write(true).open(&target) {
-        Ok(file) if !file.metadata()?.is_file() => return Ok(Sink::Stream(file)),
+        Ok(file) if !file.metadata()?.is_file() => return Ok(Sink::Stream(Box::new(file))),
         Ok(file) => Some(file),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Unlike a usual temporary file, this one gets the permissions of any new file.
-    let replacement = tempfile::Builder::new().prefix(".mlirs-").make_in(folder, |path| File::create_new(path));
-    match (replacement, existing) {
-        (Ok(replacement), existing) => {
-            if let Some(existing) = existing {
-                replacement.as_file().set_permissions(existing.metadata()?.permissions())?;
-            }
-            Ok(Sink::Replacement(replacement, target))
-        }
-        (Err(error), Some(existing)) if error.kind() == ErrorKind::PermissionDenied => {
-            Ok(Sink::Held(Vec::new(), existing))
-        }
-        (Err(error), _) => Err(error),
-    }
+    Draft::new(target, existing).map(Sink::File)
 }
 
-/// The path that is no link, which need not exist. `None` for a name of an open descriptor, such as `/dev/stdout`.
-fn follow_links(path: &Path) -> Option<PathBuf> {
+/// The path that is no link, which need not exist, or else a link that stands for an open descriptor.
+fn follow_links(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
-        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
-            return None;
-        }
         let Ok(target) = fs::read_link(&path) else { break };
+        if system::descriptor_appends(&path).is_some() {
+            break;
+        }
         path.pop();
         path.push(target);
     }
-    Some(path)
+    path
 }
 
 #[cfg(test)]
