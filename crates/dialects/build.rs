@@ -14,13 +14,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let td = env::current_dir()?.join("td");
     println!("cargo::rerun-if-changed=td");
     println!("cargo::metadata=td={}", td.display());
+    let mut entries = Vec::new();
     for name in DIALECTS {
         let folder = Path::new("src").join(if name == "async" { "async_" } else { name });
         if env::var_os(format!("CARGO_FEATURE_{}", name.to_uppercase())).is_some() {
             generate(name, &folder.join("dialect.td"), &out.join(format!("{name}.inputs")))?;
         }
+        let root = env::current_dir()?.join(folder).join("dialect.td");
+        entries.push(format!("    (\"mlirs/Dialect/{name}.td\", include_str!({root:?})),\n"));
     }
-    let mut entries = Vec::new();
     list_files(&td, "", &mut entries)?;
     entries.sort();
     Ok(fs::write(out.join("td_files.rs"), format!("&[\n{}]", entries.concat()))?)

@@ -47,9 +47,13 @@
 //! | `lower`, `export`, `jit` | the modules of those names |
 
 #[cfg(feature = "load")]
+mod describe;
+#[cfg(feature = "load")]
 mod load;
 mod setup;
 
+#[cfg(feature = "load")]
+pub use describe::op_descriptions;
 #[cfg(feature = "load")]
 pub use load::{DialectLoader, LoadDialect, LoadedDialects};
 #[doc(inline)]

@@ -26,6 +26,8 @@ pub struct Entry {
     /// With `!` or `#` for a type or attribute.
     pub name: String,
     pub summary: String,
+    /// Markdown; only ops have one.
+    pub description: String,
     /// `declarative`, `custom` or `generic`; empty for an interface.
     pub form: &'static str,
     pub format: Option<String>,
@@ -40,7 +42,11 @@ impl Entry {
     /// Ops, then types, attributes and interfaces; each kind sorted by name.
     pub fn all_of(cx: &Context, dialect: Dialect) -> Vec<Self> {
         let spec = dialect.spec();
-        let ops = dialect.ops().iter().filter_map(|&op| Some(Self::op(cx, dialect, op, op.spec()?)));
+        let mut descriptions = mlirs::op_descriptions(dialect);
+        let ops = dialect.ops().iter().filter_map(|&op| {
+            let description = descriptions.remove(op.as_str()).unwrap_or_default();
+            Some(Self { description, ..Self::op(cx, dialect, op, op.spec()?) })
+        });
         let defs =
             |definitions: &[Definition]| definitions.iter().map(|&definition| Self::def(cx, definition)).collect();
         let interfaces = spec.own_interfaces().map(Self::interface);
@@ -107,6 +113,7 @@ impl Entry {
             kind,
             name: format!("{sigil}{}", def.name),
             summary: def.docs.summary.clone(),
+            description: String::new(),
             form: if def.syntax == DefSyntax::Custom { "custom" } else { "declarative" },
             format: def.format_text(),
             parts: parameters.collect(),

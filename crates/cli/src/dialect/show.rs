@@ -39,6 +39,10 @@ pub fn details(entry: &Entry) -> String {
         text += &format!(": {}", entry.summary);
     }
     text += "\n\n";
+    if !entry.description.is_empty() {
+        text.extend(entry.description.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n"));
+        text += "\n";
+    }
     if !entry.parts.is_empty() {
         text += &(columns(entry.parts.clone(), "  ") + "\n");
     }
@@ -69,6 +73,7 @@ pub fn json(entries: &[Entry]) -> String {
             "kind": entry.kind,
             "name": entry.name,
             "summary": entry.summary,
+            "description": entry.description,
             "parts": parts.collect::<Value>(),
             "traits": entry.traits,
         });

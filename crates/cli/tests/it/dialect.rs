@@ -36,6 +36,13 @@ fn built_in_dialects_lack_nothing() {
 }
 
 #[test]
+fn shows_what_an_op_does() {
+    let shown = mlirs(&["dialect", "arith.addi"], "").stdout;
+    assert!(shown.contains("\n  Adds, wrapping around"), "{shown}");
+    assert!(shown.contains("\n  %sum = arith.addi %a, %b : i32\n"), "{shown}");
+}
+
+#[test]
 fn suggests_a_name() {
     let outcome = mlirs(&["dialect", "arith.adddi"], "");
     assert_eq!(outcome.status, Some(1));

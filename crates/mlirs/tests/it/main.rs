@@ -3,6 +3,8 @@
 #[cfg(feature = "load")]
 mod bytecode;
 mod constraints;
+#[cfg(feature = "load")]
+mod descriptions;
 mod folds;
 mod listener;
 mod llvm;

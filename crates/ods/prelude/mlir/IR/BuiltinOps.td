@@ -42,7 +42,8 @@ def UnrealizedConversionCastOp : Builtin_Op<"unrealized_conversion_cast", [Pure]
     and should cancel out once both sides agree.
 
     ```mlir
-    %size = unrealized_conversion_cast %n : index to i64
+    // Given %n: index
+    %size = builtin.unrealized_conversion_cast %n : index to i64
     ```
   }];
   let arguments = (ins Variadic<AnyType>:$inputs);

@@ -14,7 +14,18 @@ class fir_Op<string mnemonic, string doc, list<Trait> traits = []> : Op<FIROpsDi
   let summary = doc;
 }
 
-def fir_FirEndOp : fir_Op<"end", "Ends a block that gives nothing.", [Terminator, NoMemoryEffect]>;
+def fir_FirEndOp : fir_Op<"end", "Ends a block that gives nothing.", [Terminator, NoMemoryEffect]> {
+  let description = [{
+    The terminator of regions that hand nothing back, such as those of `fir.type_info`. Their syntax usually leaves it
+    out.
+
+    ```mlir
+    fir.type_info @point : !fir.type<point{x:f32}> dispatch_table {
+      "fir.end"() : () -> ()
+    }
+    ```
+  }];
+}
 
 // An op whose text is `head`, and then its types as a function type.
 class fir_Signed<string head> {

@@ -21,6 +21,13 @@ def PoisonAttr : AttrDef<UB_Dialect, "Poison", [PoisonAttrInterface]> {
 
 def PoisonOp : Op<UB_Dialect, "poison", [ConstantLike, Pure]> {
   let summary = "A value on which the program must not depend";
+  let description = [{
+    Gives poison of any type. Most ops pass poison on, and branching on it is undefined behaviour.
+
+    ```mlir
+    %unused = ub.poison : i32
+    ```
+  }];
   let arguments = (ins DefaultValuedAttr<PoisonAttrInterface, "{}">:$value);
   let results = (outs AnyType:$result);
   let assemblyFormat = "attr-dict (`<` $value^ `>`)? `:` type($result)";
@@ -29,6 +36,15 @@ def PoisonOp : Op<UB_Dialect, "poison", [ConstantLike, Pure]> {
 
 def UnreachableOp : Op<UB_Dialect, "unreachable", [Terminator]> {
   let summary = "A point that the program never reaches";
+  let description = [{
+    Ends a block that never runs. To get here is undefined behaviour.
+
+    ```mlir
+    func.func @never() -> i32 {
+      ub.unreachable
+    }
+    ```
+  }];
   let assemblyFormat = "attr-dict";
 }
 
