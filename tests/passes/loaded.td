@@ -13,3 +13,5 @@ def Ring_NumberOp : Ring_Op<"number", [Pure, ConstantLike]> { let arguments = (i
 def Ring_MulOp : Ring_Op<"mul", [Pure, Commutative]> { let arguments = (ins I32:$lhs, I32:$rhs); }
 def Ring_NegOp : Ring_Op<"neg", [Pure, Involution, SameOperandsAndResultType]> { let arguments = (ins I32:$input); }
 def Ring_DrawOp : Ring_Op<"draw", []> { let arguments = (ins I32:$seed); }
+def Ring_DivOp : Ring_Op<"div", [NoMemoryEffect]> { let arguments = (ins I32:$lhs, I32:$rhs); }
+def Ring_LogOp : Ring_Op<"log", [MemoryEffects<[MemWrite]>]> { let arguments = (ins I32:$value); }

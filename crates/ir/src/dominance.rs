@@ -6,12 +6,17 @@ use crate::{Block, BlockId, Op, Region, RegionId, Value};
 
 const UNREACHABLE: u32 = u32::MAX;
 
+/// The most entries that a table by slot may have for each block.
+const MAX_SPREAD: usize = 16;
+
 /// The dominator tree of one region. Blocks are numbered in depth-first order from the entry.
 #[derive(Clone, Debug, Default)]
 pub struct DominatorTree {
     /// The number of each block, by its slot less `first_slot`.
     numbers: Vec<u32>,
     first_slot: usize,
+    /// In place of `numbers`, where the slots lie far apart.
+    scattered: HashMap<usize, u32>,
     blocks: Vec<BlockId>,
     immediate: Vec<u32>,
     /// A block dominates those whose interval lies within its own.
@@ -26,26 +31,27 @@ impl DominatorTree {
             (low.min(block.slot()), high.max(block.slot()), count + 1)
         };
         let (first_slot, last_slot, count) = region.blocks().fold((usize::MAX, 0, 0), span);
-        let mut tree = Self { numbers: vec![UNREACHABLE; last_slot - first_slot + 1], first_slot, ..Self::default() };
+        let mut tree = Self { first_slot, ..Self::default() };
+        if last_slot - first_slot < MAX_SPREAD * count {
+            tree.numbers = vec![UNREACHABLE; last_slot - first_slot + 1];
+        }
         let (mut order, mut parents, mut pending) =
             (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(16));
         pending.push((entry, 0));
         while let Some((block, parent)) = pending.pop() {
             if tree.number(block).is_none() && block.region() == Some(region) {
                 let number = order.len() as u32;
-                tree.numbers[block.slot() - first_slot] = number;
+                match tree.numbers.get_mut(block.slot() - first_slot) {
+                    Some(entry) => *entry = number,
+                    None => _ = tree.scattered.insert(block.slot(), number),
+                }
                 order.push(block);
                 parents.push(parent);
                 pending.extend(block.successors().rev().map(|successor| (successor, number)));
             }
         }
         let semi = tree.semidominators(&order, &parents);
-        tree.immediate = parents;
-        for (block, &semi) in semi.iter().enumerate().skip(1) {
-            while tree.immediate[block] > semi {
-                tree.immediate[block] = tree.immediate[tree.immediate[block] as usize];
-            }
-        }
+        tree.immediate = immediate_dominators(parents, &semi);
         tree.blocks = order.into_iter().map(Block::id).collect();
         tree.assign_intervals();
         tree
@@ -91,7 +97,8 @@ impl DominatorTree {
 
     #[inline]
     fn number(&self, block: Block<'_>) -> Option<usize> {
-        let &number = self.numbers.get(block.slot().checked_sub(self.first_slot)?)?;
+        let by_slot = self.numbers.get(block.slot().checked_sub(self.first_slot)?);
+        let &number = by_slot.or_else(|| self.scattered.get(&block.slot()))?;
         (number != UNREACHABLE).then_some(number as usize)
     }
 
@@ -119,6 +126,24 @@ impl DominatorTree {
     pub fn reachable_blocks(&self) -> &[BlockId] {
         &self.blocks
     }
+}
+
+/// A block's immediate dominator is the nearest dominator of its parent that is no later than its semidominator.
+fn immediate_dominators(mut parents: Vec<u32>, semi: &[u32]) -> Vec<u32> {
+    // For each block, a farther dominator and how far it is. Skew-binary distances make each climb logarithmic.
+    let mut jumps = vec![(0, 0); parents.len()];
+    for block in 1..parents.len() {
+        let mut dominator = parents[block];
+        while dominator > semi[block] {
+            let (far, _) = jumps[dominator as usize];
+            dominator = if far > semi[block] { far } else { parents[dominator as usize] };
+        }
+        parents[block] = dominator;
+        let (far, distance) = jumps[dominator as usize];
+        let (farther, more) = jumps[far as usize];
+        jumps[block] = if distance == more { (farther, 1 + distance + more) } else { (dominator, 1u32) };
+    }
+    parents
 }
 
 /// Answers dominance questions across regions. It is a snapshot: make a new one after changing blocks or branches.

@@ -132,8 +132,8 @@ pub mod pass {
 
     // Effects.
     pub use mlirs_pass::{
-        ConditionallySpeculatable, Effect, EffectKind, MemoryEffectOpInterface, Speculatability, effects_of,
-        is_memory_effect_free, is_pure, is_removable, is_speculatable, is_trivially_dead,
+        ConditionallySpeculatable, Effect, EffectKind, MemoryEffectOpInterface, Speculatability, allocates_on_stack,
+        effects_of, frees_stack, is_memory_effect_free, is_pure, is_removable, is_speculatable, is_trivially_dead,
     };
 
     // What the stock passes ask of a dialect.

@@ -138,14 +138,16 @@ pub fn is_memory_effect_free(op: Op<'_>) -> bool {
     declared(op.name()).is_effect_free || all_effects(op, |_, _| false)
 }
 
+pub(crate) fn own_speculatability(op: Op<'_>) -> Speculatability {
+    let attached = op.interface::<dyn ConditionallySpeculatable>().map(|op| op.speculatability());
+    attached.unwrap_or_else(|| declared(op.name()).speculatability)
+}
+
 /// Whether `op` is known to end with no undefined behaviour.
 pub fn is_speculatable(op: Op<'_>) -> bool {
-    holds_throughout(op, |nested| {
-        let attached = nested.interface::<dyn ConditionallySpeculatable>().map(|op| op.speculatability());
-        match attached.unwrap_or_else(|| declared(nested.name()).speculatability) {
-            Speculatability::Never => None,
-            speculatability => Some(speculatability == Speculatability::Recursive),
-        }
+    holds_throughout(op, |nested| match own_speculatability(nested) {
+        Speculatability::Never => None,
+        speculatability => Some(speculatability == Speculatability::Recursive),
     })
 }
 
@@ -164,18 +166,19 @@ pub fn is_removable(op: Op<'_>) -> bool {
     if declared.is_effect_free || declared.always_writes {
         return declared.is_effect_free;
     }
-    let is_own_allocation = |owner: Op<'_>, value: Value<'_>| {
-        let mut is_allocated = false;
-        if value.defining_op().map(Op::id) == Some(owner.id()) {
-            own_effects(owner, &mut |effect| {
-                is_allocated |= effect.kind == EffectKind::Allocate && effect.value.map(Value::id) == Some(value.id());
-            });
-        }
-        is_allocated
+    all_effects(op, |owner, effect| effect.kind == EffectKind::Read || is_on_own_allocation(owner, effect))
+}
+
+/// Whether an effect of `op` is on memory that it allocates and returns.
+pub(crate) fn is_on_own_allocation(op: Op<'_>, effect: Effect<'_>) -> bool {
+    let Some(value) = effect.value.filter(|value| value.defining_op().map(Op::id) == Some(op.id())) else {
+        return false;
     };
-    all_effects(op, |owner, effect| {
-        effect.kind == EffectKind::Read || effect.value.is_some_and(|value| is_own_allocation(owner, value))
-    })
+    let mut is_allocated = false;
+    own_effects(op, &mut |effect| {
+        is_allocated |= effect.kind == EffectKind::Allocate && effect.value.map(Value::id) == Some(value.id());
+    });
+    is_allocated
 }
 
 /// Whether `op` is unused and [removable](is_removable).

@@ -23,14 +23,28 @@ pub(crate) fn post_order<'a>(pre_order: impl Iterator<Item = Op<'a>>) -> Vec<OpI
     order
 }
 
-/// The outermost ops inside `op` that are isolated from above and are not empty.
-pub(crate) fn isolated_children(op: Op<'_>) -> Vec<OpId> {
+/// The ops inside `op` that are isolated from above and are not empty, each after those that it holds.
+pub(crate) fn isolated_ops(op: Op<'_>) -> Vec<OpId> {
     // A function that has been lent out has the only arena beside the root's, which saves a walk.
     if op.flags().is_isolated && op.module().arena_count() <= 2 {
         return Vec::new();
     }
     let has_content = |op: &Op<'_>| op.flags().is_isolated && op.regions().any(|region| !region.is_empty());
-    op.regions().flat_map(Region::local_ops).filter(has_content).map(OpId::from).collect()
+    let mut order = Vec::new();
+    let mut pending: Vec<Op<'_>> = op.regions().flat_map(Region::local_ops).filter(has_content).collect();
+    while let Some(op) = pending.pop() {
+        order.push(op.id());
+        if holds_isolated_ops(op) {
+            pending.extend(op.regions().flat_map(Region::local_ops).filter(has_content));
+        }
+    }
+    order.reverse();
+    order
+}
+
+/// Whether an isolated op holds others. Lending such an op out takes time for each, so passes leave it in place.
+pub(crate) fn holds_isolated_ops(op: Op<'_>) -> bool {
+    op.regions().filter_map(Region::entry_block).any(|entry| entry.arena().has_inner_arenas())
 }
 
 /// `region`, and the regions of its local ops that are not isolated.

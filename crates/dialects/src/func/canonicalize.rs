@@ -19,7 +19,14 @@ fn call_directly(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let callee = constant_value(op.callee())?.as_flat_symbol_ref()?;
     let (types, arguments): (Vec<_>, _) = (op.results().types().collect(), op.callee_operands().ids());
     let attributes = ["arg_attrs", "res_attrs"].map(|name| (name, op.attribute(name)));
+    let discardable = op.discardable_attributes();
     let call = CallOp::build(rewriter, &types, callee, &arguments);
+    // One of them may be `no_inline`, which is a property of the direct call.
+    for entry in discardable.entries().iter().filter(|entry| entry.name != "callee") {
+        if entry.name != "no_inline" || entry.value == Attribute::UNIT {
+            rewriter.edit(call).set_attribute(call, entry.name, Some(entry.value));
+        }
+    }
     attributes.into_iter().for_each(|(name, value)| rewriter.edit(call).set_attribute(call, name, value));
     replace(rewriter, id, call)
 }

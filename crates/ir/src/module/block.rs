@@ -195,7 +195,9 @@ impl<'a> Region<'a> {
 
     /// Whether `other` is this region or is inside it.
     pub fn contains(self, other: Region<'a>) -> bool {
-        std::iter::successors(Some(other), |region| region.parent()?.parent_region()).any(|region| region == self)
+        let outer = |region: &Self| region.parent()?.parent_region();
+        let limit = outer(&self);
+        std::iter::successors(Some(other), outer).take_while(|&it| Some(it) != limit).any(|region| region == self)
     }
 
     /// Whether it cannot use values from outside.

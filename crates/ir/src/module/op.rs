@@ -256,7 +256,9 @@ impl<'a> Op<'a> {
 
     /// Whether `other` is this op or is inside it.
     pub fn contains(self, other: Op<'a>) -> bool {
-        self == other || other.ancestors().any(|ancestor| ancestor == self)
+        // Beyond this op's own block, there is no need to look.
+        let block = self.block();
+        self == other || self.has_regions() && other.ancestors().find(|op| op.block() == block) == Some(self)
     }
 
     /// The op after it in its block.

@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{
     Attribute, Block, BranchOpInterface, CallOpInterface, CallableOpInterface, Callee, Op, Region,
-    RegionBranchOpInterface, RegionBranchTerminatorOpInterface, RegionSuccessor, SymbolTableCollection, Values,
+    RegionBranchOpInterface, RegionBranchTerminatorOpInterface, RegionSuccessor, SymbolTableCollection, Value, Values,
 };
 use smallvec::SmallVec;
 
 use super::lattice::{Lattice, Node, Numbering};
 use super::{SparseAnalysis, Transfer};
-use crate::inline::is_definitive;
+use crate::inline::{inliner_of, is_definitive};
 use crate::slots::SlotSet;
 use crate::symbols::{for_each_reference, has_only_visible_uses, is_symbol};
 
@@ -218,8 +218,17 @@ impl<'a, A: SparseAnalysis> Solver<'a, A> {
             return self.lattice.set_unknown(op.results());
         };
         self.pass(Some(call.arg_operands()), body.arguments());
+        if let Some(inliner) = inliner_of(callable.as_op()) {
+            let is_copy = |argument: &Value<'a>| inliner.copies_argument(callable.as_op(), argument.index());
+            self.lattice.set_unknown(body.arguments().filter(is_copy));
+        }
         body.entry_block().into_iter().for_each(|entry| self.reach(entry));
-        if !is_definitive(callable.as_op()) || !op.results().types().eq(callable.result_types().iter().copied()) {
+        // A call that is tied to its function, as a `musttail` one is, must keep the uses of its results.
+        let is_tied = inliner_of(op).is_some_and(|inliner| !inliner.can_inline_op(op));
+        if is_tied
+            || !is_definitive(callable.as_op())
+            || !op.results().types().eq(callable.result_types().iter().copied())
+        {
             return self.lattice.set_unknown(op.results());
         }
         for (returned, result) in self.result_nodes(callable.as_op(), op.results().len()).into_iter().zip(op.results())

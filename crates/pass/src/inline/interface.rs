@@ -1,6 +1,6 @@
 //! What the inliner asks of a dialect.
 
-use mlirs_ir::{BlockId, Context, Dialect, Op, OpId, OpName, Region, Type, ValueId};
+use mlirs_ir::{BlockId, Context, Dialect, Op, OpId, OpName, Region, SymbolTableCollection, Type, ValueId};
 
 use crate::Rewriter;
 
@@ -16,11 +16,16 @@ pub struct InlinedCall {
     pub blocks: Vec<BlockId>,
     /// The values that will replace those arguments.
     pub arguments: Vec<ValueId>,
+    /// The returns of the copy.
+    pub returns: Vec<OpId>,
+    /// For looking symbols up in constant time.
+    pub symbols: SymbolTableCollection,
 }
 
-/// Lets `--inline` work on a dialect. The defaults allow everything, so an empty `impl` serves a simple one.
+/// Lets `--inline` work on a dialect. The defaults allow everything but allocating on the stack, so an empty `impl`
+/// serves a simple one.
 ///
-/// In a dialect that has none, only ops that are pure and have no region can be inlined.
+/// Of a dialect that has none, only ops whose memory effects are known can be inlined.
 pub trait DialectInliner: Send + Sync + 'static {
     /// Whether a call of this dialect may be replaced by the body of `callable`.
     fn can_inline_call(&self, _call: Op<'_>, _callable: Op<'_>) -> bool {
@@ -42,6 +47,16 @@ pub trait DialectInliner: Send + Sync + 'static {
         true
     }
 
+    /// Whether a function that calls this dialect's `callable` may be inlined. One that calls `setjmp` may not.
+    fn can_inline_callers(&self, _callable: Op<'_>) -> bool {
+        true
+    }
+
+    /// Whether an argument of this dialect's `callable` is the address of a copy of what the call's operand points to.
+    fn copies_argument(&self, _callable: Op<'_>, _index: usize) -> bool {
+        false
+    }
+
     /// Whether a terminator of this dialect, directly in a callable's body, returns its operands to the caller.
     fn is_return(&self, terminator: Op<'_>) -> bool {
         terminator.successors().len() == 0
@@ -60,6 +75,14 @@ pub trait DialectInliner: Send + Sync + 'static {
 
     /// Adapts the copied body of a callable of this dialect. The rewriter is before the call, with its location.
     fn adapt(&self, _rewriter: &mut Rewriter<'_>, _inlined: &mut InlinedCall) {}
+
+    /// Whether [`free_stack`](Self::free_stack) would work at `call`, for these ops of this dialect in its callee.
+    fn can_free_stack(&self, _call: Op<'_>, _allocations: &[OpId], _adds_blocks: bool) -> bool {
+        false
+    }
+
+    /// Keeps the stack from growing with each run of the copy, whose `allocations` no return will free any more.
+    fn free_stack(&self, _rewriter: &mut Rewriter<'_>, _inlined: &InlinedCall, _allocations: &[OpId]) {}
 }
 
 /// The inliner of a dialect that needs only the defaults.

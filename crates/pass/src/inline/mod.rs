@@ -9,12 +9,12 @@ mod plan;
 mod splice;
 
 use mlirs_ir::{
-    BlockId, CallOpInterface, Diagnostic, InsertionPoint, Module, Op, OpId, Result, SymbolTableCollection, sort,
+    BlockId, CallOpInterface, Diagnostic, InsertionPoint, Module, Op, OpId, OpName, Result, SymbolTableCollection, sort,
 };
 
-pub(crate) use self::interface::is_definitive;
 pub use self::interface::{AlwaysInline, AttachInliner, DialectInliner, InlinedCall};
-use self::legality::Summary;
+pub(crate) use self::interface::{inliner_of, is_definitive};
+use self::legality::{Refusal, Summary};
 use self::plan::{Plan, References};
 use crate::symbols::require_table;
 use crate::{CallGraph, CallTarget, Pass, PassContext, PassInfo, PassManager, PassOptions};
@@ -87,7 +87,8 @@ impl Pass for Inline {
         let mut inliner = Inliner::new(self, module, root, &graph);
         inliner.run()?;
         inliner.erase_unused(root);
-        let Inliner { inlined_calls, oversized_calls, budget, .. } = inliner;
+        let Inliner { inlined_calls, oversized_calls, budget, obstacles, .. } = inliner;
+        obstacles.into_iter().for_each(|(_, warning)| cx.diagnose(warning));
         cx.count("num-inlined", inlined_calls);
         if oversized_calls > 0 {
             let message = format!("the largest callees were not inlined, to keep to the limit of {budget} new ops");
@@ -118,6 +119,8 @@ struct Inliner<'a> {
     growth: usize,
     inlined_calls: usize,
     oversized_calls: usize,
+    /// One warning for each kind of op that keeps a call for want of an inliner.
+    obstacles: Vec<(OpName, Diagnostic)>,
 }
 
 impl<'a> Inliner<'a> {
@@ -134,7 +137,7 @@ impl<'a> Inliner<'a> {
             module,
             graph,
             symbols: SymbolTableCollection::new(),
-            summaries: vec![None; plans.len()],
+            summaries: plans.iter().map(|_| None).collect(),
             is_visited: vec![false; plans.len()],
             was_inlined: vec![false; plans.len()],
             plans,
@@ -143,6 +146,7 @@ impl<'a> Inliner<'a> {
             growth: 0,
             inlined_calls: 0,
             oversized_calls: 0,
+            obstacles: Vec::new(),
         }
     }
 
@@ -234,25 +238,40 @@ impl<'a> Inliner<'a> {
             return None;
         }
         let (callable, body) = (self.module.op(node.op), self.module.region(node.region));
-        let summary = *self.summaries[callee].get_or_insert_with(|| {
-            let is_recursion =
-                |op| plan.is_in_cycle && self.graph.target_of(op, &mut self.symbols) == Some(CallTarget::Node(callee));
-            Summary::new(callable, body, is_recursion)
-        });
-        let is_wanted = |percent: usize| percent > 0 && summary.size * 100 / (*caller_size).max(1) <= percent;
-        if !self.options.threshold.is_none_or(is_wanted) || !summary.allows(self.module.op(call), callable, body) {
+        let summary = self.summaries[callee].get_or_insert_with(|| Summary::new(callable, body, &mut self.symbols));
+        let Summary { size, adds_blocks, .. } = *summary;
+        let is_wanted = |percent: usize| percent > 0 && size * 100 / (*caller_size).max(1) <= percent;
+        let verdict = match self.options.threshold.is_none_or(is_wanted) {
+            true => summary.check(self.module.op(call), callable, body),
+            false => Err(Refusal::Declined),
+        };
+        if let Err(refusal) = verdict {
+            if let Refusal::NoInliner(op) = refusal {
+                self.note_obstacle(op, call);
+            }
             self.release(callee);
             return None;
         }
         if !plan.is_moved {
-            if summary.size > self.size_limit || self.growth + summary.size > self.budget {
+            if size > self.size_limit || self.growth + size > self.budget {
                 self.oversized_calls += 1;
                 return None;
             }
-            self.growth += summary.size;
+            self.growth += size;
         }
-        *caller_size += summary.size;
-        Some((call, callee, summary.adds_blocks))
+        *caller_size += size;
+        Some((call, callee, adds_blocks))
+    }
+
+    fn note_obstacle(&mut self, op: OpId, call: OpId) {
+        let op = self.module.op(op);
+        if self.obstacles.iter().any(|&(name, _)| name == op.name()) {
+            return;
+        }
+        let warning =
+            op.warning(format!("prevents inlining, since the '{}' dialect has no inliner", op.name().namespace()));
+        let position = self.module.op(call).location().position();
+        self.obstacles.push((op.name(), warning.with_note(position, "this is the first call that stays for it")));
     }
 
     fn release(&mut self, callee: usize) {
@@ -264,7 +283,7 @@ impl<'a> Inliner<'a> {
     /// Adds the calls that are to be looked at next to `calls`.
     fn inline(&mut self, call: OpId, callee: usize, continuation: Option<BlockId>, calls: &mut Vec<OpId>) {
         let node = &self.graph.nodes()[callee];
-        let copied_calls = splice::inline_call(self.module, call, node.region, continuation);
+        let copied_calls = splice::inline_call(self.module, &mut self.symbols, call, node.region, continuation);
         self.inlined_calls += 1;
         self.was_inlined[callee] = true;
         if self.plans[callee].is_moved {

@@ -3,10 +3,11 @@
 use hashbrown::HashMap;
 use mlirs_ir::{
     Block, BlockId, Build, CallOpInterface, CallableOpInterface, InsertionPoint, Location, LocationKind, Mapping,
-    Module, Op, OpId, OpState, Region, RegionId, Type, ValueId,
+    Module, Op, OpId, OpState, Region, RegionId, SymbolTableCollection, Type, ValueId,
 };
 
 use super::interface::{InlinedCall, inliner_of};
+use super::legality::{allocations_by_dialect, returns};
 use crate::Rewriter;
 
 /// Puts locations under one call. A chain of call sites gets the call at its far end, and chains share their tails.
@@ -72,7 +73,13 @@ fn cast(rewriter: &mut Rewriter<'_>, call: OpId, value: ValueId, ty: Type) -> Va
 
 /// Inlines a call that may be inlined, and returns the calls in the copy. For a callee that adds blocks, the ops after
 /// the call have been moved to `continuation`.
-pub(super) fn inline_call(module: &mut Module, call: OpId, body: RegionId, continuation: Option<BlockId>) -> Vec<OpId> {
+pub(super) fn inline_call(
+    module: &mut Module,
+    symbols: &mut SymbolTableCollection,
+    call: OpId,
+    body: RegionId,
+    continuation: Option<BlockId>,
+) -> Vec<OpId> {
     let op = module.op(call);
     let (home, callable) =
         (op.block().expect("a call is in a block"), module.region(body).parent().expect("a body has an op"));
@@ -89,8 +96,17 @@ pub(super) fn inline_call(module: &mut Module, call: OpId, body: RegionId, conti
     let rewriter = &mut Rewriter::before(module, call);
     let types: Vec<Type> = rewriter.block(blocks[0]).arguments().types().collect();
     let arguments = operands.into_iter().zip(types).map(|(value, ty)| cast(rewriter, call, value, ty)).collect();
-    let mut inlined = InlinedCall { call, callable, blocks, arguments };
-    callable_inliner.into_iter().for_each(|inliner| inliner.adapt(rewriter, &mut inlined));
+    let returns = returns(blocks.iter().map(|&block| rewriter.block(block))).map(OpId::from).collect();
+    let mut inlined = InlinedCall { call, callable, blocks, arguments, returns, symbols: std::mem::take(symbols) };
+    if let Some(inliner) = callable_inliner {
+        inliner.adapt(rewriter, &mut inlined);
+    }
+    *symbols = std::mem::take(&mut inlined.symbols);
+    for allocations in allocations_by_dialect(inlined.blocks.iter().map(|&block| rewriter.block(block))) {
+        if let Some(inliner) = inliner_of(rewriter.op(allocations[0])) {
+            inliner.free_stack(rewriter, &inlined, &allocations);
+        }
+    }
 
     let results = match continuation {
         None => merge_single_block(rewriter, &inlined),

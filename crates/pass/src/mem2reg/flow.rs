@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{BlockId, DominatorTree, Region, sort};
+use hashbrown::HashMap;
+use mlirs_ir::{BlockId, DominatorTree, Module, Region};
 
+use super::frontiers::Frontiers;
 use crate::Rewriter;
 
 pub(super) struct Flow {
@@ -13,7 +14,7 @@ pub(super) struct Flow {
     numbers: HashMap<BlockId, usize>,
     /// Where the numbers of the blocks that each block dominates end.
     ends: Vec<usize>,
-    frontiers: Vec<Vec<usize>>,
+    frontiers: Frontiers,
     /// Whether every branch to a block can pass one more argument.
     takes_arguments: Vec<bool>,
 }
@@ -35,16 +36,11 @@ impl Flow {
         let mut ends: Vec<usize> = (1..=blocks.len()).collect();
         (1..blocks.len()).rev().for_each(|block| ends[parents[block]] = ends[parents[block]].max(ends[block]));
 
-        let mut frontiers = vec![Vec::new(); blocks.len()];
-        for (number, &block) in blocks.iter().enumerate() {
-            for &predecessor in module.block(block).predecessors().filter_map(|block| numbers.get(&block.id())) {
-                let mut runner = predecessor;
-                while runner != parents[number] && frontiers[runner].last() != Some(&number) {
-                    frontiers[runner].push(number);
-                    runner = parents[runner];
-                }
-            }
+        let mut edges = Vec::new();
+        for (source, &block) in blocks.iter().enumerate() {
+            edges.extend(module.block(block).successors().map(|target| (source, numbers[&target.id()])));
         }
+        let frontiers = Frontiers::new(edges, &parents);
         let mut takes_arguments = vec![true; blocks.len()];
         let branches = region.blocks().filter_map(|block| block.last_op()).filter(|op| op.has_successors());
         for successor in
@@ -65,17 +61,89 @@ impl Flow {
         number..self.ends[number]
     }
 
-    /// The blocks where the values that some blocks define meet, if each can take an argument.
-    pub fn merge_points(&self, mut pending: Vec<usize>) -> Option<Vec<usize>> {
-        sort::ascending(&mut pending);
-        pending.dedup();
-        let (mut seen, mut points) = (HashSet::new(), Vec::new());
-        while let Some(block) = pending.pop() {
-            for &point in self.frontiers[block].iter().filter(|&&point| seen.insert(point)) {
-                points.push(point);
-                pending.push(point);
+    /// The blocks where stored values meet and are then read, if each can take an argument. `stores` are the blocks that
+    /// set the value, and `reads` those that read it before they do.
+    pub fn merge_points(&mut self, module: &Module, stores: Vec<usize>, reads: &[usize]) -> Option<Vec<usize>> {
+        let candidates = self.frontiers.iterated(stores.clone(), &self.ends);
+        if candidates.is_empty() {
+            return Some(candidates);
+        }
+        let definitions = Definitions::new(&stores, &candidates, &self.ends);
+        let mut is_needed = vec![false; definitions.list.len()];
+        let mut points = Vec::new();
+        let mut pending: Vec<usize> = reads.iter().filter_map(|&block| definitions.merge_at_start(block)).collect();
+        while let Some(index) = pending.pop() {
+            if std::mem::replace(&mut is_needed[index], true) {
+                continue;
             }
+            let point = definitions.list[index].block;
+            points.push(point);
+            let sources = module.block(self.blocks[point]).predecessors().filter_map(|block| self.number(block.id()));
+            pending.extend(sources.filter_map(|source| definitions.merge_at_end(definitions.nearest(source)?)));
         }
         points.iter().all(|&point| self.takes_arguments[point]).then_some(points)
+    }
+}
+
+/// A block that stores to a slot, or where its values may meet, or both.
+struct Definition {
+    block: usize,
+    stores: bool,
+    merges: bool,
+    /// The nearest other one that dominates it.
+    outer: Option<usize>,
+}
+
+/// Which definition of a slot reaches each block.
+struct Definitions {
+    list: Vec<Definition>,
+    /// Where each run of blocks starts, and the nearest definition that dominates them.
+    runs: Vec<(usize, Option<usize>)>,
+}
+
+impl Definitions {
+    fn new(stores: &[usize], merges: &[usize], ends: &[usize]) -> Self {
+        let mut marks: Vec<(usize, bool)> = stores.iter().map(|&block| (block, true)).collect();
+        marks.extend(merges.iter().map(|&block| (block, false)));
+        marks.sort_unstable();
+        let mut this = Self { list: Vec::new(), runs: Vec::new() };
+        let mut open = None;
+        for marks in marks.chunk_by(|left, right| left.0 == right.0) {
+            let block = marks[0].0;
+            let outer = this.close_before(open, block, ends);
+            open = Some(this.list.len());
+            this.runs.push((block, open));
+            this.list.push(Definition { block, stores: marks[marks.len() - 1].1, merges: !marks[0].1, outer });
+        }
+        this.close_before(open, usize::MAX, ends);
+        this
+    }
+
+    /// Ends the runs of the definitions that do not dominate `block`, and returns the nearest one that does.
+    fn close_before(&mut self, mut open: Option<usize>, block: usize, ends: &[usize]) -> Option<usize> {
+        while let Some(definition) = open.map(|index| &self.list[index]).filter(|it| ends[it.block] <= block) {
+            open = definition.outer;
+            self.runs.push((ends[definition.block], open));
+        }
+        open
+    }
+
+    fn nearest(&self, block: usize) -> Option<usize> {
+        self.runs[..self.runs.partition_point(|run| run.0 <= block)].last()?.1
+    }
+
+    /// The definition, if the value at the end of its block is a merged one.
+    fn merge_at_end(&self, index: usize) -> Option<usize> {
+        (!self.list[index].stores).then_some(index)
+    }
+
+    /// The definition whose merged value the slot has at the start of `block`.
+    fn merge_at_start(&self, block: usize) -> Option<usize> {
+        let index = self.nearest(block)?;
+        match &self.list[index] {
+            definition if definition.block != block => self.merge_at_end(index),
+            definition if definition.merges => Some(index),
+            definition => self.merge_at_end(definition.outer?),
+        }
     }
 }

@@ -48,6 +48,11 @@ pub trait DialectPromoter: Send + Sync + 'static {
     /// Makes the value that the slot has after a [`Store`](SlotUse::Store), just after it. The op is then erased.
     fn store(&self, rewriter: &mut Rewriter<'_>, op: OpId, slot: MemorySlot, current: ValueId) -> ValueId;
 
+    /// Whether a [`Store`](SlotUse::Store) makes no use of the slot's current value, which then need not reach it.
+    fn overwrites(&self, _op: Op<'_>, _slot: MemorySlot) -> bool {
+        false
+    }
+
     /// Says at the insertion point that the variable of a [`Description`](SlotUse::Description) now has `value`.
     fn describe(&self, _rewriter: &mut Rewriter<'_>, _op: OpId, _value: ValueId) {}
 

@@ -1,6 +1,7 @@
 //! `--mem2reg`: turning memory that is only loaded and stored into values and block arguments.
 
 mod flow;
+mod frontiers;
 mod interface;
 
 use hashbrown::{HashMap, HashSet};
@@ -142,14 +143,29 @@ impl Promoter<'_> {
             return None;
         }
         let users = self.users(slot, region.id())?;
-        let flow = &*self.flows.entry(region.id()).or_insert_with(|| Flow::new(region));
-        let number = |op: OpId| flow.number(self.module.op(op).block()?.id());
+        let flow = self.flows.entry(region.id()).or_insert_with(|| Flow::new(region));
         let accesses = users.iter().filter(|user| matches!(user.kind, SlotUse::Load | SlotUse::Store));
-        let stores = accesses.clone().filter(|user| user.kind == SlotUse::Store);
-        let merge_points = flow.merge_points(stores.filter_map(|user| number(user.op)).collect())?;
-
+        let place = |user: &User| flow.number(self.module.op(user.op).block()?.id());
         let mut events: Vec<(Option<usize>, Event)> =
-            accesses.map(|&user| (number(user.op), Event::Access(user))).collect();
+            accesses.map(|user| (place(user), Event::Access(*user))).collect();
+        sort_events(self.module, &mut events);
+        let mut stores = Vec::new();
+        let mut reads = Vec::new();
+        for &(block, event) in &events {
+            let (Some(block), Event::Access(user)) = (block, event) else { continue };
+            if stores.last() == Some(&block) {
+                continue;
+            }
+            if user.kind == SlotUse::Load || !user.dialect.overwrites(self.module.op(user.op), slot) {
+                reads.push(block);
+            }
+            if user.kind == SlotUse::Store {
+                stores.push(block);
+            }
+        }
+        let merge_points = flow.merge_points(self.module, stores, &reads)?;
+
+        let number = |op: OpId| flow.number(self.module.op(op).block()?.id());
         for &point in &merge_points {
             let edges = self.module.block(flow.blocks[point]).uses();
             events.extend(edges.map(|edge| (number(edge.user().id()), Event::Edge(edge.user().id(), edge.index()))));

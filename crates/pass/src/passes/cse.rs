@@ -6,9 +6,9 @@ use mlirs_ir::{
 };
 
 use crate::declared::declared;
-use crate::effects::all_effects;
+use crate::impact::{Impact, Impacts};
 use crate::manager::map_isolated;
-use crate::{EffectKind, PassContext, PassInfo, Rewriter, is_memory_effect_free, is_trivially_dead, walk};
+use crate::{PassContext, PassInfo, Rewriter, walk};
 
 /// Room for this many ops is made at once.
 const FIRST_KNOWN: usize = 112;
@@ -28,13 +28,69 @@ fn run(cx: &mut PassContext<'_>) -> Result {
 
 /// Returns how many ops were merged, and how many were dead.
 fn eliminate(module: &mut Module, op: OpId) -> (usize, usize) {
-    let children = walk::isolated_children(module.op(op));
-    let counts = map_isolated(module, &children, || (), |(), module, child| eliminate(module, child));
-    let (known, undo, doomed) = (HashTable::with_capacity(FIRST_KNOWN), Vec::with_capacity(FIRST_KNOWN), Vec::new());
-    let mut cse = Cse { module, key: Fingerprint::default(), known, undo, doomed, merged: 0, dead: 0 };
+    let mut holders = walk::isolated_ops(module.op(op));
+    let leaves: Vec<OpId> = holders.extract_if(.., |op| !walk::holds_isolated_ops(module.op(*op))).collect();
+    let mut counts = map_isolated(module, &leaves, || (), |(), module, leaf| eliminate_locally(module, leaf));
+    counts.extend(holders.into_iter().chain([op]).map(|holder| eliminate_locally(module, holder)));
+    counts.into_iter().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1))
+}
+
+/// Leaves out the content of the isolated ops inside `op`.
+fn eliminate_locally(module: &mut Module, op: OpId) -> (usize, usize) {
+    let mut cse = Cse {
+        module,
+        key: Fingerprint::default(),
+        known: HashTable::with_capacity(FIRST_KNOWN),
+        undo: Vec::with_capacity(FIRST_KNOWN),
+        impacts: Impacts::default(),
+        contents: HashMap::new(),
+        doomed: Vec::new(),
+        merged: 0,
+        dead: 0,
+    };
     cse.visit_regions(op);
-    cse.doomed.iter().for_each(|&op| cse.module.erase_op(op));
-    counts.into_iter().fold((cse.merged, cse.dead), |sum, count| (sum.0 + count.0, sum.1 + count.1))
+    for &op in &cse.doomed {
+        cse.module.erase_op(op);
+    }
+    (cse.merged, cse.dead)
+}
+
+/// A hash of all that an op holds, however deep, that is the same for equivalent ops.
+#[derive(Clone, Copy)]
+struct Content {
+    /// Of the nested ops' shells and types, in order.
+    structure: Fingerprint,
+    /// A sum over the uses of values from outside the op.
+    captures: u64,
+}
+
+impl Content {
+    /// `known` spares the ops around `op` from reading it again.
+    fn of(op: Op<'_>, key: Fingerprint, known: &mut HashMap<OpId, Self>) -> Self {
+        if let Some(&content) = known.get(&op.id()) {
+            return content;
+        }
+        let weight = |value: Value<'_>| key.with(value.slot() as u64).bits();
+        let mut content = Self { structure: key, captures: 0 };
+        for block in op.regions().flat_map(Region::blocks) {
+            for nested in block.ops() {
+                content.structure = content.structure.with_op(nested);
+                content.captures = nested.operands().map(weight).fold(content.captures, u64::wrapping_add);
+                if nested.has_regions() {
+                    let inner = Self::of(nested, key, known);
+                    content.structure = content.structure.with(inner.structure.bits());
+                    content.captures = content.captures.wrapping_add(inner.captures);
+                }
+            }
+            // Every use of a value of this block is inside the op, and so is in the sum.
+            for value in block.arguments().chain(block.ops().flat_map(Op::results)) {
+                let uses = value.uses().count() as u64;
+                content.captures = content.captures.wrapping_sub(weight(value).wrapping_mul(uses));
+            }
+        }
+        known.insert(op.id(), content);
+        content
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +108,8 @@ struct Cse<'m> {
     known: HashTable<Known>,
     /// Each entry that was made, with the one that it hides.
     undo: Vec<(Known, Option<Known>)>,
+    impacts: Impacts,
+    contents: HashMap<OpId, Content>,
     doomed: Vec<OpId>,
     merged: usize,
     dead: usize,
@@ -118,22 +176,21 @@ impl Cse<'_> {
         if op.is_terminator() || op.has_successors() {
             return;
         }
-        if is_trivially_dead(op) {
+        if !op.is_used() && self.impacts.is_removable(op) {
             self.dead += 1;
             return self.doomed.push(id);
         }
-        if declared(op.name()).always_writes {
-            return *writes += 1;
-        }
-        let reads = !is_memory_effect_free(op);
-        if reads {
-            let is_plain = !declared(op.name()).has_recursive_effects;
-            if !is_plain || !all_effects(op, |_, effect| effect.kind == EffectKind::Read) {
-                return *writes += usize::from(!all_effects(op, |_, effect| effect.kind != EffectKind::Write));
-            }
-        }
+        let reads = match self.impacts.of(op) {
+            Impact::None => false,
+            Impact::Reads if !declared(op.name()).has_recursive_effects => true,
+            Impact::Writes => return *writes += 1,
+            Impact::Reads | Impact::Allocates | Impact::Frees => return,
+        };
         if op.has_regions() && op.regions().any(|region| region.blocks().nth(1).is_some()) {
             return;
+        }
+        if op.has_regions() {
+            Content::of(op, self.key, &mut self.contents);
         }
         let new = Known { hash: self.hash(op), op: id, writes: *writes };
         let module = &*self.module;
@@ -177,12 +234,15 @@ impl Cse<'_> {
             true => print.with(op.operands().map(|operand| slots(self.key, operand).bits()).fold(0, u64::wrapping_add)),
             false => op.operands().fold(print, slots),
         };
-        if op.has_regions() {
-            // Ops that differ only in their content would otherwise all collide.
+        if op.has_regions()
+            && let Some(content) = self.contents.get(&op.id())
+        {
+            print = print.with(content.structure.bits()).with(content.captures);
+            // That sum does not tell which op uses which value.
             for nested in op.regions().flat_map(Region::ops) {
                 let is_outer = |value: &Value<'_>| value.block().and_then(Block::parent) != Some(op);
                 let outer = nested.operands().filter(is_outer).map(Value::slot).fold(0, usize::wrapping_add);
-                print = print.with(nested.shell().address()).with(outer as u64);
+                print = print.with(outer as u64);
             }
         }
         print.bits()

@@ -1,10 +1,14 @@
-//! `--loop-invariant-code-motion`.
+//! `--loop-invariant-code-motion`. Each op is visited once, after its content, and goes straight to its last place.
 
-use std::collections::VecDeque;
+use std::collections::BinaryHeap;
 
-use mlirs_ir::{AsOp, Block, InsertionPoint, Module, Op, OpId, Region, RegionId, Result, Value};
+use hashbrown::HashMap;
+use mlirs_ir::{AsOp, BlockId, InsertionPoint, Module, Op, OpId, Region, RegionId, Result, Value};
 
-use crate::{PassContext, PassInfo, is_pure, walk};
+use crate::declared::declared;
+use crate::effects::own_speculatability;
+use crate::impact::Impact;
+use crate::{PassContext, PassInfo, Speculatability};
 
 /// An op that runs regions repeatedly. One that lists `LoopLikeOpInterface` in its `.td` needs no Rust: all its regions
 /// count. Attach this with [`OpName::attach`](mlirs_ir::OpName::attach) if only some do.
@@ -28,36 +32,105 @@ fn loop_regions(op: Op<'_>) -> Vec<RegionId> {
 
 fn run(cx: &mut PassContext<'_>) -> Result {
     let (module, root) = cx.edit();
-    let mut moved = 0;
-    for op in walk::post_order(module.op(root).walk().skip(1).filter(|op| op.has_regions())) {
-        moved += loop_regions(module.op(op)).into_iter().map(|region| hoist(module, op, region)).sum::<usize>();
-    }
+    let mut hoister = Hoister { module, levels: Vec::new(), depths: HashMap::new(), moved: 0 };
+    hoister.visit_regions(root, &[]);
+    let moved = hoister.moved;
     cx.count("num-hoisted", moved);
     cx.set_changed(moved > 0);
     Ok(())
 }
 
-fn is_invariant<'a>(op: Op<'a>, owner: Op<'a>) -> bool {
-    let is_available = |value: Value<'a>| {
-        let holder = value.block().and_then(Block::parent);
-        holder.is_none_or(|holder| holder != owner && (op.contains(holder) || !owner.contains(holder)))
-    };
-    !op.is_terminator() && op.walk().flat_map(Op::operands).all(is_available) && is_pure(op)
+/// What decides whether some ops can move. The depth of a value is the position of its region in `levels`.
+struct Needs {
+    /// The depths of the values that they use.
+    depths: BinaryHeap<usize>,
+    is_speculatable: bool,
+    is_effect_free: bool,
 }
 
-fn hoist(module: &mut Module, owner: OpId, region: RegionId) -> usize {
-    let mut pending: VecDeque<OpId> = module.region(region).ops().map(OpId::from).collect();
-    let mut queued: hashbrown::HashSet<OpId> = pending.iter().copied().collect();
-    let is_in_loop = |op: &Op<'_>| op.parent_region().map(Region::id) == Some(region);
-    let mut moved = 0;
-    while let Some(op) = pending.pop_front() {
-        queued.remove(&op);
-        if is_in_loop(&module.op(op)) && is_invariant(module.op(op), module.op(owner)) {
-            module.move_op(op, InsertionPoint::Before(owner));
-            let users = module.op(op).results().flat_map(Value::users).filter(is_in_loop).map(OpId::from);
-            pending.extend(users.filter(|&user| queued.insert(user)));
-            moved += 1;
-        }
+impl Needs {
+    fn new() -> Self {
+        Self { depths: BinaryHeap::new(), is_speculatable: true, is_effect_free: true }
     }
-    moved
+
+    fn add(&mut self, mut other: Self) {
+        self.depths.append(&mut other.depths);
+        self.is_speculatable &= other.is_speculatable;
+        self.is_effect_free &= other.is_effect_free;
+    }
+}
+
+/// A region that the visit is inside.
+struct Level {
+    owner: OpId,
+    /// The least depth that its ops can reach by leaving only loops.
+    floor: usize,
+    /// Whether it is in a loop, directly or not.
+    is_repeated: bool,
+    /// Of the ops that have ended up in it so far.
+    needs: Needs,
+}
+
+struct Hoister<'m> {
+    module: &'m mut Module,
+    levels: Vec<Level>,
+    depths: HashMap<BlockId, usize>,
+    moved: usize,
+}
+
+impl Hoister<'_> {
+    /// Returns the needs of what is left inside `owner`.
+    fn visit_regions(&mut self, owner: OpId, loops: &[RegionId]) -> Needs {
+        let depth = self.levels.len();
+        let mut needs = Needs::new();
+        for index in 0..self.module.op(owner).region_count() {
+            let region = self.module.op(owner).region(index);
+            let is_loop = loops.contains(&region.id());
+            let outer = self.levels.last();
+            let floor = outer.filter(|_| is_loop).map_or(depth, |outer| outer.floor);
+            let is_repeated = is_loop || outer.is_some_and(|outer| outer.is_repeated);
+            self.levels.push(Level { owner, floor, is_repeated, needs: Needs::new() });
+            self.depths.extend(region.blocks().map(|block| (block.id(), depth)));
+            let ops: Vec<OpId> = region.ops().filter(|op| is_repeated || op.has_regions()).map(Op::id).collect();
+            for op in ops {
+                self.visit_op(op);
+            }
+            needs.add(self.levels.pop().expect("it was pushed above").needs);
+        }
+        while needs.depths.peek().is_some_and(|&deepest| deepest >= depth) {
+            needs.depths.pop();
+        }
+        needs
+    }
+
+    fn visit_op(&mut self, id: OpId) {
+        let mut needs = Needs::new();
+        if self.module.op(id).has_regions() {
+            needs = self.visit_regions(id, &loop_regions(self.module.op(id)));
+        }
+        let depth = self.levels.len() - 1;
+        if !self.levels[depth].is_repeated {
+            return;
+        }
+        let op = self.module.op(id);
+        let depth_of = |value: Value<'_>| self.depths.get(&value.block()?.id()).copied();
+        needs.depths.extend(op.operands().filter_map(depth_of));
+        needs.is_speculatable = match own_speculatability(op) {
+            Speculatability::Never => false,
+            Speculatability::Always => true,
+            Speculatability::Recursive => needs.is_speculatable,
+        };
+        needs.is_effect_free =
+            Impact::own(op) == Impact::None && (needs.is_effect_free || !declared(op.name()).has_recursive_effects);
+
+        let mut target = depth;
+        if needs.is_speculatable && needs.is_effect_free && !op.is_terminator() {
+            target = self.levels[depth].floor.max(needs.depths.peek().copied().unwrap_or(0));
+        }
+        if target < depth {
+            self.module.move_op(id, InsertionPoint::Before(self.levels[target + 1].owner));
+            self.moved += 1;
+        }
+        self.levels[target.min(depth)].needs.add(needs);
+    }
 }

@@ -2,8 +2,9 @@
 
 use mlirs_ir::{Block, BlockId, BranchOpInterface, Build, Edit, Op, OpId, Region, RegionId, Value, sort};
 
+use crate::impact::Impacts;
 use crate::slots::SlotSet;
-use crate::{Rewriter, is_removable, walk};
+use crate::{Rewriter, walk};
 
 #[derive(Default)]
 struct Liveness<'a> {
@@ -17,10 +18,11 @@ struct Liveness<'a> {
 impl<'a> Liveness<'a> {
     fn of(ops: &[Op<'a>]) -> Self {
         let mut this = Self { pending: Vec::with_capacity(ops.len()), ..Self::default() };
+        let mut impacts = Impacts::default();
         for &op in ops {
             if op.has_successors() {
                 this.add_branch(op);
-            } else if !is_removable(op) {
+            } else if !impacts.is_removable(op) {
                 this.ops.insert(op.slot());
                 this.need_operands(op);
             }

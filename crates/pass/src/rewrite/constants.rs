@@ -10,15 +10,8 @@ pub(crate) struct ConstantPool {
     constants: HashMap<(BlockId, Dialect, Attribute, Type), OpId>,
     /// For each block that constants move to, the last of those that stand together at its start.
     run_ends: HashMap<BlockId, OpId>,
-}
-
-/// The block where the constants of `block` belong. They stay inside `scope`, and inside ops that may be isolated.
-fn home(mut block: Block<'_>, scope: OpId) -> BlockId {
-    let is_open = |op: &Op<'_>| op.name().is_registered() && !op.flags().is_isolated && op.id() != scope;
-    while let Some(outer) = block.parent().filter(is_open).and_then(Op::block) {
-        block = outer;
-    }
-    block.region().and_then(|region| region.entry_block()).unwrap_or(block).id()
+    /// The home of each nested block that has been met.
+    homes: HashMap<BlockId, BlockId>,
 }
 
 /// A constant that has moved, or that stands for several, comes from no one place.
@@ -34,11 +27,31 @@ impl ConstantPool {
         Self { constants: HashMap::with_capacity((count / 4).min(1024)), ..Self::default() }
     }
 
+    /// The block where the constants of `block` belong. They stay inside `scope`, and inside ops that may be isolated.
+    fn home(&mut self, mut block: Block<'_>, scope: OpId) -> BlockId {
+        let is_open = |op: &Op<'_>| op.name().is_registered() && !op.flags().is_isolated && op.id() != scope;
+        let mut nested = Vec::new();
+        let home = loop {
+            let Some(outer) = block.parent().filter(is_open).and_then(Op::block) else {
+                break block.region().and_then(|region| region.entry_block()).unwrap_or(block).id();
+            };
+            if let Some(&known) = self.homes.get(&block.id()) {
+                break known;
+            }
+            nested.push(block.id());
+            block = outer;
+        };
+        for block in nested {
+            self.homes.insert(block, home);
+        }
+        home
+    }
+
     /// Takes in a constant op: hoists it, or replaces it with an equal one. Returns whether it is still there.
     pub fn adopt(&mut self, rewriter: &mut Rewriter<'_>, id: OpId, value: Attribute, scope: OpId) -> bool {
         let op = rewriter.op(id);
         let Some((block, dialect)) = op.block().zip(op.name().dialect()) else { return true };
-        let home = home(block, scope);
+        let home = self.home(block, scope);
         let kept = *self.constants.entry((home, dialect, value, op.result(0).ty())).or_insert(id);
         if kept != id {
             rewriter.replace_op_with(id, kept);
@@ -64,7 +77,7 @@ impl ConstantPool {
         scope: OpId,
         (dialect, value, ty): (Dialect, Attribute, Type),
     ) -> Option<ValueId> {
-        let home = home(rewriter.block(block), scope);
+        let home = self.home(rewriter.block(block), scope);
         if let Some(&known) = self.constants.get(&(home, dialect, value, ty)) {
             return Some(rewriter.result(known));
         }

@@ -7,9 +7,10 @@ use super::fold::find_fold;
 use super::pattern::PatternCache;
 use super::worklist::Worklist;
 use super::{Listener, Pattern, Patterns, Rewriter, op_constant};
+use crate::impact::Witnesses;
 use crate::manager::map_isolated;
 use crate::regions::{self, RegionSimplification};
-use crate::{is_trivially_dead, walk};
+use crate::walk;
 
 /// How [`apply_patterns_greedily`] works. The default is that of `--canonicalize`.
 #[derive(Clone, Debug)]
@@ -103,20 +104,26 @@ impl<'a> Driver<'a> {
 
     #[track_caller]
     fn run(&mut self, module: &mut Module, op: OpId) -> GreedyOutcome {
-        let children = walk::isolated_children(module.op(op));
+        let mut inner = walk::isolated_ops(module.op(op));
         let mut outcome = GreedyOutcome::UNCHANGED;
-        if children.is_empty() || self.listener.is_some() || self.patterns.looks_up_symbols_in(module.op(op)) {
-            for child in children {
-                if module.get_op(child).is_some() {
-                    outcome = outcome.and(self.run(module, child));
-                }
-            }
-        } else {
+        if !inner.is_empty() && self.listener.is_none() && !self.patterns.looks_up_symbols_in(module.op(op)) {
+            let leaves: Vec<OpId> = inner.extract_if(.., |op| !walk::holds_isolated_ops(module.op(*op))).collect();
             let init = || Driver::new(self.patterns, self.options);
-            outcome = map_isolated(module, &children, init, Driver::run).into_iter().fold(outcome, GreedyOutcome::and);
+            let outcomes = map_isolated(module, &leaves, init, Driver::run_regions);
+            outcome = outcomes.into_iter().fold(outcome, GreedyOutcome::and);
         }
+        for holder in inner {
+            if module.get_op(holder).is_some() {
+                outcome = outcome.and(self.run_regions(module, holder));
+            }
+        }
+        outcome.and(self.run_regions(module, op))
+    }
+
+    fn run_regions(&mut self, module: &mut Module, op: OpId) -> GreedyOutcome {
         let regions: Vec<RegionId> = module.op(op).regions().map(Region::id).collect();
-        regions.into_iter().fold(outcome, |outcome, region| outcome.and(self.run_region(module, op, region)))
+        let outcomes = regions.into_iter().map(|region| self.run_region(module, op, region));
+        outcomes.fold(GreedyOutcome::UNCHANGED, GreedyOutcome::and)
     }
 
     fn run_region(&mut self, module: &mut Module, owner: OpId, region: RegionId) -> GreedyOutcome {
@@ -126,7 +133,7 @@ impl<'a> Driver<'a> {
         for _ in 0..self.options.max_iterations.unwrap_or(usize::MAX) {
             let Some(entry) = module.region(region).entry_block() else { return GreedyOutcome::UNCHANGED };
             let point = InsertionPoint::Start(entry.id());
-            let mut worklist = Worklist::new(region, entry.arena());
+            let mut worklist = Worklist::new(module.region(region), entry.arena());
             has_changed |= self.seed(module, owner, region, &mut worklist);
             // Unreachable code may use its own results, which patterns do not expect.
             let listeners = &mut (&mut worklist, &mut self.listener);
@@ -184,12 +191,13 @@ impl<'a> Driver<'a> {
 
     fn drain(&mut self, module: &mut Module, worklist: &mut Worklist) -> bool {
         let (mut has_changed, mut rewrites_left) = (false, self.options.max_rewrites.unwrap_or(usize::MAX));
+        let mut witnesses = Witnesses::default();
         while rewrites_left > 0
             && let Some(id) = worklist.pop()
         {
             let Some(op) = module.get_op(id) else { continue };
             let (name, location, has_regions, is_dead) =
-                (op.name(), op.location(), op.has_regions(), is_trivially_dead(op));
+                (op.name(), op.location(), op.has_regions(), witnesses.is_trivially_dead(op));
             let folded = if self.options.folds && !is_dead { find_fold(op) } else { None };
             let patterns = self.patterns.for_op(name, &mut self.by_op);
             if !is_dead && folded.is_none() && patterns.is_empty() && !has_regions {

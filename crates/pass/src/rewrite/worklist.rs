@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{Arena, Op, OpId, RegionId};
+use mlirs_ir::{Arena, Op, OpId, Region, RegionId};
 
 use super::Listener;
 use crate::slots::SlotSet;
@@ -12,8 +12,13 @@ use crate::slots::SlotSet;
 /// an op that has been visited so often in vain waits until nothing else is queued.
 const MAX_IDLE_VISITS: u32 = 32;
 
+/// A change queues no more than this many of the ops around it. The next sweep visits the others.
+const MAX_QUEUED_ANCESTORS: usize = 16;
+
 pub(super) struct Worklist {
     scope: RegionId,
+    /// Whether the scope is all of its arena.
+    is_isolated: bool,
     arena: usize,
     stack: Vec<OpId>,
     queued: SlotSet,
@@ -25,9 +30,10 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    pub fn new(scope: RegionId, arena: Arena<'_>) -> Self {
+    pub fn new(scope: Region<'_>, arena: Arena<'_>) -> Self {
         Self {
-            scope,
+            scope: scope.id(),
+            is_isolated: scope.is_isolated(),
             arena: arena.index(),
             stack: Vec::with_capacity(arena.op_slots().min(1024)),
             queued: SlotSet::default(),
@@ -81,8 +87,15 @@ impl Worklist {
     #[inline]
     pub fn push_with_ancestors(&mut self, mut op: Op<'_>) {
         let before = self.stack.len();
+        let is_in_scope = self.is_isolated && op.arena().index() == self.arena;
+        let mut height = 0;
         while let Some(region) = op.parent_region() {
-            self.push(op.id());
+            if height <= MAX_QUEUED_ANCESTORS {
+                self.push(op.id());
+            } else if is_in_scope {
+                return;
+            }
+            height += 1;
             match region.parent() {
                 _ if region.id() == self.scope => return,
                 Some(parent) => op = parent,

@@ -3,7 +3,7 @@
 use mlirs_ir::{Block, Build, Edit, OpId};
 use mlirs_pass::{Rewriter, constant_value};
 
-use super::edges::{Edge, forward, forwards, sole_branch_to};
+use super::edges::{Edge, forward, forwards, replace_branch, sole_branch_to};
 use crate::arith::{self, SelectOp};
 use crate::cf::CondBranchOp;
 use crate::support::rewrite::{Operands, canonicalizers, uses_within};
@@ -46,7 +46,7 @@ fn skip_forwarding_blocks(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         if_false.target,
     );
     rewriter.edit(new).set_attribute(new, "branch_weights", weights);
-    rewriter.erase_op(id);
+    replace_branch(rewriter, id, new);
     Some(())
 }
 

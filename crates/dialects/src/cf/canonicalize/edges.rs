@@ -23,8 +23,8 @@ impl Edge {
 
     /// Ends a pattern by replacing the terminator `op` with a jump along this edge.
     pub(super) fn replace(&self, rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
-        BranchOp::build(rewriter, &self.operands, self.target);
-        rewriter.erase_op(op);
+        let jump = BranchOp::build(rewriter, &self.operands, self.target);
+        replace_branch(rewriter, op, jump);
         Some(())
     }
 
@@ -37,6 +37,15 @@ impl Edge {
     }
 }
 
+/// Erases the terminator `old`, and gives its attributes, such as a loop annotation, to `new`.
+pub(super) fn replace_branch(rewriter: &mut Rewriter<'_>, old: OpId, new: OpId) {
+    let attributes = rewriter.op(old).discardable_attributes();
+    if !attributes.is_empty() {
+        rewriter.modify(new, |module| module.set_discardable_attributes(new, attributes));
+    }
+    rewriter.erase_op(old);
+}
+
 /// The one edge into `block`, if there is just one.
 pub(super) fn sole_branch_to(block: Block<'_>) -> Option<Use<'_>> {
     let mut uses = block.uses();
@@ -47,9 +56,11 @@ fn lone_jump(block: Block<'_>) -> Option<BranchOp<'_>> {
     block.first_op()?.downcast()
 }
 
-/// Whether `block` only jumps on, and nothing else needs its arguments.
+/// Whether `block` only jumps on, and nothing else needs its arguments. A jump with attributes does more than that.
 pub(super) fn forwards(block: Block<'_>) -> bool {
-    lone_jump(block).is_some_and(|jump| block.arguments().flat_map(Value::users).all(|user| user == *jump))
+    lone_jump(block).is_some_and(|jump| {
+        jump.discardable_attributes().is_empty() && block.arguments().flat_map(Value::users).all(|user| user == *jump)
+    })
 }
 
 /// The jumps of the forwarding blocks from `block` on; none if they go round for ever.

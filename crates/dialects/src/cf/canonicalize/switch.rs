@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use mlirs_ir::{Attribute, Edit, OpId, Type, ValueId};
 use mlirs_pass::{Rewriter, constant_value};
 
-use super::edges::{Edge, forward, forwards, sole_branch_to};
+use super::edges::{Edge, forward, forwards, replace_branch, sole_branch_to};
 use crate::cf::SwitchOp;
 use crate::support::numbers::typed_as;
 use crate::support::rewrite::canonicalizers;
@@ -60,7 +60,7 @@ impl Table {
         let new =
             SwitchOp::build(rewriter, self.flag, &self.default.operands, &operands, self.default.target, &targets);
         rewriter.edit(new).set_attribute(new, "case_values", Some(values));
-        rewriter.erase_op(op);
+        replace_branch(rewriter, op, new);
         Some(())
     }
 }

@@ -1,13 +1,16 @@
 //! What passes ask of `llvm`.
 
 mod alias_scopes;
+mod by_value;
 mod inline;
+mod packing;
 mod promote;
+mod stack;
 
-use mlirs_ir::{Dialect, Value};
+use mlirs_ir::{AsOp, Attribute, Dialect, Op, Value};
 use mlirs_pass::{AttachInliner, AttachPromoter, Effect, EffectKind, MemoryEffectOpInterface};
 
-use super::{AtomicOrdering, InlineAsmOp, LoadOp, StoreOp};
+use super::{AtomicOrdering, FPExceptionBehavior, InlineAsmOp, LoadOp, RoundingMode, StoreOp};
 
 pub(super) fn attach(dialect: Dialect) {
     dialect.attach_inliner(inline::Inliner);
@@ -16,6 +19,32 @@ pub(super) fn attach(dialect: Dialect) {
     LoadOp::op_name().attach::<dyn MemoryEffectOpInterface>(|op| Box::new(LoadOp(op)));
     StoreOp::op_name().attach::<dyn MemoryEffectOpInterface>(|op| Box::new(StoreOp(op)));
     InlineAsmOp::op_name().attach::<dyn MemoryEffectOpInterface>(|op| Box::new(InlineAsmOp(op)));
+    for name in dialect.ops().iter().filter(|name| name.implements("FPExceptionBehaviorOpInterface")) {
+        name.attach::<dyn MemoryEffectOpInterface>(|op| Box::new(Constrained(op)));
+    }
+}
+
+/// A constrained floating-point intrinsic, which may read the rounding mode and set the exception flags.
+struct Constrained<'a>(Op<'a>);
+
+impl<'a> AsOp<'a> for Constrained<'a> {
+    fn as_op(&self) -> Op<'a> {
+        self.0
+    }
+}
+
+impl<'a> MemoryEffectOpInterface<'a> for Constrained<'a> {
+    fn effects(&self, report: &mut dyn FnMut(Effect<'a>)) {
+        let number = |name: &str| self.0.attribute(name).and_then(Attribute::as_i64);
+        let exceptions = number("fpExceptionBehavior");
+        if exceptions == Some(FPExceptionBehavior::Strict as i64) {
+            touch_everything(report);
+        } else if exceptions == Some(FPExceptionBehavior::MayTrap as i64)
+            || number("roundingmode") == Some(RoundingMode::Dynamic as i64)
+        {
+            report(Effect::new(EffectKind::Read, None));
+        }
+    }
 }
 
 fn touch_everything<'a>(report: &mut dyn FnMut(Effect<'a>)) {

@@ -3,9 +3,11 @@
 use mlirs_ir::{Attribute, Build, DataLayout, Op, OpId, Type, Value, ValueId, WideInt};
 use mlirs_pass::{DialectPromoter, MemorySlot, Rewriter, SlotUse, constant_value};
 
+use super::inline::argument_attribute;
+use super::packing::{has_sure_size, is_dense, sure_alignment};
 use crate::llvm::{
-    AddrSpaceCastOp, AllocaOp, AndOp, BitcastOp, ConstantOp, DbgDeclareOp, DbgValueOp, GEPOp, IntToPtrOp, LShrOp,
-    LoadOp, OrOp, PointerType, PtrToIntOp, ShlOp, StoreOp, TruncOp, UndefOp, ZExtOp,
+    AllocaOp, AndOp, BitcastOp, ConstantOp, DbgDeclareOp, DbgValueOp, GEPOp, IntToPtrOp, LShrOp, LoadOp, OrOp,
+    PointerType, PtrToIntOp, ShlOp, StoreOp, TruncOp, UndefOp, ZExtOp,
 };
 
 pub(super) struct Promoter;
@@ -33,12 +35,28 @@ fn fits(at: Op<'_>, part: Type, whole: Type) -> bool {
             .is_some_and(|(part, whole)| part == whole || part < whole && !are_pointers)
 }
 
-/// Whether a `memcpy`, `memmove` or `memset` covers exactly the slot.
+/// Whether a `memcpy`, `memmove` or `memset` covers exactly the slot, and a value of the slot's type holds all its bytes.
 fn covers(op: Op<'_>, slot: MemorySlot) -> bool {
     let length = op.attribute("len").or_else(|| constant_value(op.operands().get(2)?)).and_then(Attribute::as_u64);
-    let size =
-        DataLayout::at(op).of(slot.element_type).ok().filter(|layout| !layout.is_scalable).map(|layout| layout.size());
-    size.is_some() && length == size && op.attribute("isVolatile").and_then(Attribute::as_bool) == Some(false)
+    let ty = slot.element_type;
+    let mut layout = DataLayout::at(op);
+    op.attribute("isVolatile").and_then(Attribute::as_bool) == Some(false)
+        && layout.of(ty).is_ok_and(|it| !it.is_scalable && length == Some(it.size()))
+        && is_dense(&mut layout, ty)
+        && (ty.is_signless_integer() || ty.is_float() || has_sure_size(op, &mut layout, ty))
+}
+
+/// The alignment that an access of `ty` must state in place of one side of a `memcpy`, which takes any address.
+fn copy_alignment(op: Op<'_>, side: usize, ty: Type) -> Option<i64> {
+    let mut layout = DataLayout::at(op);
+    let claimed = sure_alignment(&mut layout, ty) as i64;
+    let stated = argument_attribute(op, side, "llvm.align").and_then(Attribute::as_i64);
+    let allocated = op.operand(side).defining_op().and_then(Op::downcast::<AllocaOp>).and_then(|alloca| {
+        let by_default = || layout.of(alloca.elem_type()).ok().map(|it| it.alignment as i64);
+        alloca.alignment().or((alloca.elem_type() == ty).then_some(claimed)).or_else(by_default)
+    });
+    let known = stated.max(allocated).unwrap_or(1).max(1);
+    (known < claimed).then_some(known)
 }
 
 impl DialectPromoter for Promoter {
@@ -86,14 +104,21 @@ impl DialectPromoter for Promoter {
         }
     }
 
-    fn load(&self, rewriter: &mut Rewriter<'_>, id: OpId, _slot: MemorySlot, current: ValueId) -> Option<ValueId> {
+    fn load(&self, rewriter: &mut Rewriter<'_>, id: OpId, slot: MemorySlot, current: ValueId) -> Option<ValueId> {
         let op = rewriter.op(id);
         let Some(ty) = op.downcast::<LoadOp>().map(|load| load.res().ty()) else {
             let destination = op.operand(0).id();
-            StoreOp::build(rewriter, current, destination);
+            let alignment = copy_alignment(op, 0, slot.element_type);
+            let store = StoreOp::build(rewriter, current, destination);
+            StoreOp::set_alignment(rewriter, store, alignment);
             return None;
         };
         Some(Bits { rewriter, at: id }.extract(current, ty))
+    }
+
+    fn overwrites(&self, op: Op<'_>, slot: MemorySlot) -> bool {
+        let stored = op.downcast::<StoreOp>().map(|store| store.value().ty());
+        stored.is_none_or(|ty| ty == slot.element_type || width(op, ty) == width(op, slot.element_type))
     }
 
     fn store(&self, rewriter: &mut Rewriter<'_>, id: OpId, slot: MemorySlot, current: ValueId) -> ValueId {
@@ -104,7 +129,9 @@ impl DialectPromoter for Promoter {
         } else if op.operand(1).ty().is_integer() {
             Bits { rewriter, at: id }.repeat(second, slot.element_type)
         } else {
+            let alignment = copy_alignment(op, 1, slot.element_type);
             let load = LoadOp::build(rewriter, slot.element_type, second);
+            LoadOp::set_alignment(rewriter, load, alignment);
             rewriter.result(load)
         }
     }
@@ -165,10 +192,10 @@ impl Bits<'_, '_> {
         let from = self.type_of(value);
         let op = match (from.is::<PointerType>(), ty.is::<PointerType>()) {
             _ if from == ty => return value,
-            (true, true) => AddrSpaceCastOp::build(self.rewriter, ty, value),
             (false, false) => BitcastOp::build(self.rewriter, ty, value),
             (true, false) if ty.is_integer() => PtrToIntOp::build(self.rewriter, ty, value),
             (false, true) if from.is_integer() => IntToPtrOp::build(self.rewriter, ty, value),
+            // Also from one address space to another: an `addrspacecast` may change the bits.
             _ => {
                 let integer = self.cast(value, self.integer_like(from));
                 return self.cast(integer, ty);

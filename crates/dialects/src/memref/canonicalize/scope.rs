@@ -1,21 +1,13 @@
 //! Simplifying `memref.alloca_scope`.
 
-use mlirs_ir::{InsertionPoint, Op, OpId};
-use mlirs_pass::{EffectKind, Rewriter, effects_of};
+use mlirs_ir::{Block, InsertionPoint, Op, OpId, Value};
+use mlirs_pass::{Rewriter, allocates_on_stack, effects_of, frees_stack};
 
 use crate::memref::{AllocaOp, AllocaScopeOp};
 use crate::support::rewrite::canonicalizers;
 
 canonicalizers! {
     AllocaScopeOp => [inline_scope, hoist_allocations],
-}
-
-fn has_trait(op: Op<'_>, name: &str) -> bool {
-    op.name().spec().is_some_and(|spec| spec.native_trait(name).is_some())
-}
-
-fn is_scope(op: Op<'_>) -> bool {
-    has_trait(op, "AutomaticAllocationScope")
 }
 
 /// Whether only a terminator follows `op` in its region.
@@ -25,10 +17,7 @@ fn is_last(op: Op<'_>) -> bool {
 }
 
 fn may_allocate(op: Op<'_>) -> bool {
-    let is_automatic = |effect: &mlirs_pass::Effect<'_>| {
-        effect.kind == EffectKind::Allocate && effect.resource.contains("AutomaticAllocationScope")
-    };
-    !has_trait(op, "HasRecursiveMemoryEffects") && effects_of(op).is_none_or(|effects| effects.iter().any(is_automatic))
+    allocates_on_stack(op) || !op.name().implements("HasRecursiveMemoryEffects") && effects_of(op).is_none()
 }
 
 /// Whether anything is allocated that only `scope` frees.
@@ -39,7 +28,7 @@ fn is_needed(scope: Op<'_>) -> bool {
         if may_allocate(op) {
             return true;
         }
-        if is_scope(op) {
+        if frees_stack(op) {
             walk.skip_content();
         }
     }
@@ -49,7 +38,7 @@ fn is_needed(scope: Op<'_>) -> bool {
 /// A scope goes if it frees nothing, or if the scope around it ends at the same time.
 fn inline_scope(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
-    (op.parent().is_some_and(is_scope) && is_last(op) || !is_needed(op)).then_some(())?;
+    (op.parent().is_some_and(frees_stack) && is_last(op) || !is_needed(op)).then_some(())?;
     let block = op.region(0).entry_block()?;
     let (block, end) = (block.id(), block.last_op()?.id());
     rewriter.merge_block(block, InsertionPoint::Before(id), &[]);
@@ -61,17 +50,35 @@ fn inline_scope(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
 /// Allocations move out to the next scope, if that ends as soon as the ops between do.
 fn hoist_allocations(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = Some(rewriter.op(id)).filter(|&op| is_last(op))?;
-    op.ancestors().find(|&ancestor| is_scope(ancestor))?;
-    let between = || op.ancestors().take_while(|&ancestor| !is_scope(ancestor));
-    between().all(|op| is_last(op) && !op.flags().is_isolated).then_some(())?;
-    let outermost = between().last()?;
-    let is_movable = |alloca: &AllocaOp<'_>| {
-        alloca
-            .operands()
-            .all(|size| !size.block().and_then(|block| block.parent()).is_some_and(|op| outermost.contains(op)))
-    };
-    let allocations: Vec<OpId> = op.walk().of::<AllocaOp>().filter(is_movable).map(|alloca| alloca.id()).collect();
+    let mut outermost = None;
+    // An op that chooses which region to run may be all that keeps a size within bounds.
+    let mut is_guarded = false;
+    for ancestor in op.ancestors().take_while(|&ancestor| !frees_stack(ancestor)) {
+        (is_last(ancestor) && !has_own_memory(ancestor)).then_some(())?;
+        is_guarded |= ancestor.flags().is_region_branch;
+        outermost = Some(ancestor);
+    }
+    let outermost = outermost?;
+    let is_outer = |size: Value<'_>| !size.block().and_then(Block::parent).is_some_and(|op| outermost.contains(op));
+    let mut allocations = Vec::new();
+    let mut walk = op.walk();
+    while let Some(nested) = walk.next() {
+        if has_own_memory(nested) && !nested.is::<AllocaScopeOp>() {
+            walk.skip_content();
+        }
+        let can_size = |size| !is_guarded && nested.parent() == Some(op) && is_outer(size);
+        if nested.is::<AllocaOp>() && nested.operands().all(can_size) {
+            allocations.push(nested.id());
+        }
+    }
     let point = allocations.first().map(|_| InsertionPoint::Before(outermost.id()))?;
-    allocations.into_iter().for_each(|alloca| _ = rewriter.move_op(alloca, point));
+    for alloca in allocations {
+        rewriter.move_op(alloca, point);
+    }
     rewriter.modify(id, |_| Some(()))
+}
+
+/// Whether several runs of its regions may be under way at once, each with its own allocations.
+fn has_own_memory(op: Op<'_>) -> bool {
+    op.flags().is_isolated || op.has_regions() && op.name().implements("AutomaticAllocationScope")
 }
