@@ -184,7 +184,10 @@ impl Writer<'_, '_> {
             let Some(name) = entry.name.as_str().strip_prefix("llvm.") else { continue };
             match name {
                 "noundef" | "nonnull" | "noalias" | "signext" | "zeroext" | "readonly" | "readnone" | "writeonly"
-                | "returned" | "inreg" | "nest" | "nofree" | "allocalign" | "allocptr" => put!(self.out, " ", name),
+                | "returned" | "inreg" | "nest" | "nofree" | "allocalign" | "allocptr" | "noext" | "immarg"
+                | "writable" | "dead_on_unwind" | "dead_on_return" | "swiftself" | "swiftasync" | "swifterror" => {
+                    put!(self.out, " ", name)
+                }
                 "nocapture" => put!(self.out, " captures(none)"),
                 "align" => put!(self.out, " align ", number(entry.value)),
                 "alignstack" | "dereferenceable" | "dereferenceable_or_null" if number(entry.value) != 0 => {
@@ -203,7 +206,9 @@ impl Writer<'_, '_> {
                     upper.print(true, &mut self.out);
                     put!(self.out, ")");
                 }
-                _ => {}
+                // Zero bytes promise nothing, and the last is a note from one lowering to another.
+                "alignstack" | "dereferenceable" | "dereferenceable_or_null" | "workgroup_attribution" => {}
+                _ => return Err(format!("the parameter attribute 'llvm.{name}' is unknown")),
             }
         }
         Ok(())

@@ -95,7 +95,8 @@ impl<'a> Writer<'a, '_> {
         self.types.get(ty)?;
         let given = op.attribute("value").map(|value| Constant::from_attribute(value, ty)).transpose()?;
         let value = match (linkage(op), given.or(computed.map(|(value, _)| value))) {
-            (Linkage::ExternWeak, _) | (Linkage::External, None) => None,
+            (Linkage::ExternWeak, Some(_)) => return Err("an 'extern_weak' global cannot have a value".into()),
+            (Linkage::ExternWeak | Linkage::External, None) => None,
             (Linkage::Common, None) => Some(Constant::Zero),
             (_, value) => Some(value.unwrap_or(Constant::Undef)),
         };
@@ -144,7 +145,11 @@ impl<'a> Writer<'a, '_> {
             return;
         }
         let count: usize = ops.iter().map(|op| items(op.attribute(kind)).len()).sum();
-        put!(self.out, "@llvm.global_", kind, " = appending global [", count, " x ", ENTRY, "] [");
+        put!(self.out, "@llvm.global_", kind, " = appending global [", count, " x ", ENTRY, "] ");
+        if count == 0 {
+            return put!(self.out, "zeroinitializer\n");
+        }
+        put!(self.out, "[");
         let entries = ops.iter().flat_map(|op| {
             let [functions, priorities, data] = [kind, "priorities", "data"].map(|name| items(op.attribute(name)));
             functions.iter().zip(priorities).zip(data)

@@ -29,18 +29,12 @@ pub fn to_llvm_ir(module: &Module) -> Result<LlvmIr> {
 /// The LLVM IR of a module. Get its text with [`write_to`](Self::write_to) or `Display`.
 pub struct LlvmIr {
     parts: Vec<Vec<u8>>,
-    warnings: Vec<Diagnostic>,
 }
 
 impl LlvmIr {
     /// Writes the text, which is ASCII.
     pub fn write_to(&self, out: &mut impl io::Write) -> io::Result<()> {
         self.parts.iter().try_for_each(|part| out.write_all(part))
-    }
-
-    /// One warning for each op that was left out: a nested module, or an instruction outside any function.
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
     }
 }
 
@@ -52,7 +46,7 @@ impl fmt::Display for LlvmIr {
 
 impl fmt::Debug for LlvmIr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LlvmIr").field("warnings", &self.warnings).finish_non_exhaustive()
+        f.debug_struct("LlvmIr").finish_non_exhaustive()
     }
 }
 

@@ -18,7 +18,6 @@ struct Sections<'a> {
     constructors: Vec<Op<'a>>,
     destructors: Vec<Op<'a>>,
     metadata: Vec<Op<'a>>,
-    warnings: Vec<Diagnostic>,
 }
 
 fn sort_into_sections(root: Op<'_>) -> Result<Sections<'_>> {
@@ -33,9 +32,11 @@ fn sort_into_sections(root: Op<'_>) -> Result<Sections<'_>> {
             "llvm.mlir.global_ctors" => sections.constructors.push(op),
             "llvm.mlir.global_dtors" => sections.destructors.push(op),
             "llvm.module_flags" | "llvm.linker_options" => sections.metadata.push(op),
-            "builtin.module" => sections.warnings.push(op.warning("is left out: LLVM IR has no nested modules")),
+            "builtin.module" => return Err(refuse(op)("LLVM IR has no nested modules".into())),
+            // No function or global can use such a value, so nothing is lost with it.
+            "llvm.mlir.constant" | "llvm.mlir.zero" | "llvm.mlir.undef" | "llvm.mlir.poison" => {}
             _ if op.name().namespace() == "llvm" && op.name().is_registered() => {
-                sections.warnings.push(op.warning("is left out: it is outside any function"));
+                return Err(refuse(op)("it is outside any function".into()));
             }
             _ => return Err(foreign(op)),
         }
@@ -94,7 +95,7 @@ pub(crate) fn export(module: &Module) -> Result<LlvmIr> {
     let names: HashSet<&[u8]> = symbols.iter().filter_map(|op| op.symbol_name()).map(Name::as_bytes).collect();
     parts.extend(intrinsics.into_iter().filter(|(name, _)| !names.contains(name.as_slice())).map(|(_, text)| text));
     parts.push(metadata.finish().map_err(refuse(root))?);
-    Ok(LlvmIr { parts, warnings: sections.warnings })
+    Ok(LlvmIr { parts })
 }
 
 /// LLVM has one table of comdats where a module may have several.

@@ -158,6 +158,15 @@ impl Types {
     }
 }
 
+/// Whether `ty` is a target extension type that MLIR gives a zero and LLVM does not.
+pub(crate) fn lacks_zero(ty: Type) -> bool {
+    if mnemonic(ty) != "target" {
+        return false;
+    }
+    let name = target_parts(ty).0.strip_prefix(b"spirv.").unwrap_or_default();
+    matches!(name, b"Image" | b"SignedImage" | b"IntegralConstant" | b"Literal" | b"Padding" | b"Type")
+}
+
 fn target_parts(ty: Type) -> (&'static [u8], &'static [Type], &'static [i64]) {
     match ty.instance().map(|instance| instance.parameters()) {
         Some([name, types, numbers]) => {

@@ -11,7 +11,7 @@ use mlirs_ir::{AttrKind, Attribute, Float, Signedness, Type, TypeKind, WideInt};
 use crate::Outcome;
 use crate::record::{Record, number};
 use crate::text::{Quoted, comma, joined, put};
-use crate::types::{Types, as_vector, mnemonic};
+use crate::types::{Types, as_vector, lacks_zero, mnemonic};
 
 /// LLVM IR spells out every element of an array that is not all zeros, so a few bytes of MLIR can ask for any amount.
 const MAX_CONSTANT_BYTES: usize = 1 << 31;
@@ -228,6 +228,8 @@ impl Constant {
             Self::Zero if ty.is_integer() => put!(*out, "0"),
             Self::Zero if mnemonic(ty) == "ptr" => put!(*out, "null"),
             Self::Zero if mnemonic(ty) == "token" => put!(*out, "none"),
+            // Nothing can tell the zero of such a type from its other values.
+            Self::Zero if lacks_zero(ty) => put!(*out, "undef"),
             Self::Zero => put!(*out, "zeroinitializer"),
             Self::Undef => put!(*out, "undef"),
             Self::Poison => put!(*out, "poison"),

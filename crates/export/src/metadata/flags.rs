@@ -51,7 +51,9 @@ impl Metadata {
             return Ok(string(text));
         }
         if value.as_wide_int().is_some() {
-            return Ok(joined!("i32 ", number(value) as i32));
+            let number = number(value) as i64;
+            let fits = (i32::MIN.into()..=u32::MAX.into()).contains(&number);
+            return Ok(if fits { joined!("i32 ", number as i32) } else { joined!("i64 ", number) });
         }
         if Record(value).mnemonic() == "profile_summary" {
             return Ok(joined!(self.profile_summary(Record(value))));

@@ -45,6 +45,10 @@ fn what_cannot_be_exported_is_an_error_at_its_op() {
         ("\n\"my.op\"() : () -> ()", "my.op", "not in the llvm dialect"),
         ("llvm.func @f() {\n%0 = \"my.op\"() : () -> index\nllvm.return }", "my.op", "not in the llvm dialect"),
         ("\nllvm.func @f(!llvm.struct<(i0)>)", "llvm.func", "no type 'i0'"),
+        ("\nmodule { llvm.func @inner() }", "builtin.module", "no nested modules"),
+        ("\nllvm.fence seq_cst", "llvm.fence", "outside any function"),
+        ("\nllvm.mlir.global extern_weak @g(1 : i8) : i8", "llvm.mlir.global", "cannot have a value"),
+        ("\nllvm.func @f(i8 {llvm.zero_ext})", "llvm.func", "'llvm.zero_ext' is unknown"),
         ("\nllvm.func @\"\"()", "llvm.func", "name is empty"),
         ("\nllvm.func @f(!llvm.struct<\"a\", (struct<\"a\">)>)", "llvm.func", "contains itself"),
         ("\nllvm.func @f() attributes {passthrough = [[\"cold\", \"1\"]]}", "llvm.func", "takes no value"),
@@ -76,10 +80,13 @@ fn what_cannot_be_exported_is_an_error_at_its_op() {
 }
 
 #[test]
-fn a_nested_module_is_left_out_with_a_warning() {
-    let ir = export("llvm.func @outer()\nmodule { llvm.func @inner() }").unwrap();
-    assert!(ir.to_string().contains("@outer") && !ir.to_string().contains("@inner"));
-    assert_eq!(ir.warnings().iter().map(|warning| warning.position().unwrap().line()).collect::<Vec<_>>(), [2]);
+fn the_zero_of_a_target_type_is_one_that_llvm_reads() {
+    for (name, value) in [("spirv.Event", "zeroinitializer"), ("spirv.Image", "undef")] {
+        let ty = format!("!llvm.target<\"{name}\">");
+        let ir =
+            export(&format!("llvm.mlir.global @g() : {ty} {{ %0 = llvm.mlir.zero : {ty} llvm.return %0 : {ty} }}"));
+        assert!(ir.unwrap().to_string().contains(&format!("@g = global target(\"{name}\") {value}\n")));
+    }
 }
 
 #[test]
