@@ -9,6 +9,8 @@ mod run;
 mod tblgen;
 mod translate;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
@@ -29,13 +31,29 @@ const SUBCOMMANDS: &[Subcommand] = &[
     ("tblgen", tblgen::command, tblgen::run),
 ];
 
+/// The names of MLIR's tools, and the subcommand that a link of that name runs.
+const TOOL_NAMES: &[(&str, &str)] =
+    &[("mlir-opt", "opt"), ("mlir-translate", "translate"), ("mlir-runner", "run"), ("mlir-cpu-runner", "run")];
+
+/// The command line, with `mlirs opt` in place of `mlir-opt` or `mlir-opt-22`, and so on.
+fn words() -> Vec<OsString> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let program = words.first().and_then(|path| Path::new(path).file_stem()?.to_str()).unwrap_or_default();
+    let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
+    if let Some(&(_, subcommand)) = TOOL_NAMES.iter().find(|&&(name, _)| name == program) {
+        words.splice(..1, ["mlirs".into(), subcommand.into()]);
+    }
+    words
+}
+
 fn main() -> ExitCode {
     stack::with_large_stack(run)
 }
 
 fn run() -> ExitCode {
+    let words = words();
     // Describing the flags of the others would slow every start.
-    let first = std::env::args_os().nth(1).unwrap_or_default();
+    let first = words.get(1).cloned().unwrap_or_default();
     let named = SUBCOMMANDS.iter().find(|&&(name, ..)| first == name);
     let commands = named.map_or(SUBCOMMANDS, std::slice::from_ref).iter().map(|(_, command, _)| command());
     let command = Command::new("mlirs")
@@ -45,7 +63,7 @@ fn run() -> ExitCode {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands(commands);
-    let matches = match args::parse(command, std::env::args_os()) {
+    let matches = match args::parse(command, words) {
         Ok(matches) => matches,
         Err(status) => return status,
     };

@@ -4,11 +4,10 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use mlirs::export::{LlvmIr, to_llvm_ir};
-use mlirs::text::{ParseOptions, parse_module};
-use mlirs::{BuiltInDialects, Context, Diagnostic, Module, Result, bytecode};
-use mlirs_driver::output::Output;
+use mlirs::{BuiltInDialects, Context, Diagnostic, Module, Result};
 use mlirs_driver::report::Reporter;
-use mlirs_driver::{args, input, load};
+use mlirs_driver::split::Batch;
+use mlirs_driver::{args, load};
 
 pub fn command() -> Command {
     Command::new("translate")
@@ -18,10 +17,17 @@ pub fn command() -> Command {
         .arg(args::switch("allow-unregistered-dialect", "Accept attributes of dialects that are not known"))
         .arg(args::switch("mlir-disable-threading", "Use one thread"))
         .args(load::flags())
+        .args(Batch::flags())
+        .args(Reporter::flags())
+        // These change only how MLIR is printed, which this translation does not do.
+        .args(
+            ["mlir-print-debuginfo", "mlir-print-local-scope", "mlir-print-op-generic"]
+                .map(|name| args::switch(name, "").hide(true)),
+        )
 }
 
 pub fn run(matches: &ArgMatches) -> ExitCode {
-    let mut reporter = Reporter::new();
+    let mut reporter = Reporter::for_flags(matches);
     let outcome = translate(matches, &mut reporter);
     reporter.finish(outcome)
 }
@@ -30,34 +36,22 @@ fn translate(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     if !matches.get_flag("mlir-to-llvmir") {
         return Err(Diagnostic::error("no translation is named").with_help("pass --mlir-to-llvmir"));
     }
-    let context = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?
+    let builder = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?
         .allow_unregistered_dialects(matches.get_flag("allow-unregistered-dialect"))
-        .multithreaded(!matches.get_flag("mlir-disable-threading"))
-        .build();
-    let file = input::map(input::path(matches))?;
-    let ir = if bytecode::is_bytecode(file.bytes()) {
-        let module = bytecode::read(&context, &file);
-        file.check_unchanged()?;
-        export(module?)?
-    } else {
-        let file = file.decoded()?;
-        reporter.add_files([&file]);
-        let parsed = parse_module(&context, &file, &ParseOptions::new());
-        file.check_unchanged()?;
-        let parsed = parsed?;
-        parsed.warnings.iter().for_each(|warning| reporter.report(warning));
-        let check = |module| export(module).map(drop);
-        export(parsed.module)
-            .map_err(|error| input::placed_in_input(error, &context, &file, ParseOptions::new(), check))?
-    };
-    ir.warnings().iter().for_each(|warning| reporter.report(warning));
-    Output::for_argument(matches)?.write_with(|out| ir.write_to(out))
+        .multithreaded(!matches.get_flag("mlir-disable-threading"));
+    Batch::run(matches, reporter, |batch, chunk| {
+        let cx = builder.clone().build();
+        let module = batch.read(&cx, chunk)?;
+        let ir =
+            export(&module).map_err(|error| batch.placed_in_input(error, &cx, chunk, |it| export(it).map(drop)))?;
+        // The output keeps a write error until it is committed.
+        let _ = ir.write_to(&mut batch.output);
+        batch.discard(module);
+        Ok(())
+    })
 }
 
-fn export(module: Module) -> Result<LlvmIr> {
+fn export(module: &Module) -> Result<LlvmIr> {
     module.verify()?;
-    let ir = to_llvm_ir(&module);
-    // The process ends next, which frees the module sooner than dropping it does.
-    std::mem::forget(module);
-    ir
+    to_llvm_ir(module)
 }

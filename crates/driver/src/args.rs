@@ -4,11 +4,35 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+
+/// The flags of MLIR's tools that mlirs has nothing behind.
+const UNIMPLEMENTED_FLAGS: &str = "convert-debug-rec-to-intrinsics deserialize-spirv dump-object-file \
+    elide-resource-data-from-bytecode export-smtlib host-supports-jit import-llvm import-wasm irdl-file irdl-to-cpp \
+    load-dialect-plugin load-pass-plugin log-actions-to log-mlir-actions-filter march mattr mlir-debug-counter \
+    mlir-enable-debugger-hook mlir-print-debug-counter mlir-to-cpp object-filename remark-format remark-policy \
+    remarks-filter remarks-filter-analyse remarks-filter-failed remarks-filter-missed remarks-filter-passed \
+    remarks-output-file serialize-spirv";
 
 /// A flag that is on or off. Read it with [`ArgMatches::get_flag`].
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue).overrides_with(name)
+}
+
+/// A flag with a value. If it is repeated, the last counts.
+pub fn valued(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help).value_name(value).overrides_with(name)
+}
+
+/// A flag whose value may be left out: `--name` or `--name=VALUE`.
+pub fn optional_value(name: &'static str, value: &'static str, default: &'static str, help: &'static str) -> Arg {
+    valued(name, value, help).num_args(0..=1).require_equals(true).default_missing_value(default)
+}
+
+/// A truth value that has a meaning of its own when it is not given. Read it as an `Option<&bool>`.
+pub fn optional_switch(name: &'static str, help: &'static str) -> Arg {
+    optional_value(name, "BOOL", "true", help).value_parser(|text: &str| boolean(text).ok_or("expected true or false"))
 }
 
 /// The input file, for [`input::read_argument`](crate::input::read_argument).
@@ -38,6 +62,12 @@ pub fn macros() -> Arg {
 pub fn parse(command: Command, words: impl IntoIterator<Item = OsString>) -> Result<ArgMatches, ExitCode> {
     let words = normalize(&command, words);
     command.try_get_matches_from(words).map_err(|error| {
+        let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+        let is_unimplemented = UNIMPLEMENTED_FLAGS.split(' ').any(|name| flag.strip_prefix("--") == Some(name));
+        if error.kind() == ErrorKind::UnknownArgument && is_unimplemented {
+            crate::report::to_stderr(&format!("error: MLIR's flag '{flag}' is not implemented\n"));
+            return ExitCode::FAILURE;
+        }
         if error.print().is_err() || error.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     })
 }
@@ -65,7 +95,8 @@ pub fn normalize(mut command: &Command, words: impl IntoIterator<Item = OsString
             Some(arg) => (format!("--{flag}"), Some(arg)),
             None if name.len() == 1 => (format!("-{flag}"), short),
             // Only capitals take their value attached, as in `-Idir`, so that `-opt` is not `-o pt`.
-            None if short.is_some() && text.as_bytes()[1].is_ascii_uppercase() => (text.to_owned(), None),
+            None if short.is_some() && flag.as_bytes()[0].is_ascii_uppercase() => (format!("-{flag}"), None),
+            None if matches!(name, "help-hidden" | "help-list" | "help-list-hidden") => ("--help".into(), None),
             None => (format!("--{flag}"), None),
         };
         let is_switch = arg.is_some_and(|arg| matches!(arg.get_action(), ArgAction::SetTrue));
@@ -106,7 +137,7 @@ mod tests {
             ("-fast=1", "--fast"),
             ("--fast x -fast=false", "x"),
             ("--fast=maybe", "--fast=maybe"),
-            ("-Idir -I dir --I=dir --o out", "-Idir -I dir -I=dir -o out"),
+            ("-Idir --Idir -I dir --I=dir --o out", "-Idir -Idir -I dir -I=dir -o out"),
             ("-opt -help -h", "--opt --help -h"),
             ("-level -fast -- -fast", "--level -fast -- -fast"),
         ] {

@@ -17,6 +17,7 @@ pub mod split;
 #[doc(hidden)]
 pub mod stack;
 
+mod batch;
 mod opt;
 
 pub use opt::Opt;

@@ -105,7 +105,7 @@ pub mod text {
     pub use mlirs_text::{
         Argument, AttachDirectives, AttachOpSyntax, AttachSyntax, CustomOpSyntax, CustomSyntax, Delimiter, MAX_NESTING,
         Mark, MixedIndices, OpDirective, OpParser, OpPrinter, Operand, ParamDirective, ParamValue, ParseOptions,
-        Parsed, ParsedArguments, Parser, PrintOptions, PrintedArguments, Printer, RegionStyle, Signature,
+        Parsed, ParsedArguments, Parser, PrintOptions, PrintedArguments, Printer, RegionStyle, Reproducer, Signature,
         parse_attribute, parse_module, parse_type, print_op, write_op,
     };
 }

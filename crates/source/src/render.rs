@@ -12,6 +12,7 @@ const CONTEXT_BYTES: usize = 120;
 pub struct Renderer {
     files: Vec<SourceFile>,
     colored: bool,
+    hides_notes: bool,
 }
 
 impl Renderer {
@@ -25,6 +26,11 @@ impl Renderer {
         Self { colored, ..self }
     }
 
+    /// Whether to show the notes of a diagnostic, as it does by default.
+    pub fn notes(self, shows_notes: bool) -> Self {
+        Self { hides_notes: !shows_notes, ..self }
+    }
+
     /// Lets diagnostics in `file` show their source line.
     pub fn add_file(&mut self, file: SourceFile) {
         self.files.push(file);
@@ -35,7 +41,7 @@ impl Renderer {
         let mut out = String::new();
         for diagnostic in diagnostic.iter() {
             self.render_one(diagnostic, &mut out);
-            for note in diagnostic.notes() {
+            for note in diagnostic.notes().iter().filter(|_| !self.hides_notes) {
                 self.render_one(note, &mut out);
             }
         }

@@ -22,7 +22,7 @@ pub use hooks::{
     RepeatableSyntax,
 };
 pub use op::{
-    Argument, OpParser, OpPrinter, Operand, ParseOptions, Parsed, RegionStyle, Signature, parse_attribute,
+    Argument, OpParser, OpPrinter, Operand, ParseOptions, Parsed, RegionStyle, Reproducer, Signature, parse_attribute,
     parse_module, parse_type, print_op, write_op,
 };
 pub use parser::{Delimiter, MAX_NESTING, Mark, Parser};

@@ -15,6 +15,12 @@ pub struct PrintOptions {
     pub(crate) is_local: bool,
     pub(crate) element_limit: Option<u64>,
     pub(crate) hex_threshold: Option<u64>,
+    pub(crate) resource_limit: Option<u64>,
+    pub(crate) has_pretty_locations: bool,
+    pub(crate) skips_regions: bool,
+    pub(crate) has_unique_names: bool,
+    pub(crate) shows_users: bool,
+    pub(crate) names_by_location: bool,
 }
 
 impl PrintOptions {
@@ -46,6 +52,42 @@ impl PrintOptions {
     /// Prints constants with more elements than `threshold` in hexadecimal. The default is 100.
     pub fn hex_elements_above(self, threshold: u64) -> Self {
         Self { hex_threshold: Some(threshold), ..self }
+    }
+
+    /// Leaves out each resource whose text is longer than `limit`. The output then lacks that data.
+    pub fn elide_resources_above(self, limit: u64) -> Self {
+        Self { resource_limit: Some(limit), ..self }
+    }
+
+    /// Prints locations in a short form, which cannot be read back.
+    pub fn pretty_locations(self, has_pretty_locations: bool) -> Self {
+        Self { has_pretty_locations, ..self }
+    }
+
+    /// Prints `{...}` for each region, which cannot be read back.
+    pub fn skip_regions(self, skips_regions: bool) -> Self {
+        Self { skips_regions, ..self }
+    }
+
+    /// Numbers values across all regions, as the generic form does.
+    pub fn unique_names(self, has_unique_names: bool) -> Self {
+        Self { has_unique_names, ..self }
+    }
+
+    /// Names the users of each value in a comment.
+    pub fn value_users(self, shows_users: bool) -> Self {
+        Self { shows_users, ..self }
+    }
+
+    /// Names each value after the first name in its location, if there is one.
+    pub fn names_from_locations(self, names_by_location: bool) -> Self {
+        Self { names_by_location, ..self }
+    }
+
+    /// These options without those that keep a file from being read back whole.
+    pub(crate) fn readable(&self) -> Self {
+        let whole = Self { element_limit: None, resource_limit: None, ..self.clone() };
+        whole.local_scope(false).skip_regions(false).pretty_locations(false)
     }
 }
 

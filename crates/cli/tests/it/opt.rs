@@ -40,7 +40,9 @@ fn an_error_shows_its_line_and_leaves_the_output_file() {
 #[test]
 fn output_is_the_same_on_one_thread() {
     let input = many_modules();
-    for form in ["-mlir-print-debuginfo", "-mlir-print-op-generic"] {
+    for form in
+        ["-mlir-print-debuginfo", "-mlir-print-op-generic", "-mlir-print-unique-ssa-ids", "-mlir-print-value-users"]
+    {
         let (parallel, serial) = (opt(&[form], &input), opt(&[form, "-mlir-disable-threading"], &input));
         assert!(parallel.status.success() && parallel.stdout.len() > input.len());
         assert!(parallel.stdout == serial.stdout);
@@ -83,5 +85,8 @@ fn help_and_mistakes_know_the_passes_that_were_not_named() {
     assert_eq!(mistake.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&mistake.stderr).contains("'--canonicalize'"));
     let repeated = run(&["-cse", "--sccp", "--cse", "--dump-pass-pipeline"]);
-    assert_eq!(String::from_utf8_lossy(&repeated.stderr), "builtin.module(cse,sccp,cse)\n");
+    assert_eq!(
+        String::from_utf8_lossy(&repeated.stderr),
+        "Pass Manager with 3 passes:\nbuiltin.module(\n  cse,\n  sccp,\n  cse\n)\n\n"
+    );
 }

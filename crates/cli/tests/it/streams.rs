@@ -90,3 +90,41 @@ fn crlf_is_read_as_lf_however_late_it_starts() {
            sed 's/$/\r/' end > crlf; run end > expected; grep '^4>' expected; run crlf | cmp - expected"#,
     );
 }
+
+#[test]
+fn a_link_with_the_name_of_an_mlir_tool_acts_as_that_tool() {
+    script(
+        r#"ln -s "$MLIRS" mlir-opt-22; ln -s "$MLIRS" mlir-translate
+           echo 'llvm.func @f()' > b.mlir
+           ./mlir-opt-22 b.mlir -mlir-print-op-generic | grep '"llvm.func"'
+           printf '// -----\n// expected-error @below {{nested}}\nllvm.func @g() module {}\n' >> b.mlir
+           ./mlir-translate -mlir-to-llvmir -split-input-file -verify-diagnostics b.mlir | grep 'declare void @f'"#,
+    );
+}
+
+#[test]
+fn a_reproducer_holds_the_input_of_its_pipeline() {
+    script(
+        r#"echo 'func.func @f() { %0 = arith.constant 7 : i8 return }' > b.mlir
+           mlirs opt b.mlir --cse --mlir-generate-reproducer=made --mlir-pass-pipeline-crash-reproducer=crash > expected
+           test ! -e crash; grep 'constant 7' made
+           mlirs opt made --run-reproducer | cmp - expected
+           fails mlirs opt b.mlir --run-reproducer
+           failing='--pass-pipeline=builtin.module(cse,func.func(inline{max-iterations=2}))'
+           fails mlirs opt b.mlir "$failing" --mlir-pass-pipeline-crash-reproducer=crash
+           grep 'constant 7' crash; fails mlirs opt crash --run-reproducer
+           fails mlirs opt b.mlir "$failing" --mlir-pass-pipeline-crash-reproducer=crash --mlir-pass-pipeline-local-reproducer
+           grep -F '"builtin.module(func.func(inline{max-iterations=2}))"' crash
+           test $(grep -c 'constant 7' crash) = 0"#,
+    );
+}
+
+#[test]
+fn dumps_stay_inside_their_folder() {
+    script(
+        r#"echo 'module @m { func.func @"../../g"() { return } }' > b.mlir
+           mlirs opt b.mlir '-p=any(func.func(cse,sccp))' --mlir-print-ir-after-all --mlir-print-ir-tree-dir=tree
+           test "$(cd tree/builtin_module_m; echo */*)" = 'func_func_.._.._g/0_0_cse.mlir func_func_.._.._g/0_1_sccp.mlir'
+           fails mlirs opt b.mlir --cse --mlir-print-ir-after-all --mlir-print-ir-tree-dir=b.mlir"#,
+    );
+}

@@ -8,8 +8,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
-use mlirs::text::{ParseOptions, parse_module};
-use mlirs::{Context, Module};
 use mlirs_source::{Diagnostic, SourceFile};
 
 /// What diagnostics call standard input.
@@ -22,7 +20,7 @@ pub fn read(path: &Path) -> Result<SourceFile, Diagnostic> {
 }
 
 /// As [`read`], but a large file is mapped. Call [`SourceFile::check_unchanged`] on each part when it has been read.
-pub fn map(path: &Path) -> Result<SourceFile, Diagnostic> {
+pub(crate) fn map(path: &Path) -> Result<SourceFile, Diagnostic> {
     if path == "-" {
         return read(path);
     }
@@ -61,24 +59,4 @@ pub fn path(matches: &ArgMatches) -> &Path {
 /// Reads the file that [`args::input`](crate::args::input) was given.
 pub fn read_argument(matches: &ArgMatches) -> Result<SourceFile, Diagnostic> {
     read(path(matches))
-}
-
-/// An op's `loc(…)` may name another file, or none. The reader of an error from `check` still needs the op's own line,
-/// so that is found by reading the input again without those.
-pub fn placed_in_input(
-    error: Diagnostic,
-    cx: &Context,
-    file: &SourceFile,
-    options: ParseOptions,
-    check: impl FnOnce(Module) -> Result<(), Diagnostic>,
-) -> Diagnostic {
-    if error.position().is_some_and(|position| position.file() == file.name()) {
-        return error;
-    }
-    let cx = cx.to_builder().build();
-    match parse_module(&cx, file, &options.written_locations(false)).and_then(|parsed| check(parsed.module)) {
-        Err(placed) if error.position().is_none() => placed,
-        Err(placed) => error.with_note(placed.position().cloned(), "the op is written here"),
-        Ok(()) => error,
-    }
 }

@@ -1,8 +1,10 @@
 //! The `opt` command: read, verify, transform, write.
 
+mod dumps;
 mod flags;
 mod job;
 mod passes;
+mod reproducers;
 mod roundtrip;
 mod timing;
 
@@ -11,17 +13,17 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use mlirs::pass::{PassInfo, PassRegistry};
-use mlirs::{ContextBuilder, Diagnostic, Result, bytecode};
+use mlirs::text::PrintOptions;
+use mlirs::{ContextBuilder, Diagnostic, Result};
 
 use self::flags::Flags;
 use self::job::Job;
 use self::passes::Pipeline;
 use self::timing::Timer;
-use crate::expectations::Expectations;
 use crate::output::Output;
 use crate::report::Reporter;
-use crate::split::{self, Chunk};
-use crate::{args, input, stack};
+use crate::split::Batch;
+use crate::{args, stack};
 
 /// A tool like `mlirs opt`, with the dialects of your choice.
 #[derive(Debug)]
@@ -33,7 +35,7 @@ pub struct Opt {
 impl Opt {
     /// A tool that knows the dialects of `context`.
     pub fn new(context: ContextBuilder) -> Self {
-        Self { context, passes: PassRegistry::new() }
+        Self { context, passes: PassRegistry::new() }.pass(dumps::print_ir(PrintOptions::new()))
     }
 
     /// Adds a pass to those that serve any dialect. It gets a flag, and may be named in a pipeline.
@@ -59,12 +61,10 @@ impl Opt {
 
     #[doc(hidden)]
     pub fn run(&self, matches: &ArgMatches) -> ExitCode {
-        let mut reporter = Reporter::new();
+        let mut reporter = Reporter::for_flags(matches);
         let mut timer = Timer::new();
         let outcome = self.process(matches, &mut reporter, &mut timer);
-        if matches.get_flag("mlir-timing") {
-            timer.report();
-        }
+        timer.report(matches);
         reporter.finish(outcome)
     }
 
@@ -82,30 +82,21 @@ impl Opt {
             return Output::for_argument(matches)?
                 .write_with(|out| out.write_all(passes::list(&self.passes).as_bytes()));
         }
-        let pipeline = &Pipeline::new(matches, &self.passes)?;
+        let mut passes = self.passes.clone();
+        // The tool's author may have given the name to a pass of their own.
+        if passes.find("print-ir").is_ok_and(|pass| pass.title() == "PrintIRPass") {
+            passes.register(dumps::print_ir(flags.print.clone()));
+        }
+        let pipeline = Pipeline::new(matches, &passes, None)?;
         if flags.bytecode.is_some() && Output::is_terminal(matches) {
             let error = Diagnostic::error("refusing to write bytecode to a terminal");
             return Err(error.with_help("name a file with -o, or pipe the output"));
         }
-        let file = input::map(input::path(matches))?;
-        let is_text = !bytecode::is_bytecode(file.bytes());
-        let file = if is_text { file.decoded()? } else { file };
-        reporter.add_files(is_text.then_some(&file));
-        let (chunks, warnings) = match flags.split_marker.as_ref().filter(|_| is_text) {
-            Some(marker) => split::split(&file, marker),
-            None => (vec![Chunk { source: file.clone(), origin: (0, 0) }], Vec::new()),
-        };
-        warnings.iter().for_each(|warning| reporter.report(warning));
-        let expectations = flags.strictness.map(|strictness| Expectations::new(&file, strictness));
-        let mut job =
-            Job { flags: &flags, pipeline, reporter, expectations, timer, output: Output::for_argument(matches)? };
-        for (index, chunk) in chunks.iter().enumerate() {
-            if index > 0 {
-                let _ = writeln!(job.output, "{}", flags.output_marker);
-            }
-            job.run(&context.clone().build(), chunk, index + 1 == chunks.len());
+        let mut job = Job { matches, flags: &flags, passes: &passes, pipeline: &pipeline, timer };
+        let outcome = Batch::run(matches, reporter, |batch, chunk| job.run(batch, &context.clone().build(), chunk));
+        if !flags.runs_reproducer {
+            pipeline.report(timer);
         }
-        pipeline.report(job.timer);
-        job.finish()
+        outcome
     }
 }

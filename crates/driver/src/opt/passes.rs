@@ -1,83 +1,72 @@
 //! The flags that choose passes, and those that watch them run.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use mlirs::pass::{Observer, PassInfo, PassManager, PassRegistry};
-use mlirs::text::{PrintOptions, print_op};
+use mlirs::pass::{Observer, PassInfo, PassManager, PassRecord, PassRegistry};
+use mlirs::text::{PrintOptions, Reproducer};
 use mlirs::{Diagnostic, Module, Op, Result};
 
+use super::dumps::{self, DumpFlags, Dumps};
+use super::reproducers::{self, Reproducers};
 use super::timing::{Timer, banner};
-use crate::args::{self, switch};
+use crate::args::{optional_switch, switch, valued};
+use crate::report::to_stderr;
 
 /// A run shows its progress once it has taken this long.
 const PROGRESS_DELAY: Duration = Duration::from_secs(2);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 const CLEAR_LINE: &str = "\r\x1b[K";
 
-/// The id of a pass's flag, which cannot be that of another flag.
-fn flag_id(pass: &PassInfo) -> String {
-    format!("pass:{}", pass.name())
+/// What starts the id of a pass's flag, so that it cannot be that of another flag.
+const PASS_ID_PREFIX: &str = "pass:";
+
+fn pass_flag(name: &str) -> Arg {
+    let arg = Arg::new(format!("{PASS_ID_PREFIX}{name}")).long(name.to_owned()).value_name("OPTIONS").hide(true);
+    arg.action(ArgAction::Append).num_args(0..=1).require_equals(true).default_missing_value("")
 }
 
-/// The passes that a command line names, or `None` if it asks for help or has a flag that may be a mistake.
-fn passes_named(command: &Command, registry: &PassRegistry, words: &[OsString]) -> Option<Vec<&'static str>> {
-    let mut named = Vec::new();
-    for word in words.iter().map(|word| word.to_string_lossy()) {
-        let name = word.trim_start_matches('-').split('=').next().unwrap_or_default();
-        let is_flag = |arg: &Arg| arg.get_long() == Some(name) || arg.get_short().into_iter().eq(name.chars());
-        if name == "help" {
-            return None;
-        }
-        if word.starts_with('-') && !name.is_empty() && !command.get_arguments().any(is_flag) {
-            named.push(registry.find(name).ok()?.name());
-        }
-    }
-    Some(named)
+/// The names of the flags in a command line that `command` does not have.
+fn other_flags<'w>(command: &Command, words: &'w [OsString]) -> BTreeSet<&'w str> {
+    let flags = words.iter().filter_map(|word| word.to_str()?.strip_prefix('-'));
+    let names = flags.filter_map(|flag| flag.trim_start_matches('-').split('=').next());
+    let is_known = |name: &str| {
+        command.get_arguments().any(|arg| arg.get_long() == Some(name) || arg.get_short().into_iter().eq(name.chars()))
+    };
+    names.filter(|name| !name.is_empty() && !is_known(name)).collect()
 }
 
 /// Adds what `words` need. A flag for every pass would slow each start, so only help and mistakes get them all.
 pub(super) fn add_flags(command: Command, registry: &PassRegistry, words: &[OsString]) -> Command {
-    let pass_list = |name: &'static str, help: &'static str| {
-        Arg::new(name).long(name).help(help).value_name("PASSES").value_delimiter(',').action(ArgAction::Append)
-    };
     let pipeline = Arg::new("pass-pipeline").long("pass-pipeline").short('p').value_name("PIPELINE");
-    let verify_each = Arg::new("verify-each").long("verify-each").value_name("BOOL").overrides_with("verify-each");
-    let command = command.next_help_heading("Running passes").args([
-        pipeline.help("Run a pipeline, such as 'builtin.module(func.func(cse))'"),
-        switch("list-passes", "List the passes with their options, and stop"),
-        switch("dump-pass-pipeline", "Print the pipeline before it runs"),
-        verify_each
-            .help("Verify the IR after each pass; true by default")
-            .num_args(0..=1)
-            .require_equals(true)
-            .default_missing_value("true")
-            .value_parser(|text: &str| args::boolean(text).ok_or("expected true or false")),
-        pass_list("mlir-print-ir-before", "Print the IR before these passes"),
-        pass_list("mlir-print-ir-after", "Print the IR after these passes"),
-        switch("mlir-print-ir-before-all", "Print the IR before each pass"),
-        switch("mlir-print-ir-after-all", "Print the IR after each pass"),
-        switch("mlir-print-ir-after-change", "After a pass, print the IR only if it has changed"),
-        switch("mlir-print-ir-after-failure", "Print the IR after a pass that fails"),
-        switch("mlir-print-ir-module-scope", "Print the whole module rather than the pass's op"),
-        switch("mlir-pass-statistics", "Report what each pass did"),
-    ]);
-    // A pass that shares its name with a flag can still be named in a pipeline.
-    let is_free = |pass: &&PassInfo| {
-        pass.name() != "help" && command.get_arguments().all(|arg| arg.get_long() != Some(pass.name()))
-    };
-    let flag = |pass: &PassInfo| {
-        let arg = Arg::new(flag_id(pass)).long(pass.name()).value_name("OPTIONS").hide(true);
-        arg.action(ArgAction::Append).num_args(0..=1).require_equals(true).default_missing_value("")
-    };
-    if let Some(named) = passes_named(&command, registry, words) {
-        return command.args(registry.passes().filter(|pass| named.contains(&pass.name())).map(flag));
+    let command = command
+        .next_help_heading("Running passes")
+        .args([
+            pipeline.help("Run a pipeline, such as 'builtin.module(func.func(cse))'"),
+            switch("list-passes", "List the passes with their options, and stop"),
+            switch("dump-pass-pipeline", "Print the pipeline before it runs"),
+            optional_switch("verify-each", "Verify the IR after each pass; true by default"),
+            switch("mlir-pass-statistics", "Report what each pass did"),
+            valued("mlir-pass-statistics-display", "SHAPE", "Nest that report, or merge passes of one name")
+                .value_parser(["pipeline", "list"]),
+        ])
+        .args(dumps::flags())
+        .args(reproducers::flags());
+    // A pass that only MLIR has gets a flag too, so that the error can say so.
+    let (missing, named): (Vec<_>, Vec<_>) =
+        other_flags(&command, words).into_iter().partition(|name| registry.lacks(name));
+    let command = command.args(missing.into_iter().map(pass_flag));
+    if named.iter().all(|&name| name != "help" && registry.find(name).is_ok()) {
+        return command.args(named.into_iter().map(pass_flag));
     }
-    let flags: Vec<Arg> = registry.passes().filter(is_free).map(flag).collect();
+    // A pass that shares its name with a flag can still be named in a pipeline.
+    let is_free = |&name: &&str| name != "help" && command.get_arguments().all(|arg| arg.get_long() != Some(name));
+    let flags: Vec<Arg> = registry.passes().map(PassInfo::name).filter(is_free).map(pass_flag).collect();
     let help = format!(
         "Passes run in the order given, as --NAME or --NAME=OPTIONS; --list-passes explains each:\n{}\n\n\
          Flags take one dash or two, as mlir-opt's do.",
@@ -111,46 +100,23 @@ pub(super) fn list(registry: &PassRegistry) -> String {
     text
 }
 
-/// Which passes to print the IR around.
-struct Selection {
-    is_all: bool,
-    names: Vec<String>,
-}
-
-impl Selection {
-    fn new(matches: &ArgMatches, registry: &PassRegistry, flag: &str) -> Result<Self> {
-        let names: Vec<String> = matches.get_many(flag).into_iter().flatten().cloned().collect();
-        names.iter().try_for_each(|name| registry.find(name).map(drop))?;
-        Ok(Self { is_all: matches.get_flag(&format!("{flag}-all")), names })
-    }
-
-    fn is_empty(&self) -> bool {
-        !self.is_all && self.names.is_empty()
-    }
-
-    fn contains(&self, pass: &PassInfo) -> bool {
-        self.is_all || self.names.iter().any(|name| name == pass.name())
-    }
-}
-
 /// The pipeline that the flags ask for, and how to watch it.
 pub(super) struct Pipeline {
     manager: PassManager,
-    before: Selection,
-    after: Selection,
-    only_changes: bool,
-    shows_failures: bool,
-    shows_module: bool,
+    dumps: DumpFlags,
+    reproducers: Reproducers,
+    shows_itself: bool,
     shows_statistics: bool,
+    merges_statistics: bool,
 }
 
-fn manager(matches: &ArgMatches, registry: &PassRegistry) -> Result<PassManager> {
+fn manager(matches: &ArgMatches, registry: &PassRegistry, reproducer: Option<&Reproducer>) -> Result<PassManager> {
     let mut flags: Vec<(usize, &str, &String)> = Vec::new();
-    for pass in registry.passes() {
-        let id = flag_id(pass);
-        let Ok(Some(options)) = matches.try_get_many::<String>(&id) else { continue };
-        let positions = matches.indices_of(&id).into_iter().flatten();
-        flags.extend(positions.zip(options).map(|(position, options)| (position, pass.name(), options)));
+    for id in matches.ids().map(clap::Id::as_str) {
+        let Some(name) = id.strip_prefix(PASS_ID_PREFIX) else { continue };
+        let positions = matches.indices_of(id).into_iter().flatten();
+        let options = matches.get_many::<String>(id).into_iter().flatten();
+        flags.extend(positions.zip(options).map(|(position, options)| (position, name, options)));
     }
     flags.sort_unstable();
     if let Some(text) = matches.get_one::<String>("pass-pipeline") {
@@ -162,43 +128,67 @@ fn manager(matches: &ArgMatches, registry: &PassRegistry) -> Result<PassManager>
             }
         };
     }
-    let mut manager = PassManager::on(if matches.get_flag("no-implicit-module") { "any" } else { "builtin.module" });
+    let mut manager = match reproducer {
+        Some(reproducer) => PassManager::parse(registry, &reproducer.pipeline)?,
+        None if matches.get_flag("no-implicit-module") => PassManager::new(),
+        None => PassManager::on("builtin.module"),
+    };
     flags.into_iter().try_for_each(|(_, name, options)| manager.add_named(registry, name, options))?;
     Ok(manager)
 }
 
 impl Pipeline {
-    pub fn new(matches: &ArgMatches, registry: &PassRegistry) -> Result<Self> {
-        let mut manager = manager(matches, registry)?;
-        manager.verify_each(matches.get_one("verify-each").copied().unwrap_or(true));
-        if matches.get_flag("dump-pass-pipeline") {
-            to_stderr(&format!("{manager}\n"));
-        }
+    /// The passes of the flags follow those of `reproducer`; `--pass-pipeline` replaces them.
+    pub fn new(matches: &ArgMatches, registry: &PassRegistry, reproducer: Option<&Reproducer>) -> Result<Self> {
+        let mut manager = manager(matches, registry, reproducer)?;
+        let by_default = reproducer.is_none_or(|reproducer| reproducer.verifies_each);
+        let verifies_each = matches.get_one("verify-each").copied().unwrap_or(by_default);
+        manager.verify_each(verifies_each);
         Ok(Self {
+            dumps: DumpFlags::new(matches, registry)?,
+            reproducers: Reproducers::new(matches, &manager, verifies_each),
             manager,
-            before: Selection::new(matches, registry, "mlir-print-ir-before")?,
-            after: Selection::new(matches, registry, "mlir-print-ir-after")?,
-            only_changes: matches.get_flag("mlir-print-ir-after-change"),
-            shows_failures: matches.get_flag("mlir-print-ir-after-failure"),
-            shows_module: matches.get_flag("mlir-print-ir-module-scope"),
+            shows_itself: matches.get_flag("dump-pass-pipeline"),
             shows_statistics: matches.get_flag("mlir-pass-statistics"),
+            merges_statistics: matches.get_one::<String>("mlir-pass-statistics-display").is_some_and(|it| it == "list"),
         })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.manager.is_empty()
     }
 
     /// Runs the passes. `diagnose` gets their warnings and remarks.
     pub fn run(&self, module: &mut Module, print: &PrintOptions, diagnose: &mut dyn FnMut(&Diagnostic)) -> Result {
+        if self.shows_itself {
+            to_stderr(&format!(
+                "Pass Manager with {} passes:\n{:#}\n\n",
+                self.manager.step_texts().len(),
+                self.manager
+            ));
+        }
+        let reproducer = self.reproducers.before_pipeline(module, print)?;
         if self.manager.is_empty() {
             return Ok(());
         }
-        let mut watcher = Watcher { pipeline: self, print, diagnose, before: None };
+        let dumps = Dumps::new(&self.dumps, print);
+        let mut watcher =
+            Watcher { pipeline: self, print, diagnose, dumps, reproducer, has_failed: false, outcome: Ok(()) };
+        match self.run_with_progress(module, &mut watcher) {
+            Ok(()) => watcher.outcome,
+            Err(error) => Err(self.reproducers.after_failure(error, &watcher.reproducer)),
+        }
+    }
+
+    fn run_with_progress(&self, module: &mut Module, watcher: &mut Watcher<'_>) -> Result {
         if !io::stderr().is_terminal() || watcher.watches_passes() {
-            return self.manager.run_observed(module, &mut watcher);
+            return self.manager.run_observed(module, watcher);
         }
         let (running, ended) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
             let _running = running;
             let _ = std::thread::Builder::new().spawn_scoped(scope, move || self.show_progress(&ended));
-            self.manager.run_observed(module, &mut watcher)
+            self.manager.run_observed(module, watcher)
         })
     }
 
@@ -215,75 +205,85 @@ impl Pipeline {
 
     /// Adds the passes' times to `timer`, and prints their statistics if the flags ask for that.
     pub fn report(&self, timer: &mut Timer) {
-        let mut text = banner("... Pass statistics report ...");
         let records = self.manager.records();
-        for record in &records {
-            let indent = "  ".repeat(record.depth);
-            let _ = writeln!(text, "{indent}{}", record.title);
-            for (name, count) in &record.statistics {
-                let _ = writeln!(text, "{indent}  (S) {count} {name}");
-            }
+        if self.shows_statistics {
+            let rows = if self.merges_statistics { merged_statistics(&records) } else { statistics(&records) };
+            to_stderr(&format!("{}{rows}\n", banner("... Pass statistics report ...")));
         }
         timer.add_passes(records);
         timer.add("Verifier", self.manager.verifier_time());
-        if self.shows_statistics {
-            to_stderr(&text);
-        }
     }
 }
 
-/// If standard error is closed there is nobody to tell.
-fn to_stderr(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
+fn statistics(records: &[PassRecord]) -> String {
+    let mut text = String::new();
+    for record in records {
+        let indent = "  ".repeat(record.depth);
+        let _ = writeln!(text, "{indent}{}", record.title);
+        for (name, count) in &record.statistics {
+            let _ = writeln!(text, "{indent}  (S) {count} {name}");
+        }
+    }
+    text
+}
+
+fn merged_statistics(records: &[PassRecord]) -> String {
+    let mut passes: BTreeMap<&str, BTreeMap<&str, usize>> = BTreeMap::new();
+    for record in records {
+        for &(name, count) in &record.statistics {
+            *passes.entry(&record.title).or_default().entry(name).or_default() += count;
+        }
+    }
+    let mut text = String::new();
+    for (title, counts) in passes {
+        let _ = writeln!(text, "{title}");
+        for (name, count) in counts {
+            let _ = writeln!(text, "  (S) {count} {name}");
+        }
+    }
+    text
 }
 
 struct Watcher<'a> {
     pipeline: &'a Pipeline,
     print: &'a PrintOptions,
     diagnose: &'a mut dyn FnMut(&Diagnostic),
-    /// The op before the running pass, to tell whether that changes it.
-    before: Option<String>,
-}
-
-fn snapshot(op: Op<'_>) -> String {
-    print_op(op, &PrintOptions::new().generic(true).locations(true).local_scope(true))
+    dumps: Dumps<'a>,
+    /// What to save if the pipeline fails.
+    reproducer: Vec<u8>,
+    /// A nested pipeline goes on with its other ops after one has failed.
+    has_failed: bool,
+    /// The first failure to write a dump or a reproducer.
+    outcome: Result,
 }
 
 impl Watcher<'_> {
-    fn dump(&self, when: &str, pass: &PassInfo, op: Op<'_>, has_failed: bool) {
-        let mut title = format!("{when} {}{} ({})", pass.title(), if has_failed { " Failed" } else { "" }, pass.name());
-        let shown = if self.pipeline.shows_module { op.module().root() } else { op };
-        if self.pipeline.shows_module {
-            let symbol = op.symbol_name().map(|name| format!(": @{}", name.as_str())).unwrap_or_default();
-            let _ = write!(title, " ('{}' operation{symbol})", op.name());
+    fn note(&mut self, outcome: Result) {
+        if self.outcome.is_ok() {
+            self.outcome = outcome;
         }
-        let options = if shown.parent().is_some() { self.print.clone().local_scope(true) } else { self.print.clone() };
-        let text = print_op(shown, &if has_failed { options.generic(true) } else { options });
-        to_stderr(&format!("// -----// IR Dump {title} //----- //\n{text}\n\n"));
     }
 }
 
 impl Observer for Watcher<'_> {
     fn watches_passes(&self) -> bool {
-        !self.pipeline.before.is_empty() || !self.pipeline.after.is_empty() || self.pipeline.shows_failures
+        !self.pipeline.dumps.is_empty() || self.pipeline.reproducers.watches_passes()
     }
 
     fn before_pass(&mut self, pass: &PassInfo, op: Op<'_>) {
-        self.before = (self.pipeline.only_changes && self.pipeline.after.contains(pass)).then(|| snapshot(op));
-        if self.pipeline.before.contains(pass) {
-            self.dump("Before", pass, op, false);
+        let reproducers = &self.pipeline.reproducers;
+        if reproducers.watches_passes() && !self.has_failed {
+            let outcome = reproducers.before_pass(pass, op, self.print).map(|text| self.reproducer = text);
+            self.note(outcome);
         }
+        let outcome = self.dumps.before_pass(pass, op);
+        self.note(outcome);
     }
 
     fn after_pass(&mut self, pass: &PassInfo, op: Op<'_>, has_failed: bool) {
-        let is_selected = self.pipeline.after.contains(pass);
-        let is_shown = match has_failed {
-            true => is_selected || self.pipeline.shows_failures,
-            false => is_selected && self.before.take().is_none_or(|before| before != snapshot(op)),
-        };
-        if is_shown {
-            self.dump("After", pass, op, has_failed);
-        }
+        self.has_failed |= has_failed;
+        let outcome = self.dumps.after_pass(pass, op, has_failed);
+        self.note(outcome);
     }
 
     fn print(&mut self, text: &str) {

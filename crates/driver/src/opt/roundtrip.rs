@@ -28,7 +28,7 @@ pub(super) fn check(module: &Module, options: &ParseOptions) -> Result {
         };
         let mut copy = copy.map_err(|error| fail(&error.to_string()))?;
         if copy.root().name() != module.root().name() {
-            super::job::drop_implicit_module(&mut copy)?;
+            crate::batch::drop_implicit_module(&mut copy)?;
         }
         let (before, after) = (text(module, compared), text(&copy, compared));
         let (before, after) = (String::from_utf8_lossy(&before), String::from_utf8_lossy(&after));

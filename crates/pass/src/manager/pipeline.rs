@@ -31,7 +31,6 @@ pub(super) enum Step {
 pub(super) struct Scheduled {
     pub info: PassInfo,
     pub pass: Arc<dyn Pass>,
-    options: String,
     pub nanoseconds: AtomicU64,
     pub counts: Mutex<BTreeMap<&'static str, usize>>,
 }
@@ -103,9 +102,31 @@ impl PassManager {
         Ok(())
     }
 
-    fn push(&mut self, info: PassInfo, pass: Arc<dyn Pass>, options: &str) {
-        let (options, nanoseconds) = (options.trim().to_owned(), AtomicU64::new(0));
-        self.steps.push(Step::Pass(Box::new(Scheduled { info, pass, options, nanoseconds, counts: Mutex::default() })));
+    fn push(&mut self, mut info: PassInfo, pass: Arc<dyn Pass>, options: &str) {
+        info.given_options = options.trim().to_owned();
+        let scheduled = Scheduled { info, pass, nanoseconds: AtomicU64::new(0), counts: Mutex::default() };
+        self.steps.push(Step::Pass(Box::new(scheduled)));
+    }
+
+    /// The text of each pass and nested pipeline that is directly in this one.
+    pub fn step_texts(&self) -> Vec<String> {
+        let text = |step: &Step| match step {
+            Step::Nested(nested) => nested.to_string(),
+            Step::Pass(pass) => pass.info.text(),
+        };
+        self.steps.iter().map(text).collect()
+    }
+
+    fn write_lines(&self, f: &mut fmt::Formatter<'_>, indent: usize) -> fmt::Result {
+        writeln!(f, "{:indent$}{}(", "", self.anchor().unwrap_or(ANY))?;
+        for (index, step) in self.steps.iter().enumerate() {
+            f.write_str(if index > 0 { ",\n" } else { "" })?;
+            match step {
+                Step::Nested(nested) => nested.write_lines(f, indent + 2)?,
+                Step::Pass(pass) => write!(f, "{:indent$}  {}", "", pass.info.text())?,
+            }
+        }
+        write!(f, "\n{:indent$})", "")
     }
 
     /// The pipeline, at the end of this one, for the ops with this name that are directly inside this one's op.
@@ -176,15 +197,13 @@ impl Default for PassManager {
     }
 }
 
-/// The text that [`PassManager::parse`] reads.
+/// The text that [`PassManager::parse`] reads. `{:#}` gives each pass a line.
 impl fmt::Display for PassManager {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = |step: &Step| match step {
-            Step::Nested(nested) => nested.to_string(),
-            Step::Pass(pass) if pass.options.is_empty() => pass.info.name().to_owned(),
-            Step::Pass(pass) => format!("{}{{{}}}", pass.info.name(), pass.options),
-        };
-        write!(f, "{}({})", self.anchor().unwrap_or(ANY), self.steps.iter().map(text).collect::<Vec<_>>().join(","))
+        if f.alternate() {
+            return self.write_lines(f, 0);
+        }
+        write!(f, "{}({})", self.anchor().unwrap_or(ANY), self.step_texts().join(","))
     }
 }
 

@@ -9,6 +9,9 @@ use super::{Pass, PassOptions};
 
 type Factory = dyn Fn(&PassOptions<'_>) -> Result<Arc<dyn Pass>> + Send + Sync;
 
+/// The name of each pass and pipeline of `mlir-opt` 22, a line each.
+const MLIR_PASSES: &str = include_str!("mlir_passes.txt");
+
 /// A pass as pipelines and flags name it.
 #[derive(Clone)]
 pub struct PassInfo {
@@ -17,6 +20,8 @@ pub struct PassInfo {
     summary: &'static str,
     anchor: Option<&'static str>,
     options: Vec<(&'static str, &'static str)>,
+    /// The options that it has been given in a pipeline.
+    pub(super) given_options: String,
     pub(super) factory: Arc<Factory>,
 }
 
@@ -37,7 +42,7 @@ impl PassInfo {
     }
 
     fn with_factory(name: &'static str, summary: &'static str, factory: Arc<Factory>) -> Self {
-        Self { name, title: name, summary, anchor: None, options: Vec::new(), factory }
+        Self { name, title: name, summary, anchor: None, options: Vec::new(), given_options: String::new(), factory }
     }
 
     /// Declares an option.
@@ -59,6 +64,14 @@ impl PassInfo {
     /// Its name in a pipeline, and its flag.
     pub fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// Its text in a pipeline. For the pass that an [`Observer`](super::Observer) is shown, that includes its options.
+    pub fn text(&self) -> String {
+        if self.given_options.is_empty() {
+            return self.name.to_owned();
+        }
+        format!("{}{{{}}}", self.name, self.given_options)
     }
 
     /// What reports call it.
@@ -112,9 +125,18 @@ impl PassRegistry {
         self.passes.values()
     }
 
+    /// Whether MLIR has a pass or a pipeline with this name, and this registry does not.
+    pub fn lacks(&self, name: &str) -> bool {
+        !self.passes.contains_key(name) && MLIR_PASSES.lines().any(|known| known == name)
+    }
+
     /// The pass with this name, or an error that names the nearest.
     pub fn find(&self, name: &str) -> Result<&PassInfo> {
         self.passes.get(name).ok_or_else(|| {
+            if self.lacks(name) {
+                let error = Diagnostic::error(format!("MLIR's pass '{name}' is not implemented"));
+                return error.with_help("--list-passes shows those that are");
+            }
             let error = Diagnostic::error(format!("'{name}' does not refer to a registered pass or pass pipeline"));
             suggest(error, name, self.passes.keys().copied(), || "--list-passes shows them all".to_owned())
         })

@@ -4,6 +4,7 @@ mod canonicalize;
 mod cleanup;
 mod cse;
 mod licm;
+mod op_stats;
 mod sccp;
 mod symbols;
 mod views;
@@ -22,6 +23,7 @@ pub(crate) fn all() -> Vec<PassInfo> {
         cleanup::strip_info(),
         cse::info(),
         licm::info(),
+        op_stats::info(),
         symbols::dce_info(),
         symbols::privatize_info(),
     ];

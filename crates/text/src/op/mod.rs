@@ -13,6 +13,8 @@ mod print;
 mod print_module;
 mod print_parts;
 mod print_stencils;
+mod print_users;
+mod reproducer;
 mod scope;
 
 pub use function::Signature;
@@ -21,3 +23,4 @@ pub use parse_parts::{Argument, Operand};
 pub use print::OpPrinter;
 pub use print_module::{print_op, write_op};
 pub use print_parts::RegionStyle;
+pub use reproducer::Reproducer;

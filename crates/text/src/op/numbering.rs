@@ -5,8 +5,12 @@
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{Arena, AsmNames, Block, Op, OpAsmOpInterface, Region, RegionId, Value};
+use mlirs_ir::{
+    Arena, AsmNames, Block, Location, LocationKind, Name, Op, OpAsmOpInterface, OpId, Region, RegionId, Value,
+};
 use smallvec::SmallVec;
+
+use crate::PrintOptions;
 
 type Text = SmallVec<[u8; 16]>;
 
@@ -62,24 +66,28 @@ pub(super) struct Numbering {
     blocks: Vec<(u32, Label)>,
     texts: Vec<Text>,
     isolated_regions: HashMap<RegionId, Start>,
+    /// What stands for an op with no result in the comments that name users.
+    op_numbers: HashMap<OpId, u32>,
 }
 
 impl Numbering {
     /// Names the results of `op`, and whatever is inside it in the same arena.
-    pub fn of_op(op: Op<'_>, is_generic: bool) -> Self {
-        let mut numberer = Numberer::new(op.arena(), Start::default(), is_generic);
+    pub fn of_op(op: Op<'_>, options: &PrintOptions) -> Self {
+        let mut numberer = Numberer::new(op.arena(), Start::default(), options);
         let pending = op.regions().map(|region| (region, Start::default())).collect();
         numberer.number_op(op);
-        numberer.drain(pending)
+        numberer.drain(pending);
+        numberer.numbering
     }
 
     /// Names the content of an isolated region that this numbering has met.
-    pub fn of_isolated(&self, region: Region<'_>, is_generic: bool) -> Option<Self> {
+    pub fn of_isolated(&self, region: Region<'_>, options: &PrintOptions) -> Option<Self> {
         let start = self.isolated_regions.get(&region.id())?.clone();
-        let mut numberer = Numberer::new(region.entry_block()?.arena(), start, is_generic);
+        let mut numberer = Numberer::new(region.entry_block()?.arena(), start, options);
         let mut pending = Vec::new();
         numberer.number_region(region, &mut pending);
-        Some(numberer.drain(pending))
+        numberer.drain(pending);
+        Some(numberer.numbering)
     }
 
     #[inline]
@@ -107,50 +115,67 @@ impl Numbering {
         self.blocks[block.slot()]
     }
 
+    pub fn op_number(&self, op: Op<'_>) -> Option<u32> {
+        self.op_numbers.get(&op.id()).copied()
+    }
+
     pub fn text(&self, index: u32) -> &[u8] {
         &self.texts[index as usize]
     }
 }
 
-struct Numberer {
+struct Numberer<'o> {
     numbering: Numbering,
     state: Start,
     used: UsedNames,
-    is_generic: bool,
+    options: &'o PrintOptions,
 }
 
-impl Numberer {
-    fn new(arena: Arena<'_>, state: Start, is_generic: bool) -> Self {
+impl<'o> Numberer<'o> {
+    fn new(arena: Arena<'_>, state: Start, options: &'o PrintOptions) -> Self {
         let numbering = Numbering {
             arena: arena.index(),
             values: vec![ValueName { label: Label::Unknown, position: None }; arena.value_slots()],
             blocks: vec![(0, Label::Unknown); arena.block_slots()],
             ..Numbering::default()
         };
-        Self { numbering, state, used: UsedNames::default(), is_generic }
+        Self { numbering, state, used: UsedNames::default(), options }
     }
 
-    /// In custom form, sibling regions start from the same numbers. In generic form all numbers differ, and the last
-    /// region comes first.
-    fn drain<'a>(mut self, mut pending: Vec<(Region<'a>, Start)>) -> Numbering {
+    /// In custom form, sibling regions start from the same numbers. In generic form, or if the options ask for it, all
+    /// numbers differ, and the last region comes first.
+    fn drain<'a>(&mut self, mut pending: Vec<(Region<'a>, Start)>) {
+        let is_unique = self.options.is_generic || self.options.has_unique_names;
         while let Some((region, start)) = pending.pop() {
-            if !self.is_generic {
+            if is_unique {
+                self.state.used = start.used;
+            } else {
                 self.state = start;
             }
             if !region.is_isolated() {
                 self.number_region(region, &mut pending);
-            } else if !region.is_empty() {
+            } else if let Some(entry) = region.entry_block() {
                 self.numbering.isolated_regions.insert(region.id(), self.state.clone());
-                if self.is_generic {
-                    self.skip(region);
+                if self.options.is_generic && !self.options.shows_users && !self.options.names_by_location {
+                    self.skip_generic(region);
+                } else if is_unique {
+                    self.skip(region, entry.arena());
                 }
             }
         }
-        self.numbering
     }
 
-    /// Moves past the numbers that a region takes in generic form.
-    fn skip(&mut self, region: Region<'_>) {
+    /// Moves past the numbers that an isolated region takes.
+    fn skip(&mut self, region: Region<'_>, arena: Arena<'_>) {
+        let mut inner = Self::new(arena, self.state.clone(), self.options);
+        let mut pending = Vec::new();
+        inner.number_region(region, &mut pending);
+        inner.drain(pending);
+        self.state = inner.state;
+    }
+
+    /// As [`skip`](Self::skip), where every value has a number and counting is enough.
+    fn skip_generic(&mut self, region: Region<'_>) {
         for region in std::iter::once(region).chain(region.walk().flat_map(Op::regions)) {
             self.state.next_argument += region.arguments().len() as u32;
             self.state.next_value += region.blocks().skip(1).map(|block| block.arguments().len() as u32).sum::<u32>();
@@ -171,7 +196,15 @@ impl Numberer {
             }
             for argument in block.arguments() {
                 if self.numbering.value(argument).label == Label::Unknown {
-                    let label = if position == 0 { self.next_argument() } else { self.next_number() };
+                    let label = match self.name_in_location(argument) {
+                        Some(name) => {
+                            let label = self.label(name.as_bytes());
+                            self.state.next_argument += u32::from(position == 0);
+                            label
+                        }
+                        None if position == 0 => self.next_argument(),
+                        None => self.next_number(),
+                    };
                     self.numbering.values[argument.slot()].label = label;
                 }
             }
@@ -190,7 +223,7 @@ impl Numberer {
 
     #[inline]
     fn namer<'a>(&self, op: Op<'a>) -> Option<Box<dyn OpAsmOpInterface<'a> + 'a>> {
-        if self.is_generic { None } else { op.interface::<dyn OpAsmOpInterface>() }
+        if self.options.is_generic { None } else { op.interface::<dyn OpAsmOpInterface>() }
     }
 
     #[inline]
@@ -200,18 +233,36 @@ impl Numberer {
             namer.asm_result_names(self);
         }
         let results = op.results();
-        let Some(first) = results.first() else { return };
-        if let Some(spec) = op.name().spec().filter(|spec| spec.names_results && !self.is_generic) {
+        let Some(first) = results.first() else {
+            if self.options.shows_users {
+                self.numbering.op_numbers.insert(op.id(), self.state.next_value);
+                self.state.next_value += 1;
+            }
+            return;
+        };
+        if let Some(spec) = op.name().spec().filter(|spec| spec.names_results && !self.options.is_generic) {
             for (index, group) in spec.results.iter().enumerate() {
                 op.result_group(index).first().inspect(|&head| self.value(head, &group.name));
             }
         }
         if self.numbering.value(first).label == Label::Unknown {
-            self.numbering.values[first.slot()].label = self.next_number();
+            self.numbering.values[first.slot()].label = match self.name_in_location(first) {
+                Some(name) => self.label(name.as_bytes()),
+                None => self.next_number(),
+            };
         }
         if results.len() > 1 {
             self.group(first.slot()..first.slot() + results.len());
         }
+    }
+
+    #[inline]
+    fn name_in_location(&self, value: Value<'_>) -> Option<Name> {
+        if self.options.names_by_location { first_name(value.location()) } else { None }
+    }
+
+    fn label(&mut self, name: &[u8]) -> Label {
+        if name.is_empty() { self.next_number() } else { self.unique(sanitized(name)) }
     }
 
     /// Each result with no name of its own joins the group of the one before it.
@@ -265,32 +316,48 @@ impl Numberer {
     }
 }
 
-impl<'a> AsmNames<'a> for Numberer {
+impl<'a> AsmNames<'a> for Numberer<'_> {
     fn value(&mut self, value: Value<'a>, name: &str) {
         if value.arena().index() == self.numbering.arena {
-            let label = if name.is_empty() { self.next_number() } else { self.unique(sanitized(name)) };
+            let label = self.label(self.name_in_location(value).map_or(name.as_bytes(), |own| own.as_bytes()));
             self.numbering.values[value.slot()].label = label;
         }
     }
 
     fn block(&mut self, block: Block<'a>, name: &str) {
         if block.arena().index() == self.numbering.arena && !name.is_empty() {
-            self.numbering.blocks[block.slot()].1 = self.add_text(sanitized(name));
+            self.numbering.blocks[block.slot()].1 = self.add_text(sanitized(name.as_bytes()));
         }
     }
 }
 
+/// The first name in a location, in the order of its text.
+#[cold]
+fn first_name(location: Location) -> Option<Name> {
+    let mut pending = vec![location];
+    let mut seen = HashSet::new();
+    while let Some(next) = pending.pop() {
+        match next.kind() {
+            LocationKind::Name { name, .. } => return Some(name),
+            LocationKind::CallSite { callee, caller } if seen.insert(next) => pending.extend([caller, callee]),
+            LocationKind::Fused { locations, .. } if seen.insert(next) => pending.extend(locations.iter().rev()),
+            _ => {}
+        }
+    }
+    None
+}
+
 /// A name that the lexer reads back, and that cannot be taken for a number.
-fn sanitized(name: &str) -> Text {
+fn sanitized(name: &[u8]) -> Text {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
-    if name.bytes().all(is_allowed) && !name.starts_with(|first: char| first.is_ascii_digit()) {
-        return Text::from_slice(name.as_bytes());
+    if name.iter().copied().all(is_allowed) && !name.first().is_some_and(u8::is_ascii_digit) {
+        return Text::from_slice(name);
     }
     let mut text = Text::new();
-    if name.starts_with(|first: char| first.is_ascii_digit()) {
+    if name.first().is_some_and(u8::is_ascii_digit) {
         text.push(b'_');
     }
-    for byte in name.bytes() {
+    for &byte in name {
         match byte {
             _ if is_allowed(byte) => text.push(byte),
             b' ' => text.push(b'_'),

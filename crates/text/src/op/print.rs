@@ -69,10 +69,13 @@ impl<'p> OpPrinter<'p> {
         if self.options.has_locations {
             self.trailing_location(op.location(), true);
         }
+        if self.options.shows_users {
+            self.result_users(op);
+        }
     }
 
     #[inline]
-    fn indentation(&mut self) {
+    pub(super) fn indentation(&mut self) {
         let (length, out) = (self.out.len() + self.indent, &mut self.printer.out);
         // Writing a fixed number of bytes and dropping the rest spares a call of `memset`.
         out.extend_from_slice(&[b' '; 32]);
@@ -215,6 +218,12 @@ impl<'p> OpPrinter<'p> {
 
     /// Writes a region in braces.
     pub fn region(&mut self, region: Region<'_>, style: RegionStyle) {
+        if self.options.skips_regions {
+            // The op may have entered the region to name its arguments.
+            let entered = self.enter(region);
+            self.numberings.truncate(entered);
+            return self.text("{...}");
+        }
         self.text("{\n");
         if let Some(entry) = region.entry_block() {
             let entered = self.enter(region);
@@ -234,9 +243,9 @@ impl<'p> OpPrinter<'p> {
     /// Numbers an isolated region, unless that has been done. Returns how many numberings are left once it ends.
     pub(super) fn enter(&mut self, region: Region<'_>) -> usize {
         let Some(entry) = region.entry_block().filter(|_| region.is_isolated()) else { return self.numberings.len() };
-        let is_generic = self.options.is_generic;
+        let options = self.options;
         if !self.numberings.last().is_some_and(|numbering| numbering.covers(entry.arena())) {
-            match self.numberings.iter().rev().find_map(|outer| outer.of_isolated(region, is_generic)) {
+            match self.numberings.iter().rev().find_map(|outer| outer.of_isolated(region, options)) {
                 Some(inner) => self.numberings.push(Arc::new(inner)),
                 None => return self.numberings.len(),
             }
@@ -250,6 +259,9 @@ impl<'p> OpPrinter<'p> {
         }
         let end = block.terminator().filter(|_| !has_terminator);
         self.indent();
+        if self.options.shows_users && !self.state.is_collecting() {
+            self.argument_users(block);
+        }
         if end.is_some() || !self.block_in_parallel(block) {
             for op in block.ops().take_while(|&op| Some(op) != end) {
                 self.statement(op);

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use mlirs_ir::{Block, Op, Region, Shown, Syntax, parallel};
+use mlirs_ir::{Block, ExternalResources, Op, Region, Shown, Syntax, parallel};
 
 use super::numbering::Numbering;
 use super::{OpPrinter, RegionStyle};
@@ -39,6 +39,15 @@ impl Sink<'_> {
 /// Writes a valid op with its aliases and resources, as `mlir-opt` does. Custom syntax may panic on an invalid op;
 /// the generic form takes any.
 pub fn write_op(op: Op<'_>, options: &PrintOptions, writer: &mut (dyn Write + Send)) -> io::Result<()> {
+    write_with_resources(op, options, op.module().external_resources(), writer)
+}
+
+pub(super) fn write_with_resources(
+    op: Op<'_>,
+    options: &PrintOptions,
+    external: &[ExternalResources],
+    writer: &mut (dyn Write + Send),
+) -> io::Result<()> {
     let is_whole = op.block().is_none() && !options.is_local;
     let aliases = if is_whole { super::dry_run::find_aliases(op, options) } else { Aliases::default() };
     let is_parallel = is_whole && !aliases.needs_one_printer();
@@ -50,7 +59,7 @@ pub fn write_op(op: Op<'_>, options: &PrintOptions, writer: &mut (dyn Write + Se
     if is_whole {
         p.text("\n");
         p.definitions(true);
-        p.file_metadata(op.module().external_resources());
+        p.file_metadata(external);
     }
     p.flush();
     p.state.check_complete()?;
@@ -71,7 +80,7 @@ fn printer_around<'p>(op: Op<'_>, options: &'p PrintOptions, aliases: &'p Aliase
     let mut around: Vec<Op<'_>> = std::iter::once(op).chain(op.ancestors()).collect();
     around.truncate(around.iter().position(is_closed).map_or(around.len(), |index| index + 1));
     let top = around.pop().unwrap_or(op);
-    let numbering = Arc::new(Numbering::of_op(top, options.is_generic));
+    let numbering = Arc::new(Numbering::of_op(top, options));
     let mut p = OpPrinter::new(Printer::new(options, PrintState::printing(aliases)), vec![numbering]);
     for region in around.iter().rev().filter_map(|op| op.parent_region()) {
         p.enter(region);

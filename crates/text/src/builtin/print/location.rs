@@ -25,7 +25,7 @@ impl Printer<'_> {
             return self.collect_trailing_location(location, allows_alias);
         }
         self.text(" ");
-        if allows_alias {
+        if allows_alias && !self.options.has_pretty_locations {
             self.text("loc(");
             if !self.stands_in_for(Child::Location(location), true) {
                 self.location_steps(Steps::from_iter([Step::Location(location)]));
@@ -38,11 +38,12 @@ impl Printer<'_> {
 
     /// Writes `loc(…)`, with aliases only for the parts.
     pub(super) fn location_in_full(&mut self, location: Location) {
-        self.text("loc(");
+        let (open, close) = if self.options.has_pretty_locations { ("", "") } else { ("loc(", ")") };
+        self.text(open);
         let mut steps = Steps::new();
         self.start_location(location, &mut steps);
         self.location_steps(steps);
-        self.text(")");
+        self.text(close);
     }
 
     fn location_steps(&mut self, mut steps: Steps) {
@@ -57,10 +58,15 @@ impl Printer<'_> {
 
     /// Writes a location up to the first one inside it, and leaves the rest in `steps`.
     fn start_location(&mut self, location: Location, steps: &mut Steps) {
+        let is_pretty = self.options.has_pretty_locations;
         match location.kind() {
-            LocationKind::Unknown => self.text("unknown"),
+            LocationKind::Unknown => self.text(if is_pretty { "[unknown]" } else { "unknown" }),
             LocationKind::File { file, line, column, end_line, end_column } => {
-                self.string(file.as_bytes());
+                if is_pretty {
+                    self.out.extend_from_slice(file.as_bytes());
+                } else {
+                    self.string(file.as_bytes());
+                }
                 for number in [line, column] {
                     self.text(":");
                     self.integer(number.into());
@@ -78,12 +84,18 @@ impl Printer<'_> {
                     steps.extend([Step::Text(")"), Step::Location(child)]);
                 }
             }
+            LocationKind::CallSite { callee, caller } if is_pretty => {
+                let is_short = matches!(callee.kind(), LocationKind::Name { .. })
+                    && matches!(caller.kind(), LocationKind::File { .. });
+                let separator = if is_short { " at " } else { "\n at " };
+                steps.extend([Step::Location(caller), Step::Text(separator), Step::Location(callee)]);
+            }
             LocationKind::CallSite { callee, caller } => {
                 self.text("callsite(");
                 steps.extend([Step::Text(")"), Step::Location(caller), Step::Text(" at "), Step::Location(callee)]);
             }
             LocationKind::Fused { locations, metadata } => {
-                self.text("fused");
+                self.text(if is_pretty { "" } else { "fused" });
                 if let Some(metadata) = metadata {
                     self.container("<", |p| p.attribute(metadata));
                 }
