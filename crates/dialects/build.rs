@@ -38,7 +38,11 @@ fn generate(name: &str, root: &Path, record: &Path) -> Result<(), Box<dyn Error>
         return Ok(());
     }
     let generator = mlirs_codegen::Generator::new(root).include_dir("td").dialect(name);
-    let generated = generator.runtime_path("crate::runtime").attach_with("attach").build()?;
+    let mut generator = generator.runtime_path("crate::runtime").extension_with("extension");
+    if ["complex", "dlti", "fir", "hlfir", "llvm"].contains(&name) {
+        generator = generator.attach_with("attach_to_types");
+    }
+    let generated = generator.build()?;
     let inputs = generated.inputs().iter().map(|input| format!("{}\n", input.display()));
     Ok(fs::write(record, inputs.collect::<String>())?)
 }

@@ -1,6 +1,6 @@
 //! A dialect's own encodings.
 
-use mlirs_ir::{Attribute, Dialect, Result, Type};
+use mlirs_ir::{Attached, Attribute, Context, Dialect, Result, Type};
 
 use crate::{EntryReader, EntryWriter};
 
@@ -37,16 +37,21 @@ pub trait DialectEncoding: Send + Sync + 'static {
 
 /// Attaching a [`DialectEncoding`] to a dialect.
 pub trait AttachEncoding {
-    /// Returns `false`, and changes nothing, if the dialect has one already.
+    /// It follows the rules of [`Dialect::attach_hook`].
     fn attach_encoding(self, encoding: impl DialectEncoding) -> bool;
 }
 
 impl AttachEncoding for Dialect {
+    #[track_caller]
     fn attach_encoding(self, encoding: impl DialectEncoding) -> bool {
-        self.hooks().insert::<Box<dyn DialectEncoding>>(Box::new(encoding))
+        self.attach_hook::<Encoding>(Attached::new(encoding))
     }
 }
 
-pub(crate) fn encoding_of(dialect: Dialect) -> Option<&'static dyn DialectEncoding> {
-    dialect.hooks().get::<Box<dyn DialectEncoding>>().map(|encoding| &**encoding)
+mlirs_ir::hook_kind! {
+    pub(crate) Encoding("bytecode encoding") = dyn DialectEncoding;
+}
+
+pub(crate) fn encoding_of(cx: &Context, dialect: Dialect) -> Option<&dyn DialectEncoding> {
+    Some(&***cx.dialect_hook::<Encoding>(dialect)?)
 }

@@ -54,10 +54,18 @@ impl Generator {
         Self { dialect: Some(name.into()), ..self }
     }
 
-    /// Names a `fn(Dialect)` of yours that attaches more than the `.td` asks for, such as aliases. The path is relative
-    /// to the module that includes the code. It runs once, when the dialect is first used.
+    /// Names a `fn(Dialect)` of yours that attaches what the dialect has in every context beyond what the `.td` asks
+    /// for, such as the aliases of its types. The path is relative to the module that includes the code. It runs once,
+    /// when the dialect is first used.
     pub fn attach_with(mut self, function: impl Into<String>) -> Self {
         self.options.attach = Some(function.into());
+        self
+    }
+
+    /// Names a `fn() -> Extension` of yours that starts from `Extension::of(&DIALECT)`. A context that is given
+    /// `DIALECT` then gets all of that extension.
+    pub fn extension_with(mut self, function: impl Into<String>) -> Self {
+        self.options.extension = Some(function.into());
         self
     }
 

@@ -3,7 +3,7 @@
 use crate::{Dialect, Op, OpName, Result, StaticDialect};
 
 pub(crate) static DIALECT: StaticDialect =
-    StaticDialect::new("builtin", include_bytes!(concat!(env!("OUT_DIR"), "/builtin.spec")), attach_hooks);
+    StaticDialect::new("builtin", include_bytes!(concat!(env!("OUT_DIR"), "/builtin.spec")), attach_hooks, None);
 
 fn attach_hooks(dialect: Dialect) {
     declared(dialect, "module").attach_verifier(verify_module);

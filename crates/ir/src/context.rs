@@ -1,15 +1,19 @@
-//! The dialects and options that a piece of work runs with.
+//! The extensions and options that a piece of work runs with.
 
-use std::collections::BTreeMap;
+use std::any::Any;
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 
 use hashbrown::HashMap;
 
 use crate::attributes::{LargeConstants, Resources};
+use crate::reclaim::InUse;
+use crate::registry::Tables;
 use crate::uniquer::lock;
-use crate::{Child, Definition, Dialect, OpName, StaticDialect, Type};
+use crate::{Child, Definition, Dialect, Extension, OpName, Result, StaticDialect, Type};
 
-/// A frozen set of dialects, and the owner of recursive types, large constants and resources.
+/// A frozen set of [extensions](Extension). It owns their hooks and all that is derived from them, and also recursive
+/// types, large constants and resources.
 ///
 /// It is cheap to clone, and threads can share it. Other types and attributes are uniqued once for the whole process,
 /// so their handles mean the same in every context.
@@ -17,55 +21,77 @@ use crate::{Child, Definition, Dialect, OpName, StaticDialect, Type};
 pub struct Context(Arc<Shared>);
 
 struct Shared {
+    tables: Tables,
     setup: ContextBuilder,
-    by_name: HashMap<&'static str, Registration>,
+    /// Those given and those that they bring, sorted by name.
+    extensions: Vec<Extension>,
+    /// The extensions that have a dialect.
+    by_name: HashMap<&'static str, Extension>,
     /// From the key of a type or attribute with a mutable part to this context's own one.
     mutable_instances: Mutex<HashMap<Child, Child>>,
     /// Those of them that are types, and whose size written out has not been checked.
     new_mutable_types: Mutex<Vec<Type>>,
     large_constants: LargeConstants,
     resources: Resources,
+    _in_use: Option<InUse>,
 }
 
-/// Chooses the dialects and options of a [`Context`].
+/// Chooses the extensions and options of a [`Context`].
 #[derive(Clone, Debug)]
 pub struct ContextBuilder {
-    dialects: BTreeMap<&'static str, Registration>,
+    extensions: Vec<Extension>,
     allows_unregistered: bool,
     is_multithreaded: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Registration {
-    Static(&'static StaticDialect),
-    Loaded(Dialect),
-}
-
-impl Registration {
-    fn get(self) -> Dialect {
-        match self {
-            Self::Static(dialect) => dialect.get(),
-            Self::Loaded(dialect) => dialect,
-        }
-    }
+    caches_syntax: bool,
 }
 
 impl ContextBuilder {
-    /// Adds a dialect that is compiled into the program, in place of any of the same name.
-    pub fn dialect(mut self, dialect: &'static StaticDialect) -> Self {
-        self.dialects.insert(dialect.name(), Registration::Static(dialect));
+    /// Adds an extension. Adding the same one again changes nothing; another of the same name is an error of
+    /// [`try_build`](Self::try_build).
+    pub fn extension(mut self, extension: Extension) -> Self {
+        if !self.extensions.iter().any(|known| known.is(&extension)) {
+            self.extensions.push(extension);
+        }
         self
     }
 
+    /// Adds the [extension](StaticDialect::extension) of a dialect that is compiled into the program.
+    pub fn dialect(self, dialect: &'static StaticDialect) -> Self {
+        self.extension(dialect.extension().clone())
+    }
+
     /// Adds a dialect that was loaded at run time, in place of any of the same name.
-    pub fn loaded_dialect(mut self, dialect: Dialect) -> Self {
-        self.dialects.insert(dialect.name(), Registration::Loaded(dialect));
+    #[track_caller]
+    pub fn loaded_dialect(self, dialect: Dialect) -> Self {
+        let extension = Extension::of_loaded(dialect);
+        self.without(dialect.name()).extension(extension)
+    }
+
+    /// Takes away the dialect or extension `name`, so that another can take its place.
+    pub fn without(mut self, name: &str) -> Self {
+        self.extensions.retain(|extension| extension.name() != name);
         self
+    }
+
+    /// The extensions so far and those that they bring, sorted by name.
+    pub fn extensions(&self) -> Vec<Extension> {
+        let mut all = self.extensions.clone();
+        let mut done = 0;
+        while let Some(extension) = all.get(done).cloned() {
+            for dialect in extension.brought() {
+                if all.iter().all(|known| known.name() != dialect.name()) {
+                    all.push(dialect.extension().clone());
+                }
+            }
+            done += 1;
+        }
+        all.sort_by_key(Extension::name);
+        all
     }
 
     /// The names of the dialects so far, sorted.
     pub fn dialect_names(&self) -> impl Iterator<Item = &'static str> + '_ {
-        self.dialects.keys().copied()
+        self.extensions().into_iter().filter(Extension::has_dialect).map(|extension| extension.name())
     }
 
     /// Whether ops, types and attributes of unknown dialects are accepted. By default they are not.
@@ -78,15 +104,52 @@ impl ContextBuilder {
         Self { is_multithreaded, ..self }
     }
 
+    /// Whether the parser and the printer repeat their work on one op for the next like it, as they do by default. The
+    /// results are the same either way, unless an op has opted in that should not have: turn it off to find out.
+    pub fn cache_syntax(self, caches_syntax: bool) -> Self {
+        Self { caches_syntax, ..self }
+    }
+
     /// Freezes the choices.
+    ///
+    /// # Panics
+    /// Where [`try_build`](Self::try_build) gives an error.
+    #[track_caller]
     pub fn build(self) -> Context {
+        match self.try_build() {
+            Ok(cx) => cx,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// Freezes the choices. It is an error, which names both, if two extensions claim the same name or hook, or if one
+    /// needs another that is missing.
+    pub fn try_build(self) -> Result<Context> {
+        let cx = self.assemble(Some(InUse::new()));
+        Extension::check_together(&cx.0.extensions)?;
+        for extension in cx.extensions() {
+            // A compiled dialect's hooks for itself wait until it is used.
+            let can_wait = |name: &str| name == extension.name() && extension.is_of_compiled_dialect();
+            for name in extension.hooked_dialects().filter(|name| !can_wait(name)) {
+                cx.set_up(cx.dialect(name).expect("the check found it"))?;
+            }
+        }
+        Ok(cx)
+    }
+
+    fn assemble(self, in_use: Option<InUse>) -> Context {
+        let extensions = self.extensions();
+        let with_dialects = extensions.iter().filter(|extension| extension.has_dialect());
         Context(Arc::new(Shared {
-            by_name: self.dialects.iter().map(|(&name, &registration)| (name, registration)).collect(),
+            tables: Tables::new(),
             setup: self,
+            by_name: with_dialects.map(|extension| (extension.name(), extension.clone())).collect(),
+            extensions,
             mutable_instances: Mutex::default(),
             new_mutable_types: Mutex::default(),
             large_constants: LargeConstants::default(),
             resources: Resources::default(),
+            _in_use: in_use,
         }))
     }
 }
@@ -94,8 +157,28 @@ impl ContextBuilder {
 impl Context {
     /// Starts with the builtin dialect alone.
     pub fn builder() -> ContextBuilder {
-        ContextBuilder { dialects: BTreeMap::new(), allows_unregistered: false, is_multithreaded: true }
-            .dialect(&crate::builtin::DIALECT)
+        ContextBuilder {
+            extensions: Vec::new(),
+            allows_unregistered: false,
+            is_multithreaded: true,
+            caches_syntax: true,
+        }
+        .dialect(&crate::builtin::DIALECT)
+    }
+
+    /// A context that has just `dialect`. It serves where a type or attribute is made or shown with none at hand.
+    #[doc(hidden)]
+    #[inline]
+    pub fn of_dialect(dialect: Dialect) -> Cow<'static, Self> {
+        struct Own(Context);
+        match dialect.compiled() {
+            Some(compiled) => {
+                let make = || Own(Self::builder().without(dialect.name()).dialect(compiled).assemble(None));
+                Cow::Borrowed(&dialect.derived(make).0)
+            }
+            // Kept in the dialect, it would keep the dialect.
+            None => Cow::Owned(Self::builder().loaded_dialect(dialect).assemble(None)),
+        }
     }
 
     /// A builder with this context's choices. What it builds starts with no recursive type or resource.
@@ -105,12 +188,22 @@ impl Context {
 
     /// The names of the dialects, sorted.
     pub fn dialect_names(&self) -> impl Iterator<Item = &'static str> + '_ {
-        self.0.setup.dialect_names()
+        self.extensions().filter(|extension| extension.has_dialect()).map(Extension::name)
+    }
+
+    /// Its extensions, sorted by name.
+    pub fn extensions(&self) -> impl Iterator<Item = &Extension> {
+        self.0.extensions.iter()
+    }
+
+    /// What its extensions [provide](Extension::provides) of the type `T`.
+    pub fn provided<T: Any>(&self) -> impl Iterator<Item = &T> {
+        self.extensions().flat_map(Extension::provided)
     }
 
     /// The dialect with this namespace.
     pub fn dialect(&self, name: &str) -> Option<Dialect> {
-        self.0.by_name.get(name).map(|registration| registration.get())
+        self.0.by_name.get(name)?.dialect()
     }
 
     /// The declared op with this full name, such as `arith.addi`.
@@ -141,6 +234,16 @@ impl Context {
         self.0.setup.is_multithreaded
     }
 
+    /// Whether the parser and the printer repeat their work on one op for the next like it.
+    pub fn caches_syntax(&self) -> bool {
+        self.0.setup.caches_syntax
+    }
+
+    #[inline(always)]
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.0.tables
+    }
+
     pub(crate) fn mutable_instance(&self, key: Child, make: impl FnOnce() -> Child) -> Child {
         *lock(&self.0.mutable_instances).entry(key).or_insert_with(|| {
             let made = make();
@@ -166,6 +269,6 @@ impl Context {
 
 impl std::fmt::Debug for Context {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Context").field("dialects", &self.0.setup.dialects.keys()).finish_non_exhaustive()
+        f.debug_struct("Context").field("extensions", &self.0.extensions).finish_non_exhaustive()
     }
 }

@@ -143,7 +143,7 @@ impl<'a> Param<'a> {
         items.iter().for_each(|item| item.for_each_child(&mut visit));
     }
 
-    /// A copy that lives as long as the process.
+    /// A copy that lives as long as the entries do.
     #[inline(always)]
     pub(crate) fn persist(self) -> Param<'static> {
         match self {
@@ -222,6 +222,7 @@ impl<'a> Instance<'a> {
 
     /// The parameter with this name in the `.td`.
     pub fn parameter(self, name: &str) -> Option<Param<'a>> {
+        let _alive = self.head.definition.dialect().owner();
         let index = self.head.definition.spec().parameters.iter().position(|parameter| parameter.name == name)?;
         self.parameters.get(index).copied()
     }

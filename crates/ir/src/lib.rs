@@ -20,6 +20,7 @@ mod interfaces;
 mod module;
 #[doc(hidden)]
 pub mod parallel;
+mod reclaim;
 mod registry;
 #[doc(hidden)]
 pub mod sort;
@@ -45,7 +46,11 @@ pub use interfaces::*;
 pub use mlirs_number::{Float, FloatFormat, WideInt};
 pub use mlirs_source::{Diagnostic, Position, Severity};
 pub use module::*;
-pub use registry::{ByOpName, Conventional, Definition, Dialect, Hooks, OpFlags, OpName, StaticDialect};
+pub use reclaim::reclaim;
+pub use registry::{
+    Attached, Conventional, Definition, Dialect, DialectOwner, Extension, Hook, HookKind, OpFlags, OpName,
+    StaticDialect,
+};
 pub use symbol_uses::SymbolUse;
 pub use symbols::{SymbolTable, SymbolTableCollection, Visibility};
 pub use types::{

@@ -61,7 +61,9 @@ pub use mlirs_dialects as dialects;
 pub use setup::{BuiltInDialects, ReadModule};
 
 // Dialects and diagnostics.
-pub use mlirs_ir::{Context, ContextBuilder, Definition, Dialect, OpName, Result, StaticDialect};
+pub use mlirs_ir::{
+    Context, ContextBuilder, Definition, Dialect, DialectOwner, Extension, OpName, Result, StaticDialect, reclaim,
+};
 pub use mlirs_source::{Diagnostic, LoadError, MappedFile, Position, Renderer, Severity, SharedBytes, SourceFile};
 
 // Types.
@@ -97,6 +99,12 @@ pub use mlirs_ir::{
     VerifyRegions, op_interface,
 };
 
+// Kinds of hook.
+pub use mlirs_ir::{
+    Attached, AttributeVerifier, Hook, HookKind, InferenceFunctions, OpVerifier, RegionVerifier, TypeInference,
+    TypeVerifier, hook_kind,
+};
+
 #[doc(hidden)]
 pub use mlirs_ir::generated;
 
@@ -124,7 +132,8 @@ pub mod pass {
 
     // Passes and their manager.
     pub use mlirs_pass::{
-        Analysis, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord, PassRegistry,
+        Analysis, ExtensionPasses, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord,
+        PassRegistry,
     };
 
     // Analyses.
@@ -173,8 +182,8 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         AsOp, Attribute, Block, BlockId, Build, Builder, BuiltInDialects, CallOpInterface, CallableOpInterface,
-        Context, Diagnostic, InsertionPoint, Location, Module, Name, Op, OpId, OpState, OpView, ReadModule, Region,
-        RegionId, SymbolTableCollection, Type, Value, ValueId, Values,
+        Context, Diagnostic, Extension, InsertionPoint, Location, Module, Name, Op, OpId, OpState, OpView, ReadModule,
+        Region, RegionId, SymbolTableCollection, Type, Value, ValueId, Values,
     };
 }
 

@@ -1,9 +1,10 @@
 //! Loading dialects from `.td` files at run time.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mlirs_ir::{ContextBuilder, Diagnostic, Dialect};
+use mlirs_ir::{Context, ContextBuilder, Diagnostic, Dialect, Extension};
 use mlirs_ods::{LoadError, Loaded, Loader};
 use mlirs_source::SourceFile;
 use mlirs_spec::{DialectSpec, InterfaceSpec};
@@ -23,7 +24,8 @@ impl LoadDialect for ContextBuilder {
 /// Reads dialects from `.td` files.
 ///
 /// An include is sought in the working directory, in the [include folders](Self::include_dir), among the files that
-/// mlirs embeds, and last beside the including file. Like a compiled dialect, a loaded one lasts for the process.
+/// mlirs embeds, and last beside the including file. A loaded dialect is freed with the last context
+/// that has it.
 ///
 /// ```
 /// use mlirs::{Context, DialectLoader, Module, ReadModule};
@@ -42,8 +44,22 @@ impl LoadDialect for ContextBuilder {
 #[derive(Clone, Debug)]
 pub struct DialectLoader(Loader);
 
-/// Marks a dialect as loaded, with what to read again if a later file adds to it.
-struct Origin(Arc<Loader>);
+/// What a dialect was loaded from, to read again if a later file adds to it.
+struct Origin {
+    loader: Arc<Loader>,
+    /// Of the files that were read.
+    digest: u64,
+}
+
+fn origin<'a>(cx: &'a Context, dialect: &str) -> Option<&'a Origin> {
+    cx.extensions().find(|extension| extension.name() == dialect)?.provided().next()
+}
+
+fn digest(files: &[SourceFile]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    files.iter().for_each(|file| file.bytes().hash(&mut hasher));
+    hasher.finish()
+}
 
 impl Default for DialectLoader {
     fn default() -> Self {
@@ -85,21 +101,25 @@ impl DialectLoader {
     /// Adds the dialects that the files define to `builder`.
     ///
     /// The records of a dialect that is compiled in stand for that dialect, which stays as it is. A dialect that was
-    /// loaded earlier is replaced by one with the definitions of both loads, if these files add any.
+    /// loaded earlier is replaced by one with the definitions of both loads, if these files add any. A file with
+    /// the name of an earlier one takes its place, so a `.td` that has changed can be loaded again.
     pub fn load(&self, builder: ContextBuilder) -> Result<LoadedDialects, LoadError> {
-        let present = builder.clone().build();
-        let origin = |dialect: Dialect| dialect.hooks().get::<Origin>().map(|origin| &origin.0);
-        let all = || present.dialect_names().filter_map(|name| present.dialect(name));
-        let compiled: Vec<_> = all().filter(|&dialect| origin(dialect).is_none()).map(Dialect::spec).collect();
+        let present = builder.clone().try_build().map_err(|error| LoadError::new(error, Vec::new(), Vec::new()))?;
+        let all = present.dialect_names().filter_map(|name| present.dialect(name));
+        let compiled: Vec<_> = all.filter(|dialect| !dialect.is_loaded()).map(Dialect::spec).collect();
 
         let mut loaded = self.0.load_beside(&compiled)?;
+        let digest = digest(&loaded.files);
+        let is_new = |spec: &DialectSpec| {
+            let has_changed = |origin: &Origin| origin.digest != digest && self.0.replaces_a_root_of(&origin.loader);
+            origin(&present, &spec.name).is_some_and(has_changed)
+                || present.dialect(&spec.name).is_none_or(|old| adds_to(spec, old.spec()))
+        };
+        let new_specs = loaded.dialects.iter().map(|dialect| &dialect.spec).filter(|spec| is_new(spec));
+        let earlier: Vec<_> = new_specs.filter_map(|spec| Some(origin(&present, &spec.name)?.loader.clone())).collect();
         let mut loader = self.0.clone();
-        let is_new = |spec: &DialectSpec| present.dialect(&spec.name).is_none_or(|old| adds_to(spec, old.spec()));
-        let specs = loaded.dialects.iter().map(|dialect| &dialect.spec);
-        let extended: Vec<_> =
-            specs.filter(|spec| is_new(spec)).filter_map(|spec| origin(present.dialect(&spec.name)?)).collect();
-        if !extended.is_empty() {
-            loader = extended.into_iter().cloned().fold(loader, Loader::after);
+        if !earlier.is_empty() {
+            loader = earlier.into_iter().fold(loader, Loader::after);
             loaded.dialects = loader.load_beside(&compiled)?.dialects;
         }
 
@@ -107,17 +127,21 @@ impl DialectLoader {
         warnings.extend(ops_not_built_in(&loaded, &present));
         let skipped = loaded.skipped.iter().filter(|dialect| dialect.is_in_root);
         let mut defined: Vec<_> = skipped.filter_map(|dialect| present.dialect(&dialect.name)).collect();
-        let (mut builder, mut included, loader) = (builder, Vec::new(), Arc::new(loader));
+        let mut builder = builder;
+        let mut included = Vec::new();
+        let loader = Arc::new(loader);
         for read in loaded.dialects {
-            let list = if read.is_in_root { &mut defined } else { &mut included };
-            list.push(present.dialect(&read.spec.name).filter(|_| !is_new(&read.spec)).unwrap_or_else(|| {
-                let dialect = Dialect::new(read.spec);
-                dialect.hooks().insert(Origin(loader.clone()));
-                dialect
-            }));
-        }
-        for &dialect in defined.iter().chain(&included).filter(|&&dialect| origin(dialect).is_some()) {
-            builder = builder.loaded_dialect(dialect);
+            let dialect = match present.dialect(&read.spec.name) {
+                Some(old) if !is_new(&read.spec) => old,
+                _ => {
+                    let (dialect, _owner) = Dialect::load(read.spec);
+                    let origin = Origin { loader: loader.clone(), digest };
+                    let extension = Extension::of_loaded(dialect).provides(dialect.name(), origin);
+                    builder = builder.without(dialect.name()).extension(extension);
+                    dialect
+                }
+            };
+            if read.is_in_root { defined.push(dialect) } else { included.push(dialect) }
         }
         if defined.is_empty() && loaded.interfaces.is_empty() {
             defined = included.into_iter().filter(|dialect| !dialect.spec().is_partial).collect();
@@ -133,7 +157,7 @@ fn adds_to(new: &DialectSpec, old: &DialectSpec) -> bool {
 }
 
 /// A file cannot add to a dialect that is compiled in, and its author should hear of that.
-fn ops_not_built_in<'a>(loaded: &'a Loaded, cx: &'a mlirs_ir::Context) -> impl Iterator<Item = Diagnostic> + 'a {
+fn ops_not_built_in<'a>(loaded: &'a Loaded, cx: &'a Context) -> impl Iterator<Item = Diagnostic> + 'a {
     loaded.skipped.iter().filter_map(|dialect| {
         let mut absent = dialect.root_ops.iter().filter(|name| cx.op_name(name).is_none());
         let (first, name) = (absent.next()?, &dialect.name);

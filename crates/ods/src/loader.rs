@@ -22,6 +22,15 @@ enum Root {
     Source(SourceFile),
 }
 
+impl Root {
+    fn name(&self) -> &std::path::Path {
+        match self {
+            Self::Path(path) => path,
+            Self::Source(source) => source.name().as_ref(),
+        }
+    }
+}
+
 /// Reads `.td` files into dialect specs.
 ///
 /// Each root is evaluated by itself, as `mlir-tblgen` would, so two roots may use the same names. What they define
@@ -33,7 +42,7 @@ pub struct Loader {
     tablegen: mlirs_tablegen::Loader,
     fallback: Option<Arc<Fallback>>,
     skipped: Vec<String>,
-    earlier: Vec<Arc<Loader>>,
+    earlier: Vec<Loader>,
 }
 
 impl Loader {
@@ -80,14 +89,25 @@ impl Loader {
         self
     }
 
-    /// Reads the roots of `earlier` first, with its own folders and macros.
+    /// Reads the roots of `earlier` first, with its own folders and macros, but for those that this has too.
     pub fn after(mut self, earlier: Arc<Loader>) -> Self {
-        for loader in earlier.earlier.iter().chain([&earlier]) {
-            if !self.earlier.iter().any(|known| Arc::ptr_eq(known, loader)) {
-                self.earlier.push(loader.clone());
+        for loader in earlier.earlier.iter().chain([&*earlier]) {
+            let mut loader = Loader { earlier: Vec::new(), ..loader.clone() };
+            loader.roots.retain(|root| !self.has_root(root));
+            if !loader.roots.is_empty() {
+                self.earlier.push(loader);
             }
         }
         self
+    }
+
+    /// Whether a root has the name of one that `earlier` reads.
+    pub fn replaces_a_root_of(&self, earlier: &Loader) -> bool {
+        self.roots.iter().any(|root| earlier.has_root(root))
+    }
+
+    fn has_root(&self, root: &Root) -> bool {
+        self.earlier.iter().chain([self]).flat_map(|loader| &loader.roots).any(|own| own.name() == root.name())
     }
 
     /// Reads the roots.
@@ -98,7 +118,7 @@ impl Loader {
     /// Reads the roots for use beside dialects that exist already. Those are skipped, and the C++ names of their ops,
     /// types and attributes are understood even where no file includes their `.td`.
     pub fn load_beside(&self, known: &[&DialectSpec]) -> Result<Loaded, LoadError> {
-        let loaders = self.earlier.iter().map(Arc::as_ref).chain([self]);
+        let loaders = self.earlier.iter().chain([self]);
         let records = loaders.flat_map(|loader| loader.roots.iter().map(|root| loader.evaluate(root)));
         let records = records.collect::<Result<Vec<_>, _>>()?;
         let mut loaded = Loaded {

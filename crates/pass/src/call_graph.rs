@@ -55,7 +55,7 @@ impl CallGraph {
         // Each op with regions that the walk is inside, with the node that holds its content.
         let mut open: Vec<(Op<'_>, Option<usize>)> = Vec::new();
         for op in root.walk() {
-            let is_call = op.name().has_attached::<dyn CallOpInterface>();
+            let is_call = op.has_interface::<dyn CallOpInterface>();
             if !is_call && !op.has_regions() {
                 continue;
             }

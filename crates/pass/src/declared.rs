@@ -1,13 +1,13 @@
 //! What passes ask of every op, worked out once for each kind.
 
-use mlirs_ir::{ByOpName, OpName};
+use mlirs_ir::{Context, Hook, Op, OpName};
 use mlirs_spec::{Arity, EffectKind, EffectSpec, Part};
 
-use crate::rewrite::{Folder, folder_of};
+use crate::rewrite::Folder;
 use crate::{MemoryEffectOpInterface, Speculatability};
 
 pub(crate) struct Declared {
-    pub folder: Option<Folder>,
+    pub folder: Option<Hook<Folder>>,
     pub effects: Option<&'static [EffectSpec]>,
     pub has_effect_interface: bool,
     pub has_effect_model: bool,
@@ -26,12 +26,12 @@ pub(crate) struct Declared {
 }
 
 impl Declared {
-    fn new(name: OpName) -> Self {
+    fn new(cx: &Context, name: OpName) -> Self {
         let effects = name.spec().and_then(|spec| spec.effects.as_deref());
-        let has_effect_model = name.has_attached::<dyn MemoryEffectOpInterface>();
+        let has_effect_model = cx.has_interface::<dyn MemoryEffectOpInterface>(name);
         let has_recursive_effects = name.implements("HasRecursiveMemoryEffects");
         let mut declared = Self {
-            folder: folder_of(name),
+            folder: cx.op_hook::<Folder>(name).cloned(),
             effects,
             has_effect_interface: name.implements("MemoryEffectOpInterface"),
             has_effect_model,
@@ -64,7 +64,6 @@ fn is_sure_write(name: OpName, effect: &EffectSpec) -> bool {
 }
 
 #[inline]
-pub(crate) fn declared(name: OpName) -> &'static Declared {
-    static ALL: ByOpName<Declared> = ByOpName::new();
-    ALL.get_or_insert_with(name, Declared::new)
+pub(crate) fn declared(op: Op<'_>) -> &Declared {
+    op.context().derived_for_op(op.name(), || Declared::new(op.context(), op.name()))
 }

@@ -70,7 +70,7 @@ mlirs_ir::op_interface!(ConditionallySpeculatable);
 
 /// Reports the effects of `op` alone, and returns whether they are known.
 pub(crate) fn own_effects<'a>(op: Op<'a>, report: &mut dyn FnMut(Effect<'a>)) -> bool {
-    let declared = declared(op.name());
+    let declared = declared(op);
     if declared.has_effect_model
         && let Some(interface) = op.interface::<dyn MemoryEffectOpInterface>()
     {
@@ -119,7 +119,7 @@ pub(crate) fn all_effects<'a>(op: Op<'a>, mut accepts: impl FnMut(Op<'a>, Effect
     holds_throughout(op, |nested| {
         let mut is_accepted = true;
         let is_known = own_effects(nested, &mut |effect| is_accepted &= accepts(nested, effect));
-        (is_known && is_accepted).then(|| nested.has_regions() && declared(nested.name()).has_recursive_effects)
+        (is_known && is_accepted).then(|| nested.has_regions() && declared(nested).has_recursive_effects)
     })
 }
 
@@ -135,12 +135,12 @@ pub fn effects_of(op: Op<'_>) -> Option<Vec<Effect<'_>>> {
 
 /// Whether `op` is known to leave memory alone, and not to read it.
 pub fn is_memory_effect_free(op: Op<'_>) -> bool {
-    declared(op.name()).is_effect_free || all_effects(op, |_, _| false)
+    declared(op).is_effect_free || all_effects(op, |_, _| false)
 }
 
 pub(crate) fn own_speculatability(op: Op<'_>) -> Speculatability {
     let attached = op.interface::<dyn ConditionallySpeculatable>().map(|op| op.speculatability());
-    attached.unwrap_or_else(|| declared(op.name()).speculatability)
+    attached.unwrap_or_else(|| declared(op).speculatability)
 }
 
 /// Whether `op` is known to end with no undefined behaviour.
@@ -162,7 +162,7 @@ pub fn is_removable(op: Op<'_>) -> bool {
     if flags.is_terminator || flags.is_symbol {
         return false;
     }
-    let declared = declared(op.name());
+    let declared = declared(op);
     if declared.is_effect_free || declared.always_writes {
         return declared.is_effect_free;
     }

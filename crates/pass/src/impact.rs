@@ -24,7 +24,7 @@ impl Impact {
     /// Leaves out the ops inside `op`.
     #[inline]
     pub fn own(op: Op<'_>) -> Self {
-        let declared = declared(op.name());
+        let declared = declared(op);
         if declared.is_effect_free {
             return Self::None;
         }
@@ -46,7 +46,7 @@ impl Impact {
 
 #[inline]
 fn runs_content(op: Op<'_>) -> bool {
-    op.has_regions() && declared(op.name()).has_recursive_effects
+    op.has_regions() && declared(op).has_recursive_effects
 }
 
 /// The impact of ops with regions, as each was when it was first asked for.

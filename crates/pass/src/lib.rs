@@ -29,7 +29,8 @@ pub use effects::{
 };
 pub use inline::{AlwaysInline, AttachInliner, DialectInliner, InlinedCall};
 pub use manager::{
-    Analysis, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord, PassRegistry, map_isolated,
+    Analysis, ExtensionPasses, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord,
+    PassRegistry, map_isolated,
 };
 pub use mem2reg::{AttachPromoter, DialectPromoter, MemorySlot, SlotUse};
 pub use passes::LoopLikeOpInterface;

@@ -9,7 +9,7 @@ use crate::effects::own_effects;
 /// Whether `op` itself is known to allocate on the stack.
 pub fn allocates_on_stack(op: Op<'_>) -> bool {
     let mut allocates = false;
-    if !declared(op.name()).is_effect_free {
+    if !declared(op).is_effect_free {
         own_effects(op, &mut |effect| {
             allocates |= effect.kind == EffectKind::Allocate && effect.resource.contains("AutomaticAllocationScope");
         });

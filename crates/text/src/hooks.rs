@@ -1,8 +1,11 @@
 //! Syntax that a `.td` leaves to code, and how it is attached.
 
-use std::sync::OnceLock;
+use std::marker::PhantomData;
 
-use mlirs_ir::{Attribute, Definition, Dialect, Op, OpName, OpState, Param, Result, Type};
+use mlirs_ir::{
+    AliasName, Attached, Attribute, Child, Context, Definition, Dialect, HookKind, Op, OpName, OpState, Param, Result,
+    Type, hook_kind,
+};
 
 use crate::format::{ParamValue, ParsedArguments, PrintedArguments};
 use crate::{OpParser, OpPrinter, Parser, Printer};
@@ -49,25 +52,68 @@ pub trait ParamDirective {
     fn print(p: &mut Printer<'_>, values: &[Param<'_>]);
 }
 
-/// On a dialect: the custom syntax of its ops without regions reads nothing but their own text, attributes and types,
-/// so what it did with one op can be repeated for the next. That of its types and attributes ends at their `>`.
-#[doc(hidden)]
-pub struct RepeatableSyntax;
+pub(crate) trait OpSyntax: Send + Sync {
+    fn parse(&self, p: &mut OpParser<'_>, state: &mut OpState) -> Result;
 
-pub(crate) struct OpSyntaxHook {
-    pub parse: fn(&mut OpParser<'_>, &mut OpState) -> Result,
-    pub print: fn(Op<'_>, &mut OpPrinter<'_>),
+    fn print(&self, op: Op<'_>, p: &mut OpPrinter<'_>);
 }
 
-pub(crate) struct SyntaxHook<T> {
-    pub parse: fn(&mut Parser<'_>) -> Result<T>,
-    pub print: fn(T, &mut Printer<'_>),
+impl<Parse, Print> OpSyntax for (Parse, Print)
+where
+    Parse: Fn(&mut OpParser<'_>, &mut OpState) -> Result + Send + Sync,
+    Print: Fn(Op<'_>, &mut OpPrinter<'_>) + Send + Sync,
+{
+    fn parse(&self, p: &mut OpParser<'_>, state: &mut OpState) -> Result {
+        self.0(p, state)
+    }
+
+    fn print(&self, op: Op<'_>, p: &mut OpPrinter<'_>) {
+        self.1(op, p);
+    }
 }
 
-pub(crate) struct TypeFallback(pub fn(&mut Parser<'_>) -> Result<Type>);
+/// `T` is `Type` or `Attribute`.
+pub(crate) trait Syntax<T>: Send + Sync {
+    fn parse(&self, p: &mut Parser<'_>) -> Result<T>;
 
-/// Gives the alias name of a type or attribute, such as `di_file`.
-pub(crate) struct AliasHook<T>(pub fn(T) -> Option<String>);
+    fn print(&self, instance: T, p: &mut Printer<'_>);
+}
+
+impl<T, Parse, Print> Syntax<T> for (Parse, Print)
+where
+    Parse: Fn(&mut Parser<'_>) -> Result<T> + Send + Sync,
+    Print: Fn(T, &mut Printer<'_>) + Send + Sync,
+{
+    fn parse(&self, p: &mut Parser<'_>) -> Result<T> {
+        self.0(p)
+    }
+
+    fn print(&self, instance: T, p: &mut Printer<'_>) {
+        self.1(instance, p);
+    }
+}
+
+pub(crate) struct SyntaxHook<T>(PhantomData<T>);
+
+impl<T: 'static> HookKind for SyntaxHook<T> {
+    type Code = dyn Syntax<T>;
+    const NOUN: &'static str = "syntax";
+}
+
+hook_kind! {
+    pub(crate) OpSyntaxHook("syntax") = dyn OpSyntax;
+    pub(crate) CacheableSyntax("promise that its syntax can be cached") = ();
+    pub(crate) TypeFallback("fallback for types") = dyn Fn(&mut Parser<'_>) -> Result<Type> + Send + Sync;
+    OpDirectives("directive") = dyn Fn() -> OpDirectiveHook + Send + Sync;
+}
+
+struct ParamDirectives;
+
+impl HookKind for ParamDirectives {
+    type Code = dyn Fn() -> ParamDirectiveHook + Send + Sync;
+    const NOUN: &'static str = "directive";
+    const IS_FOR_TYPES: bool = true;
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct OpDirectiveHook {
@@ -93,107 +139,136 @@ impl ParamDirectiveHook {
     }
 }
 
-/// A dialect's directives of one kind, by name. It is a list that only grows, so that reading it takes no lock.
-struct Directives<T>(OnceLock<Box<(String, T, Directives<T>)>>);
-
-fn directives<T: Send + Sync + 'static>(dialect: Dialect) -> &'static Directives<T> {
-    dialect.hooks().get_or_insert_with(|| Directives::<T>(OnceLock::new()))
+/// The directive that the dialect defines under this name for its ops.
+pub(crate) fn find_op_directive(cx: &Context, dialect: Dialect, name: &str) -> Option<OpDirectiveHook> {
+    cx.dialect_hooks::<OpDirectives>(dialect).find(|hook| hook.hook_name() == name).map(|hook| hook())
 }
 
-/// The directive that the dialect itself defines under this name.
-pub(crate) fn find_directive<T: Copy + Send + Sync + 'static>(dialect: Dialect, name: &str) -> Option<T> {
-    let mut all = std::iter::successors(directives::<T>(dialect).0.get(), |directive| directive.2.0.get());
-    all.find(|directive| directive.0 == name).map(|directive| directive.1)
+/// The same for its types and attributes.
+pub(crate) fn find_param_directive(dialect: Dialect, name: &str) -> Option<ParamDirectiveHook> {
+    dialect.hooks::<ParamDirectives>().find(|hook| hook.hook_name() == name).map(|hook| hook())
 }
 
-fn add_directive<T: Send + Sync + 'static>(dialect: Dialect, name: &str, hook: T) {
-    let (mut list, mut new) = (directives(dialect), Box::new((name.to_owned(), hook, Directives(OnceLock::new()))));
-    while let Err(refused) = list.0.set(new) {
-        (list, new) = (list.0.get().map_or(list, |taken| &taken.2), refused);
-    }
-}
-
-/// Attaching syntax to an op. Do it before the op is first read or written; the first hook stays.
+/// Attaching syntax to an op, by the rules of [`OpName::attach_hook`].
 pub trait AttachOpSyntax {
-    /// Attaches what `hasCustomAssemblyFormat` asks for.
-    fn attach_syntax(self, parse: fn(&mut OpParser<'_>, &mut OpState) -> Result, print: fn(Op<'_>, &mut OpPrinter<'_>));
+    /// Attaches what `hasCustomAssemblyFormat` asks for. It takes the place of an `assemblyFormat`.
+    fn attach_syntax(
+        self,
+        parse: impl Fn(&mut OpParser<'_>, &mut OpState) -> Result + Send + Sync + 'static,
+        print: impl Fn(Op<'_>, &mut OpPrinter<'_>) + Send + Sync + 'static,
+    );
+
+    /// Promises that the op's syntax hook and directives read nothing but its own text, attributes and types: not its
+    /// surroundings, and not which of its values are the same. What they did with one op is then repeated for the next
+    /// like it, which is several times faster. A format with no `custom<…>` needs no promise.
+    fn cache_syntax(self);
 }
 
 impl AttachOpSyntax for OpName {
+    #[track_caller]
     fn attach_syntax(
         self,
-        parse: fn(&mut OpParser<'_>, &mut OpState) -> Result,
-        print: fn(Op<'_>, &mut OpPrinter<'_>),
+        parse: impl Fn(&mut OpParser<'_>, &mut OpState) -> Result + Send + Sync + 'static,
+        print: impl Fn(Op<'_>, &mut OpPrinter<'_>) + Send + Sync + 'static,
     ) {
-        self.hooks().insert(OpSyntaxHook { parse, print });
+        self.attach_hook::<OpSyntaxHook>(Attached::new((parse, print)));
+    }
+
+    #[track_caller]
+    fn cache_syntax(self) {
+        self.attach_hook::<CacheableSyntax>(Attached::new(()));
     }
 }
 
-/// Attaching syntax to a type or attribute. Do it before the first one is made; the first hook stays.
+/// Attaching syntax to a type or attribute, by the rules of [`Definition::attach_hook`].
 pub trait AttachSyntax {
     /// Attaches what `hasCustomAssemblyFormat` asks of a type.
-    fn attach_type_syntax(self, parse: fn(&mut Parser<'_>) -> Result<Type>, print: fn(Type, &mut Printer<'_>));
+    fn attach_type_syntax(
+        self,
+        parse: impl Fn(&mut Parser<'_>) -> Result<Type> + Send + Sync + 'static,
+        print: impl Fn(Type, &mut Printer<'_>) + Send + Sync + 'static,
+    );
 
     /// Attaches what `hasCustomAssemblyFormat` asks of an attribute.
     fn attach_attribute_syntax(
         self,
-        parse: fn(&mut Parser<'_>) -> Result<Attribute>,
-        print: fn(Attribute, &mut Printer<'_>),
+        parse: impl Fn(&mut Parser<'_>) -> Result<Attribute> + Send + Sync + 'static,
+        print: impl Fn(Attribute, &mut Printer<'_>) + Send + Sync + 'static,
     );
 
     /// Lets types of this kind print through an alias with the name that `name` gives.
-    fn attach_type_alias(self, name: fn(Type) -> Option<String>);
+    fn attach_type_alias(self, name: impl Fn(Type) -> Option<String> + Send + Sync + 'static);
 
     /// Lets attributes of this kind print through an alias with the name that `name` gives.
-    fn attach_attribute_alias(self, name: fn(Attribute) -> Option<String>);
+    fn attach_attribute_alias(self, name: impl Fn(Attribute) -> Option<String> + Send + Sync + 'static);
+
+    /// Promises that its syntax hook reads nothing after the `>` that closes it, so that the parser can know it by its
+    /// text the next time.
+    fn cache_syntax(self);
 }
 
 impl AttachSyntax for Definition {
-    fn attach_type_syntax(self, parse: fn(&mut Parser<'_>) -> Result<Type>, print: fn(Type, &mut Printer<'_>)) {
-        self.hooks().insert(SyntaxHook { parse, print });
+    #[track_caller]
+    fn attach_type_syntax(
+        self,
+        parse: impl Fn(&mut Parser<'_>) -> Result<Type> + Send + Sync + 'static,
+        print: impl Fn(Type, &mut Printer<'_>) + Send + Sync + 'static,
+    ) {
+        self.attach_hook::<SyntaxHook<Type>>(Attached::new((parse, print)));
     }
 
+    #[track_caller]
     fn attach_attribute_syntax(
         self,
-        parse: fn(&mut Parser<'_>) -> Result<Attribute>,
-        print: fn(Attribute, &mut Printer<'_>),
+        parse: impl Fn(&mut Parser<'_>) -> Result<Attribute> + Send + Sync + 'static,
+        print: impl Fn(Attribute, &mut Printer<'_>) + Send + Sync + 'static,
     ) {
-        self.hooks().insert(SyntaxHook { parse, print });
+        self.attach_hook::<SyntaxHook<Attribute>>(Attached::new((parse, print)));
     }
 
-    fn attach_type_alias(self, name: fn(Type) -> Option<String>) {
-        self.allow_aliases();
-        self.hooks().insert(AliasHook(name));
+    #[track_caller]
+    fn attach_type_alias(self, name: impl Fn(Type) -> Option<String> + Send + Sync + 'static) {
+        let name = move |child| if let Child::Type(ty) = child { name(ty) } else { None };
+        self.attach_hook::<AliasName>(Attached::new(name));
     }
 
-    fn attach_attribute_alias(self, name: fn(Attribute) -> Option<String>) {
-        self.allow_aliases();
-        self.hooks().insert(AliasHook(name));
+    #[track_caller]
+    fn attach_attribute_alias(self, name: impl Fn(Attribute) -> Option<String> + Send + Sync + 'static) {
+        let name = move |child| if let Child::Attribute(attribute) = child { name(attribute) } else { None };
+        self.attach_hook::<AliasName>(Attached::new(name));
+    }
+
+    #[track_caller]
+    fn cache_syntax(self) {
+        self.attach_hook::<CacheableSyntax>(Attached::new(()));
     }
 }
 
-/// Attaching `custom<…>` directives to a dialect. Do it before its IR is first read or written; the first hook stays.
+/// Attaching `custom<…>` directives to a dialect, by the rules of [`OpName::attach_hook`].
 pub trait AttachDirectives {
     /// Makes `custom<name>` in the formats of its ops mean `T`.
-    fn attach_op_directive<T: OpDirective>(self, name: &str);
+    fn attach_op_directive<T: OpDirective + 'static>(self, name: &str);
 
     /// Makes `custom<name>` in the formats of its types and attributes mean `T`.
-    fn attach_param_directive<T: ParamDirective>(self, name: &str);
+    fn attach_param_directive<T: ParamDirective + 'static>(self, name: &str);
 
     /// Reads, or refuses, a type of this dialect that starts with none of its mnemonics.
-    fn attach_type_fallback(self, parse: fn(&mut Parser<'_>) -> Result<Type>);
+    fn attach_type_fallback(self, parse: impl Fn(&mut Parser<'_>) -> Result<Type> + Send + Sync + 'static);
 }
 
 impl AttachDirectives for Dialect {
-    fn attach_op_directive<T: OpDirective>(self, name: &str) {
-        add_directive(self, name, OpDirectiveHook::of::<T>());
+    #[track_caller]
+    fn attach_op_directive<T: OpDirective + 'static>(self, name: &str) {
+        self.attach_hook::<OpDirectives>(Attached::named(name, OpDirectiveHook::of::<T>));
     }
 
-    fn attach_param_directive<T: ParamDirective>(self, name: &str) {
-        add_directive(self, name, ParamDirectiveHook::of::<T>());
+    #[track_caller]
+    fn attach_param_directive<T: ParamDirective + 'static>(self, name: &str) {
+        self.attach_hook::<ParamDirectives>(Attached::named(name, ParamDirectiveHook::of::<T>));
     }
 
-    fn attach_type_fallback(self, parse: fn(&mut Parser<'_>) -> Result<Type>) {
-        self.hooks().insert(TypeFallback(parse));
+    #[track_caller]
+    fn attach_type_fallback(self, parse: impl Fn(&mut Parser<'_>) -> Result<Type> + Send + Sync + 'static) {
+        self.attach_hook::<TypeFallback>(Attached::new(parse));
     }
 }

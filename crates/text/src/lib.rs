@@ -19,7 +19,6 @@ pub use directives::MixedIndices;
 pub use format::{ParamValue, ParsedArguments, PrintedArguments, missing_op_syntax, missing_syntax};
 pub use hooks::{
     AttachDirectives, AttachOpSyntax, AttachSyntax, CustomOpSyntax, CustomSyntax, OpDirective, ParamDirective,
-    RepeatableSyntax,
 };
 pub use op::{
     Argument, OpParser, OpPrinter, Operand, ParseOptions, Parsed, RegionStyle, Reproducer, Signature, parse_attribute,

@@ -242,7 +242,7 @@ impl<'f> EntryReader<'_, 'f> {
             .map_err(explain);
         }
         let dialect = &self.entries.tables.dialects[self.dialect];
-        let (name, encoding) = (dialect.name, dialect.loaded.and_then(encoding_of));
+        let (name, encoding) = (dialect.name, dialect.loaded.and_then(|loaded| encoding_of(self.entries.cx, loaded)));
         let value = match (name, encoding) {
             ("builtin", _) if is_type => self.builtin_type().map(|ty| Some(Child::Type(ty))),
             ("builtin", _) => self.builtin_attribute(entry).map(|attribute| Some(Child::Attribute(attribute))),

@@ -5,8 +5,8 @@
 
 use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{
-    Attribute, Diagnostic, Dictionary, Location, LocationKind, NamedAttribute, Op, OpName, Region, Result, Severity,
-    Shell, Type, Value,
+    Attribute, Context, Diagnostic, Dictionary, Location, LocationKind, NamedAttribute, Op, OpName, Region, Result,
+    Severity, Shell, Type, Value,
 };
 
 use super::buffer::Buffer;
@@ -103,10 +103,10 @@ pub(super) struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(version: u64) -> Self {
+    pub fn new(cx: &Context, version: u64) -> Self {
         Self {
             version,
-            entries: Entries::new(),
+            entries: Entries::new(cx),
             names: Table::default(),
             shells: HashMap::new(),
             property_count: 0,

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{AttrKind, Attribute, Child, Diagnostic, Instance, Location, Name, Resource, Result, Type};
+use mlirs_ir::{AttrKind, Attribute, Child, Context, Diagnostic, Instance, Location, Name, Resource, Result, Type};
 use mlirs_text::fragment::{FragmentPrinter, MAX_UNALIASED_PARTS};
 
 use super::buffer::Buffer;
-use crate::encoding::encoding_of;
+use crate::encoding::Encoding;
 
 /// Numbers things as they come.
 pub(super) struct Table<T> {
@@ -87,8 +87,8 @@ impl Pool {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Entries {
+    cx: Context,
     pub strings: Table<Name>,
     pub dialects: Table<&'static str>,
     pub resources: Table<Resource>,
@@ -105,8 +105,18 @@ pub(super) struct Entries {
 pub(super) const BUILTIN: usize = 0;
 
 impl Entries {
-    pub fn new() -> Self {
-        let mut entries = Self::default();
+    pub fn new(cx: &Context) -> Self {
+        let mut entries = Self {
+            cx: cx.clone(),
+            strings: Table::default(),
+            dialects: Table::default(),
+            resources: Table::default(),
+            attributes: Pool::default(),
+            types: Pool::default(),
+            leading_attributes: Pool::default(),
+            fragments: FragmentPrinter::default(),
+            searched: HashSet::new(),
+        };
         entries.dialects.number("builtin");
         entries
     }
@@ -169,8 +179,9 @@ impl Entries {
     #[inline]
     fn encode(&mut self, value: Child, out: &mut Buffer) -> Result<(usize, bool)> {
         let owner = instance_of(value).map(|instance| instance.definition().dialect());
+        let encoding = owner.map(|dialect| self.cx.dialect_hook::<Encoding>(dialect).cloned());
         let mut writer = EntryWriter { entries: self, out };
-        let is_encoded = match (value, owner.map(encoding_of)) {
+        let is_encoded = match (value, encoding) {
             (Child::Location(location), _) => writer.builtin_location(location.kind()),
             (Child::Type(ty), None) => writer.builtin_type(ty),
             (Child::Attribute(attribute), None) => writer.builtin_attribute(attribute),

@@ -55,7 +55,7 @@ pub fn write(module: &Module, options: &WriteOptions, writer: &mut dyn Write) ->
             options.version
         )));
     }
-    let mut catalog = Catalog::new(options.version);
+    let mut catalog = Catalog::new(module.context(), options.version);
     let parts = ops::encode(module.root(), &mut catalog)?;
     let resources = ResourceSections::new(module, &mut catalog.entries)?;
     write_sections(module.context(), &mut catalog, &parts, &resources, writer)
@@ -133,7 +133,8 @@ fn dialect_section(cx: &Context, catalog: &mut Catalog) -> Buffer {
             out.size(string);
             continue;
         }
-        let version = cx.dialect(name).and_then(encoding_of).and_then(|encoding| encoding.version());
+        let version =
+            cx.dialect(name).and_then(|dialect| encoding_of(cx, dialect)).and_then(|encoding| encoding.version());
         out.flagged(string, version.is_some());
         if let Some(version) = version {
             out.byte(section::DIALECT_VERSION);

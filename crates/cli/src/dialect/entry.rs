@@ -75,9 +75,9 @@ impl Entry {
             missing_syntax: mlirs_text::missing_op_syntax(cx, name),
             ..Self::default()
         };
-        let has_verifier = name.hooks().get::<OpVerifier>().is_some();
+        let has_verifier = cx.op_hook::<OpVerifier>(name).is_some();
         entry.lacks("hasVerifier", op.has_verifier && !has_verifier);
-        entry.lacks("hasRegionVerifier", op.has_region_verifier && name.hooks().get::<RegionVerifier>().is_none());
+        entry.lacks("hasRegionVerifier", op.has_region_verifier && cx.op_hook::<RegionVerifier>(name).is_none());
         for part in op.parts() {
             entry.parts.push([op.part_name(part).into(), op.part_kind(part), summary(op.part_constraint(part))]);
             entry.check(cx, dialect, op.part_constraint(part));
@@ -91,7 +91,7 @@ impl Entry {
                 }
                 OpTrait::Interface(used) => {
                     entry.traits.push(used.name.clone());
-                    entry.lacks(&format!("interface {}", used.name), !is_checked(dialect, name, op, used));
+                    entry.lacks(&format!("interface {}", used.name), !is_checked(cx, dialect, name, op, used));
                 }
                 OpTrait::Predicate(id) => {
                     entry.traits.push(format!("\"{}\"", summary(*id)));
@@ -103,7 +103,7 @@ impl Entry {
     }
 
     fn def(cx: &Context, definition: Definition) -> Self {
-        let (def, hooks) = (definition.spec(), definition.hooks());
+        let def = definition.spec();
         let (kind, sigil) = if definition.is_type() { ("type", '!') } else { ("attribute", '#') };
         let parameters = def.parameters.iter().map(|parameter| {
             let kind = if parameter.is_optional { "optional parameter" } else { "parameter" };
@@ -121,7 +121,8 @@ impl Entry {
             missing_syntax: mlirs_text::missing_syntax(definition).filter(|_| definition.dialect().name() != "builtin"),
             missing_checks: Vec::new(),
         };
-        let has_verifier = hooks.get::<TypeVerifier>().is_some() || hooks.get::<AttributeVerifier>().is_some();
+        let has_verifier =
+            definition.hook::<TypeVerifier>().is_some() || definition.hook::<AttributeVerifier>().is_some();
         entry.lacks("genVerifyDecl", def.has_verifier && !has_verifier);
         for id in
             def.parameters.iter().filter_map(|parameter| parameter.constraint).chain(def.predicates.iter().copied())
@@ -161,17 +162,17 @@ impl Entry {
 
 /// Whether all that MLIR verifies for an interface is verified for this op. A verifier in Rust answers for those
 /// that have no Rust trait.
-fn is_checked(dialect: Dialect, name: OpName, op: &OpSpec, used: &InterfaceUse) -> bool {
+fn is_checked(cx: &Context, dialect: Dialect, name: OpName, op: &OpSpec, used: &InterfaceUse) -> bool {
     match used.name.as_str() {
-        "InferTypeOpInterface" => !op.result_rules.is_empty() || name.hooks().get::<TypeInference>().is_some(),
-        "SymbolUserOpInterface" => name.has_attached::<dyn SymbolUserOpInterface>(),
-        "CastOpInterface" => name.has_attached::<dyn CastOpInterface>(),
-        "BranchOpInterface" => name.has_attached::<dyn BranchOpInterface>(),
-        "RegionBranchOpInterface" => name.has_attached::<dyn RegionBranchOpInterface>(),
+        "InferTypeOpInterface" => !op.result_rules.is_empty() || cx.op_hook::<TypeInference>(name).is_some(),
+        "SymbolUserOpInterface" => cx.has_interface::<dyn SymbolUserOpInterface>(name),
+        "CastOpInterface" => cx.has_interface::<dyn CastOpInterface>(name),
+        "BranchOpInterface" => cx.has_interface::<dyn BranchOpInterface>(name),
+        "RegionBranchOpInterface" => cx.has_interface::<dyn RegionBranchOpInterface>(name),
         other => {
             VERIFIED_INTERFACES.contains(&other)
-                || name.hooks().get::<OpVerifier>().is_some()
-                || name.hooks().get::<RegionVerifier>().is_some()
+                || cx.op_hook::<OpVerifier>(name).is_some()
+                || cx.op_hook::<RegionVerifier>(name).is_some()
                 || !dialect.spec().interfaces.iter().any(|interface| interface.name == other && interface.has_verifier)
         }
     }

@@ -113,52 +113,74 @@ pub(super) fn write(code: &mut Code, scope: &Scope) {
     code.function("fn _attach", &[parameter], "", |code| calls.iter().for_each(|call| code.statement(call)));
 }
 
+/// As `fn` pointers, all hooks of a kind share one copy of the code that attaches them.
+fn pointer(hook: String, signature: &str) -> Expr {
+    call(&format!("::core::convert::identity::<{signature}>"), [hook.into()])
+}
+
+const OP_CHECK: &str = "fn(_mlirs::Op<'_>) -> _mlirs::Result";
+
 fn def_hooks(scope: &Scope, def: Def, calls: &mut Vec<Expr>) {
     let (wrapper, noun) = (def.wrapper, def.noun());
-    let mut add = |function: String, hooks: &[String]| {
+    let handle = if noun == "type" { "_mlirs::Type" } else { "_mlirs::Attribute" };
+    let mut add = |function: String, hooks: &[Expr]| {
         let definition = format!("dialect.{noun}s()[{}]", def.index);
-        calls.push(call(&function, [&definition].into_iter().chain(hooks).map(Expr::from)));
+        calls.push(call(&function, [definition.into()].iter().chain(hooks).cloned()));
     };
     if def.spec.has_verifier {
         add(
             format!("_mlirs::Definition::attach_{noun}_verifier"),
-            &[format!("|it| _mlirs::Verify::verify({wrapper}(it))")],
+            &[pointer(
+                format!("|it| _mlirs::Verify::verify({wrapper}(it))"),
+                &format!("fn({handle}) -> _mlirs::Result"),
+            )],
         );
     }
     if def.spec.syntax == DefSyntax::Custom && def.spec.mnemonic.is_some() {
         let parse = format!("|p| Ok(<{wrapper} as _mlirs::text::CustomSyntax>::parse(p)?.0)");
         let print = format!("|it, p| _mlirs::text::CustomSyntax::print({wrapper}(it), p)");
+        let parse = pointer(parse, &format!("fn(&mut _mlirs::text::Parser<'_>) -> _mlirs::Result<{handle}>"));
+        let print = pointer(print, &format!("fn({handle}, &mut _mlirs::text::Printer<'_>)"));
         add(format!("_mlirs::text::AttachSyntax::attach_{noun}_syntax"), &[parse, print]);
     }
     for path in def.spec.implements.iter().filter_map(|name| interface::trait_path(scope, name)) {
-        add(format!("_mlirs::Definition::attach_to_{noun}::<dyn {path}>"), &[format!("|it| Box::new({wrapper}(it))")]);
+        add(
+            format!("_mlirs::Definition::attach_to_{noun}::<dyn {path}>"),
+            &[format!("|it| Box::new({wrapper}(it))").into()],
+        );
     }
 }
 
 fn op_hooks(scope: &Scope, index: usize, calls: &mut Vec<Expr>) {
     let (spec, view) = (&scope.spec.ops[index], &scope.items.ops[index]);
-    let mut add = |function: &str, hooks: &[String]| {
-        calls.push(call(function, [&format!("dialect.ops()[{index}]")].into_iter().chain(hooks).map(Expr::from)));
+    let mut add = |function: &str, hooks: &[Expr]| {
+        calls.push(call(function, [format!("dialect.ops()[{index}]").into()].iter().chain(hooks).cloned()));
     };
     if spec.has_verifier {
-        add("_mlirs::OpName::attach_verifier", &[format!("|op| _mlirs::Verify::verify({view}(op))")]);
+        add(
+            "_mlirs::OpName::attach_verifier",
+            &[pointer(format!("|op| _mlirs::Verify::verify({view}(op))"), OP_CHECK)],
+        );
     }
     if spec.has_region_verifier {
         let verify = format!("|op| _mlirs::VerifyRegions::verify_regions({view}(op))");
-        add("_mlirs::OpName::attach_region_verifier", &[verify]);
+        add("_mlirs::OpName::attach_region_verifier", &[pointer(verify, OP_CHECK)]);
     }
     if spec.syntax == OpSyntax::Custom {
         let parse = format!("<{view} as _mlirs::text::CustomOpSyntax>::parse");
         let print = format!("|op, p| _mlirs::text::CustomOpSyntax::print({view}(op), p)");
+        let parse = pointer(parse, "fn(&mut _mlirs::text::OpParser<'_>, &mut _mlirs::OpState) -> _mlirs::Result");
+        let print = pointer(print, "fn(_mlirs::Op<'_>, &mut _mlirs::text::OpPrinter<'_>)");
         add("_mlirs::text::AttachOpSyntax::attach_syntax", &[parse, print]);
     }
     if spec.has_folder {
         let fold = format!("|op, constants| _mlirs::pass::Fold::fold({view}(op), constants)");
-        add("_mlirs::pass::AttachFolder::attach_folder", &[fold]);
+        let signature = "fn(_mlirs::Op<'_>, &[Option<_mlirs::Attribute>]) -> Option<_mlirs::pass::Folded>";
+        add("_mlirs::pass::AttachFolder::attach_folder", &[pointer(fold, signature)]);
     }
     if spec.has_canonicalizer {
         let patterns = format!("<{view} as _mlirs::pass::Canonicalize>::patterns");
-        add("_mlirs::pass::AttachPatterns::attach_patterns", &[patterns]);
+        add("_mlirs::pass::AttachPatterns::attach_patterns", &[pointer(patterns, "fn(&mut _mlirs::pass::Patterns)")]);
     }
     if needs_inference(spec) {
         add(&format!("_mlirs::OpName::attach_type_inference::<{view}>"), &[]);
@@ -170,7 +192,9 @@ fn op_hooks(scope: &Scope, index: usize, calls: &mut Vec<Expr>) {
             false => interface::trait_path(scope, &used.name).map(String::from),
         };
         if let Some(path) = path {
-            add(&format!("_mlirs::OpName::attach::<dyn {path}>"), &[format!("|op| Box::new({view}(op))")]);
+            let signature = format!("for<'a> fn(_mlirs::Op<'a>) -> Box<dyn {path}<'a> + 'a>");
+            let model = pointer(format!("|op| Box::new({view}(op))"), &signature);
+            add(&format!("_mlirs::OpName::attach::<dyn {path}>"), &[model]);
         }
     }
 }

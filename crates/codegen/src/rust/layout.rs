@@ -72,7 +72,8 @@ impl Expr {
                         && !start.contains('|')
                         && indent + start.len() + parameters.len() + ", | {".len() < MAX_WIDTH =>
                 {
-                    format!("{start}, {parameters}| {{\n{inner}{body}\n{outer}}}{close}")
+                    let comma = if others.is_empty() { "" } else { ", " };
+                    format!("{start}{comma}{parameters}| {{\n{inner}{body}\n{outer}}}{close}")
                 }
                 _ => {
                     let line = |item: &Expr| format!("{inner}{},\n", item.render(indent + INDENT, inner.len() + 1));

@@ -26,6 +26,7 @@ const ALLOW: &str = "#[allow(dead_code, clippy::style, clippy::too_many_argument
 pub(crate) struct Options {
     pub runtime: String,
     pub attach: Option<String>,
+    pub extension: Option<String>,
     pub requires_hooks: bool,
     /// Each interface's name, and the path of its trait.
     pub extern_interfaces: Vec<(String, String)>,
@@ -33,7 +34,13 @@ pub(crate) struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { runtime: "::mlirs".into(), attach: None, requires_hooks: true, extern_interfaces: Vec::new() }
+        Self {
+            runtime: "::mlirs".into(),
+            attach: None,
+            extension: None,
+            requires_hooks: true,
+            extern_interfaces: Vec::new(),
+        }
     }
 }
 
@@ -64,7 +71,8 @@ pub(crate) fn dialect(spec: &DialectSpec, options: &Options) -> String {
     let mut code = scope.start();
     code.line("");
     docs::write(&mut code, &format!("The {} dialect", docs::code_span(&spec.name)), &spec.docs);
-    let arguments = [format!("{:?}", spec.name).into(), "_SPEC".into(), "_attach".into()];
+    let extension = options.extension.as_ref().map_or("None".to_owned(), |function| format!("Some({function})"));
+    let arguments = [format!("{:?}", spec.name).into(), "_SPEC".into(), "_attach".into(), extension.into()];
     code.assignment("pub static DIALECT: _mlirs::StaticDialect", &call("_mlirs::StaticDialect::new", arguments));
     (0..spec.enums.len()).for_each(|index| enumeration::write(&mut code, &scope, index));
     (0..spec.interfaces.len()).for_each(|index| interface::write(&mut code, &scope, index));

@@ -9,16 +9,20 @@ mod verify;
 
 #[allow(unused_imports, reason = "they serve dialects that a build may leave out")]
 pub(crate) use fold::{constant, materialize, overflow_flags, use_known_conditions};
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
 use mlirs_pass::AttachMaterializer;
-
-use crate::support::repeats;
+use mlirs_text::AttachOpSyntax;
 
 include!(concat!(env!("OUT_DIR"), "/arith.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::ub::DIALECT).hooks(attach)
+}
+
 fn attach(dialect: Dialect) {
-    repeats::syntax(dialect);
-    repeats::verdicts(dialect, &["constant", "select"]);
+    SelectOp::op_name().cache_syntax();
+    ConstantOp::op_name().cache_verifier();
+    SelectOp::op_name().cache_verifier();
     transform::attach(dialect);
     dialect.attach_materializer(materialize);
 }

@@ -6,11 +6,16 @@ mod syntax;
 mod types;
 mod verify;
 
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
+use mlirs_text::AttachOpSyntax;
 pub use types::{is_async_type, is_value_or_token};
 
 include!(concat!(env!("OUT_DIR"), "/async.rs"));
 
-fn attach(dialect: Dialect) {
-    crate::support::repeats::syntax(dialect);
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::func::DIALECT).hooks(attach)
+}
+
+fn attach(_: Dialect) {
+    AwaitOp::op_name().cache_syntax();
 }

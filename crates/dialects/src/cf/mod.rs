@@ -5,15 +5,19 @@ mod interfaces;
 mod syntax;
 mod verify;
 
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
 use mlirs_pass::{AlwaysInline, AttachInliner};
-
-use crate::support::repeats;
+use mlirs_text::AttachOpSyntax;
 
 include!(concat!(env!("OUT_DIR"), "/cf.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::arith::DIALECT).hooks(attach)
+}
+
 fn attach(dialect: Dialect) {
-    repeats::syntax(dialect);
-    repeats::verdicts(dialect, &["cond_br", "switch"]);
+    SwitchOp::op_name().cache_syntax();
+    CondBranchOp::op_name().cache_verifier();
+    SwitchOp::op_name().cache_verifier();
     dialect.attach_inliner(AlwaysInline);
 }

@@ -4,13 +4,21 @@ mod fold;
 mod syntax;
 mod verify;
 
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
 use mlirs_pass::{AlwaysInline, AttachInliner, AttachMaterializer};
+use mlirs_text::AttachSyntax;
 
 include!(concat!(env!("OUT_DIR"), "/complex.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::arith::DIALECT).hooks(attach)
+}
+
+fn attach_to_types(_: Dialect) {
+    NumberAttr::definition().cache_syntax();
+}
+
 fn attach(dialect: Dialect) {
-    crate::support::repeats::syntax(dialect);
     dialect.attach_inliner(AlwaysInline);
     dialect.attach_materializer(fold::materialize);
 }

@@ -20,12 +20,15 @@
 mod syntax;
 mod verify;
 
-use mlirs_ir::{CallOpInterface, Callee, Dialect, InferTypeOpInterface, Inference, Result, Type, Values};
+use mlirs_ir::{CallOpInterface, Callee, Dialect, Extension, InferTypeOpInterface, Inference, Result, Type, Values};
 
 include!(concat!(env!("OUT_DIR"), "/cuf.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::fir::DIALECT).hooks(attach)
+}
+
 fn attach(dialect: Dialect) {
-    crate::support::repeats::syntax(dialect);
     dialect.define_type_predicate("cuf::isAsyncToken", |ty| ty.to_string() == "!gpu.async.token");
 }
 

@@ -3,15 +3,21 @@
 mod syntax;
 mod verify;
 
-use mlirs_ir::{Attribute, DataLayoutSpecInterface, Dialect, LayoutKey};
+use mlirs_ir::{Attribute, DataLayoutSpecInterface, Dialect, Extension, LayoutKey};
 
 include!(concat!(env!("OUT_DIR"), "/dlti.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).hooks(attach)
+}
+
+fn attach_to_types(_: Dialect) {
+    DataLayoutSpecAttr::definition()
+        .attach_to_attribute::<dyn DataLayoutSpecInterface>(|spec| Box::new(DataLayoutSpecAttr(spec)));
+}
+
 fn attach(dialect: Dialect) {
     dialect.attach_discardable_verifier(verify::discardable);
-    if let Some(spec) = dialect.attribute_definition("dl_spec") {
-        spec.attach_to_attribute::<dyn DataLayoutSpecInterface>(|spec| Box::new(DataLayoutSpecAttr(spec)));
-    }
 }
 
 impl DataLayoutSpecInterface for DataLayoutSpecAttr {

@@ -10,15 +10,62 @@ mod syntax;
 pub(crate) mod types;
 pub(crate) mod verify;
 
-use mlirs_ir::{Attribute, Dialect, Type};
+use mlirs_ir::{Attribute, Dialect, Extension, Type};
+use mlirs_text::{AttachOpSyntax, AttachSyntax};
 
 use query::FortranType;
 pub use record::Member;
 
 include!(concat!(env!("OUT_DIR"), "/fir.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT)
+        .brings(&crate::arith::DIALECT)
+        .brings(&crate::func::DIALECT)
+        .brings(&crate::llvm::DIALECT)
+        .hooks(attach)
+}
+
+fn attach_to_types(_: Dialect) {
+    for definition in [
+        BoxType::definition(),
+        CharacterType::definition(),
+        ClassType::definition(),
+        FortranVariableFlagsAttr::definition(),
+        RealAttr::definition(),
+        RecordType::definition(),
+        ReferenceType::definition(),
+        SequenceType::definition(),
+    ] {
+        definition.cache_syntax();
+    }
+}
+
 fn attach(dialect: Dialect) {
-    crate::support::repeats::syntax(dialect);
+    for name in [
+        AllocMemOp::op_name(),
+        AllocaOp::op_name(),
+        CallOp::op_name(),
+        CmpcOp::op_name(),
+        CoordinateOp::op_name(),
+        DTEntryOp::op_name(),
+        FieldIndexOp::op_name(),
+        GlobalLenOp::op_name(),
+        InsertOnRangeOp::op_name(),
+        LenParamIndexOp::op_name(),
+        LoadOp::op_name(),
+        PackArrayOp::op_name(),
+        PrefetchOp::op_name(),
+        SelectCaseOp::op_name(),
+        SelectOp::op_name(),
+        SelectRankOp::op_name(),
+        SelectTypeOp::op_name(),
+        StoreOp::op_name(),
+        StringLitOp::op_name(),
+        TypeDescOp::op_name(),
+    ] {
+        name.cache_syntax();
+    }
     effects::attach(dialect, |op| Box::new(effects::Listed(op, effects::list)));
     dialect.define_type_predicate("fir::isa_fir_or_std_type", is_fir_or_builtin);
     dialect.define_type_predicate("fir::isa_complex", Type::is_complex_of_floats);

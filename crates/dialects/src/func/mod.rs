@@ -6,14 +6,17 @@ mod syntax;
 mod transform;
 mod verify;
 
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
 use mlirs_pass::AttachMaterializer;
 
 include!(concat!(env!("OUT_DIR"), "/func.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).hooks(attach)
+}
+
 fn attach(dialect: Dialect) {
-    crate::support::repeats::syntax(dialect);
-    crate::support::repeats::symbol_uses_if(dialect, "call", |_| true);
+    CallOp::op_name().cache_symbol_uses_if(|_| true);
     transform::attach(dialect);
     dialect.attach_materializer(canonicalize::materialize);
 }

@@ -5,7 +5,8 @@ mod query;
 mod syntax;
 mod verify;
 
-use mlirs_ir::{Dialect, Type};
+use mlirs_ir::{Dialect, Extension, Type};
+use mlirs_text::{AttachOpSyntax, AttachSyntax};
 
 use crate::fir::query::FortranType;
 use crate::fir::{CharacterType, LogicalType};
@@ -13,8 +14,16 @@ use query::Entity;
 
 include!(concat!(env!("OUT_DIR"), "/hlfir.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::fir::DIALECT).hooks(attach)
+}
+
+fn attach_to_types(_: Dialect) {
+    ExprType::definition().cache_syntax();
+}
+
 fn attach(dialect: Dialect) {
-    crate::support::repeats::syntax(dialect);
+    DesignateOp::op_name().cache_syntax();
     crate::fir::effects::attach(dialect, |op| Box::new(crate::fir::effects::Listed(op, effects::list)));
     let define = |name, holds: fn(Type) -> bool| dialect.define_type_predicate(name, holds);
     define("hlfir::isFortranVariableType", query::is_variable);

@@ -4,13 +4,16 @@ mod canonicalize;
 mod fold;
 mod interfaces;
 
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
 use mlirs_pass::{AlwaysInline, AttachInliner, AttachMaterializer};
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).hooks(attach)
+}
+
 fn attach(dialect: Dialect) {
-    crate::support::repeats::syntax(dialect);
     dialect.attach_inliner(AlwaysInline);
     dialect.attach_materializer(fold::materialize);
 }

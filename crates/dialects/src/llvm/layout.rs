@@ -1,21 +1,21 @@
 //! The sizes and alignments of LLVM's types.
 
-use mlirs_ir::{Attribute, DataLayout, DataLayoutTypeInterface, Diagnostic, Dialect, Result, Type, TypeLayout};
+use mlirs_ir::{Attribute, DataLayout, DataLayoutTypeInterface, Definition, Diagnostic, Result, Type, TypeLayout};
 
 use super::{ArrayType, PPCFP128Type, PointerType, StructType, VectorType};
 
 /// A pointer's size, required alignment and preferred alignment in bits, where the layout gives none.
 const DEFAULT_POINTER: [u64; 3] = [64, 64, 64];
 
-pub(super) fn attach(dialect: Dialect) {
-    let attach = |mnemonic, model: fn(Type) -> Box<dyn DataLayoutTypeInterface>| {
-        dialect.type_definition(mnemonic).map(|definition| definition.attach_to_type(model))
+pub(super) fn attach() {
+    let attach = |definition: Definition, model: fn(Type) -> Box<dyn DataLayoutTypeInterface>| {
+        definition.attach_to_type(model);
     };
-    attach("array", |ty| Box::new(ArrayType(ty)));
-    attach("ppc_fp128", |ty| Box::new(PPCFP128Type(ty)));
-    attach("ptr", |ty| Box::new(PointerType(ty)));
-    attach("struct", |ty| Box::new(StructType(ty)));
-    attach("vec", |ty| Box::new(VectorType(ty)));
+    attach(ArrayType::definition(), |ty| Box::new(ArrayType(ty)));
+    attach(PPCFP128Type::definition(), |ty| Box::new(PPCFP128Type(ty)));
+    attach(PointerType::definition(), |ty| Box::new(PointerType(ty)));
+    attach(StructType::definition(), |ty| Box::new(StructType(ty)));
+    attach(VectorType::definition(), |ty| Box::new(VectorType(ty)));
 }
 
 fn number(entry: Attribute, index: u64) -> Option<u64> {

@@ -50,46 +50,78 @@ mod types;
 mod verify;
 
 pub use interfaces::GEPIndex;
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
 use mlirs_pass::AttachMaterializer;
-use mlirs_text::AttachDirectives;
+use mlirs_text::{AttachDirectives, AttachOpSyntax, AttachSyntax};
 pub use structs::SetBodyError;
 pub use types::is_compatible_type;
 
-use crate::support::repeats;
-
 include!(concat!(env!("OUT_DIR"), "/llvm.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::dlti::DIALECT).hooks(attach)
+}
+
+fn attach_to_types(_: Dialect) {
+    for definition in [
+        FunctionType::definition(),
+        PointerType::definition(),
+        StructType::definition(),
+        TargetExtType::definition(),
+        VectorType::definition(),
+        ConstantRangeAttr::definition(),
+        DIExpressionElemAttr::definition(),
+    ] {
+        definition.cache_syntax();
+    }
+    layout::attach();
+}
+
 fn attach(dialect: Dialect) {
-    repeats::syntax(dialect);
-    repeats::verdicts(
-        dialect,
-        &[
-            "getelementptr",
-            "cond_br",
-            "switch",
-            "call",
-            "extractvalue",
-            "insertvalue",
-            "sext",
-            "zext",
-            "bitcast",
-            "inttoptr",
-            "alloca",
-            "mlir.zero",
-            "mlir.constant",
-        ],
-    );
-    repeats::symbol_uses_if(dialect, "mlir.addressof", |_| true);
+    for name in [
+        AllocaOp::op_name(),
+        AssumeOp::op_name(),
+        CallIntrinsicOp::op_name(),
+        CallOp::op_name(),
+        ExtractValueOp::op_name(),
+        FCmpOp::op_name(),
+        GEPOp::op_name(),
+        ICmpOp::op_name(),
+        IndirectBrOp::op_name(),
+        InsertValueOp::op_name(),
+        InvokeOp::op_name(),
+        LandingpadOp::op_name(),
+        ShuffleVectorOp::op_name(),
+        SwitchOp::op_name(),
+    ] {
+        name.cache_syntax();
+    }
+    for name in [
+        AllocaOp::op_name(),
+        BitcastOp::op_name(),
+        CallOp::op_name(),
+        CondBrOp::op_name(),
+        ConstantOp::op_name(),
+        ExtractValueOp::op_name(),
+        GEPOp::op_name(),
+        InsertValueOp::op_name(),
+        IntToPtrOp::op_name(),
+        SExtOp::op_name(),
+        SwitchOp::op_name(),
+        ZExtOp::op_name(),
+        ZeroOp::op_name(),
+    ] {
+        name.cache_verifier();
+    }
+    AddressOfOp::op_name().cache_symbol_uses_if(|_| true);
     // A call with no location is checked against the function around it.
-    repeats::symbol_uses_if(dialect, "call", |op| op.location() != mlirs_ir::Location::UNKNOWN);
+    CallOp::op_name().cache_symbol_uses_if(|op| op.location() != mlirs_ir::Location::UNKNOWN);
     // An atomic access is checked against the data layout around it.
-    repeats::verdicts_if(dialect, "load", |op| LoadOp(op).ordering() == AtomicOrdering::NotAtomic);
-    repeats::verdicts_if(dialect, "store", |op| StoreOp(op).ordering() == AtomicOrdering::NotAtomic);
+    LoadOp::op_name().cache_verifier_if(|op| LoadOp(op).ordering() == AtomicOrdering::NotAtomic);
+    StoreOp::op_name().cache_verifier_if(|op| StoreOp(op).ordering() == AtomicOrdering::NotAtomic);
     transform::attach(dialect);
     dialect.attach_materializer(fold::materialize);
     types::define_predicates(dialect);
-    layout::attach(dialect);
     mlirs_bytecode::AttachEncoding::attach_encoding(dialect, bytecode::Encoding);
     dialect.attach_type_fallback(syntax::refuse_type);
     dialect.attach_discardable_verifier(verify::discardable);

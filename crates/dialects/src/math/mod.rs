@@ -2,13 +2,16 @@
 
 mod fold;
 
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
 use mlirs_pass::{AlwaysInline, AttachInliner, AttachMaterializer};
 
 include!(concat!(env!("OUT_DIR"), "/math.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::arith::DIALECT).hooks(attach)
+}
+
 fn attach(dialect: Dialect) {
-    crate::support::repeats::syntax(dialect);
     dialect.attach_inliner(AlwaysInline);
     dialect.attach_materializer(crate::arith::materialize);
 }

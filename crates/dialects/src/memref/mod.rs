@@ -12,16 +12,22 @@ mod verify_reshape;
 mod verify_view;
 
 pub use layout::StridedLayout;
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
 use mlirs_pass::AttachMaterializer;
-
-use crate::support::repeats;
+use mlirs_text::AttachOpSyntax;
 
 include!(concat!(env!("OUT_DIR"), "/memref.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::arith::DIALECT).hooks(attach)
+}
+
 fn attach(dialect: Dialect) {
-    repeats::syntax(dialect);
-    repeats::verdicts(dialect, &["load", "store"]);
+    for name in [DmaStartOp::op_name(), GlobalOp::op_name(), PrefetchOp::op_name(), TransposeOp::op_name()] {
+        name.cache_syntax();
+    }
+    LoadOp::op_name().cache_verifier();
+    StoreOp::op_name().cache_verifier();
     transform::attach(dialect);
     dialect.attach_materializer(crate::arith::materialize);
 }

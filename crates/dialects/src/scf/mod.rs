@@ -8,13 +8,17 @@ mod transform;
 mod verify;
 mod verify_parallel;
 
-use mlirs_ir::Dialect;
+use mlirs_ir::{Dialect, Extension};
 
 include!(concat!(env!("OUT_DIR"), "/scf.rs"));
 
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&crate::arith::DIALECT).brings(&crate::cf::DIALECT).hooks(attach)
+}
+
 fn attach(dialect: Dialect) {
-    crate::support::repeats::syntax(dialect);
-    crate::support::repeats::verdicts(dialect, &["for", "if"]);
+    ForOp::op_name().cache_verifier();
+    IfOp::op_name().cache_verifier();
     // An attribute of an unregistered dialect may well be a mapping.
     dialect.define_attribute_predicate("DeviceMappingAttrInterface", |entry| {
         entry.implements("DeviceMappingAttrInterface") || matches!(entry.kind(), mlirs_ir::AttrKind::Opaque { .. })

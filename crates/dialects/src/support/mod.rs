@@ -4,7 +4,6 @@
 pub(crate) mod checks;
 pub(crate) mod lists;
 pub(crate) mod numbers;
-pub(crate) mod repeats;
 pub(crate) mod rewrite;
 pub(crate) mod speculation;
 pub(crate) mod syntax;

@@ -33,9 +33,10 @@ pub struct Opt {
 }
 
 impl Opt {
-    /// A tool that knows the dialects of `context`.
+    /// A tool that knows the dialects and passes of `context`.
     pub fn new(context: ContextBuilder) -> Self {
-        Self { context, passes: PassRegistry::new() }.pass(dumps::print_ir(PrintOptions::new()))
+        Self { passes: PassRegistry::with_extensions(&context.extensions()), context }
+            .pass(dumps::print_ir(PrintOptions::new()))
     }
 
     /// Adds a pass to those that serve any dialect. It gets a flag, and may be named in a pipeline.
@@ -92,6 +93,7 @@ impl Opt {
             let error = Diagnostic::error("refusing to write bytecode to a terminal");
             return Err(error.with_help("name a file with -o, or pipe the output"));
         }
+        context.clone().try_build()?;
         let mut job = Job { matches, flags: &flags, passes: &passes, pipeline: &pipeline, timer };
         let outcome = Batch::run(matches, reporter, |batch, chunk| job.run(batch, &context.clone().build(), chunk));
         if !flags.runs_reproducer {

@@ -49,7 +49,7 @@ pub(super) struct Layout<'a> {
     /// Each value, with its number unless it is written as a constant.
     pub values: Vec<(Value<'a>, Option<u32>)>,
     /// The ops that become instructions or records.
-    pub ops: Vec<(Op<'a>, &'static Plan)>,
+    pub ops: Vec<(Op<'a>, &'a Plan)>,
     /// Each block, and where its ops end in `ops`.
     pub order: Vec<(Block<'a>, usize)>,
     /// By the block's slot.

@@ -80,8 +80,8 @@ pub(crate) struct Plan {
 
 impl Plan {
     #[inline]
-    pub fn of(op: Op<'_>) -> &'static Self {
-        op.name().hooks().get_or_insert_with(|| Self::new(op.name()))
+    pub fn of(op: Op<'_>) -> &Self {
+        op.context().derived_for_op(op.name(), || Self::new(op.name()))
     }
 
     fn new(name: OpName) -> Self {
@@ -164,12 +164,12 @@ pub(super) fn attachment(property: &str) -> Option<Attachment> {
 #[derive(Clone, Copy)]
 pub(super) struct Instruction<'a> {
     pub op: Op<'a>,
-    pub plan: &'static Plan,
+    pub plan: &'a Plan,
     pub properties: &'a [Option<Attribute>],
 }
 
 impl<'a> Instruction<'a> {
-    pub fn new(op: Op<'a>, plan: &'static Plan) -> Self {
+    pub fn new(op: Op<'a>, plan: &'a Plan) -> Self {
         Self { op, plan, properties: op.properties() }
     }
 

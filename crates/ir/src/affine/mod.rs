@@ -39,7 +39,7 @@ pub enum AffineKind {
 /// An expression, its depth, and what simplification knows of it.
 pub(crate) type Entry = (AffineKind, u32, simplify::Facts);
 
-static EXPRESSIONS: Uniquer<AffineExpressions> = Uniquer::new();
+pub(crate) static EXPRESSIONS: Uniquer<AffineExpressions> = Uniquer::new();
 
 impl Key<Entry> for AffineKind {
     fn hash(&self) -> u64 {

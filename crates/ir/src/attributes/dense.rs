@@ -4,13 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, Weak};
 
-use hashbrown::HashTable;
+use hashbrown::{HashMap, HashTable};
 use mlirs_number::{Float, WideInt};
 use mlirs_source::SharedBytes;
 use smallvec::SmallVec;
 
 use super::{AttrKind, Attribute};
-use crate::uniquer::{hash_of, lock, persist};
+use crate::uniquer::{hash_of, keep, lock, persist};
 use crate::{Context, Diagnostic, Result, Type, TypeKind};
 
 /// Constants above this size belong to their context and are freed with it.
@@ -185,7 +185,7 @@ impl<'a> DenseElements<'a> {
     /// The stored elements.
     ///
     /// # Panics
-    /// If the constant is larger than 1 KiB and the context that made it has been dropped.
+    /// If the constant is larger than 1 KiB and every context that made it has been dropped.
     #[track_caller]
     pub fn bytes(self) -> ElementBytes<'a> {
         match self.payload {
@@ -223,25 +223,38 @@ impl<'a> DenseElements<'a> {
     }
 }
 
-/// The large constants that a context owns and uniques.
+/// The large constants that a context keeps alive.
 #[derive(Default)]
-pub(crate) struct LargeConstants(Mutex<HashTable<(u64, Arc<SharedBytes>, Attribute)>>);
+pub(crate) struct LargeConstants(Mutex<HashMap<Attribute, Arc<SharedBytes>>>);
+
+/// The large constants of all contexts, by their hash, so that equal ones are one attribute.
+static ALL_LARGE: Mutex<HashTable<(u64, LargePayload, Attribute)>> = Mutex::new(HashTable::new());
 
 impl LargeConstants {
     fn intern(&self, ty: Type, is_splat: bool, bytes: SharedBytes) -> Attribute {
         let hash = hash_of(&(ty, &*bytes));
-        let mut table = lock(&self.0);
-        let entry = table.entry(
-            hash,
-            |entry| entry.0 == hash && entry.2.ty() == Some(ty) && **entry.1 == *bytes,
-            |entry| entry.0,
-        );
-        let added = entry.or_insert_with(|| {
+        let mut all = lock(&ALL_LARGE);
+        let mut candidates = all.iter_hash(hash).filter(|entry| entry.0 == hash && entry.2.ty() == Some(ty));
+        let found = candidates.find_map(|entry| Some((entry.2, entry.1.0.upgrade().filter(|it| ***it == *bytes)?)));
+        let (attribute, owner) = found.unwrap_or_else(|| {
+            if all.len() == all.capacity() {
+                all.retain(|entry| entry.1.0.strong_count() > 0);
+                let live = all.len();
+                all.reserve(live, |entry| entry.0);
+            }
             let owner = Arc::new(bytes);
-            let payload = Payload::Large(LargePayload(Box::leak(Box::new(Arc::downgrade(&owner)))));
-            (hash, owner, Attribute::unshared(AttrKind::Dense(DenseElements { ty, is_splat, payload })))
+            let large = LargePayload(keep(Arc::downgrade(&owner)));
+            let elements = DenseElements { ty, is_splat, payload: Payload::Large(large) };
+            let attribute = Attribute::unshared(AttrKind::Dense(elements));
+            all.insert_unique(hash, (hash, large, attribute), |entry| entry.0);
+            (attribute, owner)
         });
-        added.get().2
+        lock(&self.0).insert(attribute, owner);
+        attribute
+    }
+
+    pub(crate) fn forget_all() {
+        lock(&ALL_LARGE).clear();
     }
 }
 

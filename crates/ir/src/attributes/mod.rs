@@ -77,7 +77,7 @@ pub enum AttrKind<'a> {
 pub(crate) struct AttrEntry {
     kind: AttrKind<'static>,
     extent: Extent,
-    first_parent: FirstParent,
+    pub(crate) first_parent: FirstParent,
 }
 
 const fn leaf(kind: AttrKind<'static>) -> AttrEntry {

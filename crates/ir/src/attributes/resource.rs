@@ -8,7 +8,7 @@ use mlirs_source::SharedBytes;
 
 use super::Name;
 use crate::Context;
-use crate::uniquer::lock;
+use crate::uniquer::{keep, lock};
 
 /// A resource's bytes, and the alignment that they ask for.
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ impl Resource {
             name = Name::new([wanted.as_bytes(), format!("_{suffix}").as_bytes()].concat());
         }
         names.insert(name, 0);
-        Self(Box::leak(Box::new(Slot { name, blob: OnceLock::new() })))
+        Self(keep(Slot { name, blob: OnceLock::new() }))
     }
 
     /// The name that IR refers to it by.

@@ -1,6 +1,7 @@
 //! Constraints, each with a memory of what has met it.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use mlirs_spec::{Arity, BuiltinClass, Class, Constraint, ConstraintId, Expr, Function, OpSpec, Part};
 
@@ -19,7 +20,7 @@ impl Passed {
         &self.0[(key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 59) as usize]
     }
 
-    /// `key` is not zero. Only what is true is kept: another context may know more about what is unknown.
+    /// `key` is not zero.
     #[inline]
     fn or_else(&self, key: u64, evaluate: impl FnOnce() -> Option<bool>) -> Option<bool> {
         let slot = self.slot(key);
@@ -45,17 +46,17 @@ pub(crate) struct Check {
     passed: Passed,
 }
 
-struct Checks(Box<[std::sync::OnceLock<Box<Check>>]>);
+struct Checks(Box<[OnceLock<Arc<Check>>]>);
 
 impl Check {
-    pub(crate) fn of(dialect: Dialect, id: ConstraintId) -> &'static Self {
-        let count = dialect.spec().constraints.len();
-        let checks = dialect.hooks().get_or_insert_with(|| Checks((0..count).map(|_| Default::default()).collect()));
+    pub(crate) fn of(cx: &Context, dialect: Dialect, id: ConstraintId) -> &Arc<Self> {
+        let make = || Checks(dialect.spec().constraints.iter().map(|_| OnceLock::new()).collect());
+        let checks = cx.derived_for_dialect(dialect, make);
         checks.0[id.0 as usize].get_or_init(|| {
             let constraint = dialect.spec().constraint(id);
             let (is_pure, mut classes) = (!constraint.predicate.reads_op(), Vec::new());
             let classes = asks_only_classes(&constraint.predicate, &mut classes).then_some(classes);
-            Box::new(Self { dialect, constraint, is_pure, classes, passed: Passed::default() })
+            Arc::new(Self { dialect, constraint, is_pure, classes, passed: Passed::default() })
         })
     }
 
@@ -137,7 +138,7 @@ fn asks_only_classes(expr: &'static Expr, classes: &mut Vec<(&'static Class, boo
 
 /// A predicate trait of one kind of op.
 pub(crate) struct OpCheck {
-    check: &'static Check,
+    check: Arc<Check>,
     /// The operands and results whose types are all that it reads, if that is so.
     inputs: Vec<Part>,
     passed: Passed,
@@ -154,8 +155,7 @@ impl OpCheck {
         !self.inputs.is_empty() || !self.check.constraint.predicate.any(&mut may_read_more)
     }
 
-    pub(crate) fn new(dialect: Dialect, spec: &OpSpec, id: ConstraintId) -> Self {
-        let check = Check::of(dialect, id);
+    pub(crate) fn new(check: Arc<Check>, spec: &OpSpec) -> Self {
         let mut inputs = Vec::new();
         if !reads_only_types(&check.constraint.predicate, spec, &mut inputs) {
             inputs.clear();

@@ -6,70 +6,69 @@ use super::Site;
 use super::classes::{is_builtin_interface, unqualified};
 use super::construct::keeps_text;
 use super::value::Val;
-use crate::{Attribute, Context, Dialect, Type};
+use crate::{Attached, Attribute, Context, Dialect, Hook, Type};
 
-#[derive(Clone, Copy)]
-enum Hook {
-    TypePredicate(fn(Type) -> bool),
-    AttributePredicate(fn(Attribute) -> bool),
-    TypeFunction(fn(&Context, Type) -> Option<Type>),
+crate::hook_kind! {
+    CppFunction("definition of the C++") = dyn Fn(&Context, &Val<'_>) -> Option<Val<'static>> + Send + Sync;
 }
 
-#[derive(Default)]
-struct Defined(boxcar::Vec<(&'static str, Hook)>);
+fn type_of(argument: &Val<'_>) -> Option<Type> {
+    if let Val::Value(value) = argument { Some(value.ty()) } else { argument.as_type() }
+}
 
+/// These follow the rules of [`attach_hook`](Self::attach_hook).
 impl Dialect {
     /// Defines a C++ predicate on a type, such as `LLVM::isCompatibleType`, or the class test `isa<name>`.
     ///
     /// It serves this dialect's constraints, and those of any other that name it with this dialect's namespace.
-    pub fn define_type_predicate(self, name: &'static str, holds: fn(Type) -> bool) {
-        self.define(name, Hook::TypePredicate(holds));
+    #[track_caller]
+    pub fn define_type_predicate(self, name: &str, holds: impl Fn(Type) -> bool + Send + Sync + 'static) {
+        self.define(name, move |_, argument| Some(Val::Bool(holds(type_of(argument)?))));
     }
 
     /// Defines a C++ predicate on an attribute, or the class test `isa<name>`.
-    pub fn define_attribute_predicate(self, name: &'static str, holds: fn(Attribute) -> bool) {
-        self.define(name, Hook::AttributePredicate(holds));
+    #[track_caller]
+    pub fn define_attribute_predicate(self, name: &str, holds: impl Fn(Attribute) -> bool + Send + Sync + 'static) {
+        self.define(name, move |_, argument| Some(Val::Bool(holds(argument.as_attribute()?))));
     }
 
     /// Defines a C++ function from a type to a type, such as `getI1SameShape`. `None` leaves its value unknown.
-    pub fn define_type_function(self, name: &'static str, apply: fn(&Context, Type) -> Option<Type>) {
-        self.define(name, Hook::TypeFunction(apply));
+    #[track_caller]
+    pub fn define_type_function(
+        self,
+        name: &str,
+        apply: impl Fn(&Context, Type) -> Option<Type> + Send + Sync + 'static,
+    ) {
+        self.define(name, move |cx, argument| Some(Val::Type(apply(cx, type_of(argument)?)?)));
     }
 
-    fn define(self, name: &'static str, hook: Hook) {
-        self.hooks()
-            .get_or_insert_with(Defined::default)
-            .0
-            .push((name.trim_start_matches("::").trim_start_matches("mlir::"), hook));
-    }
-
-    /// The definition of `name`. Either may leave out namespaces that the other has.
-    fn hook(self, name: &str) -> Option<Hook> {
-        let extends =
-            |long: &str, short: &str| long.strip_suffix(short).is_some_and(|it| it.is_empty() || it.ends_with("::"));
-        let mut defined = self.hooks().get::<Defined>()?.0.iter().map(|(_, entry)| *entry);
-        defined.find(|(known, _)| extends(known, name) || extends(name, known)).map(|(_, hook)| hook)
+    #[track_caller]
+    fn define(self, name: &str, function: impl Fn(&Context, &Val<'_>) -> Option<Val<'static>> + Send + Sync + 'static) {
+        let name = name.trim_start_matches("::").trim_start_matches("mlir::");
+        self.attach_hook::<CppFunction>(Attached::named(name, function));
     }
 }
 
-impl Site<'_> {
+impl<'a> Site<'a> {
     /// The context's dialect that a C++ name is in: the one that is named as its namespace is.
     pub(super) fn dialect_of(self, name: &str) -> Option<Dialect> {
         let namespaces = name.rsplit("::").skip(1);
         namespaces.into_iter().find_map(|namespace| self.cx.dialect(&namespace.to_ascii_lowercase()))
     }
 
-    fn hook(self, name: &str) -> Option<Hook> {
-        self.dialect.and_then(|dialect| dialect.hook(name)).or_else(|| self.dialect_of(name)?.hook(name))
+    /// The definition of `name`. Either may leave out namespaces that the other has.
+    fn hook(self, name: &str) -> Option<&'a Hook<CppFunction>> {
+        let extends =
+            |long: &str, short: &str| long.strip_suffix(short).is_some_and(|it| it.is_empty() || it.ends_with("::"));
+        let find_in = |dialect| {
+            let mut defined = self.cx.dialect_hooks::<CppFunction>(dialect);
+            defined.find(|hook| extends(hook.hook_name(), name) || extends(name, hook.hook_name()))
+        };
+        self.dialect.and_then(find_in).or_else(|| find_in(self.dialect_of(name)?))
     }
 
     pub(super) fn call_hook(self, name: &str, argument: &Val<'_>) -> Option<Val<'static>> {
-        let ty = || if let Val::Value(value) = argument { Some(value.ty()) } else { argument.as_type() };
-        Some(match self.hook(name)? {
-            Hook::TypePredicate(holds) => Val::Bool(holds(ty()?)),
-            Hook::AttributePredicate(holds) => Val::Bool(holds(argument.as_attribute()?)),
-            Hook::TypeFunction(apply) => Val::Type(apply(self.cx, ty()?)?),
-        })
+        self.hook(name)?(self.cx, argument)
     }
 
     /// What is missing to give this node a value, whatever its children have.

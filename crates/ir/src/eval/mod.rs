@@ -60,12 +60,12 @@ pub fn child_is(cx: &Context, dialect: Dialect, child: crate::Child, class: &Cla
 
 /// Whether a type meets one of `dialect`'s constraints.
 pub fn type_satisfies(cx: &Context, dialect: Dialect, id: ConstraintId, ty: Type) -> Option<bool> {
-    Check::of(dialect, id).of_type(cx, ty, None)
+    Check::of(cx, dialect, id).of_type(cx, ty, None)
 }
 
 /// Whether an attribute meets one of `dialect`'s constraints.
 pub fn attribute_satisfies(cx: &Context, dialect: Dialect, id: ConstraintId, attribute: Attribute) -> Option<bool> {
-    Check::of(dialect, id).of_attribute(cx, attribute, None)
+    Check::of(cx, dialect, id).of_attribute(cx, attribute, None)
 }
 
 /// The attribute that a default value gives.
@@ -76,18 +76,16 @@ pub fn constant_attribute(cx: &Context, dialect: Dialect, expr: &'static Expr) -
 /// The type that a builder call gives.
 pub fn constant_type(cx: &Context, dialect: Dialect, expr: &'static Expr) -> Option<Type> {
     /// Types by the address of their expression. One that finds no room is evaluated each time.
-    static KNOWN: [OnceLock<(usize, Type)>; 2048] = [const { OnceLock::new() }; _];
+    struct Known([OnceLock<(usize, Type)>; 128]);
+    let known = cx.derived_for_dialect(dialect, || Known([const { OnceLock::new() }; _]));
     let address = std::ptr::from_ref(expr).addr();
-    let first = ((address as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 53) as usize;
-    let mut slots = KNOWN[first..].iter().take(8);
+    let first = ((address as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 57) as usize;
+    let mut slots = known.0[first..].iter().take(8);
     if let Some(&(_, ty)) = slots.clone().map_while(OnceLock::get).find(|(key, _)| *key == address) {
         return Some(ty);
     }
-    let mut evaluator = Evaluator::new(Site::new(cx, dialect), None, None);
-    let ty = evaluator.value(expr)?.as_type()?;
-    if !evaluator.is_context_bound {
-        slots.any(|slot| slot.set((address, ty)).is_ok());
-    }
+    let ty = Evaluator::new(Site::new(cx, dialect), None, None).value(expr)?.as_type()?;
+    slots.any(|slot| slot.set((address, ty)).is_ok());
     Some(ty)
 }
 
@@ -97,8 +95,7 @@ pub fn parameter_default(cx: &Context, definition: Definition, index: usize) -> 
     let parameters = &definition.spec().parameters;
     let spec = parameters.get(index)?;
     let expr = spec.default.as_ref()?;
-    let defaults =
-        definition.hooks().get_or_insert_with(|| Defaults(parameters.iter().map(|_| OnceLock::new()).collect()));
+    let defaults = definition.derived(|| Defaults(parameters.iter().map(|_| OnceLock::new()).collect()));
     if let Some(&known) = defaults.0[index].get() {
         return Some(known);
     }

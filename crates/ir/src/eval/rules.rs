@@ -51,7 +51,7 @@ fn transformed<'a>(
 
 /// Appends an op's result types, from its `result_rules` or its inference hook. `Ok(false)` if it has neither.
 pub fn infer_result_types(op: Inference<'_>, out: &mut Vec<Type>) -> Result<bool> {
-    if let Some(hook) = op.name().hooks().get::<TypeInference>() {
+    if let Some(hook) = op.context().op_hook::<TypeInference>(op.name()) {
         out.extend((hook.infer)(op)?);
         return Ok(true);
     }

@@ -1,5 +1,7 @@
 //! The typed wrappers of a dialect's types and attributes.
 
+use std::borrow::Cow;
+
 use mlirs_spec::ParamKind;
 use smallvec::SmallVec;
 
@@ -115,7 +117,7 @@ macro_rules! __attribute_wrapper {
 
 #[inline]
 pub fn get_type(cx: Option<&Context>, definition: Definition, parameters: &[Param<'_>]) -> Result<Type> {
-    let cx = cx.unwrap_or_else(|| own_context(definition));
+    let cx = &or_own(cx, definition);
     match parameters.iter().any(|param| matches!(param, Param::String(_))) {
         true => definition.get_type(cx, &as_stored(definition, parameters)),
         false => definition.get_type(cx, parameters),
@@ -123,14 +125,13 @@ pub fn get_type(cx: Option<&Context>, definition: Definition, parameters: &[Para
 }
 
 pub fn get_attribute(cx: Option<&Context>, definition: Definition, parameters: &[Param<'_>]) -> Result<Attribute> {
-    definition.get_attribute(cx.unwrap_or_else(|| own_context(definition)), &as_stored(definition, parameters))
+    definition.get_attribute(&or_own(cx, definition), &as_stored(definition, parameters))
 }
 
 /// What has no mutable part is the same in every context, so one that has just its dialect will do.
-fn own_context(definition: Definition) -> &'static Context {
-    struct Own(Context);
-    let dialect = definition.dialect();
-    &dialect.hooks().get_or_insert_with(|| Own(Context::builder().loaded_dialect(dialect).build())).0
+#[inline]
+fn or_own(cx: Option<&Context>, definition: Definition) -> Cow<'_, Context> {
+    cx.map_or_else(|| Context::of_dialect(definition.dialect()), Cow::Borrowed)
 }
 
 /// A `Name` stands for both a C++ string and a `StringAttr`, which are stored differently.

@@ -1,7 +1,10 @@
 //! The checks that a `.td` leaves to code.
 
 use super::AsOp;
-use crate::{Attribute, Context, Definition, Dialect, NamedAttribute, Op, OpName, Result, SymbolTableCollection, Type};
+use crate::{
+    Attached, Attribute, Child, Context, Definition, Dialect, NamedAttribute, Op, OpName, Result,
+    SymbolTableCollection, Type,
+};
 
 /// `hasVerifier` on an op, `genVerifyDecl` on a type or attribute. It runs once everything declared holds.
 #[diagnostic::on_unimplemented(note = "the `.td` of `{Self}` sets `hasVerifier` or `genVerifyDecl`")]
@@ -102,71 +105,110 @@ pub enum AttributeSite {
     Result(usize),
 }
 
-type Check<T> = fn(T) -> Result;
-type OpCheck = fn(Op<'_>) -> Result;
-type AttributeCheck = fn(Op<'_>, AttributeSite, NamedAttribute) -> Result;
+/// Declares a [`HookKind`](crate::HookKind): `pub Name("noun") = Code`.
+#[macro_export]
+macro_rules! hook_kind {
+    ($($(#[$attribute:meta])* $visibility:vis $name:ident($noun:literal) = $code:ty;)*) => {$(
+        $(#[$attribute])*
+        $visibility struct $name;
 
-#[doc(hidden)]
-pub struct OpVerifier(pub OpCheck);
-/// Tells whether the verdict on an op rests on its shell and types alone, so that it can be remembered. The arguments
-/// and terminators of its regions count among those.
-#[doc(hidden)]
-pub struct ReadsOnlySignature(pub fn(Op<'_>) -> bool);
-/// The same for the verdict on an op's use of symbols, within one table.
-#[doc(hidden)]
-pub struct UseRestsOnSignature(pub fn(Op<'_>) -> bool);
-#[doc(hidden)]
-pub struct RegionVerifier(pub OpCheck);
-#[doc(hidden)]
-pub struct TypeVerifier(pub Check<Type>);
-#[doc(hidden)]
-pub struct AttributeVerifier(pub Check<Attribute>);
-#[doc(hidden)]
-pub struct DiscardableVerifier(pub AttributeCheck);
-#[doc(hidden)]
-pub struct TypeInference {
-    pub infer: fn(Inference<'_>) -> Result<Vec<Type>>,
-    pub is_compatible: fn(&[Type], &[Type]) -> bool,
-}
-
-// Each of these returns `false`, and changes nothing, if there is such a hook already.
-impl OpName {
-    /// Attaches the check that `hasVerifier` asks for. Returns `false` if there is one already.
-    pub fn attach_verifier(self, verify: OpCheck) -> bool {
-        let is_new = self.hooks().insert(OpVerifier(verify));
-        if self.has_plan() {
-            crate::verify::forget_signatures();
+        impl $crate::HookKind for $name {
+            type Code = $code;
+            const NOUN: &'static str = $noun;
         }
-        is_new
+    )*};
+}
+
+hook_kind! {
+    /// What [`OpName::attach_verifier`] attaches.
+    pub OpVerifier("verifier") = dyn Fn(Op<'_>) -> Result + Send + Sync;
+    /// What [`OpName::attach_region_verifier`] attaches.
+    pub RegionVerifier("region verifier") = dyn Fn(Op<'_>) -> Result + Send + Sync;
+    /// What [`Definition::attach_type_verifier`] attaches.
+    pub TypeVerifier("verifier") = dyn Fn(Type) -> Result + Send + Sync;
+    /// What [`Definition::attach_attribute_verifier`] attaches.
+    pub AttributeVerifier("verifier") = dyn Fn(Attribute) -> Result + Send + Sync;
+    /// What [`OpName::attach_type_inference`] attaches.
+    pub TypeInference("type inference") = InferenceFunctions;
+    #[doc(hidden)]
+    pub AliasName("alias") = dyn Fn(Child) -> Option<String> + Send + Sync;
+    pub(crate) DiscardableVerifier("verifier of discardable attributes") =
+        dyn Fn(Op<'_>, AttributeSite, NamedAttribute) -> Result + Send + Sync;
+    pub(crate) CacheableVerifier("rule for caching its verifier") = dyn Fn(Op<'_>) -> bool + Send + Sync;
+    pub(crate) CacheableSymbolUses("rule for caching its symbol uses") = dyn Fn(Op<'_>) -> bool + Send + Sync;
+}
+
+/// The methods of an [`InferTypeOpInterface`].
+pub struct InferenceFunctions {
+    pub(crate) infer: fn(Inference<'_>) -> Result<Vec<Type>>,
+    pub(crate) is_compatible: fn(&[Type], &[Type]) -> bool,
+}
+
+/// These follow the rules of [`attach_hook`](Self::attach_hook).
+impl OpName {
+    /// Attaches the check that `hasVerifier` asks for.
+    #[track_caller]
+    pub fn attach_verifier(self, verify: impl Fn(Op<'_>) -> Result + Send + Sync + 'static) -> bool {
+        self.attach_hook::<OpVerifier>(Attached::new(verify))
     }
 
-    /// Attaches the check that `hasRegionVerifier` asks for. Returns `false` if there is one already.
-    pub fn attach_region_verifier(self, verify: OpCheck) -> bool {
-        self.hooks().insert(RegionVerifier(verify))
+    /// Attaches the check that `hasRegionVerifier` asks for.
+    #[track_caller]
+    pub fn attach_region_verifier(self, verify: impl Fn(Op<'_>) -> Result + Send + Sync + 'static) -> bool {
+        self.attach_hook::<RegionVerifier>(Attached::new(verify))
     }
 
-    /// Attaches result type inference. Returns `false` if there is some already.
+    /// Attaches result type inference.
+    #[track_caller]
     pub fn attach_type_inference<T: InferTypeOpInterface>(self) -> bool {
-        self.hooks()
-            .insert(TypeInference { infer: T::infer_return_types, is_compatible: T::is_compatible_return_types })
+        let functions =
+            InferenceFunctions { infer: T::infer_return_types, is_compatible: T::is_compatible_return_types };
+        self.attach_hook::<TypeInference>(Attached::new(functions))
+    }
+
+    /// Promises that the op's verifiers read nothing but its own attributes and types, and those of its regions'
+    /// arguments and terminators. They then run once for all ops that agree in those.
+    #[track_caller]
+    pub fn cache_verifier(self) {
+        self.cache_verifier_if(|_| true);
+    }
+
+    /// Makes the promise of [`cache_verifier`](Self::cache_verifier) for the ops of which `holds` is true.
+    #[track_caller]
+    pub fn cache_verifier_if(self, holds: impl Fn(Op<'_>) -> bool + Send + Sync + 'static) {
+        self.attach_hook::<CacheableVerifier>(Attached::new(holds));
+    }
+
+    /// Promises that where `holds` is true, the op's [`SymbolUserOpInterface`] reads nothing but its symbols, and its
+    /// own attributes and types. It then runs once for all ops in a symbol table that agree in those.
+    #[track_caller]
+    pub fn cache_symbol_uses_if(self, holds: impl Fn(Op<'_>) -> bool + Send + Sync + 'static) {
+        self.attach_hook::<CacheableSymbolUses>(Attached::new(holds));
     }
 }
 
+/// These follow the rules of [`attach_hook`](Self::attach_hook).
 impl Definition {
-    /// Attaches the check that `genVerifyDecl` asks of a type. Returns `false` if there is one already.
-    pub fn attach_type_verifier(self, verify: Check<Type>) -> bool {
-        self.hooks().insert(TypeVerifier(verify))
+    /// Attaches the check that `genVerifyDecl` asks of a type.
+    #[track_caller]
+    pub fn attach_type_verifier(self, verify: impl Fn(Type) -> Result + Send + Sync + 'static) -> bool {
+        self.attach_hook::<TypeVerifier>(Attached::new(verify))
     }
 
-    /// Attaches the check that `genVerifyDecl` asks of an attribute. Returns `false` if there is one already.
-    pub fn attach_attribute_verifier(self, verify: Check<Attribute>) -> bool {
-        self.hooks().insert(AttributeVerifier(verify))
+    /// Attaches the check that `genVerifyDecl` asks of an attribute.
+    #[track_caller]
+    pub fn attach_attribute_verifier(self, verify: impl Fn(Attribute) -> Result + Send + Sync + 'static) -> bool {
+        self.attach_hook::<AttributeVerifier>(Attached::new(verify))
     }
 }
 
 impl Dialect {
-    /// Attaches a check of the discardable attributes named `dialect.…` on any op. Returns `false` if there is one.
-    pub fn attach_discardable_verifier(self, verify: AttributeCheck) -> bool {
-        self.hooks().insert(DiscardableVerifier(verify))
+    /// Attaches a check of the discardable attributes named `dialect.…` on any op.
+    #[track_caller]
+    pub fn attach_discardable_verifier(
+        self,
+        verify: impl Fn(Op<'_>, AttributeSite, NamedAttribute) -> Result + Send + Sync + 'static,
+    ) -> bool {
+        self.attach_hook::<DiscardableVerifier>(Attached::new(verify))
     }
 }

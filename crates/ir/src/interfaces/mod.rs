@@ -5,6 +5,9 @@ mod control_flow;
 mod hooks;
 mod naming;
 
+use std::any::type_name;
+use std::marker::PhantomData;
+
 pub use call::{CallOpInterface, CallableOpInterface, Callee};
 pub use control_flow::{
     BranchOpInterface, RegionBranchOpInterface, RegionBranchTerminatorOpInterface, RegionSuccessor, SuccessorOperands,
@@ -12,7 +15,8 @@ pub use control_flow::{
 pub use hooks::*;
 pub use naming::{AsmNames, OpAsmOpInterface};
 
-use crate::{Attribute, Definition, Module, Op, OpName, Type};
+use crate::registry::Stored;
+use crate::{Attached, Attribute, Context, Definition, HookKind, Module, Op, OpName, Type};
 
 /// Marks `dyn Trait<'static>` as an op interface; [`op_interface!`](crate::op_interface) implements it.
 pub trait OpInterface: 'static {
@@ -35,20 +39,44 @@ macro_rules! op_interface {
     };
 }
 
-struct OpModel<I: OpInterface + ?Sized>(for<'a> fn(Op<'a>) -> Box<I::Object<'a>>);
-struct TypeModel<I: ?Sized>(fn(Type) -> Box<I>);
-struct AttributeModel<I: ?Sized>(fn(Attribute) -> Box<I>);
+struct OpModel<I: ?Sized>(PhantomData<I>);
+
+impl<I: OpInterface + ?Sized> HookKind for OpModel<I> {
+    type Code = dyn for<'a> Fn(Op<'a>) -> Box<I::Object<'a>> + Send + Sync;
+    const NOUN: &'static str = "interface";
+}
+
+/// `T` is `Type` or `Attribute`.
+struct Model<T, I: ?Sized>(PhantomData<T>, PhantomData<I>);
+
+impl<T: 'static, I: ?Sized + 'static> HookKind for Model<T, I> {
+    type Code = dyn Fn(T) -> Box<I> + Send + Sync;
+    const NOUN: &'static str = "interface";
+}
 
 impl OpName {
-    /// Gives ops of this kind the interface `I`, in every context, as a trait `impl` would. Returns `false`, and changes
-    /// nothing, if they have it already.
-    pub fn attach<I: OpInterface + ?Sized>(self, model: for<'a> fn(Op<'a>) -> Box<I::Object<'a>>) -> bool {
-        self.hooks().insert(OpModel::<I>(model))
+    /// Gives ops of this kind the interface `I`, by the rules of [`attach_hook`](Self::attach_hook).
+    #[track_caller]
+    pub fn attach<I: OpInterface + ?Sized>(
+        self,
+        model: impl for<'a> Fn(Op<'a>) -> Box<I::Object<'a>> + Send + Sync + 'static,
+    ) -> bool {
+        self.attach_hook::<OpModel<I>>(Attached::named(type_name::<I>(), model))
     }
 
-    /// Whether an implementation of `I` is attached.
+    /// Whether the dialect itself has an implementation of `I` attached. [`Context::has_interface`] also sees those of
+    /// extensions.
     pub fn has_attached<I: OpInterface + ?Sized>(self) -> bool {
-        self.hooks().get::<OpModel<I>>().is_some()
+        let _alive = self.dialect().map(crate::Dialect::owner);
+        self.own_hooks().get::<Stored<OpModel<I>>>().is_some()
+    }
+}
+
+impl Context {
+    /// Whether an implementation of `I` is attached to ops of the kind `name`.
+    #[inline]
+    pub fn has_interface<I: OpInterface + ?Sized>(&self, name: OpName) -> bool {
+        self.op_hook::<OpModel<I>>(name).is_some()
     }
 }
 
@@ -56,10 +84,16 @@ impl<'a> Op<'a> {
     /// This op as the interface `I`, if it implements it.
     #[inline]
     pub fn interface<I: OpInterface + ?Sized>(self) -> Option<Box<I::Object<'a>>> {
-        match self.name().hooks().get::<OpModel<I>>() {
-            Some(model) => Some(model.0(self)),
+        match self.hook::<OpModel<I>>() {
+            Some(model) => Some(model(self)),
             None => I::from_declaration(self),
         }
+    }
+
+    /// Whether an implementation of `I` is attached.
+    #[inline]
+    pub fn has_interface<I: OpInterface + ?Sized>(self) -> bool {
+        self.context().has_interface::<I>(self.name())
     }
 }
 
@@ -71,28 +105,38 @@ impl Module {
 }
 
 impl Definition {
-    /// Gives types of this kind the interface `I`, a `dyn Trait`. Returns `false` if they have it already.
-    pub fn attach_to_type<I: ?Sized + 'static>(self, model: fn(Type) -> Box<I>) -> bool {
-        self.hooks().insert(TypeModel(model))
+    /// Gives types of this kind the interface `I`, a `dyn Trait`.
+    #[track_caller]
+    pub fn attach_to_type<I: ?Sized + 'static>(self, model: impl Fn(Type) -> Box<I> + Send + Sync + 'static) -> bool {
+        self.attach_hook::<Model<Type, I>>(Attached::named(type_name::<I>(), model))
     }
 
-    /// Gives attributes of this kind the interface `I`, a `dyn Trait`. Returns `false` if they have it already.
-    pub fn attach_to_attribute<I: ?Sized + 'static>(self, model: fn(Attribute) -> Box<I>) -> bool {
-        self.hooks().insert(AttributeModel(model))
+    /// Gives attributes of this kind the interface `I`, a `dyn Trait`.
+    #[track_caller]
+    pub fn attach_to_attribute<I: ?Sized + 'static>(
+        self,
+        model: impl Fn(Attribute) -> Box<I> + Send + Sync + 'static,
+    ) -> bool {
+        self.attach_hook::<Model<Attribute, I>>(Attached::named(type_name::<I>(), model))
+    }
+
+    fn interface<T: 'static, I: ?Sized + 'static>(self, instance: T) -> Option<Box<I>> {
+        let _alive = self.dialect().owner();
+        Some(self.hook::<Model<T, I>>()?(instance))
     }
 }
 
 impl Type {
     /// This type as the interface `I`, if it implements it.
     pub fn interface<I: ?Sized + 'static>(self) -> Option<Box<I>> {
-        Some(self.instance()?.definition().hooks().get::<TypeModel<I>>()?.0(self))
+        self.instance()?.definition().interface(self)
     }
 }
 
 impl Attribute {
     /// This attribute as the interface `I`, if it implements it.
     pub fn interface<I: ?Sized + 'static>(self) -> Option<Box<I>> {
-        Some(self.instance()?.definition().hooks().get::<AttributeModel<I>>()?.0(self))
+        self.instance()?.definition().interface(self)
     }
 }
 

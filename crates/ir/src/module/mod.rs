@@ -24,6 +24,7 @@ pub use fingerprint::Fingerprint;
 pub use id::{BlockId, OpId, RegionId, ValueId};
 pub use op::{Op, OpView};
 pub(crate) use shell::Parts as ShellParts;
+pub(crate) use shell::SHELLS;
 pub use shell::Shell;
 pub use state::{Build, Builder, Edit, OpState};
 pub use value::{Use, Value, Values};

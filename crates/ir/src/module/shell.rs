@@ -27,7 +27,7 @@ pub(crate) struct Parts<'a> {
     weight: u32,
 }
 
-static SHELLS: Uniquer<Shells> = Uniquer::new();
+pub(crate) static SHELLS: Uniquer<Shells> = Uniquer::new();
 
 impl Parts<'_> {
     fn values(&self) -> impl Iterator<Item = Attribute> {

@@ -106,6 +106,7 @@ impl OpState {
 
     /// The property or discardable attribute with this name.
     pub fn attribute(&self, name: &str) -> Option<Attribute> {
+        let _alive = self.name.dialect().map(crate::Dialect::owner);
         match self.name.spec().and_then(|spec| spec.property_index(name)) {
             Some(slot) => self.properties[slot],
             None => self.discardable.iter().rfind(|entry| entry.name == name).map(|entry| entry.value),
@@ -128,6 +129,7 @@ impl OpState {
 
     /// Records the length of each list in the `VariadicOfVariadic` operand group `group`.
     pub fn set_operand_list_sizes(&mut self, group: usize, sizes: &[usize]) {
+        let _alive = self.name.dialect().map(crate::Dialect::owner);
         if let Some(Arity::VariadicOfVariadic(slot)) = self.name.spec().map(|spec| spec.operands[group].arity) {
             self.properties[slot as usize] = Some(segment_sizes(sizes));
         }

@@ -1,17 +1,21 @@
 //! The definition of a dialect's type or attribute, and checked construction from it.
 
+use std::any::Any;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use mlirs_spec::{BuiltinClass, Class, DefSpec, ParamKind};
 
-use super::{Dialect, Hooks};
+use super::contents::Borrowed;
+use super::hook::Stored;
+use super::slots::Slots;
+use super::{Dialect, Hook, HookKind};
 use crate::attributes::{ATTRIBUTES, AttrEntry};
 use crate::instance::Head;
 use crate::types::{TYPES, TypeEntry};
-use crate::uniquer::Handle;
+use crate::uniquer::{Handle, persist_value};
 use crate::{
-    AttrKind, Attribute, Child, Context, Diagnostic, Instance, MutablePart, Name, Param, Result, Type, TypeKind,
+    AliasName, AttrKind, Attribute, Child, Context, Diagnostic, Instance, MutablePart, Name, Param, Result, Type,
+    TypeKind,
 };
 
 /// A type or attribute as a dialect declares it.
@@ -22,38 +26,47 @@ super::named_handle!(Definition, name);
 
 struct DefinitionData {
     dialect: Dialect,
-    spec: &'static DefSpec,
+    spec: Borrowed<DefSpec>,
+    name: &'static str,
     short_name: &'static str,
     is_type: bool,
     type_parameter: Option<usize>,
-    allows_aliases: AtomicBool,
-    hooks: Hooks,
+    hooks: Borrowed<Slots>,
+    derived: Borrowed<Slots>,
     plain_head: OnceLock<Head>,
 }
 
 impl Definition {
-    pub(super) fn new(dialect: Dialect, spec: &'static DefSpec, is_type: bool) -> Self {
+    /// The one at `index` among the dialect's types and then its attributes.
+    pub(super) fn new(dialect: Dialect, index: usize) -> Self {
+        let contents = dialect.contents();
+        let is_type = index < dialect.spec().types.len();
+        let declared = contents.map(|contents| {
+            let all = &contents.declaration.spec;
+            if is_type { &all.types[index] } else { &all.attributes[index - all.types.len()] }
+        });
+        let spec = declared.get();
         let is_typed = spec.implements.iter().any(|name| name == "TypedAttr");
         let type_parameter =
             spec.parameters.iter().position(|param| param.is_self_type || (is_typed && param.name == "type"));
-        let (allows_aliases, hooks) = (AtomicBool::new(spec.has_mnemonic_alias), Hooks::default());
-        let short_name = spec.name.get(dialect.name().len() + 1..).unwrap_or_default();
-        Self(Box::leak(Box::new(DefinitionData {
+        let name = dialect.lasting(&spec.name);
+        Self(persist_value(DefinitionData {
             dialect,
-            spec,
-            short_name,
+            spec: declared,
+            name,
+            short_name: name.get(dialect.name().len() + 1..).unwrap_or_default(),
             is_type,
             type_parameter,
-            allows_aliases,
-            hooks,
+            hooks: contents.map(|contents| &contents.declaration.definition_hooks[index]),
+            derived: contents.map(|contents| &contents.definition_derived[index]),
             plain_head: OnceLock::new(),
-        })))
+        }))
     }
 
     /// The full name, such as `async.value`.
     #[inline]
     pub fn name(self) -> &'static str {
-        &self.0.spec.name
+        self.0.name
     }
 
     /// The name without the dialect.
@@ -76,29 +89,38 @@ impl Definition {
 
     /// Whether its `.td` declares the interface or native trait `name`.
     pub fn implements(self, name: &str) -> bool {
-        self.0.spec.implements.iter().any(|declared| declared == name)
+        let _alive = self.dialect().owner();
+        self.spec().implements.iter().any(|declared| declared == name)
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn spec(self) -> &'static DefSpec {
-        self.0.spec
+        self.0.spec.get()
     }
 
+    #[inline]
+    pub(super) fn own_hooks(self) -> &'static Slots {
+        self.0.hooks.get()
+    }
+
+    /// Its hook of the kind `K`.
     #[doc(hidden)]
     #[inline]
-    pub fn hooks(self) -> &'static Hooks {
-        &self.0.hooks
+    pub fn hook<K: HookKind>(self) -> Option<&'static Hook<K>> {
+        Some(&self.own_hooks().get::<Stored<K>>()?.0)
     }
 
-    /// Says that the instances made from now on may be printed through an alias.
+    /// A value that is worked out once, and is the same in every context.
     #[doc(hidden)]
-    pub fn allow_aliases(self) {
-        self.0.allows_aliases.store(true, Relaxed);
+    #[inline]
+    pub fn derived<T: Any + Send + Sync>(self, make: impl FnOnce() -> T) -> &'static T {
+        self.0.derived.get().get_or_insert_with(make)
     }
 
+    #[inline]
     pub(crate) fn allows_aliases(self) -> bool {
-        self.0.allows_aliases.load(Relaxed)
+        self.spec().has_mnemonic_alias || self.hook::<AliasName>().is_some()
     }
 
     pub(crate) fn type_parameter(self) -> Option<usize> {
@@ -107,6 +129,7 @@ impl Definition {
 
     /// The type with these parameters, if they are valid. One with a mutable part is private to `cx`.
     pub fn get_type(self, cx: &Context, parameters: &[Param<'_>]) -> Result<Type> {
+        let _alive = self.dialect().owner();
         let instance = self.instance(parameters);
         let kind = TypeKind::Dialect(instance);
         let check = |handle| self.check(cx, Child::Type(Type(handle)), parameters);
@@ -129,6 +152,7 @@ impl Definition {
 
     /// The attribute with these parameters, if they are valid. One with a mutable part is private to `cx`.
     pub fn get_attribute(self, cx: &Context, parameters: &[Param<'_>]) -> Result<Attribute> {
+        let _alive = self.dialect().owner();
         let instance = self.instance(parameters);
         let kind = AttrKind::Dialect(instance);
         let check = |handle| self.check(cx, Child::Attribute(Attribute(handle)), parameters);
@@ -166,8 +190,8 @@ impl Definition {
         let is_name = |kind: &ParamKind| {
             matches!(kind, ParamKind::String | ParamKind::Attribute(Class::Builtin(BuiltinClass::StringAttr)))
         };
-        self.0.spec.is_mutable
-            && !(matches!(parameters, [Param::Absent, ..]) && is_name(&self.0.spec.parameters[0].kind))
+        self.spec().is_mutable
+            && !(matches!(parameters, [Param::Absent, ..]) && is_name(&self.spec().parameters[0].kind))
     }
 
     fn instance<'a>(self, parameters: &'a [Param<'a>]) -> Instance<'a> {
@@ -180,7 +204,7 @@ impl Definition {
     }
 
     fn check(self, cx: &Context, candidate: Child, parameters: &[Param<'_>]) -> Result {
-        let declared = &self.0.spec.parameters;
+        let declared = &self.spec().parameters;
         if self.0.is_type != matches!(candidate, Child::Type(_)) {
             return Err(Diagnostic::error(format!(
                 "'{self}' is {}",

@@ -1,172 +1,167 @@
-//! A dialect, and one that is compiled into the program.
+//! A dialect.
 
-use std::cell::RefCell;
+use std::any::Any;
 use std::sync::OnceLock;
 
-use hashbrown::HashMap;
-use mlirs_spec::{DefSpec, DialectSpec};
+use mlirs_spec::DialectSpec;
 
-use super::{Definition, Hooks, OpName};
+use super::contents::{Borrowed, Contents, DialectOwner, Positions};
+use super::hook::Stored;
+use super::slots::Slots;
+use super::{Definition, Hook, HookKind, OpName, StaticDialect};
+use crate::Name;
+use crate::uniquer::{persist, persist_value};
 
 /// A set of ops, types and attributes under one namespace.
+///
+/// One that was loaded at run time is freed with the last context that has it. After that its handles still give their
+/// names, and anything else panics.
 #[derive(Clone, Copy)]
-pub struct Dialect(&'static DialectData);
+pub struct Dialect(pub(super) &'static DialectData);
 
 super::named_handle!(Dialect, name);
 
-struct DialectData {
-    spec: DialectSpec,
+pub(super) struct DialectData {
+    name: &'static str,
+    contents: Borrowed<Contents>,
+    compiled: Option<&'static StaticDialect>,
     /// Set at once; it is apart only because members refer back to their dialect.
     members: OnceLock<Members>,
-    hooks: Hooks,
 }
 
 struct Members {
-    ops: Vec<OpName>,
-    types: Vec<Definition>,
-    attributes: Vec<Definition>,
-    ops_by_name: HashMap<&'static str, OpName>,
-    types_by_name: HashMap<&'static str, Definition>,
-    attributes_by_name: HashMap<&'static str, Definition>,
+    ops: &'static [OpName],
+    types: &'static [Definition],
+    attributes: &'static [Definition],
 }
 
 impl Dialect {
-    #[doc(hidden)]
-    pub fn new(spec: DialectSpec) -> Self {
-        let dialect =
-            Self(Box::leak(Box::new(DialectData { spec, members: OnceLock::new(), hooks: Hooks::default() })));
+    pub(super) fn new(contents: Borrowed<Contents>, compiled: Option<&'static StaticDialect>) -> Self {
+        let name = Name::new(&contents.get().declaration.spec.name).as_str();
+        let dialect = Self(persist_value(DialectData { name, contents, compiled, members: OnceLock::new() }));
         dialect.members();
         dialect
+    }
+
+    /// A dialect that lasts as long as the owner, or a clone of it.
+    #[doc(hidden)]
+    pub fn load(spec: DialectSpec) -> (Self, DialectOwner) {
+        let (contents, owner) = Borrowed::loaded(spec);
+        (Self::new(contents, None), owner)
     }
 
     #[inline]
     fn members(self) -> &'static Members {
         self.0.members.get_or_init(|| {
             let spec = self.spec();
-            let define = |specs: &'static [DefSpec], is_type: bool| -> Vec<Definition> {
-                specs.iter().map(|spec| Definition::new(self, spec, is_type)).collect()
-            };
-            let by_name =
-                |definitions: &[Definition]| definitions.iter().map(|&item| (item.short_name(), item)).collect();
-            let ops: Vec<_> = spec.ops.iter().map(|op| OpName::registered(self, op)).collect();
-            let (types, attributes) = (define(&spec.types, true), define(&spec.attributes, false));
-            Members {
-                ops_by_name: ops.iter().map(|&op| (op.short_name(), op)).collect(),
-                types_by_name: by_name(&types),
-                attributes_by_name: by_name(&attributes),
-                ops,
-                types,
-                attributes,
-            }
+            let ops: Vec<_> = (0..spec.ops.len()).map(|index| OpName::registered(self, index)).collect();
+            let count = spec.types.len() + spec.attributes.len();
+            let definitions: Vec<_> = (0..count).map(|index| Definition::new(self, index)).collect();
+            let (types, attributes) = persist(&definitions).split_at(spec.types.len());
+            Members { ops: persist(&ops), types, attributes }
         })
+    }
+
+    pub(super) fn contents(self) -> &'static Borrowed<Contents> {
+        &self.0.contents
+    }
+
+    /// A piece of the spec as text that a handle may give out, since it outlives a loaded dialect.
+    pub(super) fn lasting(self, text: &'static str) -> &'static str {
+        if self.is_loaded() { Name::new(text).as_str() } else { text }
     }
 
     /// The namespace, such as `arith`.
     #[inline]
     pub fn name(self) -> &'static str {
-        &self.0.spec.name
+        self.0.name
+    }
+
+    /// Whether it was loaded at run time rather than compiled in.
+    pub fn is_loaded(self) -> bool {
+        self.0.contents.is_loaded()
+    }
+
+    /// Whether it was loaded, and has gone with its last owner.
+    pub fn is_freed(self) -> bool {
+        self.0.contents.is_freed()
+    }
+
+    pub(crate) fn compiled(self) -> Option<&'static StaticDialect> {
+        self.0.compiled
+    }
+
+    /// Keeps the dialect from being freed for as long as the result lives.
+    #[inline]
+    #[track_caller]
+    pub fn owner(self) -> DialectOwner {
+        self.0.contents.owner()
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn spec(self) -> &'static DialectSpec {
-        &self.0.spec
+        &self.0.contents.get().declaration.spec
     }
 
+    #[inline]
+    pub(super) fn own_hooks(self) -> &'static Slots {
+        &self.0.contents.get().declaration.hooks
+    }
+
+    /// The hooks of a kind that is [for types](HookKind::IS_FOR_TYPES).
     #[doc(hidden)]
-    pub fn hooks(self) -> &'static Hooks {
-        &self.0.hooks
+    pub fn hooks<K: HookKind>(self) -> impl Iterator<Item = &'static Hook<K>> {
+        self.own_hooks().all::<Stored<K>>().map(|stored| &stored.0)
+    }
+
+    /// A value that is worked out once, and is the same in every context.
+    #[doc(hidden)]
+    #[inline]
+    pub fn derived<T: Any + Send + Sync>(self, make: impl FnOnce() -> T) -> &'static T {
+        self.0.contents.get().derived.get_or_insert_with(make)
     }
 
     /// Its ops, in the order of the `.td`.
     #[inline]
     pub fn ops(self) -> &'static [OpName] {
-        &self.members().ops
+        self.members().ops
     }
 
     /// Its types, in the order of the `.td`.
     #[inline]
     pub fn types(self) -> &'static [Definition] {
-        &self.members().types
+        self.members().types
     }
 
     /// Its attributes, in the order of the `.td`.
     #[inline]
     pub fn attributes(self) -> &'static [Definition] {
-        &self.members().attributes
+        self.members().attributes
+    }
+
+    #[inline]
+    #[track_caller]
+    fn position(self, name: &str, among: impl FnOnce(&Contents) -> &Positions) -> Option<usize> {
+        let _alive = self.owner();
+        among(self.0.contents.get()).get(name).copied()
     }
 
     /// The op with this name, given without the namespace.
+    #[track_caller]
     pub fn op(self, name: &str) -> Option<OpName> {
-        self.members().ops_by_name.get(name).copied()
+        Some(self.ops()[self.position(name, |contents| &contents.ops)?])
     }
 
     /// The type with this mnemonic.
+    #[track_caller]
     pub fn type_definition(self, mnemonic: &str) -> Option<Definition> {
-        self.members().types_by_name.get(mnemonic).copied()
+        Some(self.types()[self.position(mnemonic, |contents| &contents.types)?])
     }
 
     /// The attribute with this mnemonic.
+    #[track_caller]
     pub fn attribute_definition(self, mnemonic: &str) -> Option<Definition> {
-        self.members().attributes_by_name.get(mnemonic).copied()
-    }
-}
-
-/// A dialect whose spec was made at build time. It costs nothing until it is first used.
-pub struct StaticDialect {
-    name: &'static str,
-    encoded_spec: &'static [u8],
-    attach_hooks: fn(Dialect),
-    made: OnceLock<Dialect>,
-    /// The same, once it has its hooks.
-    ready: OnceLock<Dialect>,
-}
-
-impl StaticDialect {
-    #[doc(hidden)]
-    pub const fn new(name: &'static str, encoded_spec: &'static [u8], attach_hooks: fn(Dialect)) -> Self {
-        Self { name, encoded_spec, attach_hooks, made: OnceLock::new(), ready: OnceLock::new() }
-    }
-
-    /// The namespace.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    /// The dialect, made on the first call.
-    #[inline]
-    pub fn get(&self) -> Dialect {
-        self.ready.get().copied().unwrap_or_else(|| self.make())
-    }
-
-    #[cold]
-    fn make(&self) -> Dialect {
-        thread_local!(static ATTACHING: RefCell<Vec<Dialect>> = const { RefCell::new(Vec::new()) });
-        let decode =
-            || DialectSpec::decode(self.encoded_spec).expect("a spec that this release of mlirs-codegen wrote");
-        let dialect = *self.made.get_or_init(|| Dialect::new(decode()));
-        // The code that attaches hooks may use the dialect. Other threads wait until it is done.
-        if ATTACHING.with_borrow(|attaching| attaching.contains(&dialect)) {
-            return dialect;
-        }
-        *self.ready.get_or_init(|| {
-            ATTACHING.with_borrow_mut(|attaching| attaching.push(dialect));
-            (self.attach_hooks)(dialect);
-            ATTACHING.with_borrow_mut(Vec::pop);
-            dialect
-        })
-    }
-
-    /// The dialect if it has been used. If not, nothing can be one of its ops, types or attributes.
-    #[doc(hidden)]
-    #[inline]
-    pub fn get_if_used(&self) -> Option<Dialect> {
-        self.made.get().copied()
-    }
-}
-
-impl std::fmt::Debug for StaticDialect {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(self.name)
+        Some(self.attributes()[self.position(mnemonic, |contents| &contents.attributes)?])
     }
 }

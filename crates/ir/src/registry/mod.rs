@@ -1,18 +1,28 @@
-//! Dialects at run time: their specs, with lookup tables and hooks. Like Rust's own types, they last for the process.
+//! Dialects at run time: their specs, the hooks that attach to them, and the extensions that bring both to a context.
 
-mod by_op_name;
+mod attach;
+mod contents;
 mod conventional;
 mod definition;
 mod dialect;
-mod hooks;
+mod extension;
+mod hook;
 mod op_name;
+mod slots;
+mod static_dialect;
+mod tables;
 
-pub use by_op_name::ByOpName;
+pub(crate) use attach::own_hook_count;
+pub use contents::DialectOwner;
 pub use conventional::Conventional;
 pub use definition::Definition;
-pub use dialect::{Dialect, StaticDialect};
-pub use hooks::Hooks;
+pub use dialect::Dialect;
+pub use extension::Extension;
+pub(crate) use hook::Stored;
+pub use hook::{Attached, Hook, HookKind};
 pub use op_name::{OpFlags, OpName};
+pub use static_dialect::StaticDialect;
+pub(crate) use tables::Tables;
 
 use crate::{Diagnostic, Name, Result};
 

@@ -7,10 +7,11 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 use hashbrown::HashMap;
 use mlirs_spec::{Arity, OPERAND_SEGMENT_SIZES, OpSpec, RESULT_SEGMENT_SIZES, ValueSpec};
 
-use super::{Conventional, Dialect, Hooks};
-use crate::uniquer::lock;
-use crate::verify::Plan;
-use crate::{Attribute, Context, Name, sort};
+use super::contents::Borrowed;
+use super::slots::Slots;
+use super::{Conventional, Dialect};
+use crate::uniquer::{keep, lock, persist, persist_each, persist_value};
+use crate::{Attribute, Name};
 
 /// The kind of an op, such as `arith.addi`, whether or not a dialect declares it.
 #[derive(Clone, Copy)]
@@ -42,19 +43,18 @@ struct OpData {
     index: usize,
     name: Name,
     text: &'static str,
-    declaration: Option<(Dialect, &'static OpSpec)>,
+    declaration: Option<(Dialect, Borrowed<OpSpec>)>,
     flags: OpFlags,
-    property_names: Box<[Name]>,
+    property_names: &'static [Name],
     /// By [`Conventional`].
     conventional_slots: [Option<u16>; Conventional::ALL.len()],
-    sorted_properties: OnceLock<Box<[usize]>>,
-    defaults: OnceLock<Box<[Option<Attribute>]>>,
-    required_defaults: OnceLock<Box<[(usize, Attribute)]>>,
-    plan: OnceLock<Box<Plan>>,
+    sorted_properties: OnceLock<&'static [usize]>,
     operands: Grouping,
     results: Grouping,
-    hooks: Hooks,
+    hooks: Borrowed<Slots>,
 }
+
+static UNREGISTERED: LazyLock<Mutex<HashMap<Name, OpName>>> = LazyLock::new(Mutex::default);
 
 /// How a flat list of values divides into the groups of the `.td`.
 #[derive(Clone, Copy)]
@@ -82,11 +82,17 @@ impl Grouping {
 
     /// Always within `0..total`, even for an op that is not valid.
     #[inline(always)]
-    fn range(self, groups: &[ValueSpec], index: usize, total: usize, properties: &[Option<Attribute>]) -> Range<usize> {
+    fn range(
+        self,
+        groups: impl FnOnce() -> &'static [ValueSpec],
+        index: usize,
+        total: usize,
+        properties: &[Option<Attribute>],
+    ) -> Range<usize> {
         match self {
             Self::AllSingle => index.min(total)..(index + 1).min(total),
             Self::LastVariadic(last) => index.min(total)..if index < last { (index + 1).min(total) } else { total },
-            _ => self.uneven_range(groups, index, total, properties),
+            _ => self.uneven_range(groups(), index, total, properties),
         }
     }
 
@@ -119,7 +125,11 @@ impl Grouping {
 }
 
 impl OpName {
-    pub(super) fn registered(dialect: Dialect, spec: &'static OpSpec) -> Self {
+    /// The op at `index` in the dialect's spec.
+    pub(super) fn registered(dialect: Dialect, index: usize) -> Self {
+        let declared = dialect.contents().map(|contents| &contents.declaration.spec.ops[index]);
+        let hooks = dialect.contents().map(|contents| &contents.declaration.op_hooks[index]);
+        let spec = declared.get();
         let native = |name: &str| spec.native_trait(name).is_some();
         let interface = |name: &str| spec.interface(name).is_some();
         let flags = OpFlags {
@@ -137,22 +147,26 @@ impl OpName {
             is_cast: interface("CastOpInterface"),
             is_constant: native("ConstantLike"),
         };
-        Self(Box::leak(Box::new(OpData {
-            declaration: Some((dialect, spec)),
+        Self(persist_value(OpData {
+            declaration: Some((dialect, declared)),
             flags,
-            property_names: spec.properties.iter().map(|property| Name::new(&property.name)).collect(),
+            property_names: persist_each(&spec.properties, |property| Name::new(&property.name)),
             conventional_slots: Conventional::ALL.map(|it| spec.property_index(it.name()).map(|slot| slot as u16)),
             operands: Grouping::new(spec, &spec.operands, OPERAND_SEGMENT_SIZES),
             results: Grouping::new(spec, &spec.results, RESULT_SEGMENT_SIZES),
-            ..OpData::named(Name::new(&spec.name))
-        })))
+            ..OpData::named(Name::new(&spec.name), hooks)
+        }))
     }
 
     /// The name of an op that no dialect declares. Such an op is only ever in generic form.
     pub fn unregistered(name: impl Into<Name>) -> Self {
-        static NAMES: LazyLock<Mutex<HashMap<Name, OpName>>> = LazyLock::new(Mutex::default);
         let name = name.into();
-        *lock(&NAMES).entry(name).or_insert_with(|| Self(Box::leak(Box::new(OpData::named(name)))))
+        let make = || Self(persist_value(OpData::named(name, Borrowed::permanent(keep(Slots::new())))));
+        *lock(&UNREGISTERED).entry(name).or_insert_with(make)
+    }
+
+    pub(crate) fn forget_unregistered() {
+        lock(&UNREGISTERED).clear();
     }
 
     /// The full name.
@@ -179,7 +193,7 @@ impl OpName {
     /// The dialect that declares the op.
     #[inline]
     pub fn dialect(self) -> Option<Dialect> {
-        Some(self.0.declaration?.0)
+        Some(self.0.declaration.as_ref()?.0)
     }
 
     /// Whether a dialect declares the op.
@@ -190,13 +204,14 @@ impl OpName {
 
     /// Whether the op's `.td` declares the native trait or interface `name`, such as `IsCommutative`.
     pub fn implements(self, name: &str) -> bool {
+        let _alive = self.dialect().map(Dialect::owner);
         self.spec().is_some_and(|spec| spec.native_trait(name).is_some() || spec.interface(name).is_some())
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn spec(self) -> Option<&'static OpSpec> {
-        Some(self.0.declaration?.1)
+        Some(self.0.declaration.as_ref()?.1.get())
     }
 
     #[doc(hidden)]
@@ -205,43 +220,31 @@ impl OpName {
         &self.0.flags
     }
 
-    #[doc(hidden)]
     #[inline]
-    pub fn hooks(self) -> &'static Hooks {
-        &self.0.hooks
+    pub(crate) fn own_hooks(self) -> &'static Slots {
+        self.0.hooks.get()
     }
 
-    /// Whether an op of this kind has been verified.
+    /// A number that no other kind of op has. Those of one dialect are consecutive, for the most part.
     #[inline]
     pub(super) fn index(self) -> usize {
         self.0.index
-    }
-
-    pub(crate) fn has_plan(self) -> bool {
-        self.0.plan.get().is_some()
-    }
-
-    /// What the verifier checks of a registered op.
-    #[inline]
-    pub(crate) fn plan(self) -> Option<&'static Plan> {
-        let (dialect, spec) = self.0.declaration?;
-        Some(self.0.plan.get_or_init(|| Box::new(Plan::new(self, dialect, spec))))
     }
 
     /// The name of each property slot.
     #[doc(hidden)]
     #[inline]
     pub fn property_names(self) -> &'static [Name] {
-        &self.0.property_names
+        self.0.property_names
     }
 
     /// The slots in the order of their names.
     #[doc(hidden)]
     pub fn sorted_properties(self) -> &'static [usize] {
         self.0.sorted_properties.get_or_init(|| {
-            let mut slots: Box<[usize]> = (0..self.0.property_names.len()).collect();
-            sort::by_key(&mut slots, |&slot| self.0.property_names[slot]);
-            slots
+            let mut slots: Vec<usize> = (0..self.0.property_names.len()).collect();
+            slots.sort_by_key(|&slot| self.0.property_names[slot]);
+            persist(&slots)
         })
     }
 
@@ -252,42 +255,18 @@ impl OpName {
         if self.is_registered() { self.0.property_names.len() } else { 1 }
     }
 
-    /// The default of each property slot.
-    #[doc(hidden)]
-    #[inline]
-    pub fn property_defaults(self, cx: &Context) -> &'static [Option<Attribute>] {
-        self.0.defaults.get_or_init(|| {
-            let Some((dialect, spec)) = self.0.declaration else { return Box::default() };
-            let default = |expr| crate::eval::constant_attribute(cx, dialect, expr);
-            spec.properties
-                .iter()
-                .map(|property| property.default.as_ref().or(property.initial.as_ref()).and_then(default))
-                .collect()
-        })
-    }
-
-    /// The slots that are never empty, each with its default.
-    #[inline]
-    pub(crate) fn required_defaults(self, cx: &Context) -> &'static [(usize, Attribute)] {
-        self.0.required_defaults.get_or_init(|| {
-            let is_required = |&(slot, _): &(usize, _)| self.spec().is_some_and(|it| !it.properties[slot].is_optional);
-            let defaults = self.property_defaults(cx).iter().enumerate();
-            defaults.filter_map(|(slot, &default)| Some((slot, default?))).filter(is_required).collect()
-        })
-    }
-
     /// Where the `.td`'s operand group `index` lies among `total` operands.
     #[doc(hidden)]
     #[inline]
     pub fn operand_range(self, index: usize, total: usize, properties: &[Option<Attribute>]) -> Range<usize> {
-        self.0.operands.range(self.spec().map_or(&[], |spec| &spec.operands), index, total, properties)
+        self.0.operands.range(|| self.spec().map_or(&[], |spec| &spec.operands), index, total, properties)
     }
 
     /// Where the `.td`'s result group `index` lies among `total` results.
     #[doc(hidden)]
     #[inline]
     pub fn result_range(self, index: usize, total: usize, properties: &[Option<Attribute>]) -> Range<usize> {
-        self.0.results.range(self.spec().map_or(&[], |spec| &spec.results), index, total, properties)
+        self.0.results.range(|| self.spec().map_or(&[], |spec| &spec.results), index, total, properties)
     }
 
     /// The slot of a property, under its name or the one that older releases of MLIR wrote.
@@ -305,6 +284,7 @@ impl OpName {
     /// name is a discardable attribute.
     #[doc(hidden)]
     pub fn is_attribute_slot(self, slot: usize) -> bool {
+        let _alive = self.dialect().map(Dialect::owner);
         self.spec().is_some_and(|spec| spec.properties[slot].native_kind.is_none())
             || [self.operand_segments_slot(), self.result_segments_slot()].contains(&Some(slot))
     }
@@ -330,7 +310,7 @@ impl OpName {
 }
 
 impl OpData {
-    fn named(name: Name) -> Self {
+    fn named(name: Name, hooks: Borrowed<Slots>) -> Self {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         Self {
             index: COUNT.fetch_add(1, Ordering::Relaxed),
@@ -338,15 +318,12 @@ impl OpData {
             text: name.as_str(),
             declaration: None,
             flags: OpFlags::default(),
-            property_names: Box::default(),
+            property_names: &[],
             conventional_slots: Default::default(),
             sorted_properties: OnceLock::new(),
-            defaults: OnceLock::new(),
-            required_defaults: OnceLock::new(),
-            plan: OnceLock::new(),
             operands: Grouping::AllSingle,
             results: Grouping::AllSingle,
-            hooks: Hooks::default(),
+            hooks,
         }
     }
 }

@@ -82,7 +82,7 @@ pub enum TypeKind<'a> {
 pub(crate) struct TypeEntry {
     kind: TypeKind<'static>,
     extent: Extent,
-    first_parent: FirstParent,
+    pub(crate) first_parent: FirstParent,
 }
 
 const INTEGER_PRESETS: [u32; 5] = [1, 8, 16, 32, 64];

@@ -1,14 +1,12 @@
 //! A hash set of handles that only grows. A search writes nothing and an insertion writes one word, so threads seldom
 //! take a cache line from each other.
 
-use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-
-use once_cell::race::OnceRef;
+use std::sync::{Mutex, OnceLock};
 
 use super::lock;
-use super::storage::{Handle, PairCell, persist_value};
+use super::storage::{Handle, PairCell};
 use super::tables::Table;
 
 const FIRST_SLOTS: usize = 1 << 11;
@@ -23,7 +21,7 @@ const SAMPLE: u32 = 16;
 const CLOSED: u32 = 1;
 
 pub(super) struct Index<T: 'static> {
-    generations: [OnceRef<'static, &'static [PairCell<T>]>; GENERATIONS],
+    generations: [OnceLock<&'static [PairCell<T>]>; GENERATIONS],
     /// The one in use. The first has no slots.
     current: AtomicUsize,
     growth: Growth,
@@ -45,12 +43,17 @@ fn home<T>(hash: u32, slots: &[PairCell<T>]) -> usize {
 impl<T: Table> Index<T> {
     pub const fn new() -> Self {
         let growth = Growth { samples: AtomicUsize::new(0), is_underway: Mutex::new(()) };
-        Self { generations: [const { OnceRef::new() }; GENERATIONS], current: AtomicUsize::new(0), growth }
+        Self { generations: [const { OnceLock::new() }; GENERATIONS], current: AtomicUsize::new(0), growth }
     }
 
     #[inline]
     fn slots(&self, generation: usize) -> &'static [PairCell<T>] {
         self.generations[generation].get().map_or(&[], |slots| slots)
+    }
+
+    pub fn clear(&self) {
+        self.slots(self.current.load(Acquire)).iter().for_each(PairCell::clear);
+        self.growth.samples.store(0, Relaxed);
     }
 
     /// It may miss an entry that another thread has just added.
@@ -118,7 +121,7 @@ impl<T: Table> Index<T> {
             let vacant = larger[start..].iter_mut().find(|slot| slot.get().1.is_none());
             *vacant.expect("a larger table has room") = PairCell::new(slot.get());
         }
-        let _ = self.generations[generation + 1].set(persist_value(&*larger));
+        let _ = self.generations[generation + 1].set(larger);
         self.current.store(generation + 1, Release);
     }
 }

@@ -1,9 +1,11 @@
-//! The process-wide tables behind handles. Entries never move or die, so reading one takes no lock.
+//! The process-wide tables behind handles. Entries never move, and only [`reclaim`](crate::reclaim) frees them, so
+//! reading one takes no lock.
 //!
 //! A search tries the [`FirstParent`] of a child, and then a shared hash table. It takes no lock either.
 
 mod hash;
 mod index;
+mod kept;
 mod storage;
 mod tables;
 
@@ -11,7 +13,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use self::hash::{hash_of, random_key};
 use self::index::Index;
-pub(crate) use self::storage::{Handle, persist, persist_each, persist_value, prefetch_before};
+pub(crate) use self::kept::{KeptCell, keep};
+pub(crate) use self::storage::{Handle, free_all, persist, persist_each, persist_value, prefetch_before};
 use self::tables::Table;
 pub(crate) use self::tables::{AffineExpressions, Attributes, Shells, Types};
 
@@ -52,6 +55,11 @@ fn index_hash<T>(key: &impl Key<T>) -> u32 {
 impl<T: Table> Uniquer<T> {
     pub(crate) const fn new() -> Self {
         Self(Index::new())
+    }
+
+    /// Forgets the entries that are filed by their hash. No other thread may be using the table.
+    pub(crate) fn clear(&self) {
+        self.0.clear();
     }
 
     #[inline(always)]

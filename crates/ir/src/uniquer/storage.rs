@@ -1,4 +1,4 @@
-//! Memory that is never freed, and 32-bit handles into it. This is the crate's only `unsafe` code.
+//! Memory that is freed only all at once, and 32-bit handles into it.
 //!
 //! A `Handle<T>` is made only for a `T` that has been written, which then never moves or is borrowed mutably. It reaches
 //! another thread only as any value does, or through the atomics here, which release and acquire.
@@ -11,10 +11,10 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
-use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize};
 
-use super::lock;
 use super::tables::{Attributes, PRESETS, Presets, Table, Types};
+use super::{kept, lock};
 
 /// A position counts units of this many bytes, through the chunks in order.
 const UNIT: usize = 8;
@@ -72,23 +72,41 @@ pub(crate) enum Lane {
 struct Free {
     /// The start of those that were never given out.
     next: usize,
+    /// The end of the last chunk.
+    allocated: usize,
     left_over: Vec<Range<usize>>,
 }
 
-static FREE: Mutex<Free> = Mutex::new(Free { next: CHUNK, left_over: Vec::new() });
+static FREE: Mutex<Free> = Mutex::new(Free { next: CHUNK, allocated: CHUNK, left_over: Vec::new() });
+
+/// How often everything has been freed. What a thread took before the last time is no longer its own.
+static ERA: AtomicUsize = AtomicUsize::new(0);
 
 struct GiveBack;
 
 impl Drop for GiveBack {
     fn drop(&mut self) {
-        let rests = HELD.with(|held| held.each_ref().map(|(start, end)| start.replace(0)..end.replace(0)));
-        lock(&FREE).left_over.extend(rests);
+        let rests = HELD.with(|held| held.each_ref().map(|held| held.replace(Run::NONE)));
+        let current = rests.into_iter().filter(|rest| rest.era == ERA.load(Relaxed));
+        lock(&FREE).left_over.extend(current.map(|rest| rest.start..rest.end));
     }
 }
 
+/// The positions that a thread may fill. They are in one chunk.
+#[derive(Clone, Copy)]
+struct Run {
+    start: usize,
+    end: usize,
+    era: usize,
+}
+
+impl Run {
+    const NONE: Self = Self { start: 0, end: 0, era: 0 };
+}
+
 thread_local! {
-    /// For each lane, the start and the end of the positions that this thread may fill. They are in one chunk.
-    static HELD: [(Cell<usize>, Cell<usize>); 2] = const { [const { (Cell::new(0), Cell::new(0)) }; 2] };
+    /// For each lane.
+    static HELD: [Cell<Run>; 2] = const { [const { Cell::new(Run::NONE) }; 2] };
     static AT_EXIT: GiveBack = const { GiveBack };
 }
 
@@ -96,13 +114,15 @@ thread_local! {
 #[inline(always)]
 fn reserve(lane: Lane, bytes: usize) -> usize {
     HELD.with(|held| {
-        let ((start, end), length) = (&held[lane as usize], bytes.div_ceil(UNIT));
-        if start.get() + length > end.get() {
-            let run = new_run(length);
-            start.set(run.start);
-            end.set(run.end);
+        let length = bytes.div_ceil(UNIT);
+        let era = ERA.load(Relaxed);
+        let mut run = held[lane as usize].get();
+        if run.start + length > run.end || run.era != era {
+            let Range { start, end } = new_run(length);
+            run = Run { start, end, era };
         }
-        start.replace(start.get() + length)
+        held[lane as usize].set(Run { start: run.start + length, ..run });
+        run.start
     })
 }
 
@@ -114,13 +134,36 @@ fn new_run(least: usize) -> Range<usize> {
         return run;
     }
     let start = free.next;
-    if start.is_multiple_of(CHUNK) {
-        let origin = ORIGINS.get(start / CHUNK).expect("types and attributes take less than 8 GiB");
+    let origin = ORIGINS.get(start / CHUNK).expect("types and attributes take less than 8 GiB");
+    if start == free.allocated {
+        free.allocated += CHUNK;
         // A small job would spend longer clearing a huge page than it saves in faults.
         origin.store(allocate(CHUNK, start > 2 * CHUNK).wrapping_sub(start * UNIT), Relaxed);
     }
     free.next += RUN;
     start..start + RUN
+}
+
+/// Frees every entry and kept value. The chunks stay, to be filled again.
+///
+/// # Safety
+/// No other thread is using the storage, and no handle but a preset, or reference into it, is used again.
+pub(crate) unsafe fn free_all() {
+    // SAFETY: as the caller promises.
+    unsafe { kept::free() };
+    PRESETS.types.iter().for_each(|entry| entry.first_parent.0.store(0, Relaxed));
+    PRESETS.attributes.iter().for_each(|entry| entry.first_parent.0.store(0, Relaxed));
+    let mut free = lock(&FREE);
+    if cfg!(debug_assertions) {
+        // A handle that was wrongly held then fails in a test, rather than finding its old entry.
+        for start in (CHUNK..free.next).step_by(RUN) {
+            // SAFETY: the run is allocated, and nothing refers to it.
+            unsafe { address(start).write_bytes(0xA5, RUN * UNIT) };
+        }
+    }
+    free.next = CHUNK;
+    free.left_over.clear();
+    ERA.fetch_add(1, Relaxed);
 }
 
 /// Zeros that are aligned to a unit and are never freed.
@@ -149,25 +192,25 @@ fn place<T>(lane: Lane, value: T) -> usize {
     position
 }
 
-/// A value that lives as long as the process.
+/// A value that lives as long as the entries do.
 #[inline(always)]
 pub(crate) fn persist_value<T>(value: T) -> &'static T {
     // SAFETY: a `T` has just been written there, and nothing writes there again.
     unsafe { &*address(place(Lane::Usual, value)).cast() }
 }
 
-/// A copy that lives as long as the process.
+/// A copy that lives as long as the entries do.
 #[inline(always)]
-pub(crate) fn persist<T: Copy>(items: &[T]) -> &'static [T] {
+pub(crate) fn persist<T: Copy + Send + Sync>(items: &[T]) -> &'static [T] {
     persist_each(items, |&item| item)
 }
 
 /// As [`persist`], for items that hold slices themselves.
 #[inline]
-pub(crate) fn persist_each<T, U>(items: &[T], persist_item: impl Fn(&T) -> U) -> &'static [U] {
+pub(crate) fn persist_each<T, U: Send + Sync>(items: &[T], persist_item: impl Fn(&T) -> U) -> &'static [U] {
     const { assert!(align_of::<U>() <= UNIT && size_of::<U>() > 0) };
     if !(1..=MAX_SLICE_BYTES / size_of::<U>()).contains(&items.len()) {
-        return if items.is_empty() { &[] } else { Box::leak(items.iter().map(persist_item).collect()) };
+        return if items.is_empty() { &[] } else { kept::keep(items.iter().map(persist_item).collect::<Box<[U]>>()) };
     }
     let start = address(reserve(Lane::Usual, items.len() * size_of::<U>())).cast::<U>();
     for (index, item) in items.iter().enumerate() {
@@ -275,6 +318,10 @@ impl<T: Table> PairCell<T> {
     pub fn get(&self) -> Pair<T> {
         let bits = self.0.load(Acquire);
         ((bits >> 32) as u32, Handle::at(bits as u32))
+    }
+
+    pub fn clear(&self) {
+        self.0.store(0, Relaxed);
     }
 
     /// Returns whether it was not set before.

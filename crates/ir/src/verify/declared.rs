@@ -102,7 +102,7 @@ fn verify_properties(op: Op<'_>, plan: &Plan) -> Result {
     if let Some(&slot) = plan.required.iter().find(|&&slot| values[slot].is_none()) {
         return Err(op.error(format_args!("requires attribute '{}'", plan.spec.properties[slot].name)));
     }
-    for &(slot, check) in &plan.properties {
+    for &(slot, ref check) in &plan.properties {
         if values[slot].is_some_and(|value| check.of_attribute(op.context(), value, Some(op)) == Some(false)) {
             let property = &plan.spec.properties[slot];
             let noun = if property.native.is_some() { "property" } else { "attribute" };
@@ -131,10 +131,10 @@ fn verify_values<'a>(
     };
     if plan.count.is_exact && plan.segments_slot.is_none() {
         return (values.types().zip(&plan.groups).enumerate())
-            .try_for_each(|(index, (ty, group))| verify_type(index, ty, group.1));
+            .try_for_each(|(index, (ty, group))| verify_type(index, ty, &group.1));
     }
     let mut index = 0;
-    for (position, &(spec, check)) in plan.groups.iter().enumerate() {
+    for (position, (spec, check)) in plan.groups.iter().enumerate() {
         let members = group(op, position);
         let wanted = match (spec.arity, members.len()) {
             (Arity::Single, 0 | 2..) => Some("1"),
@@ -164,7 +164,7 @@ fn verify_values<'a>(
 #[inline]
 fn verify_children(op: Op<'_>, plan: &Plan) -> Result {
     let most = |is_variadic: bool| if is_variadic { usize::MAX } else { 1 };
-    for &(first, spec, check) in &plan.regions.constrained {
+    for &(first, spec, ref check) in &plan.regions.constrained {
         let mut regions = op.regions().enumerate().skip(first).take(most(spec.is_variadic));
         if let Some((index, _)) = regions.find(|&(_, region)| check.of_region(region, op) == Some(false)) {
             let name = if spec.name.is_empty() { String::new() } else { format!("('{}') ", spec.name) };
@@ -173,7 +173,7 @@ fn verify_children(op: Op<'_>, plan: &Plan) -> Result {
             );
         }
     }
-    for &(first, spec, check) in &plan.successors.constrained {
+    for &(first, spec, ref check) in &plan.successors.constrained {
         let mut successors = op.successors().enumerate().skip(first).take(most(spec.is_variadic));
         if let Some((index, _)) = successors.find(|&(_, block)| check.of_successor(block, op) == Some(false)) {
             let (name, summary) = (&spec.name, check.summary());
@@ -196,7 +196,7 @@ pub(super) fn verify_instance(
             verify_parameter(cx, definition, spec, value)?;
         }
     }
-    let mut predicates = definition.spec().predicates.iter().map(|&id| Check::of(definition.dialect(), id));
+    let mut predicates = definition.spec().predicates.iter().map(|&id| Check::of(cx, definition.dialect(), id));
     match predicates.find(|check| check.of_child(cx, instance) == Some(false)) {
         Some(broken) => Err(Diagnostic::error(format!("failed to verify that {}", broken.summary()))),
         None => Ok(()),
@@ -218,7 +218,7 @@ fn verify_parameter(cx: &Context, definition: Definition, spec: &ParamSpec, valu
         kind = element;
     }
     let is_array = matches!(spec.kind, ParamKind::Array(_));
-    let check = spec.constraint.filter(|_| !is_array).map(|id| Check::of(dialect, id));
+    let check = spec.constraint.filter(|_| !is_array).map(|id| Check::of(cx, dialect, id));
     let mut problem = None;
     value.for_each_child(&mut |child| {
         if let Some(check) = check.filter(|check| check.of_child(cx, child) == Some(false)) {

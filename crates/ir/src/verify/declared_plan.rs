@@ -1,10 +1,12 @@
 //! What is to be checked of one kind of op, worked out once from its spec.
 
+use std::sync::Arc;
+
 use mlirs_spec::{Arity, ChildSpec, OpSpec, OpTrait, ValueSpec};
 
 use super::traits::{Inferred, Trait};
 use crate::eval::{Check, OpCheck};
-use crate::{Dialect, OpName, sort};
+use crate::{Context, Dialect, OpName, sort};
 
 /// How many operands, results, regions or successors an op may have.
 #[derive(Clone, Copy)]
@@ -31,7 +33,7 @@ pub(super) struct ValuesPlan {
     /// `operand` or `result`.
     pub(super) noun: &'static str,
     pub(super) count: Count,
-    pub(super) groups: Box<[(&'static ValueSpec, &'static Check)]>,
+    pub(super) groups: Box<[(&'static ValueSpec, Arc<Check>)]>,
     /// The property that holds the size of each group.
     pub(super) segments_slot: Option<usize>,
 }
@@ -40,7 +42,7 @@ pub(super) struct ValuesPlan {
 pub(super) struct ChildrenPlan {
     pub(super) count: Count,
     /// Those with a constraint, by position.
-    pub(super) constrained: Box<[(usize, &'static ChildSpec, &'static Check)]>,
+    pub(super) constrained: Box<[(usize, &'static ChildSpec, Arc<Check>)]>,
 }
 
 pub(crate) struct Plan {
@@ -52,7 +54,7 @@ pub(crate) struct Plan {
     /// The slots that must be set, in the order of their names.
     pub(super) required: Box<[usize]>,
     /// The slots that have a constraint; native properties come first.
-    pub(super) properties: Box<[(usize, &'static Check)]>,
+    pub(super) properties: Box<[(usize, Arc<Check>)]>,
     pub(super) predicates: Box<[OpCheck]>,
     /// Native traits, by when they are checked: before the constraints, after them, and after the regions.
     pub(super) structural_traits: Box<[Trait]>,
@@ -66,8 +68,8 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn new(name: OpName, dialect: Dialect, spec: &'static OpSpec) -> Self {
-        let check = |id| Check::of(dialect, id);
+    pub(crate) fn new(cx: &Context, name: OpName, dialect: Dialect, spec: &'static OpSpec) -> Self {
+        let check = |id| Check::of(cx, dialect, id).clone();
         let values = |noun, groups: &'static [ValueSpec], segments_slot| ValuesPlan {
             noun,
             count: Count::of(groups.iter().map(|group| group.arity == Arity::Single)),
@@ -97,7 +99,7 @@ impl Plan {
         let (mut predicates, mut traits) = (Vec::new(), [Vec::new(), Vec::new(), Vec::new()]);
         for item in &spec.traits {
             match item {
-                OpTrait::Predicate(id) => predicates.push(OpCheck::new(dialect, spec, *id)),
+                OpTrait::Predicate(id) => predicates.push(OpCheck::new(check(*id), spec)),
                 OpTrait::Native(native) => {
                     if let Some(known) = Trait::new(native) {
                         traits[if known.needs_regions() { 2 } else { usize::from(!native.is_structural) }].push(known);
@@ -108,11 +110,11 @@ impl Plan {
         }
         let mut values_and_properties =
             (spec.operands.iter().chain(&spec.results).map(|group| check(group.constraint)))
-                .chain(properties.iter().map(|&(_, check)| check));
+                .chain(properties.iter().map(|(_, check)| check.clone()));
         let flags = name.flags();
         let reads_only_signature = spec.regions.is_empty()
             && !(flags.is_symbol || flags.is_symbol_table || flags.is_function || flags.is_region_branch)
-            && values_and_properties.all(Check::is_pure)
+            && values_and_properties.all(|check| check.is_pure())
             && predicates.iter().all(OpCheck::reads_only_signature)
             && traits.iter().flatten().all(|item| item.reads_only_types() || item.reads_only_place())
             && (spec.successors.iter()).all(|successor| check(successor.constraint).is_trivial());

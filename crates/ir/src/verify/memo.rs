@@ -7,18 +7,14 @@ use crate::{Fingerprint, Op, Values};
 
 const SLOT_BITS: u32 = 14;
 
-static PASSED: [AtomicU64; 1 << SLOT_BITS] = [const { AtomicU64::new(0) }; _];
+/// The signatures that have passed in one context. Threads share it without a lock: a lost write only costs a check.
+pub(super) struct Memo(Box<[AtomicU64; 1 << SLOT_BITS]>);
 
 /// Which checks another op with the same signature is sure to pass.
 #[derive(Clone, Copy)]
 pub(super) enum Passed {
     Everything = 1,
     AllButHook = 2,
-}
-
-/// For when there is a new check.
-pub(crate) fn forget_signatures() {
-    PASSED.iter().for_each(|slot| slot.store(0, Relaxed));
 }
 
 /// A fingerprint of all that the checks on an op read. An invalid op is taken for a valid one with a chance of about
@@ -60,15 +56,23 @@ impl Signature {
         };
         op.regions().try_fold(self.0, add).map(Self)
     }
+}
 
-    #[inline]
-    fn slot(self) -> (&'static AtomicU64, u64) {
-        (&PASSED[(self.0.bits() >> (64 - SLOT_BITS)) as usize], self.0.bits() & !3)
+impl Memo {
+    pub fn new() -> Self {
+        let slots: Box<[AtomicU64]> = (0..1 << SLOT_BITS).map(|_| AtomicU64::new(0)).collect();
+        Self(slots.try_into().expect("it has that length"))
     }
 
     #[inline]
-    pub fn recall(self) -> Option<Passed> {
-        let (slot, bits) = self.slot();
+    fn slot(&self, signature: Signature) -> (&AtomicU64, u64) {
+        let bits = signature.0.bits();
+        (&self.0[(bits >> (64 - SLOT_BITS)) as usize], bits & !3)
+    }
+
+    #[inline]
+    pub fn recall(&self, signature: Signature) -> Option<Passed> {
+        let (slot, bits) = self.slot(signature);
         match slot.load(Relaxed) ^ bits {
             1 => Some(Passed::Everything),
             2 => Some(Passed::AllButHook),
@@ -76,8 +80,8 @@ impl Signature {
         }
     }
 
-    pub fn remember(self, passed: Passed) {
-        let (slot, bits) = self.slot();
+    pub fn remember(&self, signature: Signature, passed: Passed) {
+        let (slot, bits) = self.slot(signature);
         slot.store(bits | passed as u64, Relaxed);
     }
 }

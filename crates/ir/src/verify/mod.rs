@@ -11,14 +11,14 @@ mod traits_types;
 
 pub(crate) use declared_plan::Plan;
 use hashbrown::HashSet;
-pub(crate) use memo::forget_signatures;
 pub use traits::is_trait_understood;
 
-use self::memo::{Passed, Signature};
+use self::memo::{Memo, Passed, Signature};
 use crate::interfaces::{
-    AttributeVerifier, DiscardableVerifier, OpVerifier, ReadsOnlySignature, RegionVerifier, TypeVerifier,
-    UseRestsOnSignature,
+    AttributeVerifier, CacheableSymbolUses, CacheableVerifier, DiscardableVerifier, OpVerifier, RegionVerifier,
+    TypeVerifier,
 };
+use crate::registry::own_hook_count;
 use crate::{
     AttributeSite, Block, CastOpInterface, Child, Context, Definition, Diagnostic, Fingerprint, Module, NamedAttribute,
     Op, OpId, Param, Region, Result, Type, parallel, quoted_types,
@@ -36,14 +36,14 @@ impl Op<'_> {
     pub fn verify(self) -> Result {
         let threads =
             if self.has_regions() { parallel::thread_count(self.context(), self.module().op_capacity()) } else { 1 };
-        Verifier::new(threads, true).verify_isolated(self)
+        Verifier::new(self.context(), threads, true).verify_isolated(self)
     }
 
     /// As [`verify`](Self::verify), without the checks on this op that need the ops around it: for an op that is
     /// checked out of its module.
     #[doc(hidden)]
     pub fn verify_content(self) -> Result {
-        let mut verifier = Verifier::new(1, false);
+        let mut verifier = Verifier::new(self.context(), 1, false);
         verifier.verify_regions(self)?;
         verifier.dominance.verify(self)
     }
@@ -59,13 +59,22 @@ struct Verifier<'a> {
     /// Of the symbol users that are alike, only the first is kept.
     kept_users: HashSet<(OpId, Signature)>,
     key: Fingerprint,
+    memo: &'a Memo,
     dominance: dominance::Checker,
 }
 
 impl<'a> Verifier<'a> {
-    fn new(threads: usize, checks_symbol_uses: bool) -> Self {
-        let (symbol_users, kept_users, key, dominance) = Default::default();
-        Self { threads, checks_symbol_uses, symbol_users, table: None, kept_users, key, dominance }
+    fn new(cx: &'a Context, threads: usize, checks_symbol_uses: bool) -> Self {
+        Self {
+            threads,
+            checks_symbol_uses,
+            symbol_users: Vec::new(),
+            table: None,
+            kept_users: HashSet::new(),
+            key: Fingerprint::default().with(own_hook_count()),
+            memo: cx.derived(Memo::new),
+            dominance: dominance::Checker::default(),
+        }
     }
 
     fn verify_isolated(&mut self, op: Op<'a>) -> Result {
@@ -79,7 +88,7 @@ impl<'a> Verifier<'a> {
             let entries = op.discardable_attributes().entries();
             entries.iter().try_for_each(|&attribute| verify_discardable(op, AttributeSite::Op, attribute))?;
         }
-        let Some(plan) = op.name().plan() else {
+        let Some(plan) = op.context().verifier_plan(op.name()) else {
             return self.verify_regions_in(op, None).and_then(|()| verify_unregistered(op));
         };
         if op.has_regions() || !plan.reads_only_signature {
@@ -92,15 +101,15 @@ impl<'a> Verifier<'a> {
         if op.flags().uses_symbols {
             self.keep_user(op, signature);
         }
-        match signature.recall() {
+        match self.memo.recall(signature) {
             Some(Passed::Everything) => Ok(()),
             Some(Passed::AllButHook) => verify_by_hook(op),
-            None => self.verify_in_full(op, plan).map(|()| signature.remember(what_is_settled(op))),
+            None => self.verify_in_full(op, plan).map(|()| self.memo.remember(signature, what_is_settled(op))),
         }
     }
 
     fn keep_user(&mut self, op: Op<'a>, signature: Signature) {
-        let is_like_others = op.name().hooks().get::<UseRestsOnSignature>().is_some_and(|hook| hook.0(op));
+        let is_like_others = op.hook::<CacheableSymbolUses>().is_some_and(|hook| hook(op));
         if self.table.filter(|_| is_like_others).is_none_or(|table| self.kept_users.insert((table, signature))) {
             self.symbol_users.push(op);
         }
@@ -111,11 +120,12 @@ impl<'a> Verifier<'a> {
         if op.flags().uses_symbols {
             self.symbol_users.push(op);
         }
-        let is_vouched_for =
-            op.has_regions() && op.name().hooks().get::<ReadsOnlySignature>().is_some_and(|it| it.0(op));
-        match is_vouched_for.then(|| Signature::of(self.key, op).with_regions(op)).flatten() {
-            Some(signature) if signature.recall().is_some() => self.verify_regions(op),
-            Some(signature) => self.verify_in_full(op, plan).map(|()| signature.remember(Passed::Everything)),
+        let is_cacheable = op.has_regions() && op.hook::<CacheableVerifier>().is_some_and(|holds| holds(op));
+        match is_cacheable.then(|| Signature::of(self.key, op).with_regions(op)).flatten() {
+            Some(signature) if self.memo.recall(signature).is_some() => self.verify_regions(op),
+            Some(signature) => {
+                self.verify_in_full(op, plan).map(|()| self.memo.remember(signature, Passed::Everything))
+            }
             None => self.verify_in_full(op, plan),
         }
     }
@@ -147,8 +157,8 @@ impl<'a> Verifier<'a> {
             control_flow::verify_region_branch(op)?;
         }
         let may_have_regions = op.name().spec().is_some_and(|spec| !spec.regions.is_empty());
-        match may_have_regions.then(|| op.name().hooks().get::<RegionVerifier>()).flatten() {
-            Some(hook) => hook.0(op),
+        match may_have_regions.then(|| op.hook::<RegionVerifier>()).flatten() {
+            Some(hook) => hook(op),
             None => Ok(()),
         }
     }
@@ -180,7 +190,7 @@ impl<'a> Verifier<'a> {
         }
         let (threads, checks_symbol_uses) =
             (if isolated.len() > 1 { 1 } else { self.threads }, self.checks_symbol_uses);
-        let inner = || Self { table: self.table, ..Self::new(threads, checks_symbol_uses) };
+        let inner = || Self { table: self.table, ..Self::new(op.context(), threads, checks_symbol_uses) };
         let verify = |inner: &mut Self, batch: &[OpId]| {
             let mut errors = Vec::new();
             for &child in batch {
@@ -223,13 +233,12 @@ fn verify_registered(op: Op<'_>, plan: &Plan) -> Result {
 
 #[inline]
 fn verify_by_hook(op: Op<'_>) -> Result {
-    let hook = op.name().hooks().get::<OpVerifier>();
-    hook.map_or(Ok(()), |hook| hook.0(op).map_err(|error| error.at(op.location().position())))
+    let hook = op.hook::<OpVerifier>();
+    hook.map_or(Ok(()), |hook| hook(op).map_err(|error| error.at(op.location().position())))
 }
 
 fn what_is_settled(op: Op<'_>) -> Passed {
-    let hooks = op.name().hooks();
-    match hooks.get::<OpVerifier>().is_none() || hooks.get::<ReadsOnlySignature>().is_some_and(|hook| hook.0(op)) {
+    match op.hook::<OpVerifier>().is_none() || op.hook::<CacheableVerifier>().is_some_and(|hook| hook(op)) {
         true => Passed::Everything,
         false => Passed::AllButHook,
     }
@@ -257,8 +266,8 @@ fn verify_discardable(op: Op<'_>, site: AttributeSite, attribute: NamedAttribute
     let name = attribute.name.as_bytes();
     let namespace = name.iter().position(|&byte| byte == b'.').and_then(|dot| str::from_utf8(&name[..dot]).ok());
     let dialect = namespace.and_then(|namespace| op.context().dialect(namespace));
-    match dialect.and_then(|dialect| dialect.hooks().get::<DiscardableVerifier>()) {
-        Some(hook) => hook.0(op, site, attribute),
+    match dialect.and_then(|dialect| op.context().dialect_hook::<DiscardableVerifier>(dialect)) {
+        Some(hook) => hook(op, site, attribute),
         None => Ok(()),
     }
 }
@@ -322,10 +331,9 @@ pub(crate) fn verify_instance(
     parameters: &[Param<'_>],
 ) -> Result {
     declared::verify_instance(cx, definition, instance, parameters)?;
-    let hooks = definition.hooks();
     match instance {
-        Child::Type(ty) => hooks.get::<TypeVerifier>().map_or(Ok(()), |hook| hook.0(ty)),
-        Child::Attribute(attribute) => hooks.get::<AttributeVerifier>().map_or(Ok(()), |hook| hook.0(attribute)),
+        Child::Type(ty) => definition.hook::<TypeVerifier>().map_or(Ok(()), |hook| hook(ty)),
+        Child::Attribute(attribute) => definition.hook::<AttributeVerifier>().map_or(Ok(()), |hook| hook(attribute)),
         Child::Location(_) => Ok(()),
     }
 }

@@ -109,7 +109,7 @@ pub(super) fn verify_function(op: Op<'_>) -> Result {
     }
     let Some(entry) = op.region(0).entry_block() else { return Ok(()) };
     // Such a function may have more arguments than its type shows, as one with GPU memory attributions has.
-    let checks_itself = !op.flags().is_declaration_when_empty && !op.name().has_attached::<dyn CallableOpInterface>();
+    let checks_itself = !op.flags().is_declaration_when_empty && !op.has_interface::<dyn CallableOpInterface>();
     if entry.arguments().len() < inputs.len() || (entry.arguments().len() > inputs.len() && !checks_itself) {
         return Err(op.error(format!("entry block must have {} arguments to match function signature", inputs.len())));
     }

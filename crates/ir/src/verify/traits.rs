@@ -196,7 +196,7 @@ pub(super) fn verify_after_regions(op: Op<'_>, plan: &Plan) -> Result {
     match &plan.inferred {
         Inferred::No => Ok(()),
         Inferred::ByRules(rules) if rules.iter().all(|rule| follows(op, rule) != Some(false)) => Ok(()),
-        Inferred::ByCpp if op.name().hooks().get::<TypeInference>().is_none() => Ok(()),
+        Inferred::ByCpp if op.hook::<TypeInference>().is_none() => Ok(()),
         _ => verify_inferred(op),
     }
 }
@@ -235,7 +235,7 @@ fn follows(op: Op<'_>, rule: &TypeRule) -> Option<bool> {
 fn verify_inferred(op: Op<'_>) -> Result {
     let operands: SmallVec<[Type; 8]> = op.operands().types().collect();
     let actual: SmallVec<[Type; 4]> = op.results().types().collect();
-    let hook = op.name().hooks().get::<TypeInference>();
+    let hook = op.hook::<TypeInference>();
     let mut inferred = Vec::new();
     let error = match eval::infer_result_types(
         Inference::new(op.context(), op.name(), &operands, op.properties()),

@@ -5,6 +5,7 @@ mod bytecode;
 mod constraints;
 #[cfg(feature = "load")]
 mod descriptions;
+mod extensions;
 mod folds;
 mod listener;
 mod llvm;

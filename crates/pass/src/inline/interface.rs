@@ -1,6 +1,6 @@
 //! What the inliner asks of a dialect.
 
-use mlirs_ir::{BlockId, Context, Dialect, Op, OpId, OpName, Region, SymbolTableCollection, Type, ValueId};
+use mlirs_ir::{Attached, BlockId, Context, Dialect, Op, OpId, OpName, Region, SymbolTableCollection, Type, ValueId};
 
 use crate::Rewriter;
 
@@ -91,23 +91,25 @@ pub struct AlwaysInline;
 
 impl DialectInliner for AlwaysInline {}
 
-struct InlinerHook(Box<dyn DialectInliner>);
+mlirs_ir::hook_kind! {
+    pub(crate) Inliner("inliner") = dyn DialectInliner;
+}
 
 /// Opens a dialect to `--inline`.
 pub trait AttachInliner {
-    /// Returns `false`, and changes nothing, if the dialect has an inliner already.
+    /// It follows the rules of [`Dialect::attach_hook`].
     fn attach_inliner(self, inliner: impl DialectInliner) -> bool;
 }
 
 impl AttachInliner for Dialect {
+    #[track_caller]
     fn attach_inliner(self, inliner: impl DialectInliner) -> bool {
-        self.hooks().insert(InlinerHook(Box::new(inliner)))
+        self.attach_hook::<Inliner>(Attached::new(inliner))
     }
 }
 
-pub(crate) fn inliner_of(op: Op<'_>) -> Option<&'static dyn DialectInliner> {
-    let dialect = op.name().dialect()?;
-    let attached = dialect.hooks().get::<InlinerHook>().map(|hook| &*hook.0);
+pub(crate) fn inliner_of(op: Op<'_>) -> Option<&dyn DialectInliner> {
+    let attached = op.dialect_hook::<Inliner>().map(|hook| &***hook);
     attached.or_else(|| crate::builtin::is_cast(op).then_some(&AlwaysInline as &dyn DialectInliner))
 }
 

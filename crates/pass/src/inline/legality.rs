@@ -109,7 +109,7 @@ impl Summary {
 
     pub fn check<'a>(&self, call: Op<'a>, callable: Op<'a>, body: Region<'a>) -> Result<(), Refusal> {
         let require = |holds: bool| if holds { Ok(()) } else { Err(Refusal::Declined) };
-        let inliner_for = |op: Op<'_>| {
+        let inliner_for = |op: Op<'a>| {
             require(op.name().is_registered())?;
             inliner_of(op).ok_or(Refusal::NoInliner(op.id()))
         };

@@ -193,7 +193,7 @@ impl<'a> Inliner<'a> {
         walk.next();
         while let Some(nested) = walk.next() {
             caller_size += 1;
-            calls.extend(nested.name().has_attached::<dyn CallOpInterface>().then(|| nested.id()));
+            calls.extend(nested.has_interface::<dyn CallOpInterface>().then(|| nested.id()));
             if nested.has_regions() && self.graph.position(nested.id()).is_some() {
                 walk.skip_content();
             }

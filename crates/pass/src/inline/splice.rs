@@ -6,7 +6,7 @@ use mlirs_ir::{
     Module, Op, OpId, OpState, Region, RegionId, SymbolTableCollection, Type, ValueId,
 };
 
-use super::interface::{InlinedCall, inliner_of};
+use super::interface::{InlinedCall, Inliner, inliner_of};
 use super::legality::{allocations_by_dialect, returns};
 use crate::Rewriter;
 
@@ -43,7 +43,7 @@ impl CallStack {
 fn relocate(module: &mut Module, blocks: &[BlockId], call: Location) -> Vec<OpId> {
     let tops = || blocks.iter().map(|&block| module.block(block));
     let ops: Vec<Op<'_>> = tops().flat_map(Block::ops).flat_map(Op::walk).collect();
-    let calls = ops.iter().filter(|op| op.name().has_attached::<dyn CallOpInterface>()).map(|op| op.id()).collect();
+    let calls = ops.iter().filter(|op| op.has_interface::<dyn CallOpInterface>()).map(|op| op.id()).collect();
     if call == Location::UNKNOWN {
         return calls;
     }
@@ -85,7 +85,7 @@ pub(super) fn inline_call(
         (op.block().expect("a call is in a block"), module.region(body).parent().expect("a body has an op"));
     let (region, next, location) =
         (home.region().expect("a block is in a region").id(), home.next().map(Block::id), op.location());
-    let (home, callable_inliner, callable) = (home.id(), inliner_of(callable), callable.id());
+    let (home, callable_inliner, callable) = (home.id(), callable.dialect_hook::<Inliner>().cloned(), callable.id());
     let operands = op.interface::<dyn CallOpInterface>().map(|call| call.arg_operands().ids()).unwrap_or_default();
 
     module.clone_blocks(body, region, next, &mut Mapping::new());
@@ -103,7 +103,7 @@ pub(super) fn inline_call(
     }
     *symbols = std::mem::take(&mut inlined.symbols);
     for allocations in allocations_by_dialect(inlined.blocks.iter().map(|&block| rewriter.block(block))) {
-        if let Some(inliner) = inliner_of(rewriter.op(allocations[0])) {
+        if let Some(inliner) = rewriter.op(allocations[0]).dialect_hook::<Inliner>().cloned() {
             inliner.free_stack(rewriter, &inlined, &allocations);
         }
     }

@@ -10,6 +10,6 @@ mod run;
 pub use context::{Analysis, Pass, PassContext};
 pub use options::PassOptions;
 pub use pipeline::{PassManager, PassRecord};
-pub use registry::{PassInfo, PassRegistry};
+pub use registry::{ExtensionPasses, PassInfo, PassRegistry};
 pub use run::Observer;
 pub use run::map_isolated;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mlirs_ir::{Diagnostic, Result};
+use mlirs_ir::{Diagnostic, Extension, Result};
 
 use super::{Pass, PassOptions};
 
@@ -101,6 +101,18 @@ impl std::fmt::Debug for PassInfo {
     }
 }
 
+/// Makes passes part of an [`Extension`].
+pub trait ExtensionPasses {
+    /// Adds a pass, which an `opt` tool with the extension then has.
+    fn pass(self, pass: PassInfo) -> Self;
+}
+
+impl ExtensionPasses for Extension {
+    fn pass(self, pass: PassInfo) -> Self {
+        self.provides(pass.name, pass)
+    }
+}
+
 /// The passes that a pipeline may name.
 #[derive(Clone, Debug)]
 pub struct PassRegistry {
@@ -112,6 +124,15 @@ impl PassRegistry {
     pub fn new() -> Self {
         let mut registry = Self { passes: BTreeMap::new() };
         crate::passes::all().into_iter().for_each(|pass| registry.register(pass));
+        registry
+    }
+
+    /// Those, and the passes of `extensions`.
+    pub fn with_extensions<'a>(extensions: impl IntoIterator<Item = &'a Extension>) -> Self {
+        let mut registry = Self::new();
+        for pass in extensions.into_iter().flat_map(Extension::provided::<PassInfo>) {
+            registry.register(pass.clone());
+        }
         registry
     }
 

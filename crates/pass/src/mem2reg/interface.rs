@@ -1,6 +1,6 @@
 //! What `--mem2reg` asks of a dialect.
 
-use mlirs_ir::{Dialect, Op, OpId, Type, Value, ValueId};
+use mlirs_ir::{Attached, Dialect, Hook, Op, OpId, Type, Value, ValueId};
 
 use crate::Rewriter;
 
@@ -62,20 +62,23 @@ pub trait DialectPromoter: Send + Sync + 'static {
     }
 }
 
-struct PromoterHook(Box<dyn DialectPromoter>);
+mlirs_ir::hook_kind! {
+    pub(super) PromoterHook("promoter") = dyn DialectPromoter;
+}
 
 /// Opens a dialect to `--mem2reg`.
 pub trait AttachPromoter {
-    /// Returns `false`, and changes nothing, if the dialect has a promoter already.
+    /// It follows the rules of [`Dialect::attach_hook`].
     fn attach_promoter(self, promoter: impl DialectPromoter) -> bool;
 }
 
 impl AttachPromoter for Dialect {
+    #[track_caller]
     fn attach_promoter(self, promoter: impl DialectPromoter) -> bool {
-        self.hooks().insert(PromoterHook(Box::new(promoter)))
+        self.attach_hook::<PromoterHook>(Attached::new(promoter))
     }
 }
 
-pub(super) fn promoter_of(op: Op<'_>) -> Option<&'static dyn DialectPromoter> {
-    Some(&*op.name().dialect()?.hooks().get::<PromoterHook>()?.0)
+pub(super) fn promoter_of(op: Op<'_>) -> Option<&Hook<PromoterHook>> {
+    op.dialect_hook::<PromoterHook>()
 }

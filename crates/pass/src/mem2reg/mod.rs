@@ -5,11 +5,11 @@ mod frontiers;
 mod interface;
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{BlockId, InsertionPoint, Module, Op, OpId, RegionId, Result, ValueId, sort};
+use mlirs_ir::{BlockId, Build, Hook, InsertionPoint, Module, Op, OpId, RegionId, Result, ValueId, sort};
 
 use self::flow::Flow;
-use self::interface::promoter_of;
 pub use self::interface::{AttachPromoter, DialectPromoter, MemorySlot, SlotUse};
+use self::interface::{PromoterHook, promoter_of};
 use crate::{Pass, PassContext, PassInfo, Rewriter};
 
 pub(crate) fn info() -> PassInfo {
@@ -46,7 +46,12 @@ impl Pass for Mem2Reg {
 struct User {
     op: OpId,
     kind: SlotUse,
-    dialect: &'static dyn DialectPromoter,
+}
+
+impl User {
+    fn promoter(self, module: &Module) -> Hook<PromoterHook> {
+        promoter_of(module.op(self.op)).expect("a promoter found it to be a user").clone()
+    }
 }
 
 /// Something that reads or sets the value of a slot, in the order in which they come in a block.
@@ -125,7 +130,7 @@ impl Promoter<'_> {
                     return None;
                 }
                 if seen.insert(op) {
-                    users.push(User { op: op.id(), kind, dialect });
+                    users.push(User { op: op.id(), kind });
                     pointers.extend(op.results().filter(|_| kind == SlotUse::Alias));
                 }
             }
@@ -137,7 +142,7 @@ impl Promoter<'_> {
     fn promote(&mut self, allocation: OpId, freed: &mut Vec<OpId>) -> Option<()> {
         let op = self.module.get_op(allocation)?;
         let (dialect, home, region, location) =
-            (promoter_of(op)?, op.block()?.id(), op.parent_region()?, op.location());
+            (promoter_of(op)?.clone(), op.block()?.id(), op.parent_region()?, op.location());
         let slot = MemorySlot { element_type: dialect.slot_type(op)?, pointer: op.results().first()?.id() };
         if region.is_graph() && region.parent()?.name().is_registered() {
             return None;
@@ -156,7 +161,7 @@ impl Promoter<'_> {
             if stores.last() == Some(&block) {
                 continue;
             }
-            if user.kind == SlotUse::Load || !user.dialect.overwrites(self.module.op(user.op), slot) {
+            if user.kind == SlotUse::Load || !user.promoter(self.module).overwrites(self.module.op(user.op), slot) {
                 reads.push(block);
             }
             if user.kind == SlotUse::Store {
@@ -192,7 +197,9 @@ impl Promoter<'_> {
         let is_alias = |user: &&User| user.kind == SlotUse::Alias;
         for user in users.iter().filter(|user| !is_alias(user)).chain(users.iter().rev().filter(is_alias)) {
             match user.kind {
-                SlotUse::Marker => user.dialect.remove_marker(&mut Rewriter::before(self.module, user.op), user.op),
+                SlotUse::Marker => {
+                    user.promoter(self.module).remove_marker(&mut Rewriter::before(self.module, user.op), user.op)
+                }
                 _ => self.module.erase_op(user.op),
             }
         }
@@ -236,11 +243,13 @@ impl Promoter<'_> {
                     let mut rewriter = Rewriter::before(self.module, user.op);
                     rewriter.set_insertion_point(InsertionPoint::After(user.op));
                     if user.kind == SlotUse::Store {
-                        let stored = user.dialect.store(&mut rewriter, user.op, slot, current);
+                        let stored = user.promoter(rewriter.module()).store(&mut rewriter, user.op, slot, current);
                         let point = rewriter.insertion_point();
                         describe(self.module, descriptions, point, stored);
                         definitions.push((end, stored));
-                    } else if let Some(loaded) = user.dialect.load(&mut rewriter, user.op, slot, current) {
+                    } else if let Some(loaded) =
+                        user.promoter(rewriter.module()).load(&mut rewriter, user.op, slot, current)
+                    {
                         let result = self.module.op(user.op).result(0).id();
                         self.module.replace_all_uses(result, loaded);
                         if self.pinned.contains(&result) {
@@ -258,7 +267,7 @@ fn describe(module: &mut Module, descriptions: &[User], point: InsertionPoint, v
     let mut rewriter = Rewriter::new(module, point);
     for user in descriptions {
         rewriter.set_location(rewriter.op(user.op).location());
-        user.dialect.describe(&mut rewriter, user.op, value);
+        user.promoter(rewriter.module()).describe(&mut rewriter, user.op, value);
     }
 }
 

@@ -182,7 +182,7 @@ impl Cse<'_> {
         }
         let reads = match self.impacts.of(op) {
             Impact::None => false,
-            Impact::Reads if !declared(op.name()).has_recursive_effects => true,
+            Impact::Reads if !declared(op).has_recursive_effects => true,
             Impact::Writes => return *writes += 1,
             Impact::Reads | Impact::Allocates | Impact::Frees => return,
         };
@@ -230,7 +230,7 @@ impl Cse<'_> {
     fn hash(&self, op: Op<'_>) -> u64 {
         let slots = |print: Fingerprint, value: Value<'_>| print.with(value.slot() as u64);
         let mut print = op.results().types().fold(self.key.with(op.shell().address()), Fingerprint::with_type);
-        print = match declared(op.name()).is_commutative {
+        print = match declared(op).is_commutative {
             true => print.with(op.operands().map(|operand| slots(self.key, operand).bits()).fold(0, u64::wrapping_add)),
             false => op.operands().fold(print, slots),
         };
@@ -285,5 +285,5 @@ fn have_same_head<'a>(left: Op<'a>, right: Op<'a>, values: &HashMap<Value<'a>, V
         && left.region_count() == right.region_count()
         && left.results().types().eq(right.results().types())
         && (operands().eq(right.operands())
-            || declared(left.name()).is_commutative && sorted(&mut operands()) == sorted(&mut right.operands()))
+            || declared(left).is_commutative && sorted(&mut operands()) == sorted(&mut right.operands()))
 }

@@ -121,7 +121,7 @@ impl Hoister<'_> {
             Speculatability::Recursive => needs.is_speculatable,
         };
         needs.is_effect_free =
-            Impact::own(op) == Impact::None && (needs.is_effect_free || !declared(op.name()).has_recursive_effects);
+            Impact::own(op) == Impact::None && (needs.is_effect_free || !declared(op).has_recursive_effects);
 
         let mut target = depth;
         if needs.is_speculatable && needs.is_effect_free && !op.is_terminator() {

@@ -1,6 +1,8 @@
 //! Folding: finding an op's results without making another op.
 
-use mlirs_ir::{Attribute, Build, Dialect, InsertionPoint, Module, Op, OpId, OpName, Type, Value, ValueId, sort};
+use mlirs_ir::{
+    Attached, Attribute, Build, Dialect, InsertionPoint, Module, Op, OpId, OpName, Type, Value, ValueId, sort,
+};
 use smallvec::{SmallVec, smallvec};
 
 use super::Rewriter;
@@ -81,12 +83,12 @@ impl Folded {
 
     /// Folds `op` by its folder, or else by its traits. This changes nothing.
     pub fn of(op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Self> {
-        Self::by(declared(op.name()), op, constants)
+        Self::by(declared(op), op, constants)
     }
 
     #[inline(always)]
     fn by(traits: &Declared, op: Op<'_>, constants: &[Option<Attribute>]) -> Option<Self> {
-        if let Some(folder) = traits.folder
+        if let Some(folder) = &traits.folder
             && let Some(folded) = folder(op, constants)
             && folded.fits(op)
         {
@@ -155,7 +157,7 @@ fn by_traits(traits: &Declared, op: Op<'_>) -> Option<Folded> {
 
 /// The value of a `ConstantLike` op with no folder: its one property, if that is all there is to the op.
 fn declared_constant(op: Op<'_>) -> Option<Attribute> {
-    let is_plain = op.operands().is_empty() && !op.has_regions() && declared(op.name()).folder.is_none();
+    let is_plain = op.operands().is_empty() && !op.has_regions() && declared(op).folder.is_none();
     match op.properties() {
         [only] if is_plain => *only,
         _ => None,
@@ -173,7 +175,7 @@ fn folded_constant(op: Op<'_>) -> Option<Attribute> {
     if op.results().len() != 1 || !op.operands().is_empty() {
         return None;
     }
-    match declared(op.name()).folder {
+    match &declared(op).folder {
         Some(folder) => match folder(op, &[])?.as_results()? {
             [FoldResult::Attribute(constant)] => Some(*constant),
             _ => None,
@@ -191,7 +193,7 @@ pub fn constant_value(value: Value<'_>) -> Option<Attribute> {
 /// The fold of an op that is not a constant already.
 #[inline]
 pub(crate) fn find_fold(op: Op<'_>) -> Option<Folded> {
-    let (traits, operands) = (declared(op.name()), op.operands());
+    let (traits, operands) = (declared(op), op.operands());
     if op.flags().is_constant || !(traits.folder.is_some() || traits.is_commutative || traits.has_folding_trait) {
         return None;
     }
@@ -203,48 +205,57 @@ pub(crate) fn find_fold(op: Op<'_>) -> Option<Folded> {
     Folded::by(traits, op, constants)
 }
 
-pub(crate) type Folder = fn(Op<'_>, &[Option<Attribute>]) -> Option<Folded>;
-
-struct FolderHook(Folder);
-
-pub(crate) fn folder_of(name: OpName) -> Option<Folder> {
-    name.hooks().get::<FolderHook>().map(|hook| hook.0)
+mlirs_ir::hook_kind! {
+    pub(crate) Folder("folder") = dyn Fn(Op<'_>, &[Option<Attribute>]) -> Option<Folded> + Send + Sync;
+    MaterializerHook("constant materializer") = dyn Fn(&mut Rewriter<'_>, Attribute, Type) -> Option<OpId> + Send + Sync;
 }
 
 /// Gives a kind of op a folder, where generated code has not.
 pub trait AttachFolder {
-    /// Attaches what [`Fold::fold`] would be. Returns `false`, and changes nothing, if there is one already.
-    /// Call it before any pass meets an op of the kind.
-    fn attach_folder(self, fold: Folder) -> bool;
+    /// Attaches what [`Fold::fold`] would be, by the rules of [`OpName::attach_hook`].
+    fn attach_folder(
+        self,
+        fold: impl Fn(Op<'_>, &[Option<Attribute>]) -> Option<Folded> + Send + Sync + 'static,
+    ) -> bool;
 }
 
 impl AttachFolder for OpName {
-    fn attach_folder(self, fold: Folder) -> bool {
-        self.hooks().insert(FolderHook(fold))
+    #[track_caller]
+    fn attach_folder(
+        self,
+        fold: impl Fn(Op<'_>, &[Option<Attribute>]) -> Option<Folded> + Send + Sync + 'static,
+    ) -> bool {
+        self.attach_hook::<Folder>(Attached::new(fold))
     }
 }
 
 /// Makes the one `ConstantLike` op that has this value and type, or makes nothing.
 pub type Materializer = fn(&mut Rewriter<'_>, Attribute, Type) -> Option<OpId>;
 
-struct MaterializerHook(Materializer);
-
 /// Lets the folds of a dialect give constants.
 pub trait AttachMaterializer {
-    /// Attaches the dialect's materialiser. Returns `false`, and changes nothing, if there is one already.
-    fn attach_materializer(self, materialize: Materializer) -> bool;
+    /// Attaches a [`Materializer`], or a closure like one, by the rules of [`Dialect::attach_hook`].
+    fn attach_materializer(
+        self,
+        materialize: impl Fn(&mut Rewriter<'_>, Attribute, Type) -> Option<OpId> + Send + Sync + 'static,
+    ) -> bool;
 }
 
 impl AttachMaterializer for Dialect {
-    fn attach_materializer(self, materialize: Materializer) -> bool {
-        self.hooks().insert(MaterializerHook(materialize))
+    #[track_caller]
+    fn attach_materializer(
+        self,
+        materialize: impl Fn(&mut Rewriter<'_>, Attribute, Type) -> Option<OpId> + Send + Sync + 'static,
+    ) -> bool {
+        self.attach_hook::<MaterializerHook>(Attached::new(materialize))
     }
 }
 
 impl Rewriter<'_> {
     /// Makes a constant at the insertion point, as `dialect` does.
     pub fn materialize_constant(&mut self, dialect: Dialect, value: Attribute, ty: Type) -> Option<ValueId> {
-        let op = dialect.hooks().get::<MaterializerHook>()?.0(self, value, ty)?;
+        let materialize = self.context().dialect_hook::<MaterializerHook>(dialect)?.clone();
+        let op = materialize(self, value, ty)?;
         Some(self.result(op))
     }
 

@@ -192,6 +192,7 @@ impl<'a> Driver<'a> {
     fn drain(&mut self, module: &mut Module, worklist: &mut Worklist) -> bool {
         let (mut has_changed, mut rewrites_left) = (false, self.options.max_rewrites.unwrap_or(usize::MAX));
         let mut witnesses = Witnesses::default();
+        let cx = module.context().clone();
         while rewrites_left > 0
             && let Some(id) = worklist.pop()
         {
@@ -199,7 +200,7 @@ impl<'a> Driver<'a> {
             let (name, location, has_regions, is_dead) =
                 (op.name(), op.location(), op.has_regions(), witnesses.is_trivially_dead(op));
             let folded = if self.options.folds && !is_dead { find_fold(op) } else { None };
-            let patterns = self.patterns.for_op(name, &mut self.by_op);
+            let patterns = self.patterns.for_op(&cx, name, &mut self.by_op);
             if !is_dead && folded.is_none() && patterns.is_empty() && !has_regions {
                 continue;
             }

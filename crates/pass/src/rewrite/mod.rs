@@ -10,8 +10,8 @@ mod successors;
 mod worklist;
 
 pub(crate) use constants::ConstantPool;
+pub(crate) use fold::Folder;
 pub use fold::{AttachFolder, AttachMaterializer, Fold, FoldResult, Folded, Materializer, constant_value, op_constant};
-pub(crate) use fold::{Folder, folder_of};
 pub use greedy::{GreedyOptions, GreedyOutcome, apply_patterns_greedily, apply_patterns_with_listener};
 pub use listener::Listener;
 pub use pattern::{AttachPatterns, Canonicalize, Pattern, Patterns};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use mlirs_ir::{ByOpName, Dialect, Op, OpId, OpName, sort};
+use mlirs_ir::{Attached, Context, Dialect, HookKind, Op, OpId, OpName, sort};
 
 use super::Rewriter;
 
@@ -93,20 +93,25 @@ impl Patterns {
 
     /// The patterns for one kind of op, in the order in which to try them.
     #[inline(always)]
-    pub(super) fn for_op<'a>(&self, name: OpName, cache: &'a mut PatternCache) -> &'a [Arc<dyn Pattern>] {
+    pub(super) fn for_op<'a>(
+        &self,
+        cx: &'a Context,
+        name: OpName,
+        cache: &'a mut PatternCache,
+    ) -> &'a [Arc<dyn Pattern>] {
         if self.has_canonicalization && self.entries.is_empty() && self.filter.is_none() {
-            return &attached(name).sorted;
+            return &attached(cx, name).sorted;
         }
-        self.cached(name, cache)
+        self.cached(cx, name, cache)
     }
 
     #[inline(never)]
-    fn cached<'a>(&self, name: OpName, cache: &'a mut PatternCache) -> &'a [Arc<dyn Pattern>] {
-        cache.entry(name).or_insert_with(|| self.select(name))
+    fn cached<'a>(&self, cx: &Context, name: OpName, cache: &'a mut PatternCache) -> &'a [Arc<dyn Pattern>] {
+        cache.entry(name).or_insert_with(|| self.select(cx, name))
     }
 
-    fn select(&self, name: OpName) -> Box<[Arc<dyn Pattern>]> {
-        let attached = if self.has_canonicalization { &attached(name).entries[..] } else { &[] };
+    fn select(&self, cx: &Context, name: OpName) -> Box<[Arc<dyn Pattern>]> {
+        let attached = if self.has_canonicalization { &attached(cx, name).entries[..] } else { &[] };
         let accepts = |entry: &&Entry| self.filter.as_ref().is_none_or(|accepts| accepts(entry.pattern.name()));
         sorted(attached.iter().chain(&self.entries).filter(accepts), name)
     }
@@ -117,7 +122,7 @@ impl Patterns {
         let (mut recent, mut cache) = ([None; 64], PatternCache::new());
         let mut looks_up = |name: OpName| {
             recent[mlirs_ir::Attribute::from(name.as_name()).index() % 64].replace(name) != Some(name)
-                && self.for_op(name, &mut cache).iter().any(|pattern| pattern.looks_up_symbols())
+                && self.for_op(op.context(), name, &mut cache).iter().any(|pattern| pattern.looks_up_symbols())
         };
         looks_up(op.name())
             || op.regions().any(|region| match region.entry_block().map(|entry| entry.arena()) {
@@ -138,19 +143,20 @@ fn sorted<'a>(entries: impl Iterator<Item = &'a Entry>, name: OpName) -> Box<[Ar
 }
 
 /// The canonicalisation patterns of one kind of op, gathered on first use.
-struct Attached {
+struct Canonicalization {
     entries: Vec<Entry>,
     sorted: Box<[Arc<dyn Pattern>]>,
 }
 
 #[inline]
-fn attached(name: OpName) -> &'static Attached {
-    static ALL: ByOpName<Attached> = ByOpName::new();
-    ALL.get_or_insert_with(name, |name| {
+fn attached(cx: &Context, name: OpName) -> &Canonicalization {
+    cx.derived_for_op(name, || {
         let mut all = Patterns::new();
-        let hooks = [name.dialect().map(Dialect::hooks), Some(name.hooks())];
-        hooks.into_iter().filter_map(|hooks| hooks?.get::<Canonicalizer>()).for_each(|populate| populate.0(&mut all));
-        Attached { sorted: sorted(all.entries.iter(), name), entries: all.entries }
+        let of_dialect = name.dialect().into_iter().flat_map(|dialect| cx.dialect_hooks::<Canonicalizer>(dialect));
+        for populate in of_dialect.chain(cx.op_hooks::<Canonicalizer>(name)) {
+            populate(&mut all);
+        }
+        Canonicalization { sorted: sorted(all.entries.iter(), name), entries: all.entries }
     })
 }
 
@@ -167,23 +173,30 @@ pub trait Canonicalize {
     fn patterns(patterns: &mut Patterns);
 }
 
-struct Canonicalizer(fn(&mut Patterns));
+struct Canonicalizer;
+
+impl HookKind for Canonicalizer {
+    type Code = dyn Fn(&mut Patterns) + Send + Sync;
+    const NOUN: &'static str = "patterns";
+    const ADDS_UP: bool = true;
+}
 
 /// Gives a kind of op, or all ops of a dialect, canonicalisation patterns.
 pub trait AttachPatterns {
-    /// Attaches what [`Canonicalize::patterns`] would be. Returns `false`, and changes nothing, if there are some already.
-    /// Call it before any op of the kind is canonicalised.
-    fn attach_patterns(self, populate: fn(&mut Patterns)) -> bool;
+    /// Attaches what [`Canonicalize::patterns`] would be, by the rules of [`OpName::attach_hook`]. Patterns add up.
+    fn attach_patterns(self, populate: impl Fn(&mut Patterns) + Send + Sync + 'static) -> bool;
 }
 
 impl AttachPatterns for OpName {
-    fn attach_patterns(self, populate: fn(&mut Patterns)) -> bool {
-        self.hooks().insert(Canonicalizer(populate))
+    #[track_caller]
+    fn attach_patterns(self, populate: impl Fn(&mut Patterns) + Send + Sync + 'static) -> bool {
+        self.attach_hook::<Canonicalizer>(Attached::new(populate))
     }
 }
 
 impl AttachPatterns for Dialect {
-    fn attach_patterns(self, populate: fn(&mut Patterns)) -> bool {
-        self.hooks().insert(Canonicalizer(populate))
+    #[track_caller]
+    fn attach_patterns(self, populate: impl Fn(&mut Patterns) + Send + Sync + 'static) -> bool {
+        self.attach_hook::<Canonicalizer>(Attached::new(populate))
     }
 }

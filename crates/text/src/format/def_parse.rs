@@ -9,12 +9,11 @@ use super::def_plan::{Action, DefPlan, Directive, Group, Step};
 use super::param::{self, ParamValue};
 use super::verbatim::{self, Reach};
 use crate::Parser;
-use crate::hooks::{RepeatableSyntax, SyntaxHook, TypeFallback};
+use crate::hooks::{CacheableSyntax, SyntaxHook, TypeFallback};
 
 /// What of a definition's syntax only C++ knows.
 pub(super) fn missing(definition: Definition) -> Option<&'static str> {
-    let hooks = definition.hooks();
-    if hooks.get::<SyntaxHook<Type>>().is_some() || hooks.get::<SyntaxHook<Attribute>>().is_some() {
+    if definition.hook::<SyntaxHook<Type>>().is_some() || definition.hook::<SyntaxHook<Attribute>>().is_some() {
         return None;
     }
     DefPlan::of(definition).missing.as_deref()
@@ -25,17 +24,19 @@ pub(crate) fn is_enclosed(definition: Definition) -> bool {
     let is = |element: Option<&DefElement>, text: &str| matches!(element, Some(DefElement::Literal(it)) if it == text);
     let has_brackets = match &definition.spec().syntax {
         DefSyntax::Format(elements) => is(elements.first(), "<") && is(elements.last(), ">"),
-        DefSyntax::Custom => definition.dialect().hooks().get::<RepeatableSyntax>().is_some(),
+        DefSyntax::Custom => definition.hook::<CacheableSyntax>().is_some(),
     };
     has_brackets && definition.spec().mnemonic.is_some() && missing(definition).is_none()
 }
 
 /// Reads a mnemonic of `dialect` and what follows it.
 pub(crate) fn parse_type_body(p: &mut Parser<'_>, dialect: Dialect) -> Result<Type> {
-    match (optional_mnemonic(p, dialect, Dialect::type_definition), dialect.hooks().get::<TypeFallback>()) {
-        (Some((definition, reach)), _) => parse_type(p, definition, reach),
-        (None, Some(fallback)) => fallback.0(p),
-        (None, None) => Err(unknown_mnemonic(p, dialect, "type", dialect.types())),
+    if let Some((definition, reach)) = optional_mnemonic(p, dialect, Dialect::type_definition) {
+        return parse_type(p, definition, reach);
+    }
+    match p.cx.dialect_hook::<TypeFallback>(dialect) {
+        Some(fallback) => fallback(p),
+        None => Err(unknown_mnemonic(p, dialect, "type", dialect.types())),
     }
 }
 
@@ -113,8 +114,8 @@ fn kept_text(p: &mut Parser<'_>, reach: Reach) -> Result<mlirs_ir::Name> {
 
 fn parse_type(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> Result<Type> {
     let mark = p.mark();
-    let ty = match definition.hooks().get::<SyntaxHook<Type>>() {
-        Some(hook) => (hook.parse)(p),
+    let ty = match definition.hook::<SyntaxHook<Type>>() {
+        Some(hook) => hook.parse(p),
         None => match DefPlan::of(definition) {
             plan if plan.missing.is_some() => Ok(definition.verbatim_type(kept_text(p, reach)?)),
             plan => with_parameters(p, definition, plan, Definition::get_type),
@@ -125,8 +126,8 @@ fn parse_type(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> Resul
 
 fn parse_attribute(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> Result<Attribute> {
     let (mark, ty) = (p.mark(), p.self_type);
-    let attribute = match definition.hooks().get::<SyntaxHook<Attribute>>() {
-        Some(hook) => (hook.parse)(p),
+    let attribute = match definition.hook::<SyntaxHook<Attribute>>() {
+        Some(hook) => hook.parse(p),
         None => match DefPlan::of(definition) {
             plan if plan.missing.is_some() => Ok(definition.verbatim_attribute(kept_text(p, reach)?, ty)),
             plan => with_parameters(p, definition, plan, Definition::get_attribute),

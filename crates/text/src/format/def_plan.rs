@@ -5,7 +5,7 @@ use mlirs_spec::{CustomArgument, DefElement, DefSyntax, ParamSpec, Whitespace};
 
 use super::param;
 use super::spacing::Spacing;
-use crate::hooks::{ParamDirectiveHook, find_directive};
+use crate::hooks::{ParamDirectiveHook, find_param_directive};
 
 pub(super) struct DefPlan {
     /// None if its syntax is custom.
@@ -54,7 +54,7 @@ pub(super) struct Directive {
 impl DefPlan {
     #[inline]
     pub fn of(definition: Definition) -> &'static Self {
-        definition.hooks().get_or_insert_with(|| Self::new(definition))
+        definition.derived(|| Self::new(definition))
     }
 
     #[cold]
@@ -134,7 +134,7 @@ impl Planner {
                 Action::Optional(Group { then, otherwise, anchor: group.anchor, is_inverted: group.is_inverted })
             }
             DefElement::Custom(custom) => {
-                let hook = find_directive(self.definition.dialect(), &custom.name);
+                let hook = find_param_directive(self.definition.dialect(), &custom.name);
                 if hook.is_none() {
                     self.missing.get_or_insert_with(|| format!("custom<{}>", custom.name));
                 }

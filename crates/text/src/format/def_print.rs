@@ -42,9 +42,10 @@ impl Printer<'_> {
 #[inline]
 fn print_parameters<T: 'static>(p: &mut Printer<'_>, handle: T, instance: Instance<'static>) {
     let definition = instance.definition();
-    match (instance.verbatim(), definition.hooks().get::<SyntaxHook<T>>(), &definition.spec().syntax) {
+    let _alive = definition.dialect().owner();
+    match (instance.verbatim(), definition.hook::<SyntaxHook<T>>(), &definition.spec().syntax) {
         (Some(text), _, _) => p.out.extend_from_slice(text.as_bytes()),
-        (None, Some(hook), _) => (hook.print)(handle, p),
+        (None, Some(hook), _) => hook.print(handle, p),
         (None, None, DefSyntax::Format(_)) => {
             Writer { definition, values: instance.parameters() }.steps(p, &DefPlan::of(definition).steps);
         }

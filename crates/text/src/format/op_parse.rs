@@ -45,7 +45,7 @@ impl Gathered {
 }
 
 struct Reader<'a, 's> {
-    format: &'static Format,
+    format: &'a Format,
     p: &'a mut OpParser<'s>,
     state: &'a mut OpState,
     gathered: &'a mut Gathered,
@@ -53,7 +53,7 @@ struct Reader<'a, 's> {
 
 impl Format {
     #[inline]
-    pub fn parse(&'static self, p: &mut OpParser<'_>, state: &mut OpState, gathered: &mut Gathered) -> Result {
+    pub fn parse(&self, p: &mut OpParser<'_>, state: &mut OpState, gathered: &mut Gathered) -> Result {
         gathered.reset(self.spec.operands.len() + self.spec.results.len() + 2);
         let mut reader = Reader { format: self, p, state, gathered };
         reader.steps(&self.steps)?;
@@ -62,7 +62,7 @@ impl Format {
 }
 
 impl Reader<'_, '_> {
-    fn steps(&mut self, steps: &'static [Step]) -> Result {
+    fn steps(&mut self, steps: &[Step]) -> Result {
         for step in steps {
             match &step.action {
                 Action::Literal(text) => self.p.expect(text)?,
@@ -80,7 +80,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn action(&mut self, action: &'static Action) -> Result {
+    fn action(&mut self, action: &Action) -> Result {
         let Self { p, state, gathered, .. } = self;
         match action {
             Action::Nothing | Action::Newline | Action::Code(_) => {}
@@ -159,7 +159,7 @@ impl Reader<'_, '_> {
 
     /// The group is present if its first element reads anything.
     #[inline]
-    fn optional_group(&mut self, group: &'static OptionalGroup<Step>) -> Result {
+    fn optional_group(&mut self, group: &OptionalGroup<Step>) -> Result {
         let first =
             group.then.iter().position(|step| !matches!(step.action, Action::Nothing | Action::Newline)).unwrap_or(0);
         let mark = self.p.mark();
@@ -177,7 +177,7 @@ impl Reader<'_, '_> {
         if rest.is_empty() { Ok(()) } else { self.steps(rest) }
     }
 
-    fn clauses(&mut self, clauses: &'static [(Step, Vec<Step>)]) -> Result {
+    fn clauses(&mut self, clauses: &[(Step, Vec<Step>)]) -> Result {
         let mut seen = SmallVec::<[usize; 16]>::new();
         let is_next =
             |p: &OpParser<'_>, keyword: &Step| matches!(keyword.action, Action::Literal(text) if p.is_at(text));
@@ -287,7 +287,7 @@ impl Reader<'_, '_> {
     }
 
     #[inline]
-    fn apply(&mut self, rule: &'static Rule) -> Result {
+    fn apply(&mut self, rule: &Rule) -> Result {
         let is_operand = matches!(rule.target.of, Values::Group(Part::Operand(_)));
         let count = if is_operand { self.gathered.groups[rule.target.index].operands.len() } else { 1 };
         let ty = match (&rule.source, rule.transform) {
@@ -311,7 +311,7 @@ impl Reader<'_, '_> {
     }
 
     /// Applies a transform to one type, which must meet its own constraint.
-    fn derive(&mut self, rule: &'static Rule, from: Type, count: usize) -> Result {
+    fn derive(&mut self, rule: &Rule, from: Type, count: usize) -> Result {
         let (key, target) = ((std::ptr::from_ref(rule).addr(), from), rule.target.index);
         let is_single = rule.target.arity == Arity::Single && count == 1;
         if is_single && let Some(&known) = self.gathered.derived.get(&key) {
@@ -331,7 +331,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn apply_transform(&mut self, rule: &'static Rule, count: usize) -> Result {
+    fn apply_transform(&mut self, rule: &Rule, count: usize) -> Result {
         let (format, cx) = (self.format, self.p.cx);
         let mut types = std::mem::take(&mut self.gathered.groups[rule.target.index].types);
         let source = match rule.source {

@@ -62,8 +62,7 @@ struct Defaults(Vec<ParamValue>);
 #[inline]
 pub(super) fn defaults(cx: Option<&mlirs_ir::Context>, definition: Definition) -> &'static [ParamValue] {
     let find = || {
-        let cx =
-            cx.cloned().unwrap_or_else(|| mlirs_ir::Context::builder().loaded_dialect(definition.dialect()).build());
+        let cx = cx.map_or_else(|| mlirs_ir::Context::of_dialect(definition.dialect()), std::borrow::Cow::Borrowed);
         let default =
             |(index, spec): (usize, &ParamSpec)| match (eval::parameter_default(&cx, definition, index), &spec.kind) {
                 (Some(Param::Absent) | None, ParamKind::Array(item)) => ParamValue::array_of(item, Vec::new()),
@@ -75,7 +74,7 @@ pub(super) fn defaults(cx: Option<&mlirs_ir::Context>, definition: Definition) -
             };
         Defaults(definition.spec().parameters.iter().enumerate().map(default).collect())
     };
-    &definition.hooks().get_or_insert_with(find).0
+    &definition.derived(find).0
 }
 
 pub(super) fn is_understood(kind: &ParamKind) -> bool {

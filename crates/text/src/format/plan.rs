@@ -1,6 +1,6 @@
 //! An op's syntax, compiled once from its spec: spacing, hooks and constant types are all settled here.
 
-use mlirs_ir::{Context, Dialect, Op, OpName, OpState, Result, Type, eval};
+use mlirs_ir::{Context, Dialect, Hook, Name, Op, OpName, OpState, Result, Type, eval};
 use mlirs_spec::{
     Arity, Class, CustomArgument, Expr, OpElement, OpFormat, OpSpec, OpSyntax, OptionalGroup, Part, TypeRule, Values,
     Whitespace,
@@ -10,7 +10,7 @@ use super::Gathered;
 use super::limits::Limit;
 use super::property::Property;
 use super::spacing::Spacing;
-use crate::hooks::{OpDirectiveHook, OpSyntaxHook, RepeatableSyntax, find_directive};
+use crate::hooks::{CacheableSyntax, OpDirectiveHook, OpSyntaxHook, find_op_directive};
 use crate::{OpParser, OpPrinter};
 
 pub(crate) struct OpPlan {
@@ -19,7 +19,7 @@ pub(crate) struct OpPlan {
     /// The default dialect under which the op's name is written without its prefix.
     pub droppable_prefix: &'static str,
     /// Whether an op's text and its shell and types decide each other, if it has no region.
-    pub is_repeatable: bool,
+    pub is_cacheable: bool,
     form: Form,
 }
 
@@ -27,7 +27,7 @@ enum Form {
     GenericOnly,
     /// The custom form needs this piece of C++.
     Missing(String),
-    Hook(&'static OpSyntaxHook),
+    Hook(Hook<OpSyntaxHook>),
     Format(Format),
 }
 
@@ -44,6 +44,8 @@ pub(super) struct Format {
     pub has_all_regions: bool,
     pub has_prop_dict: bool,
     pub has_directives: bool,
+    /// Whether one of them is the dialect's, rather than a stock one.
+    has_own_directives: bool,
     /// For each property, whether the format says it elsewhere than in a dictionary.
     pub is_spelled: Vec<bool>,
     pub limits: Vec<Limit>,
@@ -113,13 +115,13 @@ pub(super) enum Source {
 
 impl OpPlan {
     #[inline]
-    pub fn of(cx: &Context, name: OpName) -> &'static Self {
-        name.hooks().get_or_insert_with(|| Self::new(cx, name))
+    pub fn of(cx: &Context, name: OpName) -> &Self {
+        cx.derived_for_op(name, || Self::new(cx, name))
     }
 
     fn new(cx: &Context, name: OpName) -> Self {
-        let form = match (name.hooks().get::<OpSyntaxHook>(), name.dialect().zip(name.spec())) {
-            (Some(hook), _) => Form::Hook(hook),
+        let form = match (cx.op_hook::<OpSyntaxHook>(name), name.dialect().zip(name.spec())) {
+            (Some(hook), _) => Form::Hook(hook.clone()),
             (None, Some((dialect, spec))) => match &spec.syntax {
                 OpSyntax::Generic => Form::GenericOnly,
                 OpSyntax::Custom => Form::Missing("hasCustomAssemblyFormat".to_owned()),
@@ -130,14 +132,14 @@ impl OpPlan {
             (None, None) => Form::GenericOnly,
         };
         let droppable_prefix = if name.short_name().contains('.') { "" } else { name.namespace() };
-        let is_vouched_for = name.dialect().is_some_and(|dialect| dialect.hooks().get::<RepeatableSyntax>().is_some());
-        let is_repeatable = match &form {
-            Form::Format(format) => is_vouched_for || !format.has_directives,
-            Form::Hook(_) => is_vouched_for,
+        let has_opted_in = cx.op_hook::<CacheableSyntax>(name).is_some();
+        let is_cacheable = match &form {
+            Form::Format(format) => has_opted_in || !format.has_own_directives,
+            Form::Hook(_) => has_opted_in,
             Form::GenericOnly | Form::Missing(_) => true,
         };
         let default_dialect = name.spec().map_or("", |spec| &spec.default_dialect);
-        Self { name, default_dialect, droppable_prefix, is_repeatable, form }
+        Self { name, default_dialect, droppable_prefix, is_cacheable, form }
     }
 
     pub fn missing(&self) -> Option<&str> {
@@ -145,10 +147,10 @@ impl OpPlan {
     }
 
     #[inline]
-    pub fn parse(&'static self, p: &mut OpParser<'_>, state: &mut OpState, gathered: &mut Gathered) -> Result {
+    pub fn parse(&self, p: &mut OpParser<'_>, state: &mut OpState, gathered: &mut Gathered) -> Result {
         match &self.form {
             Form::Format(format) => format.parse(p, state, gathered),
-            Form::Hook(hook) => (hook.parse)(p, state),
+            Form::Hook(hook) => hook.parse(p, state),
             Form::GenericOnly => Err(p.error_at(p.name_mark(), "has no custom assembly form")),
             Form::Missing(what) => Err(p
                 .error_at(p.name_mark(), format!("cannot be read in custom form, because its syntax is C++ ({what})"))
@@ -169,7 +171,7 @@ impl OpPlan {
     pub fn print(&self, p: &mut OpPrinter<'_>, op: Op<'_>) {
         match &self.form {
             Form::Format(format) => format.print(p, op),
-            Form::Hook(hook) => (hook.print)(op, p),
+            Form::Hook(hook) => hook.print(op, p),
             Form::GenericOnly | Form::Missing(_) => {}
         }
     }
@@ -208,6 +210,7 @@ impl Compiler<'_> {
             has_all_regions: false,
             has_prop_dict: false,
             has_directives: false,
+            has_own_directives: false,
             is_spelled: vec![false; spec.properties.len()],
             limits: Vec::new(),
             implicit_terminator: terminator
@@ -219,7 +222,7 @@ impl Compiler<'_> {
             rule.transform.as_ref().is_some_and(|expr| !eval::unknown_parts(cx, dialect, expr).is_empty())
         };
         if source.infers_results
-            && name.hooks().get::<mlirs_ir::TypeInference>().is_none()
+            && cx.op_hook::<mlirs_ir::TypeInference>(name).is_none()
             && (spec.result_rules.is_empty() || spec.result_rules.iter().any(is_unknown))
         {
             return Err("inferReturnTypes".to_owned());
@@ -364,14 +367,15 @@ impl Compiler<'_> {
                 Action::OiList(compiled)
             }
             OpElement::Custom(ref custom) => {
-                let hook = find_directive(self.format.dialect, &custom.name)
-                    .or_else(|| crate::directives::for_ops(spec, custom));
+                let own = find_op_directive(self.cx, self.format.dialect, &custom.name);
+                self.format.has_own_directives |= own.is_some();
+                let hook = own.or_else(|| crate::directives::for_ops(spec, custom));
                 let hook = hook.ok_or_else(|| format!("custom<{}>", custom.name))?;
                 let arguments = custom.arguments.iter().map(|argument| match argument {
                     CustomArgument::Bound(element) | CustomArgument::Ref(element) => {
                         self.guarded(|this| this.action(element))
                     }
-                    CustomArgument::Code(code) => Ok(Action::Code(code)),
+                    CustomArgument::Code(code) => Ok(Action::Code(Name::new(code).as_str())),
                 });
                 let arguments = arguments.collect::<Result<_, _>>()?;
                 self.format.has_directives = true;

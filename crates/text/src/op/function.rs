@@ -1,7 +1,5 @@
 //! The syntax that function-like ops and calls share.
 
-use std::sync::LazyLock;
-
 use mlirs_ir::Conventional::{self, ArgumentAttributes, FunctionType, ResultAttributes, SymbolName, SymbolVisibility};
 use mlirs_ir::{Attribute, Dictionary, Op, OpState, Result, Type};
 
@@ -61,8 +59,9 @@ impl OpParser<'_> {
     /// Reads `public`, `private` or `nested`, if one is next, as the value for `sym_visibility`.
     pub fn optional_visibility(&mut self) -> Option<Attribute> {
         const WORDS: [&str; 3] = ["private", "public", "nested"];
-        static VALUES: LazyLock<[Attribute; 3]> = LazyLock::new(|| WORDS.map(Attribute::string));
-        WORDS.iter().position(|word| self.eat(word)).map(|index| VALUES[index])
+        struct Values([Attribute; 3]);
+        let index = WORDS.iter().position(|word| self.eat(word))?;
+        Some(self.context().derived(|| Values(WORDS.map(Attribute::string))).0[index])
     }
 
     /// Reads a function's arguments, and its results if `->` follows.

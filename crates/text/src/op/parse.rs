@@ -125,7 +125,7 @@ pub struct OpParser<'s> {
     pub(super) ahead: Ahead<'s>,
     pub(super) default_dialect: &'static str,
     pub(super) stencils: Box<Stencils<'s>>,
-    custom_names: HashMap<&'s [u8], &'static OpPlan>,
+    custom_names: HashMap<&'s [u8], &'s OpPlan>,
     keeps_locations: bool,
     /// Where the parser was when it last gave pages back.
     released_at: usize,
@@ -392,7 +392,10 @@ impl<'s> OpParser<'s> {
         }
         self.spare.push(scratch);
         self.stencils.follows_symbol = name.flags().is_symbol;
-        if let Some(lesson) = lesson.filter(|_| plan.is_none_or(|plan| plan.is_repeatable)) {
+        if let Some(lesson) = lesson
+            && self.cx.caches_syntax()
+            && plan.is_none_or(|plan| plan.is_cacheable)
+        {
             self.learn(lesson, op);
         }
         Ok(op)
@@ -447,7 +450,7 @@ impl<'s> OpParser<'s> {
     }
 
     #[inline]
-    fn custom_name(&mut self) -> Result<&'static OpPlan> {
+    fn custom_name(&mut self) -> Result<&'s OpPlan> {
         let token = self.lexer.token();
         let plan = match self.custom_names.get(token) {
             Some(&plan) => plan,
@@ -457,7 +460,7 @@ impl<'s> OpParser<'s> {
         Ok(plan)
     }
 
-    fn find_custom_name(&mut self, token: &'s [u8]) -> Result<&'static OpPlan> {
+    fn find_custom_name(&mut self, token: &'s [u8]) -> Result<&'s OpPlan> {
         let written = self.peek_keyword().unwrap_or_default();
         let prefixed = written.split_once('.').filter(|(_, op)| !op.is_empty());
         let (namespace, short) = prefixed.unwrap_or((self.default_dialect, written));

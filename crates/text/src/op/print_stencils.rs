@@ -142,7 +142,8 @@ impl OpPrinter<'_> {
         let start = self.out.len();
         self.stencils.names.clear();
         self.stencils.is_noting = op.operands().len() + op.successors().len() <= MAX_HOLES
-            && (self.options.is_generic || OpPlan::of(op.context(), op.name()).is_repeatable);
+            && op.context().caches_syntax()
+            && (self.options.is_generic || OpPlan::of(op.context(), op.name()).is_cacheable);
         self.without_results(op);
         if std::mem::take(&mut self.stencils.is_noting) {
             self.stencils.learn(hash, op, self.default_dialect, &self.printer.out, start);

@@ -1,7 +1,5 @@
 //! Calls, their operand bundles, and landing pads.
 
-use std::sync::OnceLock;
-
 use mlirs_ir::{Attribute, CallOpInterface, Name, Op, OpState, Result, Type, Values};
 use mlirs_text::{
     CustomOpSyntax, Delimiter, OpDirective, OpParser, OpPrinter, Operand, ParsedArguments, PrintedArguments,
@@ -46,7 +44,6 @@ impl Bundles {
 
     /// Adds the operands, which come last, and gives their number.
     fn resolve(&self, p: &mut OpParser<'_>, state: &mut OpState) -> Result<usize> {
-        static NO_SIZES: OnceLock<Attribute> = OnceLock::new();
         let mut sizes = Vec::new();
         for (index, Typed { operands, types }) in self.lists.iter().enumerate() {
             if operands.len() != types.len() {
@@ -60,8 +57,7 @@ impl Bundles {
             p.resolve_all(state, operands, types)?;
             sizes.push(operands.len() as i32);
         }
-        let array = || Attribute::i32_array(&sizes);
-        let array = if sizes.is_empty() { *NO_SIZES.get_or_init(array) } else { array() };
+        let array = if sizes.is_empty() { usual(p).bundle_sizes } else { Attribute::i32_array(&sizes) };
         store(p, state, [("op_bundle_sizes", Some(array)), ("op_bundle_tags", self.tags())])?;
         Ok(sizes.iter().sum::<i32>() as usize)
     }
@@ -182,10 +178,23 @@ fn print_types(p: &mut OpPrinter<'_>, op: Op<'_>, is_direct: bool, arguments: Va
     p.call_signature(op, arguments.types());
 }
 
-/// The attribute for a convention; the usual one is made once.
+/// What most calls have, made once.
+struct Usual {
+    convention: CConvAttr,
+    tail_call_kind: TailCallKindAttr,
+    bundle_sizes: Attribute,
+}
+
+fn usual<'a>(p: &'a OpParser<'_>) -> &'a Usual {
+    p.context().derived(|| Usual {
+        convention: CConvAttr::get(CConv::C),
+        tail_call_kind: TailCallKindAttr::get(TailCallKind::None),
+        bundle_sizes: Attribute::i32_array(&[]),
+    })
+}
+
 pub(super) fn parse_convention(p: &mut OpParser<'_>) -> Option<Attribute> {
-    static USUAL: OnceLock<CConvAttr> = OnceLock::new();
-    Some(optional_case(p).map_or_else(|| *USUAL.get_or_init(|| CConvAttr::get(CConv::C)), CConvAttr::get).into())
+    Some(optional_case(p).map_or_else(|| usual(p).convention, CConvAttr::get).into())
 }
 
 pub(super) fn print_convention(p: &mut OpPrinter<'_>, convention: CConv) {
@@ -196,10 +205,8 @@ pub(super) fn print_convention(p: &mut OpPrinter<'_>, convention: CConv) {
 
 impl CustomOpSyntax for CallOp<'_> {
     fn parse(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
-        static NO_TAIL: OnceLock<TailCallKindAttr> = OnceLock::new();
         let (convention, mut operands) = (parse_convention(p), Operands::new());
-        let no_tail = || *NO_TAIL.get_or_init(|| TailCallKindAttr::get(TailCallKind::None));
-        let tail = Some(optional_case(p).map_or_else(no_tail, TailCallKindAttr::get).into());
+        let tail = Some(optional_case(p).map_or_else(|| usual(p).tail_call_kind, TailCallKindAttr::get).into());
         let callee = parse_callee(p, &mut operands)?;
         let (ty, bundles) = (parse_variadic_type(p)?, Bundles::parse(p)?);
         parse_types(p, state, callee.is_some(), &operands)?;

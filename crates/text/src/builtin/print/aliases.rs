@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 
 use hashbrown::HashMap;
-use mlirs_ir::{AttrKind, Attribute, Child, Definition, MAX_INLINE_TUPLE, TypeKind};
+use mlirs_ir::{AliasName, AttrKind, Attribute, Child, Definition, MAX_INLINE_TUPLE, TypeKind};
 
 use super::Mode;
 use super::attributes::TypeSuffix;
 use crate::Printer;
-use crate::hooks::AliasHook;
 
 /// The name, before any number, of the alias that `value` is printed through.
 pub(in crate::builtin) fn alias_name(value: Child) -> Option<Cow<'static, str>> {
@@ -16,7 +15,7 @@ pub(in crate::builtin) fn alias_name(value: Child) -> Option<Cow<'static, str>> 
         Child::Location(_) => Some("loc".into()),
         Child::Type(ty) => match *ty.kind() {
             TypeKind::Tuple(elements) if elements.len() > MAX_INLINE_TUPLE => Some("tuple".into()),
-            TypeKind::Dialect(instance) => declared_name(instance.definition(), ty),
+            TypeKind::Dialect(instance) => declared_name(instance.definition(), Child::Type(ty)),
             _ => None,
         },
         Child::Attribute(attribute) => match *attribute.kind() {
@@ -24,18 +23,17 @@ pub(in crate::builtin) fn alias_name(value: Child) -> Option<Cow<'static, str>> 
             AttrKind::IntegerSet(_) => Some("set".into()),
             AttrKind::Location(_) => Some("loc".into()),
             AttrKind::Distinct(referenced) if referenced != Attribute::UNIT => Some("distinct".into()),
-            AttrKind::Dialect(instance) => declared_name(instance.definition(), attribute),
+            AttrKind::Dialect(instance) => declared_name(instance.definition(), Child::Attribute(attribute)),
             _ => None,
         },
     }
 }
 
-fn declared_name<T: 'static>(definition: Definition, value: T) -> Option<Cow<'static, str>> {
-    match definition.hooks().get::<AliasHook<T>>() {
-        Some(hook) => hook.0(value).filter(|name| !name.is_empty()).map(Cow::Owned),
-        None => {
-            definition.spec().mnemonic.as_deref().filter(|_| definition.spec().has_mnemonic_alias).map(Cow::Borrowed)
-        }
+fn declared_name(definition: Definition, value: Child) -> Option<Cow<'static, str>> {
+    let _alive = definition.dialect().owner();
+    match definition.hook::<AliasName>() {
+        Some(hook) => hook(value).filter(|name| !name.is_empty()).map(Cow::Owned),
+        None => definition.spec().has_mnemonic_alias.then(|| definition.short_name().into()),
     }
 }
 
