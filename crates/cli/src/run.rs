@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use mlirs::jit::program::Outcome;
 use mlirs::jit::{self, Compiler};
 use mlirs::{BuiltInDialects, Context, Diagnostic, Module, ReadModule, Result};
 use mlirs_driver::report::Reporter;
@@ -42,15 +43,20 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let text = |name| matches.get_one::<String>(name).map(String::as_str);
     let libraries = matches.get_many::<PathBuf>("shared-libs").into_iter().flatten();
     let compiler = libraries.fold(Compiler::new(), Compiler::shared_library).optimize(text("level") != Some("0"));
-    let result = jit::program::run(compiler, &module, text("entry").unwrap_or("main"), text("result"))?;
+    let checks_leaks = matches.get_flag("check-async-leaks");
+    let finish = move |result: Result<Option<Outcome>>| {
+        Reporter::new().finish(result.and_then(|result| conclude(result, checks_leaks))) == ExitCode::SUCCESS
+    };
+    match jit::program::run(compiler, &module, text("entry").unwrap_or("main"), text("result"), finish)? {}
+}
+
+fn conclude(result: Option<Outcome>, checks_leaks: bool) -> Result {
     if let Some(result) = result {
         writeln!(io::stdout(), "{result}")
             .map_err(|error| Diagnostic::error(format!("cannot print the result: {error}")))?;
     }
     match jit::live_async_objects() {
-        count @ 1.. if matches.get_flag("check-async-leaks") => {
-            Err(Diagnostic::error(format!("async objects alive at the end: {count}")))
-        }
+        count @ 1.. if checks_leaks => Err(Diagnostic::error(format!("async objects alive at the end: {count}"))),
         _ => Ok(()),
     }
 }

@@ -70,13 +70,25 @@ impl Compiler {
     /// Verifies and compiles the whole module, then runs its constructors.
     ///
     /// # Errors
-    /// An op or type that cannot be compiled, a missing symbol or library, or a host other than x86-64 Linux. None of
-    /// the module's code has run then.
+    /// An op or type that cannot be compiled, a missing symbol or library, a module for another target, or a host other
+    /// than x86-64 Linux. None of the module's code has run then.
     ///
     /// # Safety
     /// Nothing confines native code. The shared libraries' initialisers and the module's constructors run now, and its
-    /// destructors when the result is dropped: they must be free of undefined behaviour.
+    /// destructors when the result is dropped or the process exits: they must be free of undefined behaviour.
     pub unsafe fn compile(&self, module: &Module) -> Result<Executable> {
+        // SAFETY: the caller vouches for the libraries.
+        let executable = unsafe { self.load(module)? };
+        // SAFETY: it is new, and the caller vouches for what runs.
+        unsafe { executable.image.start() };
+        Ok(executable)
+    }
+
+    /// Compiles the module, and runs none of it.
+    ///
+    /// # Safety
+    /// The shared libraries' initialisers are sound to run.
+    pub(crate) unsafe fn load(&self, module: &Module) -> Result<Executable> {
         module.verify()?;
         // SAFETY: the module is valid, and the caller vouches for what runs.
         let image = unsafe { Image::load(module, self)? };
@@ -90,16 +102,16 @@ impl Compiler {
 
 /// A module's machine code and globals. It does not borrow the module.
 ///
-/// Dropping it waits for async tasks, runs the module's destructors, and frees the code.
+/// Dropping it waits for async tasks, runs the module's `atexit` handlers and destructors, and frees the code.
 pub struct Executable {
-    image: Image,
+    pub(crate) image: Image,
     signatures: HashMap<&'static str, (FunctionType, Option<Position>)>,
 }
 
 impl Executable {
     /// The function that the module defines under this name, if it takes `A` and returns `R`.
     pub fn function<A: Arguments, R: Return>(&self, name: &str) -> Result<Function<'_, A, R>> {
-        let (Some((signature, position)), Some(address)) = (self.signatures.get(name), self.image.address(name)) else {
+        let Some((signature, position)) = self.signatures.get(name) else {
             return Err(Diagnostic::error(format!("the module defines no function '{name}'")));
         };
         if signature.var_arg() || !A::matches(signature.params()) || !R::matches(signature.results()) {
@@ -107,10 +119,13 @@ impl Executable {
             let message = format!("'{name}' has type '{signature}', so it cannot take {arguments} and return {result}");
             return Err(Diagnostic::error(message).at(position.clone()));
         }
+        let address = self.image.address(name).ok_or_else(|| {
+            Diagnostic::error(format!("'{name}' does not follow the C calling convention")).at(position.clone())
+        })?;
         Ok(Function::at(address))
     }
 
-    /// The address of a function or global, valid as long as `self`. Functions follow the C calling convention.
+    /// The address of a global, or of a function that follows the C calling convention. It is valid as long as `self`.
     pub fn address(&self, name: &str) -> Option<*mut c_void> {
         self.image.address(name).map(std::ptr::with_exposed_provenance_mut)
     }

@@ -13,6 +13,10 @@ impl Image {
         Err(Diagnostic::error(format!("running code needs x86-64 Linux, but this host is {ARCH} {OS}")))
     }
 
+    pub(crate) unsafe fn start(&self) {
+        match *self {}
+    }
+
     pub(crate) fn address(&self, _name: &str) -> Option<usize> {
         match *self {}
     }
@@ -24,4 +28,18 @@ pub(crate) fn live_objects() -> usize {
 
 pub(crate) fn wait_until_idle() {}
 
-pub(crate) fn flush_output() {}
+pub(crate) fn reset_signals() {}
+
+pub(crate) fn on_exit(_handler: impl FnOnce() -> bool) {}
+
+pub(crate) fn exit() -> ! {
+    std::process::exit(0)
+}
+
+pub(crate) fn has_lost_output() -> bool {
+    false
+}
+
+pub(crate) extern "C" fn abort() -> ! {
+    std::process::abort()
+}

@@ -1,12 +1,13 @@
 //! Running a module as a whole program. This is for `mlirs run`, whose process exists to be handed to the module.
 
+use std::convert::Infallible;
 use std::fmt;
-use std::io::Write;
+use std::sync::mpsc;
 
 use mlirs_dialects::llvm::FuncOp;
 use mlirs_ir::{Diagnostic, Module, Result, Type};
 
-use crate::{Compiler, Executable, Return, native};
+use crate::{Compiler, Executable, Function, Return, native};
 
 /// What an entry point returned. It prints as in `mlir-runner`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,12 +35,29 @@ impl fmt::Display for Outcome {
 
 /// Compiles the module and calls `entry`, whose result type must be spelled `expected` if that is given.
 ///
-/// It returns once the tasks have ended, the destructors have run and C's streams are flushed.
-pub fn run(compiler: Compiler, module: &Module, entry: &str, expected: Option<&str>) -> Result<Option<Outcome>> {
+/// It returns only with an error from before the module ran. Otherwise the process ends through C's `exit`. If `entry`
+/// returned, `finish` is called last, once the tasks, handlers and destructors have run and C's streams are flushed.
+/// It says whether the run was a success.
+pub fn run(
+    compiler: Compiler,
+    module: &Module,
+    entry: &str,
+    expected: Option<&str>,
+    finish: impl FnOnce(Result<Option<Outcome>>) -> bool + Send + 'static,
+) -> Result<Infallible> {
     let result = result_type(module, entry, expected)?;
-    let compiler = compiler.symbol("abort", abort as *const _);
+    let (sender, receiver) = mpsc::sync_channel(1);
+    native::on_exit(move || {
+        let Ok(outcome) = receiver.try_recv() else { return true };
+        native::wait_until_idle();
+        if native::has_lost_output() {
+            return finish(Err(Diagnostic::error("cannot write the program's output")));
+        }
+        finish(Ok(outcome))
+    });
+    let compiler = compiler.symbol("abort", native::abort as *const _);
     // SAFETY: the user asked for this process to run the module, as they would ask a shell to run a program.
-    let executable = unsafe { compiler.compile(module)? };
+    let executable = unsafe { compiler.load(module)? };
     let outcome = match result {
         None => call::<()>(&executable, entry).map(|()| None)?,
         Some(Type::I32) => Some(Outcome::Integer(call::<i32>(&executable, entry)?.into())),
@@ -47,23 +65,20 @@ pub fn run(compiler: Compiler, module: &Module, entry: &str, expected: Option<&s
         Some(Type::F32) => Some(Outcome::Float(call::<f32>(&executable, entry)?.into())),
         Some(_) => Some(Outcome::Float(call(&executable, entry)?)),
     };
-    drop(executable);
-    native::flush_output();
-    Ok(outcome)
-}
-
-/// A failed `cf.assert` ends here. It is the program's failure, so it should not look like a crash of `mlirs`.
-extern "C" fn abort() -> ! {
-    native::flush_output();
-    let _ = writeln!(std::io::stderr(), "error: the program aborted");
-    // SAFETY: `_exit` has no preconditions. Like `abort`, it runs no handlers while other threads still work.
-    unsafe { libc::_exit(1) }
+    native::wait_until_idle();
+    // The handler holds the receiver, so this cannot fail.
+    let _ = sender.send(outcome);
+    native::exit()
 }
 
 fn call<R: Return>(executable: &Executable, entry: &str) -> Result<R> {
-    let function = executable.function::<(), R>(entry)?;
-    // SAFETY: as for compiling it.
-    Ok(unsafe { function.call(()) })
+    let function: Function<'_, (), R> = executable.function(entry)?;
+    native::reset_signals();
+    // SAFETY: as for loading it.
+    unsafe {
+        executable.image.start();
+        Ok(function.call(()))
+    }
 }
 
 fn result_type(module: &Module, entry: &str, expected: Option<&str>) -> Result<Option<Type>> {

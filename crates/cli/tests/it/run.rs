@@ -47,3 +47,28 @@ fn a_shared_library_supplies_a_symbol() {
     assert_eq!(missing.status, Some(1));
     assert!(missing.stderr.contains("cannot load library './absent.so'"), "{}", missing.stderr);
 }
+
+#[test]
+fn a_write_to_a_closed_pipe_ends_the_program_and_another_failed_write_is_an_error() {
+    use std::io::Write;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    let run_into = |stdout: Stdio| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mlirs"));
+        let mut child = command.arg("run").stdin(Stdio::piped()).stdout(stdout).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let program = "llvm.func @printNewline()
+            llvm.func @main() {
+              llvm.call @printNewline() : () -> ()
+              llvm.return
+            }";
+        child.stdin.take().unwrap().write_all(program.as_bytes()).unwrap();
+        child.wait_with_output().unwrap()
+    };
+    const SIGPIPE: i32 = 13;
+    assert_eq!(run_into(Stdio::piped()).status.signal(), Some(SIGPIPE));
+    let read_only = run_into(std::fs::File::open(env!("CARGO_MANIFEST_PATH")).unwrap().into());
+    assert_eq!(read_only.status.code(), Some(1));
+    assert_eq!(String::from_utf8_lossy(&read_only.stderr), "error: cannot write the program's output\n");
+}

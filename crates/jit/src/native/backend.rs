@@ -11,8 +11,9 @@ use mlirs_dialects::llvm::FuncOp;
 use mlirs_ir::{Diagnostic, Module, Result, parallel};
 
 use super::layout::Layouts;
+use super::plan::{Plan, Role};
 use super::symbols::Symbols;
-use super::translate::{self, Plan, Role};
+use super::translate::{self, Tables, Unit};
 use super::{Attempt, libraries};
 
 /// About how much longer an op takes to compile than to verify, which is what the threshold for threads assumes.
@@ -21,26 +22,39 @@ const RELATIVE_COST: usize = 32;
 /// Code that compiled code names, and whose address is known only once all is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Target {
-    /// The function with this index.
-    Entry(u32),
-    /// What resumes the coroutine with this index.
-    Resume(u32),
+    /// A piece of the function with this index. The first piece is the one to call.
+    Piece { function: u32, role: Role, piece: u32 },
     /// Calls the variadic function whose address follows this many bytes of stack arguments.
     Variadic(u32),
 }
 
 impl Target {
+    pub(super) fn start_of(function: u32, role: Role) -> Self {
+        Self::Piece { function, role, piece: 0 }
+    }
+
     pub(super) fn name(self) -> UserExternalName {
         match self {
-            Self::Entry(index) => UserExternalName::new(0, index),
-            Self::Resume(index) => UserExternalName::new(1, index),
-            Self::Variadic(offset) => UserExternalName::new(2, offset),
+            Self::Variadic(offset) => UserExternalName::new(0, offset),
+            Self::Piece { function, role, piece } => UserExternalName::new(1 + 2 * piece + role as u32, function),
         }
     }
 
     fn named(name: &UserExternalName) -> Self {
-        [Self::Entry, Self::Resume, Self::Variadic][name.namespace as usize](name.index)
+        let Some(number) = name.namespace.checked_sub(1) else { return Self::Variadic(name.index) };
+        let role = if number % 2 == 0 { Role::Entry } else { Role::Resume };
+        Self::Piece { function: name.index, role, piece: number / 2 }
     }
+}
+
+/// How hard Cranelift works on a machine function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effort {
+    /// No optimiser, and a register allocator that takes linear time.
+    SinglePass,
+    /// No optimiser.
+    Plain,
+    Optimizing,
 }
 
 /// One function's machine code.
@@ -49,29 +63,33 @@ pub(super) struct Code {
     pub(super) bytes: Vec<u8>,
     /// Where a 32-bit distance goes, to what, and what to add to it.
     pub(super) references: Vec<(usize, Target, i64)>,
+    /// The constants whose addresses it holds.
+    pub(super) tables: Vec<Vec<u8>>,
 }
 
 /// Compiles every function. The error is the first in the module's order.
 pub(super) fn compile_all(module: &Module, symbols: &Symbols<'_>, optimizes: bool) -> Result<Vec<Code>> {
-    let isa =
-        |optimizes| host(optimizes).map_err(|why| Diagnostic::error(format!("cannot compile for this host: {why}")));
-    let (chosen, plain) = (isa(optimizes)?, isa(false)?);
+    let isas =
+        [Effort::SinglePass, Effort::Plain, Effort::Optimizing].map(host).into_iter().collect::<Attempt<Vec<_>>>();
+    let isas = isas.map_err(|why| Diagnostic::error(format!("cannot compile for this host: {why}")))?;
+    let most = if optimizes { Effort::Optimizing } else { Effort::Plain };
     let threads = parallel::thread_count(module.context(), module.op_capacity().saturating_mul(RELATIVE_COST));
     let functions = (0..).zip(symbols.functions.iter().copied()).collect();
-    let compiled = parallel::map(threads, functions, Backend::new, |backend, (index, function)| {
+    let new_backend = || Backend::new(&isas, symbols);
+    let compiled = parallel::map(threads, functions, new_backend, |backend, (index, function)| {
         // An abandoned function leaves the builder's state behind.
-        let mut attempt =
-            |isa| backend.compile(isa, symbols, index, function).inspect_err(|_| *backend = Backend::new());
+        let mut attempt = |most| backend.compile(index, function, most).inspect_err(|_| *backend = new_backend());
         // Cranelift's optimiser can make instructions that its back end lacks, such as `umin.i128`.
-        attempt(&*chosen).or_else(|error| if optimizes { attempt(&*plain) } else { Err(error) })
+        attempt(most).or_else(|error| if optimizes { attempt(Effort::Plain) } else { Err(error) })
     });
     Ok(compiled.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-fn host(optimizes: bool) -> Attempt<OwnedTargetIsa> {
+fn host(effort: Effort) -> Attempt<OwnedTargetIsa> {
     let mut flags = settings::builder();
     for (name, value) in [
-        ("opt_level", if optimizes { "speed" } else { "none" }),
+        ("opt_level", if effort == Effort::Optimizing { "speed" } else { "none" }),
+        ("regalloc_algorithm", if effort == Effort::SinglePass { "single_pass" } else { "backtracking" }),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         // Arguments on the stack are read through the frame pointer.
         ("preserve_frame_pointers", "true"),
@@ -87,34 +105,40 @@ fn host(optimizes: bool) -> Attempt<OwnedTargetIsa> {
 }
 
 /// What one thread reuses from function to function.
-struct Backend {
+struct Backend<'a, 'b> {
+    /// By effort.
+    isas: &'b [OwnedTargetIsa],
+    symbols: &'b Symbols<'a>,
     context: Context,
     builder: FunctionBuilderContext,
     layouts: Layouts,
 }
 
-impl Backend {
-    fn new() -> Self {
-        Self { context: Context::new(), builder: FunctionBuilderContext::new(), layouts: Layouts::default() }
+impl<'a, 'b> Backend<'a, 'b> {
+    fn new(isas: &'b [OwnedTargetIsa], symbols: &'b Symbols<'a>) -> Self {
+        let layouts = Layouts::new(symbols.declared_layout);
+        Self { isas, symbols, context: Context::new(), builder: FunctionBuilderContext::new(), layouts }
     }
 
-    fn compile<'a>(
-        &mut self,
-        isa: &dyn TargetIsa,
-        symbols: &Symbols<'a>,
-        index: u32,
-        function: FuncOp<'a>,
-    ) -> Result<Vec<Code>> {
-        let plan = Plan::new(function, index, &mut self.layouts)?;
-        let mut units = vec![(Role::Entry, Target::Entry(index))];
-        units.extend(plan.is_coroutine().then_some((Role::Resume, Target::Resume(index))));
-        let compile = |(role, name)| {
-            self.context.clear();
-            let builder = cranelift_frontend::FunctionBuilder::new(&mut self.context.func, &mut self.builder);
-            translate::translate(builder, &plan, role, symbols, &mut self.layouts)?.finalize(isa.frontend_config());
-            self.emit(isa, name).map_err(|why| function.error(format!("cannot be compiled: {why}")))
-        };
-        units.into_iter().map(compile).collect()
+    fn compile(&mut self, index: u32, function: FuncOp<'a>, most: Effort) -> Result<Vec<Code>> {
+        let plan = Plan::new(function, self.symbols, &mut self.layouts)?;
+        let mut tables = Tables::new();
+        let mut compiled = Vec::new();
+        for body in &plan.bodies {
+            for (number, piece) in body.pieces.iter().enumerate() {
+                let isa = &*self.isas[piece.effort.min(most) as usize];
+                let unit = Unit { function: index, plan: &plan, body, piece: number };
+                self.context.clear();
+                let builder = cranelift_frontend::FunctionBuilder::new(&mut self.context.func, &mut self.builder);
+                let builder = translate::translate(builder, unit, self.symbols, &mut self.layouts, &mut tables)?;
+                builder.finalize(isa.frontend_config());
+                let name = Target::Piece { function: index, role: body.role, piece: number as u32 };
+                compiled
+                    .push(self.emit(isa, name).map_err(|why| function.error(format!("cannot be compiled: {why}")))?);
+            }
+        }
+        compiled[0].tables = tables.into_values().collect();
+        Ok(compiled)
     }
 
     fn emit(&mut self, isa: &dyn TargetIsa, name: Target) -> Attempt<Code> {
@@ -136,7 +160,7 @@ impl Backend {
                 _ => return Err(format!("unexpected relocation {relocation:?}")),
             }
         }
-        Ok(Code { name, bytes, references })
+        Ok(Code { name, bytes, references, tables: Vec::new() })
     }
 }
 

@@ -58,12 +58,12 @@ fn evaluate<'a>(owner: Op<'a>, symbols: &Symbols<'a>, layouts: &mut Layouts) -> 
 }
 
 /// The address that an op without operands stands for, if it is such an op.
-pub(super) fn constant_address(op: Op<'_>, symbols: &Symbols<'_>) -> Option<Attempt<usize>> {
+pub(super) fn constant_address(op: Op<'_>, symbols: &Symbols<'_>, layouts: &mut Layouts) -> Option<Attempt<usize>> {
     if let Some(address) = op.downcast::<BlockAddressOp>() {
         return Some(Ok(block_address(address.block_addr().tag().id())));
     }
     let name = op.attribute("global_name").or_else(|| op.attribute("function_name"))?;
-    Some(symbols.address(name.as_flat_symbol_ref()?))
+    Some(symbols.pointer(name.as_flat_symbol_ref()?, layouts))
 }
 
 /// A block's address is only ever compared or branched to, so a number that is not null serves.
@@ -120,7 +120,7 @@ impl<'a> Evaluator<'a, '_> {
                 bytes
             }
             "llvm.mlir.addressof" | "llvm.dso_local_equivalent" | "llvm.blockaddress"
-                if let Some(address) = constant_address(op, self.symbols) =>
+                if let Some(address) = constant_address(op, self.symbols, self.layouts) =>
             {
                 address?.to_le_bytes().into()
             }
@@ -133,7 +133,8 @@ impl<'a> Evaluator<'a, '_> {
             }
             "llvm.extractvalue" => {
                 let field = self.layouts.of(op.operand(0).ty())?.nested_field(path())?;
-                self.whole(op.operand(0))?[field.offset.bytes as usize..][..field.layout.size as usize].into()
+                let bytes = self.values.get(&op.operand(0)).and_then(|all| all.get(field.offset.bytes as usize..));
+                bytes.unwrap_or_default().iter().copied().take(field.layout.size as usize).collect()
             }
             "llvm.insertelement" => {
                 let index = self.integer(op.operand(2))?.to_u64().unwrap_or(u64::MAX);

@@ -1,6 +1,6 @@
 //! How types lie in memory, and which registers hold a value of one.
 //!
-//! This is the host's layout whatever the module's `dlti` says, since the code shares memory with the C library.
+//! This is the host's layout, since the code shares memory with the C library. `target` refuses a module with another.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -11,9 +11,12 @@ use mlirs_dialects::llvm::{ArrayType, PointerType, StructType, TokenType};
 use mlirs_ir::{FloatFormat, Type, TypeKind};
 
 use super::Attempt;
+use super::target::DeclaredLayout;
 
-/// The most scalars in an aggregate or vector that a function holds as one value.
-const MAX_VALUE_PARTS: u64 = 1 << 14;
+/// An aggregate or vector of more scalars than this is large: it is kept in memory.
+const MAX_REGISTER_PARTS: u64 = 64;
+/// The most scalars in a value that is computed lane by lane, or passed as an argument.
+const MAX_VALUE_PARTS: u64 = 1 << 16;
 /// The address space of a process.
 const MAX_SIZE: u64 = 1 << 47;
 const MAX_DEPTH: usize = 2048;
@@ -94,10 +97,26 @@ pub(super) struct Layout {
     pub(super) alignment: u64,
     pub(super) shape: Shape,
     pub(super) part_count: u64,
+    /// Its alignment in LLVM's default layout, where `i64` needs only four bytes.
+    default_alignment: u64,
     parts: OnceCell<Attempt<Vec<Part>>>,
 }
 
 impl Layout {
+    pub(super) fn is_large(&self) -> bool {
+        self.part_count > MAX_REGISTER_PARTS
+    }
+
+    /// How many bytes a store writes. What pads a vector to its alignment is not among them.
+    pub(super) fn stored_size(&self) -> u64 {
+        match &self.shape {
+            Shape::Number { bits, .. } => bits.div_ceil(8).into(),
+            Shape::Vector { lane, count } if lane.ty == Type::I1 => count.div_ceil(8),
+            Shape::Vector { lane, count } => count * lane.size,
+            Shape::Array { .. } | Shape::Struct(_) => self.size,
+        }
+    }
+
     pub(super) fn field_count(&self) -> u64 {
         match &self.shape {
             Shape::Number { .. } => 0,
@@ -184,13 +203,23 @@ fn unsupported(ty: Type) -> String {
 }
 
 /// The layouts computed so far.
-#[derive(Default)]
 pub(super) struct Layouts {
     known: HashMap<Type, Rc<Layout>>,
     depth: usize,
+    has_large: bool,
+    declared: DeclaredLayout,
 }
 
 impl Layouts {
+    pub(super) fn new(declared: DeclaredLayout) -> Self {
+        Self { known: HashMap::new(), depth: 0, has_large: false, declared }
+    }
+
+    /// Whether any of them is large.
+    pub(super) fn has_large(&self) -> bool {
+        self.has_large
+    }
+
     pub(super) fn of(&mut self, ty: Type) -> Attempt<Rc<Layout>> {
         if let Some(layout) = self.known.get(&ty) {
             return Ok(layout.clone());
@@ -202,6 +231,7 @@ impl Layouts {
         let layout = self.compute(ty);
         self.depth -= 1;
         let layout = Rc::new(layout?);
+        self.has_large |= layout.is_large();
         self.known.insert(ty, layout.clone());
         Ok(layout)
     }
@@ -210,7 +240,15 @@ impl Layouts {
         let finish = |size: u64, alignment: u64, part_count: u64, shape: Shape| {
             let size = size.checked_next_multiple_of(alignment).filter(|&size| size < MAX_SIZE);
             let size = size.ok_or_else(|| format!("uses type '{ty}', which is larger than the address space"))?;
-            Ok(Layout { ty, size, alignment, shape, part_count, parts: OnceCell::new() })
+            let default_alignment = match &shape {
+                Shape::Number { .. } if ty.integer_width().is_some() => alignment.min(4),
+                Shape::Array { element, .. } => element.default_alignment,
+                Shape::Struct(fields) => {
+                    fields.iter().map(|field| field.layout.default_alignment).fold(1, u64::max).min(alignment)
+                }
+                _ => alignment,
+            };
+            Ok(Layout { ty, size, alignment, shape, part_count, default_alignment, parts: OnceCell::new() })
         };
         let number = |bits: u32, scalar: Option<Scalar>| {
             let size = u64::from(bits.div_ceil(8));
@@ -232,7 +270,11 @@ impl Layouts {
                 };
                 finish(size, size.min(MAX_SIZE).next_power_of_two(), count, Shape::Vector { lane, count })
             }
-            _ if ty.is::<PointerType>() => number(64, Some(Scalar::Int(64))),
+            _ if let Some(pointer) = ty.downcast::<PointerType>() => match pointer.address_space() {
+                // These are relative to a segment register, or have 32 bits.
+                256..=258 | 270 | 271 => Err(unsupported(ty)),
+                _ => number(64, Some(Scalar::Int(64))),
+            },
             _ if ty.is::<TokenType>() => finish(0, 1, 0, Shape::Struct(Vec::new())),
             _ if let Some(array) = ty.downcast::<ArrayType>() => {
                 let (element, count) = (self.of(array.element_type())?, array.num_elements());
@@ -251,11 +293,28 @@ impl Layouts {
                     part_count = part_count.saturating_add(layout.part_count);
                     fields.push(Field { layout, offset, first_part });
                 }
-                finish(end, alignment, part_count, Shape::Struct(fields))
+                let layout = finish(end, alignment, part_count, Shape::Struct(fields))?;
+                if self.declared == DeclaredLayout::LlvmDefault && !is_default_layout(&layout) {
+                    return Err(format!("uses type '{ty}', which the module's data layout lays out unlike the host's"));
+                }
+                Ok(layout)
             }
             _ => Err(unsupported(ty)),
         }
     }
+}
+
+/// Whether a struct has no more padding than LLVM's default layout gives it.
+fn is_default_layout(layout: &Layout) -> bool {
+    let Shape::Struct(fields) = &layout.shape else { return true };
+    let mut end = 0u64;
+    for field in fields {
+        if field.offset.bytes > end.next_multiple_of(field.layout.default_alignment) {
+            return false;
+        }
+        end = field.offset.bytes + field.layout.size;
+    }
+    layout.size == end.next_multiple_of(layout.default_alignment)
 }
 
 /// How an index moves a pointer, in bytes.

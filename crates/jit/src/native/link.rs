@@ -7,6 +7,7 @@ use memmap2::{Mmap, MmapMut};
 use mlirs_ir::{Diagnostic, Result};
 
 use super::backend::{Code, Target};
+use super::plan::Role;
 
 pub(super) const STUB_SIZE: usize = 16;
 const CODE_ALIGNMENT: usize = 32;
@@ -17,8 +18,8 @@ pub(super) fn allocate(size: usize) -> Result<MmapMut> {
         .map_err(|error| Diagnostic::error(format!("cannot allocate {size} bytes for the module: {error}")))
 }
 
-/// Returns the code, and the stubs, which now jump to it.
-pub(super) fn link(compiled: &[Code], mut stubs: MmapMut) -> Result<(Mmap, Mmap)> {
+/// Returns the code, and the stubs, which now jump to it. `stub_offsets` has an entry for each function.
+pub(super) fn link(compiled: &[Code], mut stubs: MmapMut, stub_offsets: &[usize]) -> Result<(Mmap, Mmap)> {
     let mut pieces: Vec<(Target, Cow<'_, [u8]>)> =
         compiled.iter().map(|code| (code.name, (&code.bytes).into())).collect();
     let targets = compiled.iter().flat_map(|code| &code.references).map(|reference| reference.1);
@@ -46,19 +47,20 @@ pub(super) fn link(compiled: &[Code], mut stubs: MmapMut) -> Result<(Mmap, Mmap)
             let distance = offsets[&target] as i64 + addend - (start + at) as i64;
             memory[start + at..][..4].copy_from_slice(&(distance as i32).to_le_bytes());
         }
-        if let Target::Entry(index) = code.name {
+        if let Target::Piece { function, role: Role::Entry, piece: 0 } = code.name {
             let stub = jump_to(memory.as_ptr().addr() + start);
-            stubs[index as usize * STUB_SIZE..][..stub.len()].copy_from_slice(&stub);
+            stubs[stub_offsets[function as usize]..][..stub.len()].copy_from_slice(&stub);
         }
     }
-    let seal = |memory: MmapMut| {
-        memory.make_exec().map_err(|error| Diagnostic::error(format!("cannot make memory executable: {error}")))
-    };
     Ok((seal(memory)?, seal(stubs)?))
 }
 
+pub(super) fn seal(memory: MmapMut) -> Result<Mmap> {
+    memory.make_exec().map_err(|error| Diagnostic::error(format!("cannot make memory executable: {error}")))
+}
+
 /// `mov r11, address; jmp r11`. No argument is passed in `r11`.
-fn jump_to(address: usize) -> Vec<u8> {
+pub(super) fn jump_to(address: usize) -> Vec<u8> {
     [&[0x49, 0xbb][..], &address.to_le_bytes(), &[0x41, 0xff, 0xe3]].concat()
 }
 

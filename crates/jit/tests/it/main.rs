@@ -4,16 +4,21 @@
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "each test runs the code that it shows")]
 
 mod api;
+mod convention;
 mod errors;
 mod integers;
+mod large;
 mod runtime;
 
 use mlirs::jit::{Compiler, Executable};
 use mlirs::prelude::*;
 
+fn parse(text: &str) -> Module {
+    Module::parse(&Context::builder().built_in_dialects().build(), text).unwrap()
+}
+
 fn compile_with(compiler: &Compiler, text: &str) -> mlirs::Result<Executable> {
-    let module = Module::parse(&Context::builder().built_in_dialects().build(), text).unwrap();
-    unsafe { compiler.compile(&module) }
+    unsafe { compiler.compile(&parse(text)) }
 }
 
 fn compile(text: &str) -> Executable {

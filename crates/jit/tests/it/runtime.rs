@@ -46,7 +46,7 @@ extern "C" fn emplace_handle(token: Object) {
 }
 
 /// The count of objects is the process's, so these tests take turns.
-fn without_leaks(test: impl FnOnce()) {
+pub(crate) fn without_leaks(test: impl FnOnce()) {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap();
     test();

@@ -1,16 +1,19 @@
 //! The functions that compiled code calls: those that a module may declare, and those that the compiler inserts.
 
+pub(super) mod allocas;
+mod allocation;
 mod memrefs;
 mod objects;
 mod pool;
 pub(super) mod support;
+mod thread_locals;
 mod utilities;
 
 pub(super) use objects::function as async_function;
 pub(crate) use objects::live_objects;
 pub(crate) use pool::wait_until_idle;
-pub(super) use support::ThreadLocal;
-pub(crate) use utilities::flush_output;
+pub(super) use thread_locals::{ThreadLocals, thread_copy};
+pub(super) use utilities::{flush_output, stdout};
 
 /// A built-in function of MLIR's runner libraries.
 pub(super) fn utility(name: &str) -> Option<usize> {

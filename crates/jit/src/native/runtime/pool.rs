@@ -77,10 +77,13 @@ pub(super) fn schedule(task: Task) {
     static START: Once = Once::new();
     START.call_once(|| (0..worker_count()).for_each(|_| start_worker()));
     UNFINISHED.fetch_add(1, SeqCst);
-    QUEUE.with_borrow(|queue| match queue {
-        Some(queue) => queue.push(task),
-        None => POOL.injector.push(task),
-    });
+    // An exit handler runs after its thread's queue is gone.
+    let is_worker = QUEUE.try_with(|queue| queue.borrow().is_some()).unwrap_or(false);
+    if is_worker {
+        QUEUE.with_borrow(|queue| queue.as_ref().map(|queue| queue.push(task)));
+    } else {
+        POOL.injector.push(task);
+    }
     // Pairs with the fence in `sleep`: either the sleeper sees the task, or this sees the sleeper.
     fence(SeqCst);
     if POOL.sleepers.load(SeqCst) > 0 {
@@ -104,7 +107,7 @@ pub(super) fn run_soon(task: Task) {
 ///
 /// Running other tasks on the blocked stack instead could deadlock: one of them may wait for the task below it.
 pub(super) fn prepare_to_block() {
-    if let Some(queue) = QUEUE.take() {
+    if let Ok(Some(queue)) = QUEUE.try_with(RefCell::take) {
         lock(&POOL.vacant).push(queue);
         start_worker();
     }

@@ -1,11 +1,8 @@
 //! What the compiler calls for operations that Cranelift lacks.
 
-use std::alloc::{self, Layout};
-use std::cell::RefCell;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::ops::{Div, Mul};
 
-use hashbrown::HashMap;
-use mlirs_ir::{Float, FloatFormat};
+use mlirs_ir::{Float, FloatFormat, WideInt};
 
 use super::fail;
 
@@ -35,12 +32,22 @@ pub(in crate::native) extern "C" fn f64_to_wide<const IS_SIGNED: bool>(value: f6
     if IS_SIGNED { value as i128 as u128 } else { value as u128 }
 }
 
-pub(in crate::native) extern "C" fn power_f32(base: f32, exponent: i32) -> f32 {
-    base.powi(exponent)
-}
-
-pub(in crate::native) extern "C" fn power_f64(base: f64, exponent: i32) -> f64 {
-    base.powi(exponent)
+/// By repeated squaring, in the order that a C compiler's runtime has.
+pub(in crate::native) extern "C" fn power<T>(mut base: T, exponent: i64) -> T
+where
+    T: Copy + From<f32> + Mul<Output = T> + Div<Output = T>,
+{
+    let one = T::from(1.0);
+    let mut product = one;
+    let mut bits = exponent.unsigned_abs();
+    while bits != 0 {
+        if bits & 1 == 1 {
+            product = product * base;
+        }
+        base = base * base;
+        bits >>= 1;
+    }
+    if exponent < 0 { one / product } else { product }
 }
 
 const fn half_format(is_brain: bool) -> FloatFormat {
@@ -55,98 +62,34 @@ pub(in crate::native) extern "C" fn narrow<const IS_BRAIN: bool>(value: f64) -> 
     Float::from_f64(half_format(IS_BRAIN), value).bits() as u16
 }
 
-/// Zeroed memory on the heap.
-struct Allocation {
-    memory: *mut u8,
-    layout: Layout,
+/// Going through `f64` would round twice.
+pub(in crate::native) extern "C" fn wide_to_bf16<const IS_SIGNED: bool>(value: u128) -> u16 {
+    Float::from_integer(FloatFormat::BF16, &WideInt::from_le_bytes(128, &value.to_le_bytes()), IS_SIGNED).0.bits()
+        as u16
 }
 
-impl Allocation {
-    fn new(size: usize, alignment: usize) -> Self {
-        let allocation = Layout::from_size_align(size.max(1), alignment).ok().and_then(|layout| {
-            // SAFETY: the size is not zero.
-            let memory = unsafe { alloc::alloc_zeroed(layout) };
-            (!memory.is_null()).then(|| Self { memory, layout })
-        });
-        allocation.unwrap_or_else(|| fail(&format!("cannot allocate {size} bytes for the program")))
+/// `a * b + c` for operands whose product is exact. It is rounded to odd, so rounding it again is like rounding once.
+pub(in crate::native) extern "C" fn half_fma(a: f64, b: f64, c: f64) -> f64 {
+    let product = a * b;
+    let sum = product + c;
+    // Knuth's two-sum gives what the addition lost.
+    let of_c = sum - product;
+    let lost = (product - (sum - of_c)) + (c - of_c);
+    if !sum.is_finite() || lost == 0.0 || sum.to_bits() & 1 == 1 {
+        return sum;
     }
+    if lost > 0.0 { sum.next_up() } else { sum.next_down() }
 }
 
-impl Drop for Allocation {
-    fn drop(&mut self) {
-        // SAFETY: it was allocated with this layout.
-        unsafe { alloc::dealloc(self.memory, self.layout) }
-    }
+pub(in crate::native) extern "C" fn destroy_coroutine() {
+    fail("the program destroyed a suspended coroutine, which is not supported");
 }
 
-/// Cranelift's frames have a fixed size, so each call of a function keeps its other allocas in a list on the heap.
-pub(in crate::native) struct Alloca {
-    previous: *mut Alloca,
-    _allocation: Allocation,
-}
-
-pub(in crate::native) extern "C" fn push_alloca(
-    list: &mut *mut Alloca,
-    count: usize,
-    size: usize,
-    alignment: usize,
-) -> *mut u8 {
-    let allocation = Allocation::new(count.saturating_mul(size), alignment);
-    let memory = allocation.memory;
-    *list = Box::into_raw(Box::new(Alloca { previous: *list, _allocation: allocation }));
-    memory
-}
-
-/// Frees the allocas that are newer than `keep`.
-///
-/// # Safety
-/// The list was built by [`push_alloca`].
-pub(in crate::native) unsafe extern "C" fn pop_allocas(list: &mut *mut Alloca, keep: *mut Alloca) {
-    while *list != keep && !list.is_null() {
-        // SAFETY: the list owns its nodes, and this one is unlinked at once.
-        *list = unsafe { Box::from_raw(*list) }.previous;
-    }
-}
-
-/// A thread-local global.
-#[derive(Clone, Copy)]
-pub(in crate::native) struct ThreadLocal {
-    /// Unlike an address, it is never reused by a later module.
-    id: usize,
-    first_value: usize,
-    size: usize,
-    alignment: usize,
-}
-
-impl ThreadLocal {
-    pub(in crate::native) fn new(first_value: usize, size: usize, alignment: usize) -> Self {
-        static NEXT_ID: AtomicUsize = AtomicUsize::new(0);
-        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), first_value, size, alignment }
-    }
-
-    /// What [`thread_local_address`] takes.
-    pub(in crate::native) fn arguments(self) -> [usize; 4] {
-        [self.id, self.first_value, self.size, self.alignment]
-    }
-}
-
-/// # Safety
-/// `first_value` points to `size` bytes.
-pub(in crate::native) unsafe extern "C" fn thread_local_address(
-    id: usize,
-    first_value: *const u8,
-    size: usize,
-    alignment: usize,
-) -> *mut u8 {
-    thread_local!(static COPIES: RefCell<HashMap<usize, Allocation>> = RefCell::default());
-    let copy = || {
-        let copy = Allocation::new(size, alignment);
-        // SAFETY: both have `size` bytes, and the copy is new.
-        unsafe { first_value.copy_to_nonoverlapping(copy.memory, size) };
-        copy
-    };
-    let address = COPIES.try_with(|copies| copies.borrow_mut().entry(id).or_insert_with(copy).memory);
-    address.unwrap_or_else(|_| fail("the program used a thread-local while its thread was ending"))
+/// A debugger or a handler may let the program go on.
+pub(in crate::native) extern "C" fn debug_trap() {
+    super::flush_output();
+    // SAFETY: `raise` has no preconditions.
+    unsafe { libc::raise(libc::SIGTRAP) };
 }
 
 /// Reached by `llvm.unreachable` and the traps.

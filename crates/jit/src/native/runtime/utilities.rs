@@ -8,11 +8,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use super::{address, support};
 
 unsafe extern "C" {
-    static stdout: *mut libc::FILE;
+    pub(in crate::native) static stdout: *mut libc::FILE;
 }
 
 pub(super) fn function(name: &str) -> Option<usize> {
-    static DSO_HANDLE: u8 = 0;
     Some(match name {
         "printI64" => address!(print_i64),
         "printU64" => address!(print_u64),
@@ -32,9 +31,6 @@ pub(super) fn function(name: &str) -> Option<usize> {
         "mlirAlignedAlloc" | "_mlir_memref_to_llvm_aligned_alloc" => address!(libc::aligned_alloc),
         "mlirFree" | "mlirAlignedFree" | "_mlir_memref_to_llvm_free" => address!(libc::free),
         "abort" => address!(flush_and_abort),
-        // A C compiler links these into each program, so no shared library has them.
-        "atexit" => address!(libc::atexit),
-        "__dso_handle" => (&raw const DSO_HANDLE).expose_provenance(),
         _ => return None,
     })
 }

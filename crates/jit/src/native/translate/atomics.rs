@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, AtomicRmwOp, InstBuilder};
-use mlirs_dialects::llvm::{AtomicBinOp, AtomicRMWOp};
+use mlirs_dialects::llvm::{AtomicBinOp, AtomicCmpXchgOp, AtomicRMWOp};
 use mlirs_ir::{Op, Value};
 use smallvec::smallvec;
 
@@ -10,6 +10,16 @@ use super::memory::ACCESS;
 use super::{Lane, Parts, Translator, UNSUPPORTED};
 use crate::native::Attempt;
 use crate::native::layout::Scalar;
+
+/// No instruction is sure to be atomic on an address that is not aligned.
+pub(super) fn check_alignment(scalar: Scalar, alignment: Option<i64>) -> Attempt {
+    match alignment {
+        Some(bytes) if bytes < i64::from(scalar.bits() / 8) => {
+            Err(format!("{UNSUPPORTED}: it is atomic, but is aligned to only {bytes} bytes"))
+        }
+        _ => Ok(()),
+    }
+}
 
 impl<'a> Translator<'a, '_> {
     pub(super) fn fence(&mut self) -> Attempt {
@@ -22,22 +32,25 @@ impl<'a> Translator<'a, '_> {
         self.reinterpret(bits, scalar.machine_type())
     }
 
-    fn atomic_operand(&mut self, value: Value<'a>) -> Attempt<Lane> {
+    fn atomic_operand(&mut self, value: Value<'a>, alignment: Option<i64>) -> Attempt<Lane> {
         let lane = self.lane(value)?;
+        check_alignment(lane.scalar, alignment)?;
         let fills_its_type = lane.scalar.bits() == lane.scalar.machine_type().bits();
         if fills_its_type { Ok(lane) } else { Err(format!("{UNSUPPORTED} for type '{}'", value.ty())) }
     }
 
     pub(super) fn compare_exchange(&mut self, op: Op<'a>) -> Attempt<Parts> {
         let address = self.scalar(op.operand(0))?;
-        let (expected, new) = (self.atomic_operand(op.operand(1))?.value, self.scalar(op.operand(2))?);
+        let alignment = op.downcast::<AtomicCmpXchgOp>().ok_or(UNSUPPORTED)?.alignment();
+        let (expected, new) = (self.atomic_operand(op.operand(1), alignment)?.value, self.scalar(op.operand(2))?);
         let old = self.b.ins().atomic_cas(ACCESS, address, expected, new);
         Ok(smallvec![old, self.b.ins().icmp(IntCC::Equal, old, expected)])
     }
 
     pub(super) fn atomic_update(&mut self, op: Op<'a>) -> Attempt<Parts> {
-        let kind = op.downcast::<AtomicRMWOp>().ok_or(UNSUPPORTED)?.bin_op();
-        let (address, operand) = (self.scalar(op.operand(0))?, self.atomic_operand(op.operand(1))?);
+        let update = op.downcast::<AtomicRMWOp>().ok_or(UNSUPPORTED)?;
+        let kind = update.bin_op();
+        let (address, operand) = (self.scalar(op.operand(0))?, self.atomic_operand(op.operand(1), update.alignment())?);
         let ty = operand.scalar.machine_type();
         let instruction = match kind {
             AtomicBinOp::Xchg => AtomicRmwOp::Xchg,

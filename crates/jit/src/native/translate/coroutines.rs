@@ -1,29 +1,26 @@
 //! Coroutines as state machines.
 //!
 //! The function is translated twice. The entry function runs up to the first suspension. The resume function switches
-//! on the state in the frame, reloads what is live there, and goes on from that suspension.
+//! on the state in the frame, and goes on from that suspension.
 //!
 //! Another thread may resume the coroutine as soon as its handle is given away, which is before `coro.suspend`. So a
 //! value is saved where it is defined, and the state at `coro.save`; suspending itself does not touch the frame.
 
 use cranelift_codegen::ir::{self, AbiParam, InstBuilder, Signature, types};
 use cranelift_codegen::isa::CallConv;
-use cranelift_frontend::Switch;
-use mlirs_ir::{Op, Result, Value};
+use mlirs_dialects::llvm::{CoroSaveOp, CoroSuspendOp};
+use mlirs_ir::Op;
 use smallvec::smallvec;
 
-use super::frame::{self, DESTROY_OFFSET, Frame, HEADER_SIZE, RESUME_OFFSET, Suspension};
 use super::memory::ACCESS;
-use super::plan::known_integer;
-use super::values::Binding;
 use super::{Lane, Parts, Translator, UNSUPPORTED};
 use crate::native::Attempt;
 use crate::native::backend::Target;
 use crate::native::layout::Scalar;
-
-/// What `coro.suspend` gives on the way out, and on the way back in.
-const SUSPENDED: u128 = u128::MAX;
-const RESUMED: u128 = 0;
+use crate::native::plan::{
+    DESTROY_OFFSET, Frame, HEADER_SIZE, RESUME_OFFSET, RESUMED, Role, SUSPENDED, Span, Start, known_integer,
+};
+use crate::native::runtime::{address, support};
 
 fn resume_signature() -> Signature {
     let mut signature = Signature::new(CallConv::SystemV);
@@ -33,65 +30,36 @@ fn resume_signature() -> Signature {
 
 impl<'a, 'b> Translator<'a, 'b> {
     fn planned_frame(&self) -> Attempt<&'b Frame<'a>> {
-        Ok(self.plan.frame.as_ref().ok_or("is in a function that has no 'llvm.intr.coro.begin'")?)
-    }
-
-    pub(super) fn in_frame(&mut self, offset: u64) -> Attempt<ir::Value> {
-        let frame = self.frame.ok_or("needs the coroutine's frame before 'llvm.intr.coro.begin'")?;
-        Ok(self.offset(frame, offset))
-    }
-
-    pub(super) fn declare_variables(&mut self) -> Result {
-        for &value in self.plan.frame.iter().flat_map(|frame| &frame.variables) {
-            let error = |why| value.defining_op().unwrap_or(*self.plan.function).error(why);
-            let layout = self.layouts.of(value.ty()).map_err(error)?;
-            let parts = layout.parts().map_err(error)?.iter();
-            let variables = parts.map(|part| self.b.declare_var(part.scalar.machine_type()));
-            self.bindings[value.slot()] = Binding::Variables(variables.collect());
-        }
-        Ok(())
-    }
-
-    /// Does nothing before the frame exists: `coro.begin` saves what came before it.
-    pub(super) fn save_in_frame(&mut self, value: Value<'a>, parts: &[ir::Value]) -> Attempt {
-        let (Some(_), Some(&offset)) = (self.frame, self.planned_frame()?.saved.get(&value)) else { return Ok(()) };
-        let (layout, address) = (self.layouts.of(value.ty())?, self.in_frame(offset)?);
-        self.store(&layout, parts, address)
+        Ok(self.planned_frame.ok_or("is in a function that has no 'llvm.intr.coro.begin'")?)
     }
 
     /// Starts the resume function.
-    pub(super) fn resume(&mut self, start: ir::Block) -> Result {
-        let Some(frame) = &self.plan.frame else { return Ok(()) };
+    pub(super) fn dispatch(&mut self, start: ir::Block, span: &Span<'a>) -> Attempt {
+        let frame = self.planned_frame()?;
         self.b.func.signature = resume_signature();
         let handle = self.b.append_block_param(start, types::I64);
         self.frame = Some(handle);
-        self.bindings[frame.begin.result(0).slot()] = Binding::InFrame(0);
-        self.place_allocas();
+        let body = self.body;
+        for value in body.spans.iter().flat_map(Span::outliving_values) {
+            let size = self.layouts.of(value.ty())?.size;
+            let (home, saved) = (self.in_area(body.area.homes[&value]), self.in_frame(frame.saved[&value])?);
+            self.copy(home, saved, size);
+        }
         let state = self.b.ins().load(types::I32, ACCESS, handle, frame.state as i32);
-        let (mut table, corrupt) = (Switch::new(), self.b.create_block());
-        let entries: Vec<_> = frame.suspensions.iter().map(|_| self.b.create_block()).collect();
-        (0..).zip(&entries).for_each(|(state, &entry)| table.set_entry(state, entry));
-        table.emit(&mut self.b, state, corrupt);
-        self.b.switch_to_block(corrupt);
-        self.trap();
-        for (suspension, entry) in frame.suspensions.iter().zip(entries) {
-            self.b.switch_to_block(entry);
-            self.reload(frame, suspension).map_err(|why| suspension.op.error(why))?;
-            self.ops(suspension.op.next())?;
+        let states = span.successors.iter().filter_map(|&next| match body.spans[next].start {
+            Start::Resumption(suspension) => Some(frame.states[&suspension]),
+            _ => None,
+        });
+        for (block, &next) in self.branch_by_number(state, states).into_iter().zip(&span.successors) {
+            self.b.switch_to_block(block);
+            self.go_to(next, &[])?;
         }
         Ok(())
     }
 
-    fn reload(&mut self, frame: &Frame<'a>, suspension: &Suspension<'a>) -> Attempt {
-        for value in &suspension.live {
-            let (layout, address) = (self.layouts.of(value.ty())?, self.in_frame(frame.saved[value])?);
-            let parts = self.load(&layout, address)?;
-            if let Binding::Variables(variables) = &self.bindings[value.slot()] {
-                variables.iter().zip(parts).for_each(|(&variable, part)| self.b.def_var(variable, part));
-            }
-        }
-        let resumed = self.number_like(suspension.op, RESUMED)?;
-        self.define(suspension.op.result(0), resumed)
+    pub(super) fn resume_after(&mut self, suspension: Op<'a>) -> Attempt {
+        let resumed = self.number_like(suspension, RESUMED as u128)?;
+        self.define(suspension.result(0), resumed)
     }
 
     /// A constant of the type of the op's result.
@@ -109,18 +77,20 @@ impl<'a, 'b> Translator<'a, 'b> {
             "save" => {
                 op.result(0)
                     .users()
-                    .filter(|&user| frame::is_suspend(user))
+                    .filter(|&user| user.is::<CoroSuspendOp>())
                     .try_for_each(|user| self.set_state(user))?;
                 Parts::new()
             }
             "suspend" => {
                 let save = op.operand(0).defining_op();
-                if save.is_none_or(|save| save.name().as_str() != "llvm.intr.coro.save") {
+                if save.is_none_or(|save| !save.is::<CoroSaveOp>()) {
                     self.set_state(op)?;
                 }
-                self.number_like(op, SUSPENDED)?
+                self.is_suspending = true;
+                self.number_like(op, SUSPENDED as u128)?
             }
-            "end" => self.number_like(op, (self.role == super::Role::Resume).into())?,
+            // The resume function returns at it instead.
+            "end" => self.number_like(op, 0)?,
             "free" => {
                 self.planned_frame()?;
                 self.free_allocas(None)?;
@@ -150,26 +120,23 @@ impl<'a, 'b> Translator<'a, 'b> {
             return Err("must give a pointer".into());
         }
         self.frame = Some(handle);
-        self.bindings[op.result(0).slot()] = Binding::InFrame(0);
-        let resume = self.import(Target::Resume(self.plan.index), resume_signature());
+        let resume = self.import(Target::start_of(self.function, Role::Resume), resume_signature());
         let (resume, null) = (self.b.ins().func_addr(types::I64, resume), self.word(0));
         self.b.ins().store(ACCESS, resume, handle, RESUME_OFFSET);
-        self.b.ins().store(ACCESS, null, handle, DESTROY_OFFSET);
-        if self.plan.has_heap_allocas {
+        let destroy = self.word(address!(support::destroy_coroutine) as u64);
+        self.b.ins().store(ACCESS, destroy, handle, DESTROY_OFFSET);
+        if self.outline.has_heap_allocas {
             self.b.ins().store(ACCESS, null, handle, frame.alloca_list as i32);
         }
-        let entry = self.plan.blocks[0];
-        let earlier = entry.arguments().chain(entry.ops().take_while(|&earlier| earlier != op).flat_map(Op::results));
-        for value in earlier.filter(|value| frame.saved.contains_key(value)) {
-            let parts = self.parts(value)?;
-            self.save_in_frame(value, &parts)?;
-        }
-        Ok(())
+        let entry = self.outline.entry;
+        let mut earlier =
+            entry.arguments().chain(entry.ops().take_while(|&earlier| earlier != op).flat_map(Op::results));
+        earlier.try_for_each(|value| self.save_in_frame(value))
     }
 
     fn set_state(&mut self, suspend: Op<'a>) -> Attempt {
         let (frame, handle) = (self.planned_frame()?, self.in_frame(0)?);
-        let state = self.constant(Scalar::Int(32), frame.states[&suspend] as u128);
+        let state = self.constant(Scalar::Int(32), frame.states[&suspend].into());
         self.b.ins().store(ACCESS, state, handle, frame.state as i32);
         if known_integer(suspend.operand(1)) == Some(1) {
             let finished = self.word(0);

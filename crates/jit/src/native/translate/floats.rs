@@ -58,6 +58,17 @@ impl<'a> Translator<'a, '_> {
             ("sitofp" | "uitofp", &[integer]) => return self.integer_to_float(integer, result, name == "sitofp"),
             ("intr.is.fpclass", &[float]) => return self.classify(op, float),
             _ if matches!(lanes[0].scalar, Scalar::Int(_)) => return Err(format!("{UNSUPPORTED} with these types")),
+            // These change the sign and no other bit, even of a NaN.
+            ("fneg" | "intr.fabs" | "intr.copysign", &[half, ..]) if is_half(half.scalar) => {
+                let magnitude = self.b.ins().band_imm_u(half.value, 0x7fff);
+                let signed = match lanes {
+                    [_, other] => other.value,
+                    _ if name == "fneg" => self.b.ins().bnot(half.value),
+                    _ => return Ok(magnitude),
+                };
+                let sign = self.b.ins().band_imm_u(signed, 0x8000);
+                return Ok(self.b.ins().bor(magnitude, sign));
+            }
             _ => {}
         }
         let values: Parts = lanes.iter().map(|&lane| self.widen(lane)).collect();
@@ -93,24 +104,24 @@ impl<'a> Translator<'a, '_> {
             ("intr.copysign", &[a, b]) => self.b.ins().fcopysign(a, b),
             ("intr.maximum", &[a, b]) => self.b.ins().fmax(a, b),
             ("intr.minimum", &[a, b]) => self.b.ins().fmin(a, b),
-            ("intr.maxnum" | "intr.minnum", &[a, b]) => {
-                let prefers = if name == "intr.maxnum" { FloatCC::GreaterThan } else { FloatCC::LessThan };
-                let (is_better, is_nan) =
-                    (self.b.ins().fcmp(prefers, b, a), self.b.ins().fcmp(FloatCC::Unordered, a, a));
-                let takes_second = self.b.ins().bor(is_better, is_nan);
-                self.b.ins().select(takes_second, b, a)
+            ("intr.maxnum" | "intr.minnum", &[a, b]) => self.extreme_number(name == "intr.maxnum", a, b),
+            ("intr.fma" | "intr.fmuladd", &[a, b, c]) if is_half(result) => {
+                self.helper(address!(support::half_fma), &[a, b, c], types::F64)
             }
             ("intr.fma", &[a, b, c]) => self.b.ins().fma(a, b, c),
             ("intr.fmuladd", &[a, b, c]) => {
                 let product = self.b.ins().fmul(a, b);
                 self.b.ins().fadd(product, c)
             }
-            ("intr.powi" | "intr.ldexp", &[a, _]) => {
-                let exponent = self.convert_integer(lanes[1], 32, true)?;
+            ("intr.ldexp", &[a, _]) => {
+                let exponent = self.clamp_exponent(lanes[1])?;
+                self.library_function("ldexp", &[a, exponent])?
+            }
+            ("intr.powi", &[a, _]) if lanes[1].scalar.bits() <= 64 => {
+                let exponent = self.convert_integer(lanes[1], 64, true)?;
                 match self.type_of(a) {
-                    _ if name == "intr.ldexp" => self.library_function("ldexp", &[a, exponent])?,
-                    types::F32 => self.helper(address!(support::power_f32), &[a, exponent], types::F32),
-                    _ => self.helper(address!(support::power_f64), &[a, exponent], types::F64),
+                    types::F32 => self.helper(address!(support::power::<f32>), &[a, exponent], types::F32),
+                    _ => self.helper(address!(support::power::<f64>), &[a, exponent], types::F64),
                 }
             }
             _ if let Some(name) = name.strip_prefix("intr.").filter(|name| LIBRARY_FUNCTIONS.contains(name)) => {
@@ -121,7 +132,44 @@ impl<'a> Translator<'a, '_> {
         self.round_to(value, result)
     }
 
+    /// The larger or smaller of two floats. A NaN loses, and -0 is less than +0.
+    fn extreme_number(&mut self, is_max: bool, a: ir::Value, b: ir::Value) -> ir::Value {
+        let (prefers, of_equals) = if is_max {
+            (FloatCC::GreaterThan, self.b.ins().band(a, b))
+        } else {
+            (FloatCC::LessThan, self.b.ins().bor(a, b))
+        };
+        let is_better = self.b.ins().fcmp(prefers, b, a);
+        let is_nan = self.b.ins().fcmp(FloatCC::Unordered, a, a);
+        let takes_second = self.b.ins().bor(is_better, is_nan);
+        let of_unequals = self.b.ins().select(takes_second, b, a);
+        let is_equal = self.b.ins().fcmp(FloatCC::Equal, a, b);
+        self.b.ins().select(is_equal, of_equals, of_unequals)
+    }
+
+    /// The nearest C `int`.
+    fn clamp_exponent(&mut self, mut exponent: Lane) -> Attempt<ir::Value> {
+        if exponent.scalar.bits() > 32 {
+            for (limit, beyond) in [(i32::MAX, IntCC::SignedGreaterThan), (i32::MIN, IntCC::SignedLessThan)] {
+                let limit = self.constant(exponent.scalar, limit as u128);
+                let is_beyond = self.compare(beyond, exponent.value, limit, exponent.scalar.bits());
+                exponent.value = self.b.ins().select(is_beyond, limit, exponent.value);
+            }
+        }
+        self.convert_integer(exponent, 32, true)
+    }
+
     fn integer_to_float(&mut self, integer: Lane, result: Scalar, is_signed: bool) -> Attempt<ir::Value> {
+        // What `f64` cannot hold exactly is too large for `f16`, but not for `bf16`.
+        if result == Scalar::BF16 && integer.scalar.bits() > f64::MANTISSA_DIGITS {
+            let value = self.convert_integer(integer, 128, is_signed)?;
+            let convert = if is_signed {
+                address!(support::wide_to_bf16::<true>)
+            } else {
+                address!(support::wide_to_bf16::<false>)
+            };
+            return Ok(self.helper(convert, &[value], types::I16));
+        }
         let (ty, is_wide) = (if result == Scalar::F32 { types::F32 } else { types::F64 }, integer.scalar.bits() > 64);
         let value = self.convert_integer(integer, if is_wide { 128 } else { 64 }, is_signed)?;
         let value = match (is_wide, is_signed, ty) {
@@ -204,6 +252,10 @@ impl<'a> Translator<'a, '_> {
         fractions.extend(exponents);
         Ok(fractions)
     }
+}
+
+fn is_half(scalar: Scalar) -> bool {
+    matches!(scalar, Scalar::F16 | Scalar::BF16)
 }
 
 /// The comparison, or what the predicate always gives.

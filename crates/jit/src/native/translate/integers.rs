@@ -56,7 +56,7 @@ impl<'a> Translator<'a, '_> {
         Ok(if is_signed || width < own { self.wrap(resized, width) } else { resized })
     }
 
-    fn compare(&mut self, condition: IntCC, a: ir::Value, b: ir::Value, width: u32) -> ir::Value {
+    pub(super) fn compare(&mut self, condition: IntCC, a: ir::Value, b: ir::Value, width: u32) -> ir::Value {
         let is_signed = condition != condition.unsigned();
         let (a, b) = (self.extend(a, width, is_signed), self.extend(b, width, is_signed));
         self.b.ins().icmp(condition, a, b)

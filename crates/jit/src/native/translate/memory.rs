@@ -5,12 +5,11 @@ use mlirs_dialects::llvm::{AllocaOp, AtomicOrdering, GEPIndex, GEPOp, LoadOp, St
 use mlirs_ir::{Attribute, Op};
 use smallvec::smallvec;
 
-use super::plan::known_integer;
-use super::values::Binding;
 use super::{Parts, Translator, UNSUPPORTED};
 use crate::native::Attempt;
 use crate::native::layout::{self, Layout, Part, Scalar, Step};
-use crate::native::runtime::{address, support};
+use crate::native::plan::known_integer;
+use crate::native::runtime::{address, allocas};
 
 /// A bad address is undefined behaviour, so an access need not be kept for its fault.
 pub(super) const ACCESS: MemFlagsData = MemFlagsData::new().with_notrap();
@@ -30,45 +29,36 @@ fn chunks(size: u64) -> impl Iterator<Item = (i32, ir::Type)> {
 }
 
 impl<'a> Translator<'a, '_> {
-    pub(super) fn load_op(&mut self, op: Op<'a>) -> Attempt<Parts> {
+    pub(super) fn load_op(&mut self, op: Op<'a>) -> Attempt {
         let load = op.downcast::<LoadOp>().ok_or(UNSUPPORTED)?;
-        let (layout, address) = (self.layouts.of(op.result(0).ty())?, self.scalar(load.addr())?);
-        // Cranelift has no volatile access, but it never merges or drops an atomic one.
-        match layout.parts()? {
-            [part]
-                if (load.volatile() || load.ordering() != AtomicOrdering::NotAtomic)
-                    && is_atomic(part, load.volatile()) =>
-            {
-                Ok(smallvec![self.atomic_load(part.scalar, address)])
-            }
-            _ if load.ordering() != AtomicOrdering::NotAtomic => Err(format!("{UNSUPPORTED} for type '{}'", layout.ty)),
-            _ => {
-                if load.volatile() {
-                    self.fence()?;
-                }
-                self.load(&layout, address)
-            }
+        let (layout, mut address) = (self.layouts.of(load.res().ty())?, self.scalar(load.addr())?);
+        if let Some(scalar) = indivisible(&layout, load.ordering(), load.volatile(), load.alignment())? {
+            let value = self.atomic_load(scalar, address);
+            return self.define(load.res(), smallvec![value]);
         }
+        if load.volatile() {
+            let copy = self.temporary(layout.size);
+            self.copy_by_call(copy, address, layout.stored_size());
+            address = copy;
+        }
+        self.define_from(load.res(), address)
     }
 
     pub(super) fn store_op(&mut self, op: Op<'a>) -> Attempt {
         let store = op.downcast::<StoreOp>().ok_or(UNSUPPORTED)?;
-        let layout = self.layouts.of(store.value().ty())?;
-        let (parts, address) = (self.parts(store.value())?, self.scalar(store.addr())?);
-        match layout.parts()? {
-            [part]
-                if (store.volatile() || store.ordering() != AtomicOrdering::NotAtomic)
-                    && is_atomic(part, store.volatile()) =>
-            {
-                let bits = self.reinterpret(parts[0], part.scalar.machine_type().as_int());
-                self.b.ins().atomic_store(ACCESS, bits, address);
-                Ok(())
-            }
-            _ if store.ordering() != AtomicOrdering::NotAtomic => {
-                Err(format!("{UNSUPPORTED} for type '{}'", layout.ty))
-            }
-            _ => self.store(&layout, &parts, address),
+        let (layout, address) = (self.layouts.of(store.value().ty())?, self.scalar(store.addr())?);
+        if let Some(scalar) = indivisible(&layout, store.ordering(), store.volatile(), store.alignment())? {
+            let value = self.scalar(store.value())?;
+            let bits = self.reinterpret(value, scalar.machine_type().as_int());
+            self.b.ins().atomic_store(ACCESS, bits, address);
+        } else if store.volatile() {
+            let copy = self.temporary(layout.size);
+            self.write(store.value(), copy)?;
+            self.copy_by_call(address, copy, layout.stored_size());
+        } else {
+            self.write(store.value(), address)?;
         }
+        Ok(())
     }
 
     pub(super) fn load(&mut self, layout: &Layout, address: ir::Value) -> Attempt<Parts> {
@@ -150,31 +140,37 @@ impl<'a> Translator<'a, '_> {
         Ok(addresses.into_iter().map(|address| self.offset(address, fixed)).collect())
     }
 
-    /// Gives the fixed allocas their places, and starts the list of the others.
+    /// Gives stack slots to the fixed allocas that have no other place, and starts the list of the others.
     pub(super) fn place_allocas(&mut self) {
-        for (index, alloca) in self.plan.fixed_allocas.iter().enumerate() {
-            self.bindings[alloca.address.slot()] = match &self.plan.frame {
-                Some(frame) => Binding::InFrame(frame.allocas[index]),
-                None => Binding::OnStack(self.stack_slot(alloca.size, alloca.alignment), alloca.alignment),
-            };
+        if self.planned_frame.is_some() {
+            return;
         }
-        if self.plan.has_heap_allocas && !self.plan.is_coroutine() {
-            let slot = self.stack_slot(8, 8);
-            let (list, empty) = (self.stack_address(slot, 8), self.word(0));
+        if self.body.area.allocas.is_empty() {
+            for alloca in &self.outline.fixed_allocas {
+                let slot = self.stack_slot(alloca.size, alloca.alignment);
+                self.alloca_slots.insert(alloca.address, (slot, alloca.alignment));
+            }
+        }
+        if self.outline.has_heap_allocas {
+            let (list, empty) = (self.in_area(self.body.area.alloca_list), self.word(0));
             self.b.ins().store(ACCESS, empty, list, 0);
-            self.alloca_list = Some(slot);
         }
     }
 
-    fn alloca_list(&mut self) -> Attempt<Option<ir::Value>> {
-        match &self.plan.frame {
-            Some(frame) if self.plan.has_heap_allocas => self.in_frame(frame.alloca_list).map(Some),
-            _ => Ok(self.alloca_list.map(|slot| self.stack_address(slot, 8))),
+    pub(super) fn alloca_list(&mut self) -> Attempt<Option<ir::Value>> {
+        match self.planned_frame {
+            _ if !self.outline.has_heap_allocas => Ok(None),
+            Some(frame) => self.in_frame(frame.alloca_list).map(Some),
+            None => Ok(Some(self.in_area(self.body.area.alloca_list))),
         }
     }
 
     pub(super) fn alloca(&mut self, op: Op<'a>) -> Attempt {
-        if let Binding::OnStack(..) | Binding::InFrame(_) = self.bindings[op.result(0).slot()] {
+        let address = op.result(0);
+        if self.alloca_slots.contains_key(&address)
+            || self.body.area.allocas.contains_key(&address)
+            || self.planned_frame.is_some_and(|frame| frame.allocas.contains_key(&address))
+        {
             return Ok(());
         }
         let alloca = op.downcast::<AllocaOp>().ok_or(UNSUPPORTED)?;
@@ -182,7 +178,9 @@ impl<'a> Translator<'a, '_> {
         let (list, count) = (self.alloca_list()?.ok_or(UNSUPPORTED)?, self.lane(alloca.array_size())?);
         let count = self.convert_integer(count, 64, false)?;
         let (size, alignment) = (self.word(element.size), self.word(layout::alignment(alloca.alignment(), &element)?));
-        let memory = self.helper(address!(support::push_alloca), &[list, count, size, alignment], types::I64);
+        let is_registered = self.symbols.unwinds_allocas && self.planned_frame.is_none();
+        let push = if is_registered { address!(allocas::push::<true>) } else { address!(allocas::push::<false>) };
+        let memory = self.helper(push, &[list, count, size, alignment], types::I64);
         self.define(op.result(0), smallvec![memory])
     }
 
@@ -202,7 +200,7 @@ impl<'a> Translator<'a, '_> {
     pub(super) fn free_allocas(&mut self, keep: Option<ir::Value>) -> Attempt {
         if let Some(list) = self.alloca_list()? {
             let keep = keep.unwrap_or_else(|| self.word(0));
-            self.call_c(address!(support::pop_allocas), &[list, keep], None);
+            self.call_c(address!(allocas::pop), &[list, keep], None);
         }
         Ok(())
     }
@@ -215,7 +213,8 @@ impl<'a> Translator<'a, '_> {
             Some(length) => (known_integer(length), Some(length)),
             None => (op.attribute("len").and_then(Attribute::as_u64), None),
         };
-        match known {
+        let is_volatile = op.attribute("isVolatile").and_then(Attribute::as_bool) == Some(true);
+        match known.filter(|_| !is_volatile) {
             Some(size @ ..=MAX_INLINE_BYTES) if is_fill => self.fill(target, source, size),
             Some(size @ ..=MAX_INLINE_BYTES) => self.copy(target, source, size),
             _ => {
@@ -235,10 +234,19 @@ impl<'a> Translator<'a, '_> {
 
     /// Reads all before it writes any, so the two may overlap.
     pub(super) fn copy(&mut self, target: ir::Value, source: ir::Value, size: u64) {
+        if size > MAX_INLINE_BYTES {
+            return self.copy_by_call(target, source, size);
+        }
         let values: Vec<_> = chunks(size).map(|(at, ty)| (at, self.b.ins().load(ty, ACCESS, source, at))).collect();
         for (at, value) in values {
             self.b.ins().store(ACCESS, value, target, at);
         }
+    }
+
+    /// Cranelift never merges or drops a call, so this also serves for a volatile access.
+    fn copy_by_call(&mut self, target: ir::Value, source: ir::Value, size: u64) {
+        let size = self.word(size);
+        self.call_c(address!(libc::memmove), &[target, source, size], None);
     }
 
     fn fill(&mut self, target: ir::Value, byte: ir::Value, size: u64) {
@@ -251,8 +259,26 @@ impl<'a> Translator<'a, '_> {
     }
 }
 
-/// Whether one atomic instruction does the access. That of 128 bits needs an alignment that a volatile one may lack.
-fn is_atomic(part: &Part, is_volatile: bool) -> bool {
-    let fills_its_type = part.scalar.bits() == part.scalar.machine_type().bits();
-    fills_its_type && !(is_volatile && part.scalar == Scalar::Int(128))
+/// The scalar of an access that is to be one atomic instruction.
+///
+/// Cranelift has no volatile access, but it never merges or drops an atomic one.
+fn indivisible(
+    layout: &Layout,
+    ordering: AtomicOrdering,
+    is_volatile: bool,
+    alignment: Option<i64>,
+) -> Attempt<Option<Scalar>> {
+    let is_atomic = ordering != AtomicOrdering::NotAtomic;
+    if !is_atomic && !is_volatile {
+        return Ok(None);
+    }
+    let scalar = if layout.part_count == 1 { Some(layout.parts()?[0].scalar) } else { None };
+    let scalar = scalar.filter(|scalar| scalar.bits() == scalar.machine_type().bits());
+    if !is_atomic {
+        // The instruction for 128 bits needs an alignment that a volatile access may lack.
+        return Ok(scalar.filter(|scalar| scalar.bits() <= 64));
+    }
+    let scalar = scalar.ok_or_else(|| format!("{UNSUPPORTED} for type '{}'", layout.ty))?;
+    super::atomics::check_alignment(scalar, alignment)?;
+    Ok(Some(scalar))
 }

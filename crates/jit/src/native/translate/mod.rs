@@ -1,32 +1,32 @@
-//! One `llvm.func` as Cranelift IR.
+//! One piece of an `llvm.func` as Cranelift IR.
 //!
 //! A value becomes its scalars: an aggregate is flattened, and a vector is computed lane by lane.
 
+mod aggregates;
 mod atomics;
 mod calls;
 mod control;
 mod coroutines;
 mod floats;
-mod frame;
+mod homes;
 mod integers;
 mod memory;
-mod plan;
+mod pieces;
+mod tail_calls;
 mod values;
 mod variadic;
 mod vectors;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use cranelift_codegen::ir::{self, InstBuilder};
+use cranelift_codegen::ir;
 use cranelift_frontend::FunctionBuilder;
-use mlirs_ir::{Block, Op, Result};
-pub(super) use plan::Plan;
+use hashbrown::HashMap;
+use mlirs_dialects::llvm::{CallOp, CoroEndOp};
+use mlirs_ir::{Attribute, Op, Result, Type, Value};
 use smallvec::SmallVec;
 
-use self::values::Binding;
 use super::Attempt;
 use super::layout::{Layouts, Scalar};
+use super::plan::{self, Body, Frame, Outline, Plan, Role, Span, Start};
 use super::symbols::Symbols;
 
 pub(super) const UNSUPPORTED: &str = "cannot be compiled";
@@ -41,151 +41,167 @@ struct Lane {
     scalar: Scalar,
 }
 
-/// Which machine function is being made. Only a coroutine has a second one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Entry,
-    Resume,
+/// The bytes of a function's large constants, which must live as long as its code. Zero has no attribute.
+pub(super) type Tables = HashMap<(Type, Option<Attribute>), Vec<u8>>;
+
+/// What becomes one machine function.
+#[derive(Clone, Copy)]
+pub(super) struct Unit<'a, 'b> {
+    /// Its index among the module's.
+    pub(super) function: u32,
+    pub(super) plan: &'b Plan<'a>,
+    pub(super) body: &'b Body<'a>,
+    pub(super) piece: usize,
 }
 
 struct Translator<'a, 'b> {
     b: FunctionBuilder<'b>,
-    plan: &'b Plan<'a>,
-    role: Role,
+    function: u32,
+    outline: &'b Outline<'a>,
+    planned_frame: Option<&'b Frame<'a>>,
+    body: &'b Body<'a>,
+    piece: usize,
     symbols: &'b Symbols<'a>,
     layouts: &'b mut Layouts,
-    /// By value slot.
-    bindings: Vec<Binding>,
-    /// By position. A block is made when a branch first leads to it, so it follows the blocks that dominate it.
+    tables: &'b mut Tables,
+    /// For each span of the piece.
     blocks: Vec<Option<ir::Block>>,
-    untranslated: BinaryHeap<Reverse<usize>>,
-    /// Where the result goes, or the `sret` argument.
-    result_address: Option<ir::Value>,
-    /// Where the argument registers of a variadic function are kept.
-    register_area: Option<ir::StackSlot>,
-    /// Where the list of heap allocas starts, outside a coroutine.
-    alloca_list: Option<ir::StackSlot>,
+    /// The head of the current region.
+    head: usize,
+    /// What each region has defined or reloaded. A large value has no parts here, since it is in its home.
+    registers: HashMap<(usize, Value<'a>), Option<Parts>>,
+    /// The fixed allocas of a function that is one piece, each with its alignment.
+    alloca_slots: HashMap<Value<'a>, (ir::StackSlot, u64)>,
+    /// The first piece has the area on its stack, and gives the others its address.
+    area_slot: Option<ir::StackSlot>,
+    area: Option<ir::Value>,
+    /// The loop in which the first piece calls the others.
+    driver: Option<ir::Block>,
     /// The coroutine's frame, once it exists.
     frame: Option<ir::Value>,
+    /// Whether the current span has passed a `coro.suspend`.
+    is_suspending: bool,
 }
 
 /// Fills the builder's function, and gives the builder back.
 pub(super) fn translate<'a, 'b>(
     b: FunctionBuilder<'b>,
-    plan: &'b Plan<'a>,
-    role: Role,
+    Unit { function, plan, body, piece }: Unit<'a, 'b>,
     symbols: &'b Symbols<'a>,
     layouts: &'b mut Layouts,
+    tables: &'b mut Tables,
 ) -> Result<FunctionBuilder<'b>> {
+    let spans = &body.spans[body.pieces[piece].spans.clone()];
     let mut translator = Translator {
         b,
-        plan,
-        role,
+        function,
+        outline: &plan.outline,
+        planned_frame: plan.frame.as_ref(),
+        body,
+        piece,
         symbols,
         layouts,
-        bindings: vec![Binding::Unset; plan.blocks[0].arena().value_slots()],
-        blocks: vec![None; plan.blocks.len()],
-        untranslated: BinaryHeap::new(),
-        result_address: None,
-        register_area: None,
-        alloca_list: None,
+        tables,
+        blocks: vec![None; spans.len()],
+        head: 0,
+        registers: HashMap::with_capacity(spans.iter().map(|span| span.ops.len()).sum()),
+        alloca_slots: HashMap::new(),
+        area_slot: None,
+        area: None,
+        driver: None,
         frame: None,
+        is_suspending: false,
     };
-    translator.function()?;
+    translator.piece()?;
     translator.b.seal_all_blocks();
     Ok(translator.b)
 }
 
 impl<'a> Translator<'a, '_> {
-    fn function(&mut self) -> Result {
-        let function = self.plan.function;
-        let start = self.b.create_block();
-        self.b.switch_to_block(start);
-        self.b.seal_block(start);
-        self.declare_variables()?;
-        match self.role {
-            Role::Entry => {
-                self.receive_arguments(start).map_err(|why| function.error(why))?;
+    fn piece(&mut self) -> Result {
+        let function = self.outline.function;
+        let error = |why| function.error(why);
+        if self.piece > 0 {
+            let start = self.b.create_block();
+            self.b.switch_to_block(start);
+            self.enter_piece(start).map_err(error)?;
+        }
+        for index in self.body.pieces[self.piece].spans.clone() {
+            self.enter(index).map_err(error)?;
+            self.ops(&self.body.spans[index])?;
+        }
+        self.driver.map_or(Ok(()), |driver| self.drive(driver).map_err(error))
+    }
+
+    fn enter(&mut self, index: usize) -> Attempt {
+        let span = &self.body.spans[index];
+        let block = self.block(index)?;
+        self.b.switch_to_block(block);
+        self.head = span.head;
+        self.is_suspending = false;
+        span.reloads.iter().try_for_each(|&value| self.reload(value))?;
+        match span.start {
+            Start::Arguments => {
+                self.receive_arguments(block)?;
                 self.place_allocas();
-                self.ops(self.plan.blocks[0].first_op())?;
+                Ok(())
             }
-            Role::Resume => self.resume(start)?,
+            Start::Dispatch => self.dispatch(block, span),
+            Start::Block => self.receive_block_arguments(span, block),
+            Start::Continuation => Ok(()),
+            Start::Resumption(suspension) => self.resume_after(suspension),
         }
-        while let Some(Reverse(position)) = self.untranslated.pop() {
-            let block = self.plan.blocks[position];
-            self.enter(block).map_err(|why| function.error(why))?;
-            self.ops(block.first_op())?;
-        }
-        Ok(())
     }
 
-    fn block(&mut self, block: Block<'a>) -> Attempt<ir::Block> {
-        let position = self.plan.positions[&block];
-        if let Some(made) = self.blocks[position] {
-            return Ok(made);
-        }
-        let made = self.b.create_block();
-        for argument in block.arguments() {
-            for part in self.layouts.of(argument.ty())?.parts()? {
-                self.b.append_block_param(made, part.scalar.machine_type());
-            }
-        }
-        self.blocks[position] = Some(made);
-        self.untranslated.push(Reverse(position));
-        Ok(made)
-    }
-
-    fn enter(&mut self, block: Block<'a>) -> Attempt {
-        let made = self.block(block)?;
-        self.b.switch_to_block(made);
-        let mut parameters = Parts::from_slice(self.b.block_params(made)).into_iter();
-        for argument in block.arguments() {
-            let count = self.layouts.of(argument.ty())?.part_count as usize;
-            self.define(argument, parameters.by_ref().take(count).collect())?;
-        }
-        Ok(())
-    }
-
-    /// Translates from an op to the end of its block.
-    fn ops(&mut self, first: Option<Op<'a>>) -> Result {
-        for op in std::iter::successors(first, |op| op.next()) {
+    fn ops(&mut self, span: &Span<'a>) -> Result {
+        for &op in &span.ops {
             if op.name().namespace() != "llvm" {
                 return Err(op.error(UNSUPPORTED).with_help("only the 'llvm' dialect can be compiled"));
             }
-            if plan::is_constant(op) {
-                continue;
-            }
-            // An operand's fault, such as a missing symbol, is reported where the operand is written.
-            let constants = op.operands().filter_map(|operand| operand.defining_op());
-            if let Err(why) = self.op(op) {
-                let mut constants = constants.filter(|&constant| plan::is_constant(constant));
-                let culprit = constants.find(|constant| self.parts(constant.result(0)).err().as_ref() == Some(&why));
+            let translated = match span.known_edge {
+                Some(edge) if op.is_terminator() => self.jump(plan::edges(op)[edge]),
+                _ if self.body.role == Role::Resume && op.is::<CoroEndOp>() => self.leave(op),
+                _ => self.op(op),
+            };
+            if let Err(why) = translated {
+                // An operand's fault, such as a missing symbol, is reported where the operand is written.
+                let mut constants = op.operands().filter_map(plan::constant_op);
+                let culprit = constants.find(|&constant| self.constant_op(constant).err().as_ref() == Some(&why));
                 return Err(culprit.unwrap_or(op).error(why));
             }
-            if self.role == Role::Resume && op.name().short_name() == "intr.coro.end" {
-                self.b.ins().return_(&[]);
+            let has_left = op.downcast::<CallOp>().is_some_and(plan::is_tail_call)
+                || (self.body.role == Role::Resume && op.is::<CoroEndOp>());
+            if op.is_terminator() || has_left {
                 return Ok(());
             }
-            if op.next().is_none() && !op.is_terminator() {
-                return Err(op.error("ends a block, but is not a terminator"));
-            }
         }
-        Ok(())
+        match span.successors[..] {
+            _ if span.start == Start::Dispatch => Ok(()),
+            [next] => self.go_to(next, &[]).map_err(|why| self.outline.function.error(why)),
+            _ => Err(span
+                .block
+                .last_op()
+                .unwrap_or(*self.outline.function)
+                .error("ends a block, but is not a terminator")),
+        }
     }
 
     fn op(&mut self, op: Op<'a>) -> Attempt {
         let name = op.name().short_name();
         let result = match name {
-            "load" => self.load_op(op)?,
+            "load" => return self.load_op(op),
             "store" => return self.store_op(op),
             "getelementptr" => self.element_address(op)?,
             "alloca" => return self.alloca(op),
             "call" => return self.call(op),
             "br" | "cond_br" | "switch" | "indirectbr" | "unreachable" => return self.branch(op),
-            "return" => return self.return_op(op),
-            "select" => self.select(op)?,
+            "return" => return self.leave(op),
+            "select" => return self.select(op),
             "bitcast" => self.bitcast(op)?,
-            "extractvalue" | "insertvalue" => self.field_op(op)?,
+            "extractvalue" => return self.extract_value(op),
+            "insertvalue" => return self.insert_value(op),
+            "extractelement" => return self.extract_element(op),
+            "insertelement" => return self.insert_element(op),
             "atomicrmw" => self.atomic_update(op)?,
             "cmpxchg" => self.compare_exchange(op)?,
             "fence" => return self.fence(),
@@ -197,7 +213,8 @@ impl<'a> Translator<'a, '_> {
             }
             "intr.stacksave" => self.save_stack()?,
             "intr.stackrestore" => return self.restore_stack(op),
-            "intr.trap" | "intr.debugtrap" | "intr.ubsantrap" => return self.trap_op(),
+            "intr.trap" | "intr.ubsantrap" => return self.trap_op(),
+            "intr.debugtrap" => return self.debug_trap(),
             "freeze"
             | "addrspacecast"
             | "intr.expect"
@@ -207,7 +224,7 @@ impl<'a> Translator<'a, '_> {
             | "intr.ptr.annotation"
             | "intr.launder.invariant.group"
             | "intr.strip.invariant.group"
-            | "intr.threadlocal.address" => self.parts(op.operand(0))?,
+            | "intr.threadlocal.address" => return self.pass_through(op),
             "intr.is.constant" | "intr.invariant.start" => self.zeros(op.result(0))?,
             "blocktag"
             | "intr.vaend"

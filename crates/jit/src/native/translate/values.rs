@@ -1,78 +1,22 @@
-//! What each value of the function stands for, and the ops that only rearrange scalars.
+//! Constants, stack slots, and the ops that only rearrange scalars.
 
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::{self, InstBuilder, StackSlotData, StackSlotKind, types};
-use cranelift_frontend::Variable;
-use mlirs_ir::{Attribute, Op, Value};
+use mlirs_dialects::llvm::{AddressOfOp, ConstantOp};
+use mlirs_ir::{Op, Value};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Lane, Parts, Translator, UNSUPPORTED, plan};
-use crate::native::layout::{Part, Scalar};
-use crate::native::runtime::{address, support};
+use super::homes::Held;
+use super::{Parts, Translator};
+use crate::native::abi::STACK_ALIGNMENT;
+use crate::native::layout::{Layout, Part, Scalar};
+use crate::native::runtime::{address, thread_copy};
 use crate::native::symbols::Place;
 use crate::native::{Attempt, constants, initializer};
 
-const STACK_ALIGNMENT: u64 = 16;
-
-#[derive(Clone)]
-pub(super) enum Binding {
-    Unset,
-    Parts(Parts),
-    Variables(SmallVec<[Variable; 2]>),
-    Constant(Scalar, u64),
-    /// The first address in a stack slot that has this alignment.
-    OnStack(ir::StackSlot, u64),
-    InFrame(u64),
-}
+const MAX_CONSTANT_SIZE: u64 = 1 << 27;
 
 impl<'a> Translator<'a, '_> {
-    pub(super) fn parts(&mut self, value: Value<'a>) -> Attempt<Parts> {
-        Ok(match self.bindings[value.slot()] {
-            Binding::Parts(ref parts) => parts.clone(),
-            Binding::Variables(ref variables) => variables.iter().map(|&variable| self.b.use_var(variable)).collect(),
-            Binding::Constant(scalar, bits) => smallvec![self.constant(scalar, bits.into())],
-            Binding::OnStack(slot, alignment) => smallvec![self.stack_address(slot, alignment)],
-            Binding::InFrame(offset) => smallvec![self.in_frame(offset)?],
-            Binding::Unset => match value.defining_op().filter(|&op| plan::is_constant(op)) {
-                Some(op) => self.constant_op(op)?,
-                None => return Err("uses a value that is not available where the coroutine resumes".into()),
-            },
-        })
-    }
-
-    pub(super) fn lanes(&mut self, value: Value<'a>) -> Attempt<SmallVec<[Lane; 2]>> {
-        let (layout, parts) = (self.layouts.of(value.ty())?, self.parts(value)?);
-        Ok(parts.into_iter().zip(layout.parts()?).map(|(value, part)| Lane { value, scalar: part.scalar }).collect())
-    }
-
-    pub(super) fn lane(&mut self, value: Value<'a>) -> Attempt<Lane> {
-        match self.lanes(value)?[..] {
-            [lane] => Ok(lane),
-            _ => Err(format!("{UNSUPPORTED} for type '{}'", value.ty())),
-        }
-    }
-
-    pub(super) fn scalar(&mut self, value: Value<'a>) -> Attempt<ir::Value> {
-        Ok(self.lane(value)?.value)
-    }
-
-    /// Many intrinsics verify with any result type, so this is where a wrong one is caught.
-    pub(super) fn define(&mut self, value: Value<'a>, parts: Parts) -> Attempt {
-        let layout = self.layouts.of(value.ty())?;
-        let expected = layout.parts()?.iter().map(|part| part.scalar.machine_type());
-        if !expected.eq(parts.iter().map(|&part| self.type_of(part))) {
-            return Err(format!("{UNSUPPORTED} with a result of type '{}'", value.ty()));
-        }
-        match &mut self.bindings[value.slot()] {
-            Binding::Variables(variables) => {
-                variables.iter().zip(&parts).for_each(|(&variable, &part)| self.b.def_var(variable, part));
-                self.save_in_frame(value, &parts)?;
-            }
-            binding => *binding = Binding::Parts(parts),
-        }
-        Ok(())
-    }
-
     pub(super) fn type_of(&self, value: ir::Value) -> ir::Type {
         self.b.func.dfg.value_type(value)
     }
@@ -98,36 +42,43 @@ impl<'a> Translator<'a, '_> {
         Ok(self.layouts.of(like.ty())?.parts()?.iter().map(|part| self.constant(part.scalar, 0)).collect())
     }
 
-    fn constant_op(&mut self, op: Op<'a>) -> Attempt<Parts> {
-        let result = op.result(0);
-        let layout = self.layouts.of(result.ty())?;
+    pub(super) fn constant_op(&mut self, op: Op<'a>) -> Attempt<Held> {
+        let layout = self.layouts.of(op.result(0).ty())?;
+        if layout.is_large() {
+            return self.table(op, &layout).map(Held::At);
+        }
         let parts = layout.parts()?;
         let mut bytes: SmallVec<[u8; 16]> = smallvec![0; layout.size as usize];
-        match op.name().short_name() {
-            "mlir.constant" if let Some(value) = op.attribute("value") => {
-                constants::write(value, &layout, self.symbols, &mut bytes)?;
-            }
-            "mlir.addressof"
-                if let Some(name) = op.attribute("global_name").and_then(Attribute::as_flat_symbol_ref)
-                    && let (Place::ThreadLocal(variable), _) = self.symbols.get(name)? =>
-            {
-                let arguments = variable.arguments().map(|number| self.word(number as u64));
-                return Ok(smallvec![self.helper(address!(support::thread_local_address), &arguments, types::I64)]);
-            }
-            "mlir.addressof" | "dso_local_equivalent" | "blockaddress"
-                if let Some(address) = initializer::constant_address(op, self.symbols) =>
-            {
-                bytes.copy_from_slice(&address?.to_le_bytes());
-            }
-            _ => {}
+        if let Some(constant) = op.downcast::<ConstantOp>() {
+            constants::write(constant.value(), &layout, self.symbols, &mut bytes)?;
+        } else if let Some(symbol) = op.downcast::<AddressOfOp>()
+            && let (Place::ThreadLocal(offset), _) = self.symbols.get(symbol.global_name())?
+            && let Some(block) = self.symbols.thread_locals
+        {
+            let arguments = block.arguments().map(|number| self.word(number as u64));
+            let copy = self.helper(address!(thread_copy), &arguments, types::I64);
+            return Ok(Held::Parts(smallvec![self.offset(copy, offset as u64)]));
+        } else if let Some(address) = initializer::constant_address(op, self.symbols, self.layouts) {
+            bytes.copy_from_slice(&address?.to_le_bytes());
         }
         let bits = |part: &Part| constants::get(&bytes, part.offset, part.scalar.bits());
-        if let [part] = parts
-            && let Ok(bits) = u64::try_from(bits(part))
-        {
-            self.bindings[result.slot()] = Binding::Constant(part.scalar, bits);
+        Ok(Held::Parts(parts.iter().map(|part| self.constant(part.scalar, bits(part))).collect()))
+    }
+
+    /// The address of a large constant.
+    fn table(&mut self, op: Op<'a>, layout: &Layout) -> Attempt<ir::Value> {
+        let value = op.downcast::<ConstantOp>().map(ConstantOp::value);
+        let key = (layout.ty, value);
+        if !self.tables.contains_key(&key) {
+            if layout.size > MAX_CONSTANT_SIZE {
+                return Err(format!("is larger than the limit of {MAX_CONSTANT_SIZE} bytes"));
+            }
+            let mut bytes = vec![0; layout.size as usize];
+            value.map_or(Ok(()), |value| constants::write(value, layout, self.symbols, &mut bytes))?;
+            self.tables.insert(key, bytes);
         }
-        Ok(parts.iter().map(|part| self.constant(part.scalar, bits(part))).collect())
+        let address = self.tables[&key].as_ptr().expose_provenance();
+        Ok(self.word(address as u64))
     }
 
     pub(super) fn stack_slot(&mut self, size: u64, alignment: u64) -> ir::StackSlot {
@@ -155,21 +106,31 @@ impl<'a> Translator<'a, '_> {
         if bytes == 0 { address } else { self.b.ins().iadd_imm_s(address, bytes as i64) }
     }
 
-    pub(super) fn select(&mut self, op: Op<'a>) -> Attempt<Parts> {
+    pub(super) fn select(&mut self, op: Op<'a>) -> Attempt {
         let conditions = self.parts(op.operand(0))?;
+        if let [condition] = conditions[..]
+            && self.layouts.of(op.result(0).ty())?.is_large()
+            && let (Held::At(yes), Held::At(no)) = (self.held(op.operand(1))?, self.held(op.operand(2))?)
+        {
+            let chosen = self.b.ins().select(condition, yes, no);
+            return self.define_from(op.result(0), chosen);
+        }
         let choices = self.parts(op.operand(1))?.into_iter().zip(self.parts(op.operand(2))?);
         let choices = choices.zip(conditions.into_iter().cycle());
-        Ok(choices.map(|((yes, no), condition)| self.b.ins().select(condition, yes, no)).collect())
+        let parts = choices.map(|((yes, no), condition)| self.b.ins().select(condition, yes, no)).collect();
+        self.define(op.result(0), parts)
     }
 
-    pub(super) fn field_op(&mut self, op: Op<'a>) -> Attempt<Parts> {
-        let path = op.attribute("position").and_then(Attribute::as_dense_array).ok_or(UNSUPPORTED)?;
-        let mut parts = self.parts(op.operand(0))?;
-        let field = self.layouts.of(op.operand(0).ty())?.nested_field(path.integers())?;
-        let range = field.first_part as usize..(field.first_part + field.layout.part_count) as usize;
-        let Some(inserted) = op.operands().get(1) else { return Ok(parts[range].into()) };
-        parts[range].copy_from_slice(&self.parts(inserted)?);
-        Ok(parts)
+    /// An op that gives its first operand.
+    pub(super) fn pass_through(&mut self, op: Op<'a>) -> Attempt {
+        if op.operand(0).ty() == op.result(0).ty()
+            && self.layouts.of(op.result(0).ty())?.is_large()
+            && let Held::At(address) = self.held(op.operand(0))?
+        {
+            return self.define_from(op.result(0), address);
+        }
+        let parts = self.parts(op.operand(0))?;
+        self.define(op.result(0), parts)
     }
 
     pub(super) fn bitcast(&mut self, op: Op<'a>) -> Attempt<Parts> {

@@ -7,7 +7,7 @@ use mlirs_ir::Op;
 use super::memory::ACCESS;
 use super::{Parts, Translator, UNSUPPORTED};
 use crate::native::Attempt;
-use crate::native::abi::{FLOAT_REGISTERS, INTEGER_REGISTERS};
+use crate::native::abi::{FLOAT_REGISTERS, INTEGER_REGISTERS, REGISTER_AREA_SIZE};
 use crate::native::layout::{Part, Scalar};
 
 // The fields of a `va_list`: two offsets into the saved registers, the next stack argument, and the saved registers.
@@ -28,23 +28,26 @@ const fn float_offset(register: usize) -> i32 {
 
 impl<'a> Translator<'a, '_> {
     pub(super) fn keep_registers(&mut self, integers: &[ir::Value], floats: &[ir::Value]) {
-        let slot = self.stack_slot(float_offset(FLOAT_REGISTERS) as u64, 16);
-        let area = self.stack_address(slot, 16);
+        let area = self.in_area(self.body.area.registers);
         let integers = integers.iter().zip((0..).map(integer_offset));
         for (&value, offset) in integers.chain(floats.iter().zip((0..).map(float_offset))) {
             self.b.ins().store(ACCESS, value, area, offset);
         }
-        self.register_area = Some(slot);
+        let on_stack = self.stack_argument(self.outline.convention.stack_bytes);
+        self.b.ins().store(ACCESS, on_stack, area, REGISTER_AREA_SIZE as i32);
     }
 
     pub(super) fn start_variadic(&mut self, op: Op<'a>) -> Attempt {
-        let area = self.register_area.ok_or("is in a function that is not variadic")?;
-        let (list, convention) = (self.scalar(op.operand(0))?, &self.plan.convention);
+        if !self.outline.function.signature().var_arg() {
+            return Err("is in a function that is not variadic".into());
+        }
+        let area = self.in_area(self.body.area.registers);
+        let (list, convention) = (self.scalar(op.operand(0))?, &self.outline.convention);
         let fields = [
             (NEXT_INTEGER, self.constant(Scalar::Int(32), integer_offset(convention.integer_count) as u128)),
             (NEXT_FLOAT, self.constant(Scalar::Int(32), float_offset(convention.float_types.len()) as u128)),
-            (NEXT_ON_STACK, self.stack_argument(convention.stack_bytes)),
-            (REGISTERS, self.stack_address(area, 16)),
+            (NEXT_ON_STACK, self.b.ins().load(types::I64, ACCESS, area, REGISTER_AREA_SIZE as i32)),
+            (REGISTERS, area),
         ];
         for (offset, value) in fields {
             self.b.ins().store(ACCESS, value, list, offset);

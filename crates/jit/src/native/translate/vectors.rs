@@ -1,11 +1,9 @@
 //! Vectors, as one scalar per lane. A scalar is the case of one lane.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, BlockArg, InstBuilder, types};
-use mlirs_ir::{Attribute, Op, Value};
+use cranelift_codegen::ir::{self, BlockArg, InstBuilder};
+use mlirs_ir::{Attribute, Op};
 use smallvec::{SmallVec, smallvec};
 
-use super::plan::known_integer;
 use super::{Lane, Parts, Translator, UNSUPPORTED};
 use crate::native::Attempt;
 use crate::native::layout::{Offset, Part, Scalar};
@@ -41,18 +39,6 @@ impl<'a> Translator<'a, '_> {
         let position = || op.attribute("pos").and_then(Attribute::as_u64).unwrap_or(0) as usize;
         const OUTSIDE: &str = "reaches outside its vector";
         Ok(Some(match name {
-            "extractelement" => {
-                let lanes = self.parts(op.operand(0))?;
-                let mut chosen = lanes[0];
-                for (index, lane) in lanes.into_iter().enumerate().skip(1) {
-                    chosen = self.choose_if_at(op.operand(1), index, lane, chosen)?;
-                }
-                smallvec![chosen]
-            }
-            "insertelement" => {
-                let (lanes, new) = (self.parts(op.operand(0))?.into_iter().enumerate(), self.scalar(op.operand(1))?);
-                lanes.map(|(index, old)| self.choose_if_at(op.operand(2), index, new, old)).collect::<Attempt<_>>()?
-            }
             "shufflevector" => {
                 let lanes = [self.parts(op.operand(0))?, self.parts(op.operand(1))?].concat();
                 let mask = op.attribute("mask").and_then(Attribute::as_dense_array).ok_or(UNSUPPORTED)?;
@@ -89,17 +75,6 @@ impl<'a> Translator<'a, '_> {
             _ if let Some(name) = name.strip_prefix("intr.vector.reduce.") => self.reduce(name, op)?,
             _ => return Ok(None),
         }))
-    }
-
-    /// `yes` if `position` is `index`, and `no` otherwise.
-    fn choose_if_at(&mut self, position: Value<'a>, index: usize, yes: ir::Value, no: ir::Value) -> Attempt<ir::Value> {
-        if let Some(position) = known_integer(position) {
-            return Ok(if position == index as u64 { yes } else { no });
-        }
-        let position = self.scalar(position)?;
-        let position = self.resize(position, types::I64, false);
-        let is_here = self.b.ins().icmp_imm_u(IntCC::Equal, position, index as i64);
-        Ok(self.b.ins().select(is_here, yes, no))
     }
 
     fn reduce(&mut self, name: &str, op: Op<'a>) -> Attempt<Parts> {
