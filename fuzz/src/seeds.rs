@@ -31,7 +31,7 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
         "text" => modules().collect(),
         "passes" => modules().filter(|text| read(&context(), text).is_some()).collect(),
         "bytecode" => modules().filter_map(|text| encode(&read(&context(), &text)?)).collect(),
-        "tablegen" => cases_under("crates/tablegen/tests", "td"),
+        "tablegen" => cases_under("crates/engine/tablegen/tests", "td"),
         "format" => cases(include_str!("../seeds/format.txt")).collect(),
         "cpp" => cases(include_str!("../seeds/cpp.txt")).collect(),
         _ => Vec::new(),

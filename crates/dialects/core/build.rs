@@ -1,0 +1,7 @@
+//! Generates each dialect whose feature is on.
+
+fn main() -> Result<(), mlirs_codegen::Error> {
+    mlirs_codegen::build_family("src", |name, generator| {
+        if name == "complex" { generator.attach_with("attach_to_types") } else { generator }
+    })
+}

@@ -1,0 +1,166 @@
+//! Gathering the constants of integer arithmetic, and dropping results that nothing uses.
+
+use mlirs::WideInt;
+use mlirs::pass::{Rewriter, constant_value};
+use mlirs::{Attribute, Build, Op, OpId, Value, ValueId};
+
+use super::super::fold::{constant, overflow_flags};
+use super::super::*;
+use mlirs::support::numbers::{Number, integer_of, is_all_ones, zero};
+use mlirs::support::rewrite::{canonicalizers, defined_by, replace, sides};
+
+canonicalizers! {
+    AddIOp => [gather_addends, subtract_negated],
+    SubIOp => [gather_addends, cancel_minuend],
+    MulIOp => [gather_factors],
+    AddUIExtendedOp => [drop_unused_carry],
+    MulSIExtendedOp => [extend_sign_of_product, drop_unused_high_half],
+    MulUIExtendedOp => [drop_unused_high_half],
+}
+
+type Overflowing = fn(&WideInt, &WideInt) -> (WideInt, bool);
+
+/// An operation on constants, as signed and as unsigned.
+struct Checked(Overflowing, Overflowing);
+
+impl Checked {
+    const ADD: Self = Self(WideInt::signed_overflowing_add, WideInt::unsigned_overflowing_add);
+    const SUBTRACT: Self = Self(WideInt::signed_overflowing_sub, WideInt::unsigned_overflowing_sub);
+    const MULTIPLY: Self = Self(WideInt::signed_overflowing_mul, WideInt::unsigned_overflowing_mul);
+
+    /// Combines the constants of two ops. A promise not to wrap survives if both make it and the constants keep it.
+    fn apply(&self, lhs: &WideInt, rhs: &WideInt, ops: [Op<'_>; 2]) -> (Attribute, IntegerOverflowFlags) {
+        let mut flags = overflow_flags(ops[0]) & overflow_flags(ops[1]);
+        let (number, wraps_signed) = self.0(lhs, rhs);
+        if wraps_signed {
+            flags -= IntegerOverflowFlags::NSW;
+        }
+        if self.1(lhs, rhs).1 {
+            flags -= IntegerOverflowFlags::NUW;
+        }
+        (Attribute::wide_integer(ops[0].result(0).ty(), &number), flags)
+    }
+}
+
+/// How a sum or difference involves its variable `x` and its constant `c`.
+#[derive(Clone, Copy)]
+enum Form {
+    /// `x + c`
+    Plus,
+    /// `x - c`
+    Minus,
+    /// `c - x`
+    From,
+}
+
+fn split_constant(op: Op<'_>) -> Option<(Form, Value<'_>, WideInt)> {
+    if op.is::<AddIOp>() {
+        return Some((Form::Plus, op.operand(0), integer_of(op.operand(1))?));
+    }
+    let (lhs, rhs) = sides(*op.downcast::<SubIOp>()?);
+    integer_of(rhs).map(|number| (Form::Minus, lhs, number)).or_else(|| Some((Form::From, rhs, integer_of(lhs)?)))
+}
+
+fn build_form(rewriter: &mut Rewriter<'_>, form: Form, x: ValueId, c: ValueId, flags: IntegerOverflowFlags) -> OpId {
+    let op = match form {
+        Form::Plus => AddIOp::build(rewriter, x, c),
+        Form::Minus => SubIOp::build(rewriter, x, c),
+        Form::From => SubIOp::build(rewriter, c, x),
+    };
+    match form {
+        _ if flags.is_empty() => {}
+        Form::Plus => AddIOp::set_overflow_flags(rewriter, op, flags),
+        Form::Minus | Form::From => SubIOp::set_overflow_flags(rewriter, op, flags),
+    }
+    op
+}
+
+/// Two sums or differences that each have a constant become one.
+fn gather_addends(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    let op = rewriter.op(id);
+    let (outer_form, middle, outer) = split_constant(op)?;
+    let inner_op = middle.defining_op().filter(|&inner| inner != op)?;
+    let (inner_form, variable, inner) = split_constant(inner_op)?;
+    let (form, operation, lhs, rhs) = match (inner_form, outer_form) {
+        (Form::Plus, Form::Plus) => (Form::Plus, Checked::ADD, inner, outer),
+        (Form::Minus, Form::Plus) | (Form::From, Form::From) => (Form::Plus, Checked::SUBTRACT, outer, inner),
+        (Form::Plus, Form::Minus) => (Form::Plus, Checked::SUBTRACT, inner, outer),
+        (Form::Minus, Form::Minus) => (Form::Minus, Checked::ADD, inner, outer),
+        (Form::From, Form::Plus) | (Form::Minus, Form::From) => (Form::From, Checked::ADD, inner, outer),
+        (Form::From, Form::Minus) => (Form::From, Checked::SUBTRACT, inner, outer),
+        (Form::Plus, Form::From) => (Form::From, Checked::SUBTRACT, outer, inner),
+    };
+    let (variable, (number, flags)) = (variable.id(), operation.apply(&lhs, &rhs, [op, inner_op]));
+    let number = constant(rewriter, number);
+    let new = build_form(rewriter, form, variable, number, flags);
+    replace(rewriter, id, new)
+}
+
+/// `a + b * -1` is `a - b`.
+fn subtract_negated(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    let (lhs, rhs) = sides(rewriter.op(id));
+    let (minuend, subtrahend) = [(lhs, rhs), (rhs, lhs)].into_iter().find_map(|(kept, negated)| {
+        let product = defined_by::<MulIOp>(negated)?;
+        is_all_ones(constant_value(product.rhs())).then(|| (kept.id(), product.lhs().id()))
+    })?;
+    let new = SubIOp::build(rewriter, minuend, subtrahend);
+    replace(rewriter, id, new)
+}
+
+/// `(a - b) - a` is `0 - b`.
+fn cancel_minuend(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    let op = rewriter.op(id);
+    let inner = defined_by::<SubIOp>(op.operand(0)).filter(|inner| inner.lhs() == op.operand(1))?;
+    let (negated, flags) = (inner.rhs().id(), overflow_flags(op) & overflow_flags(*inner));
+    let zero = zero(op, op.result(0).ty())?;
+    let zero = constant(rewriter, zero);
+    let new = build_form(rewriter, Form::From, negated, zero, flags);
+    replace(rewriter, id, new)
+}
+
+/// `(a * c) * d` is `a * (c * d)`.
+fn gather_factors(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    let op = rewriter.op(id);
+    let inner = defined_by::<MulIOp>(op.operand(0)).filter(|inner| **inner != op)?;
+    let (lhs, rhs) = (integer_of(inner.rhs())?, integer_of(op.operand(1))?);
+    let (variable, (factor, flags)) = (inner.lhs().id(), Checked::MULTIPLY.apply(&lhs, &rhs, [op, *inner]));
+    let factor = constant(rewriter, factor);
+    let new = MulIOp::build(rewriter, variable, factor);
+    MulIOp::set_overflow_flags(rewriter, new, flags);
+    replace(rewriter, id, new)
+}
+
+fn keep_first_result(
+    rewriter: &mut Rewriter<'_>,
+    id: OpId,
+    build: fn(&mut Rewriter<'_>, ValueId, ValueId) -> OpId,
+) -> Option<()> {
+    let op = Some(rewriter.op(id)).filter(|op| !op.result(1).is_used())?;
+    let (lhs, rhs) = (op.operand(0).id(), op.operand(1).id());
+    let new = build(rewriter, lhs, rhs);
+    rewriter.replace_all_uses(rewriter.result(id), rewriter.result(new));
+    rewriter.erase_op(id);
+    Some(())
+}
+
+fn drop_unused_carry(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    keep_first_result(rewriter, id, |rewriter, lhs, rhs| AddIOp::build(rewriter, lhs, rhs))
+}
+
+fn drop_unused_high_half(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    keep_first_result(rewriter, id, |rewriter, lhs, rhs| MulIOp::build(rewriter, lhs, rhs))
+}
+
+/// The halves of `a * 1` are `a` and its sign.
+fn extend_sign_of_product(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    let op = rewriter.op(id);
+    WideInt::uniform(constant_value(op.operand(1))).filter(|factor| factor.is_one() && !factor.is_negative())?;
+    let (value, ty) = (op.operand(0).id(), op.result(0).ty());
+    let zero = zero(op, ty).filter(|_| ty.element_type_or_self().is_integer() && value != op.result(0).id())?;
+    let zero = constant(rewriter, zero);
+    let is_negative = CmpIOp::build(rewriter, CmpIPredicate::Slt, value, zero);
+    let is_negative = rewriter.result(is_negative);
+    let sign = ExtSIOp::build(rewriter, ty, is_negative);
+    rewriter.replace_op(id, &[value, rewriter.result(sign)]);
+    Some(())
+}

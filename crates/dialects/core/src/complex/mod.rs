@@ -1,0 +1,24 @@
+//! The `complex` dialect: arithmetic on complex numbers.
+
+mod fold;
+mod syntax;
+mod verify;
+
+use mlirs::pass::{AlwaysInline, AttachInliner, AttachMaterializer};
+use mlirs::text::AttachSyntax;
+use mlirs::{Dialect, Extension};
+
+include!(concat!(env!("OUT_DIR"), "/complex.rs"));
+
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&mlirs::dialects::arith::DIALECT).hooks(attach)
+}
+
+fn attach_to_types(_: Dialect) {
+    NumberAttr::definition().cache_syntax();
+}
+
+fn attach(dialect: Dialect) {
+    dialect.attach_inliner(AlwaysInline);
+    dialect.attach_materializer(fold::materialize);
+}

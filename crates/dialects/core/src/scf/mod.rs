@@ -1,0 +1,30 @@
+//! The `scf` dialect: loops and conditionals that hold their bodies as regions.
+
+mod canonicalize;
+mod interfaces;
+mod syntax;
+mod syntax_parallel;
+mod transform;
+mod verify;
+mod verify_parallel;
+
+use mlirs::{Dialect, Extension};
+
+include!(concat!(env!("OUT_DIR"), "/scf.rs"));
+
+fn extension() -> Extension {
+    Extension::of(&DIALECT).brings(&mlirs::dialects::arith::DIALECT).brings(&mlirs::dialects::cf::DIALECT).hooks(attach)
+}
+
+fn attach(dialect: Dialect) {
+    ForOp::op_name().cache_verifier();
+    IfOp::op_name().cache_verifier();
+    // An attribute of an unregistered dialect may well be a mapping.
+    dialect.define_attribute_predicate("DeviceMappingAttrInterface", |entry| {
+        entry.implements("DeviceMappingAttrInterface") || matches!(entry.kind(), mlirs::AttrKind::Opaque { .. })
+    });
+    dialect.define_attribute_predicate("DeviceMaskingAttrInterface", |entry| {
+        entry.implements("DeviceMaskingAttrInterface")
+    });
+    transform::attach(dialect);
+}

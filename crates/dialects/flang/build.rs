@@ -1,0 +1,8 @@
+//! Generates each dialect whose feature is on.
+
+fn main() -> Result<(), mlirs_codegen::Error> {
+    mlirs_codegen::build_family(
+        "src",
+        |name, generator| if name != "cuf" { generator.attach_with("attach_to_types") } else { generator },
+    )
+}

@@ -1,0 +1,13 @@
+//! Checks, folds and pieces of syntax that many dialects need. The built-in ones are written with these.
+
+extern crate mlirs_engine as mlirs;
+
+pub mod checks;
+pub mod lists;
+pub mod numbers;
+pub mod rewrite;
+pub mod speculation;
+pub mod syntax;
+
+#[doc(hidden)]
+pub use mlirs_engine as __engine;

@@ -1,0 +1,72 @@
+//! `mlirs dialect` and `mlirs tblgen --gen-doc`.
+
+use serde_json::{Value, json};
+
+use crate::mlirs;
+
+const NEEDS_CPP: &str = include_str!("../../../../../tests/loaded/NeedsCpp.td");
+
+fn entries(arguments: &[&str], input: &str) -> Vec<Value> {
+    serde_json::from_str(&mlirs(&[&["dialect", "--json"], arguments].concat(), input).stdout).unwrap()
+}
+
+#[test]
+fn says_what_each_definition_lacks() {
+    let gaps = |entry: &Value| json!([entry["name"], entry["syntax"]["missing"], entry["checks"]["missing"]]);
+    let expected = json!([
+        ["cpp.by_hand", ["hasCustomAssemblyFormat"], ["hasVerifier"]],
+        ["cpp.directive", ["custom<DimensionList>"], ["`isa<cpp::HandleType>`"]],
+        ["cpp.sell", [], []],
+        ["cpp.ship", [], []],
+        ["!cpp.ring", ["hasCustomAssemblyFormat"], []],
+        ["#cpp.literal", ["the syntax of the parameter 'value'"], []],
+    ]);
+    assert_eq!(entries(&[], NEEDS_CPP).iter().map(gaps).collect::<Value>(), expected);
+}
+
+#[test]
+fn built_in_dialects_lack_nothing() {
+    let listed = mlirs(&["opt", "--show-dialects"], "").stdout;
+    for dialect in listed.trim().rsplit(' ').next().unwrap().split(',') {
+        let lacks = |entry: &Value| entry["syntax"]["complete"] == false || entry["checks"]["complete"] == false;
+        let incomplete: Vec<_> =
+            entries(&[dialect], "").into_iter().filter(lacks).map(|entry| entry["name"].clone()).collect();
+        assert!(incomplete.is_empty(), "{incomplete:?}");
+    }
+}
+
+#[test]
+fn shows_what_an_op_does() {
+    let shown = mlirs(&["dialect", "arith.addi"], "").stdout;
+    assert!(shown.contains("\n  Adds, wrapping around"), "{shown}");
+    assert!(shown.contains("\n  %sum = arith.addi %a, %b : i32\n"), "{shown}");
+}
+
+#[test]
+fn suggests_a_name() {
+    let outcome = mlirs(&["dialect", "arith.adddi"], "");
+    assert_eq!(outcome.status, Some(1));
+    assert!(outcome.stderr.contains("did you mean 'arith.addi'?"), "{}", outcome.stderr);
+}
+
+#[test]
+fn warns_of_ops_that_a_built_in_dialect_lacks() {
+    let td = r#"include "mlir/Dialect/Arith/IR/ArithBase.td"
+                def : Op<Arith_Dialect, "mine">;"#;
+    let outcome = mlirs(&["dialect"], td);
+    assert!(outcome.stderr.contains("ignoring 'arith.mine': the dialect 'arith' is built in"), "{}", outcome.stderr);
+}
+
+#[test]
+fn writes_a_reference() {
+    let reference = mlirs(&["tblgen", "--gen-doc"], include_str!("../../../../../tests/loaded/Formats.td")).stdout;
+    for line in [
+        "# The `fmt` dialect",
+        "operation ::= `fmt.either` (`some` $value^) : (`nothing`)? attr-dict",
+        "| `value` | optional operand | 32-bit signless integer |",
+        "| `align` (optional) | `unsigned` |  |",
+        "| `two words` | Odd | 1 |",
+    ] {
+        assert!(reference.lines().any(|written| written == line), "no `{line}` in:\n{reference}");
+    }
+}

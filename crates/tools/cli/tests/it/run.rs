@@ -1,0 +1,74 @@
+//! `mlirs run` on the examples, and with a library. The file tests have the rest.
+
+#![cfg(all(feature = "jit", target_arch = "x86_64", target_os = "linux"))]
+
+use crate::mlirs;
+
+fn output_of(example: &str, flags: &[&str]) -> String {
+    let path = format!("{}/../../../examples/{example}", env!("CARGO_MANIFEST_DIR"));
+    let outcome = mlirs(&[&["run", &path, "--check-async-leaks"], flags].concat(), "");
+    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+    outcome.stdout
+}
+
+#[test]
+fn the_example_language_runs() {
+    assert_eq!(output_of("calc/programs/squares-llvm.mlir", &[]), "0\n");
+}
+
+#[test]
+fn the_async_example_is_lowered_and_runs() {
+    assert_eq!(output_of("async.mlir", &[]), "332833500\n");
+}
+
+#[test]
+fn a_shared_library_supplies_a_symbol() {
+    let program = "
+        llvm.func @__popcountdi2(i64) -> i32
+        llvm.func @main() -> i32 {
+          %0 = llvm.mlir.constant(255 : i64) : i64
+          %1 = llvm.call @__popcountdi2(%0) : (i64) -> i32
+          llvm.return %1 : i32
+        }";
+    assert_eq!(mlirs(&["run", "--shared-libs=libm.so.6,libgcc_s.so.1"], program).stdout, "8\n");
+    assert_eq!(mlirs(&["run"], program).stdout, "8\n");
+    // Unlike that one, this symbol is in no library that is searched unasked.
+    let program = r#"
+        llvm.mlir.global constant @bytes("\01\02")
+        llvm.func @ns_get16(!llvm.ptr) -> i32
+        llvm.func @main() -> i32 {
+          %0 = llvm.mlir.addressof @bytes : !llvm.ptr
+          %1 = llvm.call @ns_get16(%0) : (!llvm.ptr) -> i32
+          llvm.return %1 : i32
+        }"#;
+    assert_eq!(mlirs(&["run", "--shared-libs=libresolv.so.2"], program).stdout, "258\n");
+    assert_eq!(mlirs(&["run"], program).status, Some(1));
+    let missing = mlirs(&["run", "-shared-libs=./absent.so"], program);
+    assert_eq!(missing.status, Some(1));
+    assert!(missing.stderr.contains("cannot load library './absent.so'"), "{}", missing.stderr);
+}
+
+#[test]
+fn a_write_to_a_closed_pipe_ends_the_program_and_another_failed_write_is_an_error() {
+    use std::io::Write;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    let run_into = |stdout: Stdio| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mlirs"));
+        let mut child = command.arg("run").stdin(Stdio::piped()).stdout(stdout).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let program = "llvm.func @printNewline()
+            llvm.func @main() {
+              llvm.call @printNewline() : () -> ()
+              llvm.return
+            }";
+        child.stdin.take().unwrap().write_all(program.as_bytes()).unwrap();
+        child.wait_with_output().unwrap()
+    };
+    const SIGPIPE: i32 = 13;
+    assert_eq!(run_into(Stdio::piped()).status.signal(), Some(SIGPIPE));
+    let read_only = run_into(std::fs::File::open(env!("CARGO_MANIFEST_PATH")).unwrap().into());
+    assert_eq!(read_only.status.code(), Some(1));
+    assert_eq!(String::from_utf8_lossy(&read_only.stderr), "error: cannot write the program's output\n");
+}
