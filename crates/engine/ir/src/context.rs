@@ -127,12 +127,9 @@ impl ContextBuilder {
     pub fn try_build(self) -> Result<Context> {
         let cx = self.assemble(Some(InUse::new()));
         Extension::check_together(&cx.0.extensions)?;
-        for extension in cx.extensions() {
-            // A compiled dialect's hooks for itself wait until it is used.
-            let can_wait = |name: &str| name == extension.name() && extension.is_of_compiled_dialect();
-            for name in extension.hooked_dialects().filter(|name| !can_wait(name)) {
-                cx.set_up(cx.dialect(name).expect("the check found it"))?;
-            }
+        let at_once = cx.extensions().filter(|extension| !extension.is_deferred());
+        for name in at_once.flat_map(Extension::hooked_dialects) {
+            cx.set_up(cx.dialect(name).expect("the check found it"))?;
         }
         Ok(cx)
     }

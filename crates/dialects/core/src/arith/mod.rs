@@ -16,7 +16,7 @@ use mlirs::{Dialect, Extension};
 include!(concat!(env!("OUT_DIR"), "/arith.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).brings(&mlirs::dialects::ub::DIALECT).hooks(attach)
+    Extension::of(&DIALECT).brings(&mlirs::dialects::ub::DIALECT).hooks(attach).deferred()
 }
 
 fn attach(dialect: Dialect) {

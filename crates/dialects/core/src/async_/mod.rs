@@ -13,7 +13,7 @@ pub use types::{is_async_type, is_value_or_token};
 include!(concat!(env!("OUT_DIR"), "/async.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).brings(&mlirs::dialects::func::DIALECT).hooks(attach)
+    Extension::of(&DIALECT).brings(&mlirs::dialects::func::DIALECT).hooks(attach).deferred()
 }
 
 fn attach(_: Dialect) {

@@ -11,7 +11,7 @@ use mlirs::{Dialect, Extension};
 include!(concat!(env!("OUT_DIR"), "/complex.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).brings(&mlirs::dialects::arith::DIALECT).hooks(attach)
+    Extension::of(&DIALECT).brings(&mlirs::dialects::arith::DIALECT).hooks(attach).deferred()
 }
 
 fn attach_to_types(_: Dialect) {

@@ -12,7 +12,7 @@ use mlirs::{Dialect, Extension};
 include!(concat!(env!("OUT_DIR"), "/func.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).hooks(attach)
+    Extension::of(&DIALECT).hooks(attach).deferred()
 }
 
 fn attach(dialect: Dialect) {

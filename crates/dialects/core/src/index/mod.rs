@@ -10,7 +10,7 @@ use mlirs::{Dialect, Extension};
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).hooks(attach)
+    Extension::of(&DIALECT).hooks(attach).deferred()
 }
 
 fn attach(dialect: Dialect) {

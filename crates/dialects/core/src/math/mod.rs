@@ -8,7 +8,7 @@ use mlirs::{Dialect, Extension};
 include!(concat!(env!("OUT_DIR"), "/math.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).brings(&mlirs::dialects::arith::DIALECT).hooks(attach)
+    Extension::of(&DIALECT).brings(&mlirs::dialects::arith::DIALECT).hooks(attach).deferred()
 }
 
 fn attach(dialect: Dialect) {

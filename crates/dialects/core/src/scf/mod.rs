@@ -13,7 +13,11 @@ use mlirs::{Dialect, Extension};
 include!(concat!(env!("OUT_DIR"), "/scf.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).brings(&mlirs::dialects::arith::DIALECT).brings(&mlirs::dialects::cf::DIALECT).hooks(attach)
+    Extension::of(&DIALECT)
+        .brings(&mlirs::dialects::arith::DIALECT)
+        .brings(&mlirs::dialects::cf::DIALECT)
+        .hooks(attach)
+        .deferred()
 }
 
 fn attach(dialect: Dialect) {

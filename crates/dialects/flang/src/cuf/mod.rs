@@ -25,7 +25,7 @@ use mlirs::{CallOpInterface, Callee, Dialect, Extension, InferTypeOpInterface, I
 include!(concat!(env!("OUT_DIR"), "/cuf.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).brings(&mlirs::dialects::fir::DIALECT).hooks(attach)
+    Extension::of(&DIALECT).brings(&mlirs::dialects::fir::DIALECT).hooks(attach).deferred()
 }
 
 fn attach(dialect: Dialect) {

@@ -24,6 +24,7 @@ fn extension() -> Extension {
         .brings(&mlirs::dialects::func::DIALECT)
         .brings(&mlirs::dialects::llvm::DIALECT)
         .hooks(attach)
+        .deferred()
 }
 
 fn attach_to_types(_: Dialect) {

@@ -15,7 +15,7 @@ use query::Entity;
 include!(concat!(env!("OUT_DIR"), "/hlfir.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).brings(&mlirs::dialects::fir::DIALECT).hooks(attach)
+    Extension::of(&DIALECT).brings(&mlirs::dialects::fir::DIALECT).hooks(attach).deferred()
 }
 
 fn attach_to_types(_: Dialect) {

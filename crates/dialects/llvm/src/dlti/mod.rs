@@ -8,7 +8,7 @@ use mlirs::{Attribute, DataLayoutSpecInterface, Dialect, Extension, LayoutKey};
 include!(concat!(env!("OUT_DIR"), "/dlti.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).hooks(attach)
+    Extension::of(&DIALECT).hooks(attach).deferred()
 }
 
 fn attach_to_types(_: Dialect) {

@@ -59,7 +59,7 @@ pub use types::is_compatible_type;
 include!(concat!(env!("OUT_DIR"), "/llvm.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).brings(&mlirs::dialects::dlti::DIALECT).hooks(attach)
+    Extension::of(&DIALECT).brings(&mlirs::dialects::dlti::DIALECT).hooks(attach).deferred()
 }
 
 fn attach_to_types(_: Dialect) {

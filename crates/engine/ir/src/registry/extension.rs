@@ -37,6 +37,7 @@ struct Parts {
     name: &'static str,
     place: &'static Location<'static>,
     dialect: Option<Source>,
+    is_deferred: bool,
     brought: Vec<&'static StaticDialect>,
     required: Vec<&'static str>,
     /// Each with the name of the dialect that it is for.
@@ -58,6 +59,7 @@ impl Extension {
             name,
             place: Location::caller(),
             dialect: None,
+            is_deferred: false,
             brought: Vec::new(),
             required: Vec::new(),
             hooks: Vec::new(),
@@ -109,6 +111,12 @@ impl Extension {
         self.with(|parts| parts.hooks.push((name, Arc::new(attach))))
     }
 
+    /// Runs its hooks for a dialect only when a context first uses that dialect, so that they cost nothing at start-up.
+    /// A clash among deferred hooks is then a panic, rather than an error of `try_build`.
+    pub fn deferred(self) -> Self {
+        self.with(|parts| parts.is_deferred = true)
+    }
+
     /// Offers `value`, such as a pass, to whatever [asks the context](crate::Context::provided) for its type. Two values
     /// of one type cannot have the same name.
     pub fn provides<T: Any + Send + Sync>(self, name: &'static str, value: T) -> Self {
@@ -138,9 +146,8 @@ impl Extension {
         self.0.dialect.is_some()
     }
 
-    /// Whether it is the very one that a compiled dialect gives.
-    pub(crate) fn is_of_compiled_dialect(&self) -> bool {
-        matches!(self.0.dialect, Some(Source::Compiled(dialect)) if dialect.extension().is(self))
+    pub(crate) fn is_deferred(&self) -> bool {
+        self.0.is_deferred
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {

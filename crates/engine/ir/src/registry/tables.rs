@@ -9,7 +9,7 @@ use once_cell::race::OnceBox;
 use super::attach;
 use super::hook::Stored;
 use super::slots::Slots;
-use super::{Dialect, DialectOwner, Hook, HookKind, OpName};
+use super::{Dialect, DialectOwner, Hook, HookKind, OpName, StaticDialect};
 use crate::uniquer::lock;
 use crate::verify::Plan;
 use crate::{Attribute, Context, Op, Result, eval};
@@ -84,14 +84,14 @@ impl Context {
         // Rust can build an op of a dialect that the context was not given.
         let hooks = match self.dialect(dialect.name()) == Some(dialect) {
             true => attach::set_up(dialect, self.extensions())?,
-            false => attach::set_up(dialect, dialect.compiled().map(|compiled| compiled.extension()).into_iter())?,
+            false => attach::set_up(dialect, dialect.compiled().map(StaticDialect::extension).into_iter())?,
         };
         Ok(DialectTable { slots: hooks.of_dialect, op_hooks: Mutex::new(hooks.of_ops) })
     }
 
     #[inline]
     fn dialect_table(&self, dialect: Dialect) -> &DialectTable {
-        // Only a compiled dialect that is at odds with itself gets past `try_build`.
+        // Only a clash among deferred hooks gets past `try_build`.
         self.checked_dialect_table(dialect).as_ref().unwrap_or_else(|error| panic!("{}", error.message()))
     }
 
