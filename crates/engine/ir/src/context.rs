@@ -269,3 +269,12 @@ impl std::fmt::Debug for Context {
         f.debug_struct("Context").field("extensions", &self.0.extensions).finish_non_exhaustive()
     }
 }
+
+/// A context equals only its clones.
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Context {}

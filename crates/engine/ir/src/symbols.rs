@@ -1,5 +1,6 @@
 //! Symbols: named ops, the tables that hold them, and references to them.
 
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -47,7 +48,7 @@ impl<'a> Op<'a> {
     /// comes first.
     pub fn nearest_symbol_table(self) -> Option<Op<'a>> {
         let might_be_table = |op: Op<'_>| !op.name().is_registered() && op.regions().len() == 1;
-        let mut outward = std::iter::once(self).chain(self.ancestors());
+        let mut outward = std::iter::successors(Some(self), |op| op.toward_symbol_table());
         outward.find(|&op| op.is_symbol_table() || might_be_table(op)).filter(|op| op.is_symbol_table())
     }
 
@@ -129,6 +130,7 @@ impl SymbolTable {
 #[derive(Clone, Debug, Default)]
 pub struct SymbolTableCollection {
     tables: HashMap<OpId, Arc<SymbolTable>>,
+    summaries: HashMap<(OpId, TypeId), Arc<dyn Any + Send + Sync>>,
 }
 
 impl SymbolTableCollection {
@@ -152,8 +154,15 @@ impl SymbolTableCollection {
         resolve(table, reference, |table, name| table.module().get_op(self.table(table).get(name)?))
     }
 
-    /// Drops what is known of one table.
+    /// What `compute` finds in a symbol, worked out once for all its users.
+    pub fn summary<T: Any + Send + Sync>(&mut self, symbol: Op<'_>, compute: impl FnOnce() -> T) -> &T {
+        let summary = self.summaries.entry((symbol.id(), TypeId::of::<T>())).or_insert_with(|| Arc::new(compute()));
+        summary.downcast_ref().expect("the key has its type")
+    }
+
+    /// Drops what is known of one table, and every [`summary`](Self::summary).
     pub fn forget(&mut self, table: OpId) {
+        self.summaries.clear();
         self.tables.remove(&table);
     }
 }

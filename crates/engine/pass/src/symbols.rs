@@ -48,7 +48,9 @@ pub(crate) fn for_each_reference<'a>(root: Op<'a>, mut visit: impl FnMut(Op<'a>,
     for user in root.walk() {
         for reference in user.symbol_references() {
             // An unregistered op in between may be a table, but assuming that it is not only finds more uses.
-            let table = user.ancestors().find(|op| op.is_symbol_table()).filter(|_| user != root).unwrap_or(root);
+            let table = user.parent().filter(|_| user != root).and_then(Op::nearest_symbol_table);
+            let beyond = || user.ancestors().find(|op| op.is_symbol_table()).filter(|_| user != root);
+            let table = table.or_else(beyond).unwrap_or(root);
             resolve_path(&mut tables, table, reference).into_iter().for_each(|symbol| visit(user, reference, symbol));
         }
     }

@@ -6,7 +6,8 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::Shell;
-use super::id::Key;
+use super::id::{Key, Kind};
+use super::reuse::Reuse;
 use crate::{Location, Type};
 
 /// No link.
@@ -31,7 +32,7 @@ thread_local! {
 #[derive(Default)]
 pub(super) struct Body {
     pub index: u32,
-    /// Unique in the process; zero while the arena is vacant.
+    /// The stamp of every slot. It is zero while the arena is vacant, and once it has been swept.
     pub stamp: u32,
     /// The arena and slot of the region that owns this arena.
     pub owner: Option<(u32, u32)>,
@@ -42,6 +43,13 @@ pub(super) struct Body {
     pub regions: Vec<RegionRecord>,
     /// For each op with regions: their count, then their slots.
     pub region_lists: Vec<u32>,
+    /// Whether it has held an op that is not isolated, but is or may be a symbol table.
+    pub has_open_tables: bool,
+    /// About how many records have been erased since the last sweep.
+    pub garbage: usize,
+    /// With this much garbage, it is worth asking whether to sweep.
+    pub next_check: usize,
+    pub reuse: Option<Box<Reuse>>,
 }
 
 #[derive(Clone, Copy)]
@@ -142,6 +150,12 @@ pub(super) enum Target {
     Block,
 }
 
+/// Never zero.
+pub(super) fn new_stamp() -> u32 {
+    static STAMPS: AtomicU32 = AtomicU32::new(0);
+    STAMPS.fetch_add(1, Ordering::Relaxed).wrapping_add(1).max(1)
+}
+
 /// A link, or `None` for [`NONE`].
 #[inline]
 pub(super) fn linked(slot: u32) -> Option<u32> {
@@ -168,13 +182,47 @@ fn grow<T>(records: &mut Vec<T>) {
 
 impl Body {
     pub fn new(index: u32, owner: Option<(u32, u32)>) -> Self {
-        static STAMPS: AtomicU32 = AtomicU32::new(0);
-        Self { index, stamp: STAMPS.fetch_add(1, Ordering::Relaxed).wrapping_add(1).max(1), owner, ..Self::default() }
+        Self { index, stamp: new_stamp(), owner, ..Self::default() }
+    }
+
+    /// A copy in which no id of the original is valid.
+    pub fn duplicate(&self) -> Self {
+        Self {
+            index: self.index,
+            stamp: if self.identity() == 0 { 0 } else { new_stamp() },
+            owner: self.owner,
+            ops: self.ops.clone(),
+            values: self.values.clone(),
+            uses: self.uses.clone(),
+            blocks: self.blocks.clone(),
+            regions: self.regions.clone(),
+            region_lists: self.region_lists.clone(),
+            has_open_tables: self.has_open_tables,
+            garbage: self.garbage + self.free_count(),
+            next_check: 0,
+            reuse: None,
+        }
+    }
+
+    /// The stamp that it was made with; zero while it is vacant.
+    pub fn identity(&self) -> u32 {
+        self.reuse.as_ref().map_or(self.stamp, |reuse| reuse.first_stamp)
     }
 
     #[inline]
-    pub fn key(&self, slot: u32) -> Key {
-        Key::new(self.index, self.stamp, slot)
+    pub fn stamp_of(&self, kind: Kind, slot: u32) -> u32 {
+        if self.stamp != 0 { self.stamp } else { self.stamp_after_sweep(kind, slot) }
+    }
+
+    #[inline]
+    pub fn key(&self, kind: Kind, slot: u32) -> Key {
+        Key::new(self.index, self.stamp_of(kind, slot), slot)
+    }
+
+    /// Whether `key` is that of what is, or was last, in its slot.
+    #[inline]
+    pub fn knows(&self, kind: Kind, key: Key) -> bool {
+        self.stamp == key.stamp() || self.stamp_after_sweep(kind, key.slot) == key.stamp()
     }
 
     #[inline]
@@ -192,12 +240,12 @@ impl Body {
 
     #[inline]
     pub fn add_value(&mut self, ty: Type, owner: u32, index: u32) -> u32 {
-        push(&mut self.values, ValueRecord { ty, first_use: NONE, owner, index })
+        self.add(Kind::Value, |body| &mut body.values, ValueRecord { ty, first_use: NONE, owner, index })
     }
 
     pub fn add_region(&mut self, is_isolated: bool) -> u32 {
         let record = RegionRecord { op: NONE, index: 0, first_block: NONE, last_block: NONE, inner: NONE, is_isolated };
-        push(&mut self.regions, record)
+        self.add(Kind::Region, |body| &mut body.regions, record)
     }
 
     #[inline]
@@ -231,6 +279,7 @@ impl Body {
     #[inline]
     pub fn unlink_use(&mut self, kind: Target, slot: u32) {
         let UseRecord { target, previous, next, .. } = self.uses[slot as usize];
+        debug_assert!(previous != NONE || *self.head(kind, target) == slot, "the use is in its target's list");
         match linked(previous) {
             Some(previous) => self.uses[previous as usize].next = next,
             None => *self.head(kind, target) = next,
@@ -260,6 +309,9 @@ impl Body {
     /// Puts `op` in `block` before `next`, or at the end.
     #[inline(always)]
     pub fn link_op(&mut self, op: u32, block: u32, next: u32) {
+        debug_assert!(self.ops[op as usize].block == NONE, "the op is in no block");
+        debug_assert!(self.blocks[block as usize].is_live());
+        debug_assert!(next == NONE || self.ops[next as usize].block == block);
         let previous = match linked(next) {
             Some(next) => std::mem::replace(&mut self.ops[next as usize].previous, op),
             None => std::mem::replace(&mut self.blocks[block as usize].last_op, op),
@@ -275,10 +327,13 @@ impl Body {
             Some(_) if next == NONE => self.ops[op as usize].order = last_order + ORDER_STRIDE,
             _ => self.assign_order(op),
         }
+        let order = |op: u32| self.ops[op as usize].order;
+        debug_assert!(linked(previous).map_or(0, order) < order(op) && (next == NONE || order(op) < order(next)));
     }
 
     pub fn unlink_op(&mut self, op: u32) {
         let OpRecord { block, previous, next, .. } = self.ops[op as usize];
+        debug_assert!(block != ERASED);
         if block == NONE {
             return;
         }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::body::{Body, NONE, RegionRecord, linked};
-use super::id::Key;
+use super::id::{Key, Kind};
 use super::{BlockId, Module, NewOp, OpId, RegionId, Shell, ValueId};
 use crate::{Context, Location, Type, sort};
 
@@ -35,7 +35,7 @@ impl Loan {
             Lent::Whole(module) => return work(module),
             Lent::Bare(bare) => bare,
         };
-        let (home, stamp) = (bare.home, bare.body.stamp);
+        let (home, stamp) = (bare.home, bare.body.identity());
         let mut module = Module::around(cx, bare.shell, bare.location, &[], 1);
         let arena = module.add_body(std::mem::take(&mut bare.body));
         module.set_content(module.root().region(0).id(), arena, bare.region.first_block, bare.region.last_block);
@@ -110,7 +110,7 @@ impl Module {
         let root = lent.root;
         let vacant_count = self.vacant_bodies.len();
         transplant_regions(self, id, &mut lent, root, &mut Vec::new());
-        let stamps = lent.bodies[1..].iter().map(|body| body.stamp);
+        let stamps = lent.bodies[1..].iter().map(Body::identity);
         lent.homes = stamps.zip(self.vacant_bodies.drain(vacant_count..).map(Some)).collect();
         sort::ascending(&mut lent.homes);
         lent
@@ -186,15 +186,15 @@ fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: 
     while let Some((content, region)) = pending.pop() {
         let Some(inner) = linked(content.inner) else { continue };
         let body = source.take_body(inner);
-        if let Ok(found) = homes.binary_search_by_key(&body.stamp, |&(stamp, _)| stamp) {
+        if let Ok(found) = homes.binary_search_by_key(&body.identity(), |&(stamp, _)| stamp) {
             target.vacant_bodies.extend(homes[found].1.take());
         }
         let arena = target.add_body(body);
         target.set_content(region, arena, content.first_block, content.last_block);
         let body = &target.bodies[arena as usize];
-        moves.push((body.stamp, arena));
+        moves.push((body.identity(), arena));
         let nested = (0..).zip(&body.regions).filter(|(_, region)| region.is_live() && region.inner != NONE);
-        pending.extend(nested.map(|(slot, &region)| (region, RegionId(body.key(slot)))));
+        pending.extend(nested.map(|(slot, &region)| (region, RegionId(body.key(Kind::Region, slot)))));
     }
     moves
 }

@@ -1,7 +1,8 @@
 //! Making ops.
 
-use super::body::{NONE, OpRecord, Target, push};
+use super::body::{Body, NONE, OpRecord, Target, ValueRecord, push};
 use super::edit_ops::assert_same_arena;
+use super::id::Kind;
 use super::{BlockId, InsertionPoint, Module, OpId, OpState, RegionId, Shell, ValueId};
 use crate::{Location, Type};
 
@@ -16,6 +17,25 @@ pub struct NewOp<'a> {
     pub successors: &'a [BlockId],
 }
 
+impl Body {
+    /// As the end of [`Module::add_record`], in free slots.
+    #[inline(never)]
+    fn add_op_after_sweep(&mut self, record: OpRecord, new: NewOp<'_>) -> u32 {
+        let slot = self.add(Kind::Op, |body| &mut body.ops, record);
+        let first_use = self.add_unlinked_uses(slot, new.successors.len() + new.operands.len());
+        let first_operand = first_use + new.successors.len() as u32;
+        for (edge, successor) in (first_use..).zip(new.successors) {
+            self.link_use(Target::Block, edge, successor.0.slot);
+        }
+        for (edge, operand) in (first_operand..).zip(new.operands) {
+            self.link_use(Target::Value, edge, operand.0.slot);
+        }
+        let first_result = self.add_results(slot, new.result_types);
+        self.ops[slot as usize] = OpRecord { first_operand, first_result, ..record };
+        slot
+    }
+}
+
 impl Module {
     /// Makes an op. It is not verified.
     ///
@@ -27,6 +47,14 @@ impl Module {
         let op = self.create_unlinked(block.0.body(), state);
         self.body_mut(op.0).link_op(op.0.slot, block.0.slot, next);
         op
+    }
+
+    /// Makes an op that is in no block, and may use the values that an op in `near` may. [`move_op`](Self::move_op)
+    /// inserts it. It counts as a user of its operands, so insert or erase it before a pass runs.
+    #[track_caller]
+    pub fn create_detached_op(&mut self, near: BlockId, state: &OpState) -> OpId {
+        self.block(near);
+        self.create_unlinked(near.0.body(), state)
     }
 
     /// Makes an op with no region at the end of a block.
@@ -81,24 +109,31 @@ impl Module {
             first_result: body.values.len() as u32,
             region_list: NONE,
         };
+        if body.reuse.is_some() {
+            let slot = body.add_op_after_sweep(record, new);
+            return OpId(body.key(Kind::Op, slot));
+        }
         let slot = push(&mut body.ops, record);
         successors.iter().for_each(|successor| body.add_use(Target::Block, slot, successor.0.slot));
         operands.iter().for_each(|operand| body.add_use(Target::Value, slot, operand.0.slot));
         for (index, &ty) in (0..).zip(result_types) {
-            body.add_value(ty, slot, index);
+            push(&mut body.values, ValueRecord { ty, first_use: NONE, owner: slot, index });
         }
-        OpId(body.key(slot))
+        OpId(body.key(Kind::Op, slot))
     }
 
     /// Gives a new op the `given` regions, or if there is none, `empty_count` empty ones.
     #[doc(hidden)]
     #[track_caller]
     pub fn give_regions(&mut self, op: OpId, given: &[RegionId], empty_count: usize) {
-        let is_isolated = self.op(op).flags().is_isolated;
+        let view = self.op(op);
+        let is_isolated = view.flags().is_isolated;
+        let is_open_table = !is_isolated && (view.flags().is_symbol_table || !view.name().is_registered());
         let count = if given.is_empty() { empty_count } else { given.len() };
         let body = self.body_mut(op.0);
-        body.ops[op.0.slot as usize].region_list =
-            if count > 0 { push(&mut body.region_lists, count as u32) } else { NONE };
+        body.has_open_tables |= is_open_table;
+        let list = if count > 0 { body.add_region_list(count) } else { NONE };
+        body.ops[op.0.slot as usize].region_list = list;
         for index in 0..count {
             let slot = match given.get(index) {
                 Some(&given) => {
@@ -111,7 +146,7 @@ impl Module {
                 None => self.body_mut(op.0).add_region(is_isolated),
             };
             let body = self.body_mut(op.0);
-            body.region_lists.push(slot);
+            body.region_lists[list as usize + 1 + index] = slot;
             let record = &mut body.regions[slot as usize];
             (record.op, record.index) = (op.0.slot, index as u32);
         }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::body::{ARGUMENT, BlockRecord, Body, ERASED, NONE, OWNER, Target, linked, push};
 use super::edit_ops::assert_same_arena;
+use super::id::Kind;
 use super::{BlockId, InsertionPoint, Mapping, Module, OpId, RegionId, ValueId};
 use crate::{Location, OpName, Type};
 
@@ -11,7 +12,9 @@ impl Body {
     /// Marks a block and its arguments erased, and hands over its ops.
     pub(super) fn retire_block(&mut self, block: u32, ops: &mut SmallVec<[u32; 8]>) {
         let record = &mut self.blocks[block as usize];
+        debug_assert!(record.is_live(), "a block is erased once");
         record.region = ERASED;
+        self.garbage += 1 + record.arguments.len();
         ops.extend(std::iter::successors(linked(record.first_op), |&op| linked(self.ops[op as usize].next)));
         for (argument, _) in std::mem::take(&mut record.arguments) {
             self.values[argument as usize].owner = ERASED;
@@ -26,7 +29,7 @@ impl Module {
         let key = self.block(near).id().0;
         let body = self.body_mut(key);
         let slot = body.add_region(owner.flags().is_isolated);
-        RegionId(body.key(slot))
+        RegionId(body.key(Kind::Region, slot))
     }
 
     /// A block for `region` that is not in it yet, for a reader that meets a branch first.
@@ -43,6 +46,18 @@ impl Module {
             }
             None => region.0.body(),
         };
+        self.add_block(arena)
+    }
+
+    /// A block that is in no region, whose ops may use the values that an op in `near` may. Build in it, then insert its
+    /// ops with [`merge_block`](Self::merge_block) or [`move_op`](Self::move_op), before a pass runs.
+    #[track_caller]
+    pub fn create_detached_block(&mut self, near: BlockId) -> BlockId {
+        self.block(near);
+        self.add_block(near.0.body())
+    }
+
+    fn add_block(&mut self, arena: u32) -> BlockId {
         let body = &mut self.bodies[arena as usize];
         let block = BlockRecord {
             region: NONE,
@@ -53,8 +68,8 @@ impl Module {
             first_use: NONE,
             arguments: Vec::new(),
         };
-        let slot = push(&mut body.blocks, block);
-        BlockId(body.key(slot))
+        let slot = body.add(Kind::Block, |body| &mut body.blocks, block);
+        BlockId(body.key(Kind::Block, slot))
     }
 
     /// Adds a block at the end of a region.
@@ -160,8 +175,9 @@ impl Module {
             self.destroy(id.0.body(), ops);
         }
         let is_branched_to =
-            |id: &BlockId| self.body_of(id.0).is_some_and(|body| body.blocks[id.slot()].first_use != NONE);
-        let is_used = |id: &ValueId| self.body_of(id.0).is_some_and(|body| body.values[id.slot()].first_use != NONE);
+            |id: &BlockId| self.body_of(Kind::Block, id.0).is_some_and(|body| body.blocks[id.slot()].first_use != NONE);
+        let is_used =
+            |id: &ValueId| self.body_of(Kind::Value, id.0).is_some_and(|body| body.values[id.slot()].first_use != NONE);
         assert!(!blocks.iter().any(is_branched_to) && !values.iter().any(is_used), "an erased block is still used");
     }
 
@@ -176,7 +192,7 @@ impl Module {
             arguments.reserve_exact(1);
         }
         arguments.push((slot, location));
-        ValueId(body.key(slot))
+        ValueId(body.key(Kind::Value, slot))
     }
 
     /// Erases the arguments whose positions `keep` refuses.
@@ -188,6 +204,7 @@ impl Module {
         let slot = self.block(block).slot();
         let body = self.body_mut(block.0);
         let mut kept = Vec::new();
+        let count = body.blocks[slot].arguments.len();
         for (index, argument) in std::mem::take(&mut body.blocks[slot].arguments).into_iter().enumerate() {
             let value = &mut body.values[argument.0 as usize];
             if keep(index) {
@@ -197,7 +214,9 @@ impl Module {
                 value.owner = ERASED;
             }
         }
+        let garbage = count - kept.len();
         body.blocks[slot].arguments = kept;
+        body.discard(garbage);
     }
 
     /// Sets where a block argument came from. A result is left alone: it has its op's location.

@@ -1,7 +1,7 @@
 //! Changing, moving and erasing ops.
 
 use super::body::{ERASED, NONE, OpRecord, Target, linked};
-use super::id::Key;
+use super::id::{Key, Kind};
 use super::{BlockId, Mapping, Module, OpId, OpState, ValueId};
 use crate::{Attribute, Dictionary, Location, Name, Type, sort};
 
@@ -50,7 +50,8 @@ impl Module {
             InsertionPoint::End(block) => (self.block(block).id(), NONE),
             InsertionPoint::Before(id) | InsertionPoint::After(id) => {
                 let op = self.op(id);
-                let block = op.block().expect("nothing can stand beside the root op").id();
+                let block =
+                    op.block().expect("nothing can stand beside the root op, or beside one that is detached").id();
                 (block, if matches!(point, InsertionPoint::Before(_)) { op.slot } else { op.record().next })
             }
         }
@@ -76,15 +77,21 @@ impl Module {
     pub(super) fn destroy(&mut self, arena: u32, mut ops: smallvec::SmallVec<[u32; 8]>) {
         let mut inner_arenas = Vec::new();
         let body = &mut self.bodies[arena as usize];
+        let mut garbage = 0;
         while let Some(op) = ops.pop() {
             body.unlink_uses_of(op);
             let record = body.ops[op as usize];
+            debug_assert!(record.is_live(), "an op is erased once");
+            garbage +=
+                1 + (record.operand_count + record.shell.0.successor_count + record.shell.0.result_count) as usize;
             body.ops[op as usize].block = ERASED;
             (0..record.shell.0.result_count)
                 .for_each(|index| body.values[(record.first_result + index) as usize].owner = ERASED);
             for index in 0..body.regions_of(op).len() {
                 let region = body.regions_of(op)[index] as usize;
                 body.regions[region].op = ERASED;
+                // The region, its place in the list, and for the first the list's length.
+                garbage += 2 + usize::from(index == 0);
                 match linked(body.regions[region].inner) {
                     Some(inner) => inner_arenas.push(inner),
                     None => {
@@ -97,6 +104,7 @@ impl Module {
                 }
             }
         }
+        body.discard(garbage);
         self.free_arenas(inner_arenas);
     }
 
@@ -109,7 +117,7 @@ impl Module {
         }
     }
 
-    /// Moves an op with its content, and returns its id, which is new if it crossed an op that is isolated from above.
+    /// Moves an op with its content, or inserts a detached one, and returns its id, which is new if it crossed an op that is isolated from above.
     ///
     /// # Panics
     /// If the point is inside the op, or if a use would cross an op that is isolated from above.
@@ -117,6 +125,7 @@ impl Module {
     pub fn move_op(&mut self, id: OpId, point: InsertionPoint) -> OpId {
         let (block, next) = self.resolve(point);
         let op = self.op(id);
+        assert!(id != self.root, "the root op cannot be moved");
         let is_inside = op.has_regions() && self.block(block).parent().is_some_and(|parent| op.contains(parent));
         assert!(!is_inside, "an op cannot be moved into itself");
         if block.0.body() == id.0.body() {
@@ -138,6 +147,14 @@ impl Module {
         };
         self.erase_op(id);
         moved
+    }
+
+    /// Takes an op out of its block, with its content and its id. [`move_op`](Self::move_op) puts it back. It still uses
+    /// its operands, so insert or erase it before a pass runs.
+    #[track_caller]
+    pub fn detach_op(&mut self, op: OpId) {
+        assert!(self.op(op).id() != self.root, "the root op cannot be detached");
+        self.body_mut(op.0).unlink_op(op.0.slot);
     }
 
     /// Makes `op` the root, and drops everything around it. It must have no operand.
@@ -211,19 +228,28 @@ impl Module {
         let old = *self.record_mut(op);
         let body = self.body_mut(op.0);
         (0..old.operand_count).for_each(|index| body.unlink_use(Target::Value, old.first_operand + index));
+        let mut garbage = old.operand_count as usize;
         if values.len() <= old.operand_count as usize {
+            garbage -= values.len();
             (old.first_operand..)
                 .zip(values)
                 .for_each(|(slot, value)| body.link_use(Target::Value, slot, value.0.slot));
         } else {
-            for slot in old.successor_uses() {
+            let successors = old.successor_uses();
+            let first = body.add_unlinked_uses(op.0.slot, successors.len() + values.len());
+            let first_operand = first + successors.len() as u32;
+            for (slot, new) in successors.clone().zip(first..) {
                 body.unlink_use(Target::Block, slot);
-                body.add_use(Target::Block, op.0.slot, body.uses[slot as usize].target);
+                body.link_use(Target::Block, new, body.uses[slot as usize].target);
             }
-            body.ops[op.0.slot as usize].first_operand = body.uses.len() as u32;
-            values.iter().for_each(|value| body.add_use(Target::Value, op.0.slot, value.0.slot));
+            body.ops[op.0.slot as usize].first_operand = first_operand;
+            for (slot, value) in (first_operand..).zip(values) {
+                body.link_use(Target::Value, slot, value.0.slot);
+            }
+            garbage += successors.len();
         }
         body.ops[op.0.slot as usize].operand_count = values.len() as u32;
+        body.discard(garbage);
     }
 
     /// Replaces the operands of the group at this position in the `.td`, and keeps the segment sizes right.
@@ -271,7 +297,7 @@ impl Module {
         let key = self.block(near).id().0;
         let body = self.body_mut(key);
         let slot = body.add_value(ty, NONE, 0);
-        ValueId(body.key(slot))
+        ValueId(body.key(Kind::Value, slot))
     }
 
     /// Reorders a value's uses: the one that is at position `i` now goes to `positions[i]`, which is a permutation.

@@ -2,11 +2,20 @@
 
 use std::fmt;
 
-/// Slots are never reused and stamps are unique in the process, so a key can never name the wrong thing.
+/// What a key names.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Op,
+    Value,
+    Block,
+    Region,
+}
+
+/// Stamps are unique in the process, and a slot that is used again gets a new one, so a key never names the wrong thing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(Rust, packed(4))]
 pub(super) struct Key {
-    /// The arena's stamp above its index. Keys are copied by the word, which stalls if it was written in halves.
+    /// The slot's stamp above its arena's index. Keys are copied by the word, which stalls if it was written in halves.
     arena: u64,
     pub slot: u32,
 }
@@ -52,6 +61,12 @@ macro_rules! ids {
             #[inline]
             pub fn slot(self) -> usize {
                 self.0.slot as usize
+            }
+
+            /// Tells apart the things that have had one place in storage. A later one has a greater stamp, which wraps.
+            #[inline]
+            pub fn stamp(self) -> u32 {
+                self.0.stamp()
             }
         }
 

@@ -10,6 +10,7 @@ mod edit_ops;
 mod fingerprint;
 mod id;
 mod op;
+mod reuse;
 mod shell;
 mod state;
 mod value;
@@ -31,7 +32,7 @@ pub use value::{Use, Value, Values};
 pub use walk::Walk;
 
 use self::body::{Body, NONE};
-use self::id::Key;
+use self::id::{Key, Kind};
 use crate::{Context, ExternalResources, Location, OpName};
 
 /// A tree of ops under one root, usually a `builtin.module`.
@@ -70,7 +71,7 @@ impl Module {
         let body = Body::new(0, None);
         Self {
             cx: cx.clone(),
-            root: OpId(body.key(NONE)),
+            root: OpId(body.key(Kind::Op, NONE)),
             bodies: vec![body],
             vacant_bodies: Vec::new(),
             homes: Vec::new(),
@@ -113,13 +114,14 @@ impl Module {
     #[inline]
     #[track_caller]
     pub fn op(&self, id: OpId) -> Op<'_> {
-        self.get_op(id).unwrap_or_else(|| stale(&id))
+        let Some(op) = self.get_op(id) else { stale(&id) };
+        op
     }
 
     /// A view of an op, unless it has been erased.
     #[inline]
     pub fn get_op(&self, id: OpId) -> Option<Op<'_>> {
-        let body = self.body_of(id.0)?;
+        let body = self.body_of(Kind::Op, id.0)?;
         Some(Op::at(self, body, id.0.slot)).filter(|op| op.record().is_live())
     }
 
@@ -127,13 +129,14 @@ impl Module {
     #[inline]
     #[track_caller]
     pub fn value(&self, id: ValueId) -> Value<'_> {
-        self.get_value(id).unwrap_or_else(|| stale(&id))
+        let Some(value) = self.get_value(id) else { stale(&id) };
+        value
     }
 
     /// A view of a value, unless it has been erased.
     #[inline]
     pub fn get_value(&self, id: ValueId) -> Option<Value<'_>> {
-        let body = self.body_of(id.0)?;
+        let body = self.body_of(Kind::Value, id.0)?;
         body.values[id.0.slot as usize].is_live().then_some(Value { module: self, body, slot: id.0.slot })
     }
 
@@ -141,13 +144,14 @@ impl Module {
     #[inline]
     #[track_caller]
     pub fn block(&self, id: BlockId) -> Block<'_> {
-        self.get_block(id).unwrap_or_else(|| stale(&id))
+        let Some(block) = self.get_block(id) else { stale(&id) };
+        block
     }
 
     /// A view of a block, unless it has been erased.
     #[inline]
     pub fn get_block(&self, id: BlockId) -> Option<Block<'_>> {
-        let body = self.body_of(id.0)?;
+        let body = self.body_of(Kind::Block, id.0)?;
         body.blocks[id.0.slot as usize].is_live().then_some(Block { module: self, body, slot: id.0.slot })
     }
 
@@ -155,8 +159,9 @@ impl Module {
     #[inline]
     #[track_caller]
     pub fn region(&self, id: RegionId) -> Region<'_> {
-        let body = self.body_of(id.0).filter(|body| body.regions[id.0.slot as usize].is_live());
-        Region { module: self, body: body.unwrap_or_else(|| stale(&id)), slot: id.0.slot }
+        let body = self.body_of(Kind::Region, id.0).filter(|body| body.regions[id.0.slot as usize].is_live());
+        let Some(body) = body else { stale(&id) };
+        Region { module: self, body, slot: id.0.slot }
     }
 
     /// About how many ops there are, without a walk: erased ones count too.
@@ -172,8 +177,8 @@ impl Module {
     }
 
     #[inline]
-    fn body_of(&self, key: Key) -> Option<&Body> {
-        self.bodies.get(key.body() as usize).filter(|body| body.stamp == key.stamp())
+    fn body_of(&self, kind: Kind, key: Key) -> Option<&Body> {
+        self.bodies.get(key.body() as usize).filter(|body| body.knows(kind, key))
     }
 
     #[inline]
@@ -192,6 +197,7 @@ impl Module {
     }
 
     fn take_body(&mut self, index: u32) -> Body {
+        debug_assert!(self.bodies[index as usize].identity() != 0, "the arena is not vacant");
         self.vacant_bodies.push(index);
         std::mem::take(&mut self.bodies[index as usize])
     }
@@ -234,6 +240,12 @@ impl<'a> Arena<'a> {
         self.0.index as usize
     }
 
+    /// A number that tells which records a side table that is made now can know. Whatever takes the slot of one of them
+    /// later has a greater [`stamp`](ValueId::stamp).
+    pub fn epoch(self) -> u32 {
+        self.0.reuse.as_ref().map_or(self.0.stamp, |reuse| reuse.last_stamp)
+    }
+
     pub fn op_slots(self) -> usize {
         self.0.ops.len()
     }
@@ -254,7 +266,7 @@ macro_rules! view_basics {
             /// A handle that does not borrow the module, for edits.
             #[inline]
             pub fn id(self) -> $id {
-                $id(self.body.key(self.slot))
+                $id(self.body.key(super::Kind::$view, self.slot))
             }
 
             /// The module that holds it.

@@ -96,7 +96,8 @@ impl<'a> Op<'a> {
     #[inline]
     #[track_caller]
     pub fn operand(self, index: usize) -> Value<'a> {
-        self.operands().get(index).unwrap_or_else(|| self.out_of_range("operand", index))
+        let Some(operand) = self.operands().get(index) else { self.out_of_range("operand", index) };
+        operand
     }
 
     /// The values that it defines.
@@ -110,7 +111,8 @@ impl<'a> Op<'a> {
     #[inline]
     #[track_caller]
     pub fn result(self, index: usize) -> Value<'a> {
-        self.results().get(index).unwrap_or_else(|| self.out_of_range("result", index))
+        let Some(result) = self.results().get(index) else { self.out_of_range("result", index) };
+        result
     }
 
     /// The operands of the group at this position in the `.td`.
@@ -189,7 +191,8 @@ impl<'a> Op<'a> {
     /// One region. Panics if there is no such region.
     #[track_caller]
     pub fn region(self, index: usize) -> Region<'a> {
-        self.get_region(index).unwrap_or_else(|| self.out_of_range("region", index))
+        let Some(region) = self.get_region(index) else { self.out_of_range("region", index) };
+        region
     }
 
     pub(super) fn get_region(self, index: usize) -> Option<Region<'a>> {
@@ -231,7 +234,7 @@ impl<'a> Op<'a> {
         self.name().sorted_properties().iter().filter_map(named)
     }
 
-    /// The block that it is in; `None` for the root.
+    /// The block that it is in; `None` for the root, and for an op that is detached.
     #[inline]
     pub fn block(self) -> Option<Block<'a>> {
         linked(self.record().block).map(|slot| Block { module: self.module, body: self.body, slot })
@@ -252,6 +255,16 @@ impl<'a> Op<'a> {
     /// The ops around it, innermost first.
     pub fn ancestors(self) -> impl Iterator<Item = Op<'a>> + use<'a> {
         std::iter::successors(self.parent(), |op| op.parent())
+    }
+
+    /// An op around it, with no possible symbol table between the two. It skips a deep nest in one step.
+    pub(crate) fn toward_symbol_table(self) -> Option<Op<'a>> {
+        let parent = self.parent()?;
+        let can_skip = std::ptr::eq(parent.body, self.body)
+            && !self.body.has_open_tables
+            && self.module.root.arena_index() != self.body.index as usize;
+        let Some((body, slot)) = self.body.owner.filter(|_| can_skip) else { return Some(parent) };
+        Region { module: self.module, body: &self.module.bodies[body as usize], slot }.parent()
     }
 
     /// Whether `other` is this op or is inside it.

@@ -100,6 +100,9 @@ fn verify_in_order<'a>(op: Op<'a>, dominance: &mut Dominance) -> Result {
 #[cold]
 fn report<'a>(user: Op<'a>, index: usize, operand: Value<'a>) -> Diagnostic {
     let error = user.location().error(format!("operand #{index} does not dominate this use"));
+    if let Some(detached) = operand.defining_op().filter(|op| op.parent_region().is_none()) {
+        return user.error(format!("uses a result of '{}', which is in no region", detached.name()));
+    }
     let (Some(home), Some(here)) = (operand.block(), user.block()) else {
         // A reader leaves a placeholder for a value that is on the other side of an isolated op.
         let isolated = user.ancestors().find(|op| op.flags().is_isolated);

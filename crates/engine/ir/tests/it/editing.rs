@@ -149,6 +149,25 @@ fn edits_keep_order_and_use_lists() {
     }
 }
 
+#[test]
+fn edits_are_the_same_in_slots_that_have_been_used_before() {
+    for seed in 0..10 {
+        let mut model = Model::new(seed);
+        for _ in 0..60 {
+            let values = model.values(2);
+            for _ in 0..100 {
+                let (.., point) = model.point();
+                let op = model.module.create_op(point, &state("test.passing", &values, 2));
+                let result = model.result(op);
+                model.module.erase_op(op);
+                model.erased.push((op, result));
+            }
+            model.edit();
+            model.check();
+        }
+    }
+}
+
 /// Each block's ops, and each op's operands by the position of the op that defines them.
 fn shape(region: Region) -> Vec<Vec<Vec<usize>>> {
     let ops: Vec<_> = region.ops().collect();

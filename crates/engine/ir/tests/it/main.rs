@@ -1,8 +1,10 @@
 //! Tests of the IR through its public API, with ops that no dialect declares.
 
+mod copies;
 mod dominance;
 mod editing;
 mod misuse;
+mod reuse;
 mod symbols;
 mod uniquing;
 

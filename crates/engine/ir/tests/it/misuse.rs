@@ -71,3 +71,33 @@ fn an_op_cannot_be_moved_into_itself() {
     let block = module.append_block(region, &[]);
     module.move_op(holder, InsertionPoint::End(block));
 }
+
+#[test]
+fn a_panic_points_at_the_caller() {
+    thread_local!(static FILE: std::cell::RefCell<String> = const { std::cell::RefCell::new(String::new()) });
+    let earlier = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        FILE.set(panic.location().unwrap().file().into());
+        earlier(panic);
+    }));
+    let misuses: [fn(&mut Module, OpId, ValueId); 10] = [
+        |module, op, _| _ = module.op(op),
+        |module, _, value| _ = module.value(value),
+        |module, _, _| _ = module.block(empty_module().body().id()),
+        |module, _, _| _ = module.region(empty_module().root().region(0).id()),
+        |module, _, _| _ = module.root().operand(0),
+        |module, _, _| _ = module.root().result(0),
+        |module, _, _| _ = module.root().region(1),
+        |module, op, _| module.set_location(op, Location::UNKNOWN),
+        |module, op, _| _ = module.create_op(InsertionPoint::After(op), &state("test.op", &[], 0)),
+        |module, _, value| {
+            _ = module.create_op(InsertionPoint::End(module.body().id()), &state("test.op", &[value], 0))
+        },
+    ];
+    for (index, misuse) in misuses.into_iter().enumerate() {
+        let (mut module, op, value) = module_with_value();
+        module.erase_op(op);
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| misuse(&mut module, op, value))).unwrap_err();
+        assert_eq!(FILE.take(), file!(), "misuse {index}");
+    }
+}

@@ -10,8 +10,8 @@ const NONE: u32 = u32::MAX;
 /// Gives the slots of each arena a range of numbers of their own.
 #[derive(Default)]
 pub(super) struct Numbering {
-    /// The first number and the count, by arena.
-    ranges: Vec<Option<(u32, u32)>>,
+    /// The first number, the count and the epoch, by arena.
+    ranges: Vec<Option<(u32, u32, u32)>>,
     pub count: usize,
 }
 
@@ -21,16 +21,18 @@ impl Numbering {
         if arena.index() >= self.ranges.len() {
             self.ranges.resize(arena.index() + 1, None);
         }
-        let (first, _) = *self.ranges[arena.index()].get_or_insert_with(|| {
+        let (first, ..) = *self.ranges[arena.index()].get_or_insert_with(|| {
             self.count += slots;
-            ((self.count - slots) as u32, slots as u32)
+            ((self.count - slots) as u32, slots as u32, arena.epoch())
         });
         first as usize + slot
     }
 
-    pub fn get(&self, arena: usize, slot: usize) -> Option<usize> {
-        let (first, count) = (*self.ranges.get(arena)?)?;
-        (slot < count as usize).then_some(first as usize + slot)
+    /// `None` for what has been made since, also in a slot that has a number.
+    pub fn get(&self, arena: usize, slot: usize, stamp: u32) -> Option<usize> {
+        let (first, count, epoch) = (*self.ranges.get(arena)?)?;
+        let is_newer = stamp.wrapping_sub(epoch).cast_signed() > 0;
+        (slot < count as usize && !is_newer).then_some(first as usize + slot)
     }
 }
 

@@ -56,12 +56,14 @@ impl<F: Clone + PartialEq> Dataflow<F> {
 
     /// What holds of a value; `None` if it is never computed.
     pub fn fact(&self, value: Value<'_>) -> Option<&F> {
-        self.facts.get(self.values.get(value.arena().index(), value.slot())?)?.as_ref()
+        self.facts.get(self.values.get(value.arena().index(), value.slot(), value.id().stamp())?)?.as_ref()
     }
 
     /// Whether control can reach a block.
     pub fn is_reachable(&self, block: Block<'_>) -> bool {
-        self.blocks.get(block.arena().index(), block.slot()).is_some_and(|number| self.reachable.contains(number))
+        self.blocks
+            .get(block.arena().index(), block.slot(), block.id().stamp())
+            .is_some_and(|number| self.reachable.contains(number))
     }
 }
 

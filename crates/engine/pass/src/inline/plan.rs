@@ -28,10 +28,19 @@ pub(super) struct References {
 impl References {
     pub fn new(root: Op<'_>, graph: &CallGraph) -> Self {
         let mut this = Self { counts: vec![0; graph.nodes().len()], held: HashMap::new() };
+        // The node around each op that has been climbed through, so that a deep nest is climbed once.
+        let mut holders: HashMap<OpId, usize> = HashMap::new();
         for_each_reference(root, |user, _, symbol| {
             let Some(node) = graph.position(symbol.id()) else { return };
             this.counts[node] += 1;
-            if let Some(holder) = std::iter::once(user).chain(user.ancestors()).find_map(|op| graph.position(op.id())) {
+            let mut climbed = Vec::new();
+            let holder = std::iter::once(user).chain(user.ancestors()).find_map(|op| {
+                let holder = graph.position(op.id()).or_else(|| holders.get(&op.id()).copied());
+                climbed.extend((holder.is_none() && op != user).then(|| op.id()));
+                holder
+            });
+            if let Some(holder) = holder {
+                holders.extend(climbed.into_iter().map(|op| (op, holder)));
                 this.held.entry(holder).or_default().push(node);
             }
         });

@@ -45,10 +45,10 @@ impl Pass for SymbolDce {
 /// The outermost symbols inside `root` that neither the outside nor a live op refers to.
 fn dead_symbols(root: Op<'_>) -> Vec<OpId> {
     // A table is hidden if nothing outside `root` can name what is in it.
+    let hides = |op: Op<'_>| !is_symbol(op) || op.visibility() == Visibility::Private;
     let is_hidden = |table: Op<'_>| {
         let mut outward = std::iter::once(table).chain(table.ancestors()).take_while(|&op| op != root);
-        let hides = |op: Op<'_>| !is_symbol(op) || op.visibility() == Visibility::Private;
-        outward.any(hides) || root.parent().is_none() || hides(root)
+        root.parent().is_none() || hides(root) || outward.any(hides)
     };
     let (mut tables, mut live, mut candidates) = (SymbolTableCollection::new(), HashSet::new(), Vec::new());
     let mut pending = vec![root];

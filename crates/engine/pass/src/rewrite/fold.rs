@@ -289,6 +289,7 @@ impl Rewriter<'_> {
 
     /// Folds an op once. Returns its replacements, which are none if it was updated in place; it is not erased.
     #[inline]
+    #[track_caller]
     pub(crate) fn fold_once(&mut self, id: OpId) -> Option<SmallVec<[ValueId; 2]>> {
         let folded = find_fold(self.op(id))?;
         self.apply_fold(id, folded)
@@ -329,6 +330,7 @@ impl Rewriter<'_> {
     }
 
     /// Folds an op that has just been made and has one result. Returns the value to use for that result.
+    #[track_caller]
     pub fn fold_new(&mut self, op: OpId) -> ValueId {
         loop {
             match self.fold_once(op).as_deref() {

@@ -25,6 +25,7 @@ impl<'m> Rewriter<'m> {
     }
 
     /// A rewriter with no listener, just before `op` and with its location.
+    #[track_caller]
     pub fn before(module: &'m mut Module, op: OpId) -> Self {
         let location = module.op(op).location();
         Self { module, listener: None, point: InsertionPoint::Before(op), location }
@@ -174,6 +175,7 @@ impl<'m> Rewriter<'m> {
 
     /// Tells the listener of blocks that are about to go. Their ops lose their operands one by one, last first, so that
     /// it sees values lose their uses.
+    #[track_caller]
     fn release(&mut self, blocks: &[BlockId]) {
         let Some(listener) = &mut self.listener else { return };
         for part in parts_of(self.module, blocks).into_iter().rev() {
@@ -216,6 +218,7 @@ impl<'m> Rewriter<'m> {
 
     /// Names the insertion point without `op`, which is about to leave.
     #[inline]
+    #[track_caller]
     fn step_off(&mut self, id: OpId) {
         let op = self.module.op(id);
         let Some(block) = op.block().map(BlockId::from) else { return };
@@ -378,6 +381,7 @@ enum Part {
 }
 
 /// Some blocks with all that they hold, each before its content.
+#[track_caller]
 fn parts_of(module: &Module, blocks: &[BlockId]) -> Vec<Part> {
     let mut parts = Vec::new();
     for &block in blocks {

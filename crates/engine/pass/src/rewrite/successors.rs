@@ -70,6 +70,7 @@ impl Rewriter<'_> {
 
     /// Lets `change` edit the operands that a branch forwards to each successor, by the successor's position, and
     /// keeps the segment sizes right. Returns `None`, having changed nothing, for an op with another layout.
+    #[track_caller]
     pub fn edit_successor_operands(
         &mut self,
         id: OpId,

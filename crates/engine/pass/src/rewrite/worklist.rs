@@ -123,6 +123,10 @@ impl Listener for Worklist {
 
     /// A value that is left with one user or none may let its op fold or die.
     fn erasing_op(&mut self, op: Op<'_>) {
+        // Another op may get its slot.
+        if op.arena().index() == self.arena {
+            self.queued.remove(op.slot());
+        }
         // A wide op may use one value many times; a bounded look keeps that linear, and at worst queues too much.
         const USES_TO_INSPECT: usize = 64;
         for operand in op.operands() {

@@ -135,13 +135,18 @@ impl<'a> SymbolUserOpInterface<'a> for DSOLocalEquivalentOp<'a> {
     }
 }
 
-impl Verify for BlockAddressOp<'_> {
-    fn verify(self) -> Result {
+/// The tags of a function's blocks.
+struct Tags(HashSet<Attribute>);
+
+impl<'a> SymbolUserOpInterface<'a> for BlockAddressOp<'a> {
+    fn verify_symbol_uses(&self, symbols: &mut SymbolTableCollection) -> Result {
         let address = self.block_addr();
-        let function = self.lookup_symbol(address.function()).filter(|function| function.is::<FuncOp>());
-        let mut tags = function.into_iter().flat_map(|function| function.walk().of::<BlockTagOp>());
-        let is_tagged = tags.any(|tag| tag.tag_attr() == Some(address.tag().into()));
-        require(*self, is_tagged, "expects an existing block label target in the referenced function")
+        let function = symbols.lookup(**self, address.function()).filter(|function| function.is::<FuncOp>());
+        let is_tagged = function.is_some_and(|function| {
+            let tags = || Tags(function.walk().of::<BlockTagOp>().filter_map(BlockTagOp::tag_attr).collect());
+            symbols.summary(function, tags).0.contains(&Attribute::from(address.tag()))
+        });
+        require(**self, is_tagged, "expects an existing block label target in the referenced function")
     }
 }
 

@@ -162,8 +162,8 @@ def LLVM_ComdatSelectorOp
 
 //--- Addresses.
 
-class LLVM_Address<string mnemonic, string doc, Attr kind, string name, list<Trait> traits = [LLVM_symbolUser]>
-    : LLVM_Def<mnemonic, doc, [Pure, ConstantLike]<Trait> # traits, LLVM_Each<kind, [name]>.args,
+class LLVM_Address<string mnemonic, string doc, Attr kind, string name>
+    : LLVM_Def<mnemonic, doc, [Pure, ConstantLike, LLVM_symbolUser], LLVM_Each<kind, [name]>.args,
                (outs LLVM_AnyPointer:$res), "$" # name # " attr-dict `:` qualified(type($res))">;
 
 def LLVM_AddressOfOp
@@ -192,9 +192,8 @@ def LLVM_DSOLocalEquivalentOp : LLVM_Address<"dso_local_equivalent",
   let hasFolder = 1;
 }
 
-let hasVerifier = 1 in
 def LLVM_BlockAddressOp
-    : LLVM_Address<"blockaddress", "The address of a tagged block", LLVM_BlockAddressAttr, "block_addr", []> {
+    : LLVM_Address<"blockaddress", "The address of a tagged block", LLVM_BlockAddressAttr, "block_addr"> {
   let description = [{
     Gives the address of the block that holds the `llvm.blocktag` with this number in the named function, for
     `llvm.indirectbr`.
