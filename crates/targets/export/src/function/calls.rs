@@ -10,6 +10,21 @@ use crate::types::address_space;
 use crate::writer::Writer;
 use crate::{Outcome, attributes};
 
+/// The intrinsics that take any number of arguments, and how many come before those.
+const VARIADIC_INTRINSICS: &[(&str, usize)] = &[
+    ("llvm.coro.end.async", 2),
+    ("llvm.coro.suspend.async", 3),
+    ("llvm.coro.suspend.retcon", 0),
+    ("llvm.experimental.deoptimize", 0),
+    ("llvm.experimental.gc.statepoint", 5),
+    ("llvm.experimental.guard", 1),
+    ("llvm.experimental.patchpoint", 4),
+    ("llvm.experimental.stackmap", 2),
+    ("llvm.fake.use", 0),
+    ("llvm.icall.branch.funnel", 0),
+    ("llvm.localescape", 0),
+];
+
 impl<'a> Writer<'a, '_> {
     fn tail_marker(&mut self, kind: u64) {
         if let Some(kind) = TailCallKind::from_value(kind).filter(|_| kind != 0) {
@@ -54,6 +69,13 @@ impl<'a> Writer<'a, '_> {
         match variadic_type {
             Some(ty) => put!(self.out, self.types.get(ty)?),
             None => self.return_type(op),
+        }
+        if let Some(name) = callee.filter(|_| kind == Kind::NamedIntrinsic)
+            && let Some(&(_, fixed)) = VARIADIC_INTRINSICS.iter().find(|(stem, _)| name.as_str().starts_with(stem))
+        {
+            put!(self.out, " (");
+            arguments.take(fixed).for_each(|argument| put!(self.out, self.frame.ty(argument), ", "));
+            put!(self.out, "...)");
         }
         match (callee, pointer) {
             (Some(name), _) => put!(self.out, " @", name, "("),

@@ -1,7 +1,7 @@
 //! Calls of the intrinsics that have ops. An op's arguments, as its `.td` orders them, are the intrinsic's.
 
-use mlirs_dialects_llvm::llvm::{FPExceptionBehavior, RoundingMode, StructType};
-use mlirs_ir::{Attribute, Name, OpName, Type};
+use mlirs_dialects_llvm::llvm::{BitcastOp, FPExceptionBehavior, RoundingMode, StructType};
+use mlirs_ir::{Attribute, Name, OpName, Type, Value};
 use mlirs_spec::Part;
 
 use super::plan::{Instruction, Property, attachment};
@@ -12,6 +12,8 @@ use crate::record::{items, number};
 use crate::text::{Quoted, comma, joined, put, when};
 use crate::types::{as_vector, mangle, mnemonic};
 use crate::writer::Writer;
+
+const MAX_CASTS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Argument {
@@ -146,7 +148,10 @@ impl<'a> Writer<'a, '_> {
             put!(self.out, " ");
             match argument {
                 Argument::Operand(group) => {
-                    let value = op.operand_group(group).first();
+                    let mut value = op.operand_group(group).first();
+                    if intrinsic.name.starts_with("llvm.lifetime.") {
+                        value = value.map(without_casts);
+                    }
                     put!(self.out, value.map_or(b"poison".as_slice(), |value| self.frame.name(value)));
                 }
                 Argument::Immediate(slot) => {
@@ -205,4 +210,11 @@ impl<'a> Writer<'a, '_> {
         }
         Ok(())
     }
+}
+
+/// A lifetime marker must name the `alloca` itself, and a `bitcast` of a pointer changes nothing.
+fn without_casts<'a>(pointer: Value<'a>) -> Value<'a> {
+    let source = |value: &Value<'a>| Some(value.defining_op().filter(|op| op.is::<BitcastOp<'_>>())?.operand(0));
+    // In a block that is never reached, casts may form a cycle.
+    std::iter::successors(Some(pointer), source).take(MAX_CASTS).last().unwrap_or(pointer)
 }

@@ -1,5 +1,6 @@
 //! The named metadata that describes a whole module.
 
+use hashbrown::HashSet;
 use mlirs_dialects_llvm::llvm::ProfileSummaryFormatKind;
 use mlirs_ir::{Attribute, Op, Result};
 
@@ -26,7 +27,8 @@ impl Metadata {
             options.extend(op.attribute("options").map(|words| self.strings(items(Some(words)))));
             for flag in items(op.attribute("flags")).iter().copied().map(Record) {
                 let key = flag.text("key").unwrap_or_default();
-                let value = self.flag_value(flag.attribute("value").unwrap_or(Attribute::UNIT)).map_err(refuse(op))?;
+                let value =
+                    self.flag_value(root, flag.attribute("value").unwrap_or(Attribute::UNIT)).map_err(refuse(op))?;
                 flags.push(self.unique(tuple(&[joined!("i32 ", flag.number("behavior")), string(key), value])));
                 keys.push(key);
             }
@@ -46,7 +48,7 @@ impl Metadata {
         self.unique(tuple(&texts.iter().filter_map(|text| text.as_bytes()).map(string).collect::<Vec<_>>()))
     }
 
-    fn flag_value(&mut self, value: Attribute) -> Outcome<Vec<u8>> {
+    fn flag_value(&mut self, root: Op<'_>, value: Attribute) -> Outcome<Vec<u8>> {
         if let Some(text) = value.as_bytes() {
             return Ok(string(text));
         }
@@ -58,12 +60,17 @@ impl Metadata {
         if Record(value).mnemonic() == "profile_summary" {
             return Ok(joined!(self.profile_summary(Record(value))));
         }
+        // An end of an edge whose function has been deleted is null.
+        let symbols: HashSet<_> = root.region(0).ops().filter_map(Op::symbol_name).collect();
         let mut edges = Vec::new();
         for edge in
             value.as_array().ok_or_else(|| format!("a module flag cannot hold {value}"))?.iter().copied().map(Record)
         {
-            let [from, to] =
-                ["from", "to"].map(|end| edge.symbol(end).map_or("null".into(), |name| joined!("ptr @", name)));
+            let [from, to] = ["from", "to"].map(|end| {
+                edge.symbol(end)
+                    .filter(|name| symbols.contains(name))
+                    .map_or("null".into(), |name| joined!("ptr @", name))
+            });
             edges.push(self.unique(tuple(&[from, to, joined!("i64 ", edge.number("count"))])));
         }
         let id = self.reserve();

@@ -45,7 +45,7 @@ fn what_cannot_be_exported_is_an_error_at_its_op() {
         ("\n\"my.op\"() : () -> ()", "my.op", "not in the llvm dialect"),
         ("llvm.func @f() {\n%0 = \"my.op\"() : () -> index\nllvm.return }", "my.op", "not in the llvm dialect"),
         ("\nllvm.func @f(!llvm.struct<(i0)>)", "llvm.func", "no type 'i0'"),
-        ("\nmodule { llvm.func @inner() }", "builtin.module", "no nested modules"),
+        ("llvm.func @outer()\nmodule { llvm.func @inner() }", "builtin.module", "no nested modules"),
         ("\nllvm.fence seq_cst", "llvm.fence", "outside any function"),
         ("\nllvm.mlir.global extern_weak @g(1 : i8) : i8", "llvm.mlir.global", "cannot have a value"),
         ("\nllvm.func @f(i8 {llvm.zero_ext})", "llvm.func", "'llvm.zero_ext' is unknown"),
@@ -86,6 +86,25 @@ fn the_zero_of_a_target_type_is_one_that_llvm_reads() {
         let ir =
             export(&format!("llvm.mlir.global @g() : {ty} {{ %0 = llvm.mlir.zero : {ty} llvm.return %0 : {ty} }}"));
         assert!(ir.unwrap().to_string().contains(&format!("@g = global target(\"{name}\") {value}\n")));
+    }
+}
+
+#[test]
+fn what_llvm_would_refuse_as_written_is_put_its_way() {
+    let text = r#"
+        llvm.module_flags [#llvm.mlir.module_flag<append, "CG Profile", [#llvm.cgprofile_entry<from = @f, to = @gone, count = 3>]>]
+        llvm.func @f(%n: i64, %m: i32) {
+          %slot = llvm.alloca %n x i8 : (i64) -> !llvm.ptr
+          %same = llvm.bitcast %slot : !llvm.ptr to !llvm.ptr
+          llvm.intr.lifetime.start %same : !llvm.ptr
+          llvm.call_intrinsic "llvm.experimental.stackmap"(%n, %m, %slot) : (i64, i32, !llvm.ptr) -> ()
+          llvm.return
+        }"#;
+    let ir = export(text).unwrap().to_string();
+    for part in
+        ["%3 = alloca", "start.p0(ptr %3)", "(i64, i32, ...) @llvm.experimental.stackmap(", "{ptr @f, null, i64 3}"]
+    {
+        assert!(ir.contains(part), "{part} in {ir}");
     }
 }
 
