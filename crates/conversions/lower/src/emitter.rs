@@ -86,6 +86,12 @@ pub(crate) fn children(root: Op<'_>) -> (Vec<OpId>, Vec<OpId>) {
     (apart, rest)
 }
 
+impl mlirs_ir::Edit for Emitter<'_> {
+    fn edit(&mut self, _op: OpId) -> &mut Module {
+        self.module
+    }
+}
+
 impl Build for Emitter<'_> {
     fn module(&self) -> &Module {
         self.module
@@ -100,6 +106,26 @@ impl Build for Emitter<'_> {
         self.point = self.point.following(op);
         self.made.push(op);
         op
+    }
+
+    fn set_location(&mut self, location: Location) {
+        self.location = location;
+    }
+
+    fn insertion_point(&self) -> InsertionPoint {
+        self.point
+    }
+
+    fn set_insertion_point(&mut self, point: InsertionPoint) {
+        self.point = point;
+    }
+
+    #[track_caller]
+    fn enter_new_block(&mut self, region: RegionId, argument_types: &[Type]) -> BlockId {
+        let arguments: Vec<_> = argument_types.iter().map(|&ty| (ty, self.location)).collect();
+        let block = self.module.append_block(region, &arguments);
+        self.point = InsertionPoint::End(block);
+        block
     }
 }
 

@@ -47,7 +47,7 @@ impl Generator {
     /// Starts from files that are set up already; `root` is what messages call them.
     #[doc(hidden)]
     pub fn from_loader(loader: Loader, root: PathBuf) -> Self {
-        Self { loader, root, dialect: None, options: Options::default() }
+        Self { loader: loader.with_op_builders(), root, dialect: None, options: Options::default() }
     }
 
     /// Adds a folder to search for includes, like `-I`.

@@ -18,6 +18,7 @@ pub(crate) struct Builder<'a> {
     pub(crate) spec: DialectSpec,
     pub(crate) constraints: Constraints<'a>,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) reads_op_builders: bool,
     /// By namespace and name, like `interfaces`.
     enums: HashMap<(&'a str, &'a str), EnumId>,
     interfaces: HashSet<(&'a str, &'a str)>,
@@ -47,7 +48,7 @@ impl<'a> Builder<'a> {
             ..DialectSpec::default()
         };
         let (constraints, warnings, enums, interfaces) = Default::default();
-        Self { catalog, records, namespace, spec, constraints, warnings, enums, interfaces }
+        Self { catalog, records, namespace, spec, constraints, warnings, reads_op_builders: false, enums, interfaces }
     }
 
     /// The spec, without the definitions that gave `errors`.

@@ -15,6 +15,7 @@ mod inference;
 mod interface;
 mod loader;
 mod op;
+mod op_builder;
 mod prelude;
 mod property;
 mod record;

@@ -42,6 +42,7 @@ pub struct Loader {
     tablegen: mlirs_tablegen::Loader,
     fallback: Option<Arc<Fallback>>,
     skipped: Vec<String>,
+    reads_op_builders: bool,
     earlier: Vec<Loader>,
 }
 
@@ -110,6 +111,11 @@ impl Loader {
         self.earlier.iter().chain([self]).flat_map(|loader| &loader.roots).any(|own| own.name() == root.name())
     }
 
+    /// Compiles the `builders` of ops too, which only generated code runs.
+    pub fn with_op_builders(self) -> Self {
+        Self { reads_op_builders: true, ..self }
+    }
+
     /// Reads the roots.
     pub fn load(&self) -> Result<Loaded, LoadError> {
         self.load_beside(&[])
@@ -141,7 +147,9 @@ impl Loader {
                     root_ops: ops.map(|&op| crate::catalog::op_name(op)).collect(),
                 });
             } else {
-                let spec = Builder::new(&catalog, dialect).build(&mut loaded.warnings, &mut errors);
+                let mut builder = Builder::new(&catalog, dialect);
+                builder.reads_op_builders = self.reads_op_builders;
+                let spec = builder.build(&mut loaded.warnings, &mut errors);
                 loaded.dialects.push(LoadedDialect { spec, is_in_root: dialect.is_in_root() });
             }
         }

@@ -59,6 +59,9 @@ impl<'a> Builder<'a> {
         facts.declares_inference = op.interface(INFER_TYPES).is_some();
         op.result_rules = facts.result_rules(&op);
         op.syntax = self.syntax(record, &op, &facts)?;
+        if self.reads_op_builders {
+            op.builders = self.op_builders(record, &op)?;
+        }
         Ok(op)
     }
 
@@ -184,7 +187,7 @@ impl<'a> Builder<'a> {
 }
 
 /// The constraint and the decorators of an `Arg` or `Res`, or else the record itself.
-fn unwrap_variable(value: Value) -> (Option<Record>, Vec<Record>) {
+pub(crate) fn unwrap_variable(value: Value) -> (Option<Record>, Vec<Record>) {
     match value.as_def() {
         Some(record) if record.is_a("OpVariable") => (record.def("constraint"), record.defs("decorators").collect()),
         plain => (plain, Vec::new()),

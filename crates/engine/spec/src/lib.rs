@@ -10,6 +10,7 @@ mod dialect;
 mod expr;
 mod format_text;
 mod op;
+mod op_builder;
 mod op_format;
 
 pub use class::*;
@@ -17,6 +18,7 @@ pub use def::*;
 pub use dialect::*;
 pub use expr::*;
 pub use op::*;
+pub use op_builder::*;
 pub use op_format::*;
 
 use codec::spec_data;

@@ -1,6 +1,6 @@
 //! An op's parts, traits and hooks.
 
-use crate::{Class, ConstraintId, Docs, EnumId, Expr, NativeTrait, OpFormat, spec_data};
+use crate::{BuilderSpec, Class, ConstraintId, Docs, EnumId, Expr, NativeTrait, OpFormat, spec_data};
 
 /// The property that holds the length of each operand group, under `AttrSizedOperandSegments`.
 pub const OPERAND_SEGMENT_SIZES: &str = "operandSegmentSizes";
@@ -42,6 +42,8 @@ spec_data! {
         pub has_region_verifier: bool,
         pub has_folder: bool,
         pub has_canonicalizer: bool,
+        /// Empty unless the loader was asked for them.
+        pub builders: Vec<BuilderSpec>,
     }
 
     /// A named part of an op, by its index in the list of its kind.

@@ -3,6 +3,7 @@
 pub mod demo;
 #[cfg(doctest)]
 mod does_not_compile;
+pub mod wires;
 
 /// Names and text that need care.
 pub mod awkward {

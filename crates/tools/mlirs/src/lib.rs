@@ -94,6 +94,6 @@ pub mod prelude {
     pub use crate::{
         AsOp, Attribute, Block, BlockId, Build, Builder, BuiltInDialects, CallOpInterface, CallableOpInterface,
         Context, Diagnostic, Extension, InsertionPoint, Location, Module, Name, Op, OpId, OpState, OpView, ReadModule,
-        Region, RegionId, SymbolTableCollection, Type, Value, ValueId, Values,
+        Region, RegionBody, RegionId, SharedBuilder, SymbolTableCollection, Type, Value, ValueId, Values,
     };
 }

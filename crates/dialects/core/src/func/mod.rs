@@ -1,11 +1,13 @@
 //! The `func` dialect: functions and calls.
 
+mod builders;
 mod canonicalize;
 mod interfaces;
 mod syntax;
 mod transform;
 mod verify;
 
+pub use builders::{declare, func};
 use mlirs::pass::AttachMaterializer;
 use mlirs::{Dialect, Extension};
 

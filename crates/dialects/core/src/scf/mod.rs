@@ -1,5 +1,6 @@
 //! The `scf` dialect: loops and conditionals that hold their bodies as regions.
 
+mod builders;
 mod canonicalize;
 mod interfaces;
 mod syntax;
@@ -8,6 +9,7 @@ mod transform;
 mod verify;
 mod verify_parallel;
 
+pub use builders::{for_, if_, if_then, while_};
 use mlirs::{Dialect, Extension};
 
 include!(concat!(env!("OUT_DIR"), "/scf.rs"));

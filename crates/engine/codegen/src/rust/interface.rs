@@ -10,6 +10,8 @@ use super::{ALLOW, Options, Scope, docs};
 /// Deeper nesting of templates than this is not understood.
 const MAX_NESTING: usize = 8;
 
+const BUILDER: &str = "&mut dyn _mlirs::Build";
+
 /// MLIR's own interfaces have traits in `mlirs`, or are only names, and so is one with no method.
 pub(super) fn is_generated(interface: &InterfaceSpec, spec: &DialectSpec, options: &Options) -> bool {
     let is_standard = interface.is_standard || CORE_INTERFACES.contains(&interface.name.as_str());
@@ -74,20 +76,44 @@ impl Table<'_> {
     fn signature(&self, method: &MethodSpec) -> Option<(Vec<String>, String)> {
         let mut names = Namespace::new("");
         let mut parameters = vec!["&self".to_owned()];
+        let mut types = Vec::new();
         for (cpp, name) in &method.arguments {
             let name = names.claim(if name.is_empty() { "argument".into() } else { snake_case(name) });
-            parameters.push(format!("{name}: {}", self.rust_type(cpp, true)?));
+            let rust_type = self.rust_type(cpp, true)?;
+            parameters.push(format!("{name}: {rust_type}"));
+            types.push(rust_type);
         }
         let result = match method.cpp_result.trim() {
             "" | "void" => String::new(),
             cpp => self.rust_type(cpp, false)?,
         };
+        if types.iter().any(|rust_type| rust_type == BUILDER) {
+            return self.building_signature(&parameters, &types, &result);
+        }
         // Only an op's interface has a module for its results to borrow from.
         if !self.is_of_op && result.contains("'a") {
             return None;
         }
         let lifetime = if self.is_of_op { "'a" } else { "'_" };
         Some((parameters.iter().map(|parameter| parameter.replace("'a", lifetime)).collect(), result))
+    }
+
+    /// A builder borrows the module that it changes, so no view can be used beside it. The method takes and gives ids,
+    /// and since an op's `self` is a view too, its method only reads the op and gives a closure for the rest.
+    fn building_signature(
+        &self,
+        parameters: &[String],
+        types: &[String],
+        result: &str,
+    ) -> Option<(Vec<String>, String)> {
+        let result = with_ids(result, false)?;
+        let all_with_ids = |texts: &[String]| texts.iter().map(|text| with_ids(text, true)).collect::<Option<Vec<_>>>();
+        if !self.is_of_op {
+            return Some((all_with_ids(parameters)?, result));
+        }
+        let arrow = if result.is_empty() { "" } else { " -> " };
+        let closure = format!("Box<dyn FnOnce({}){arrow}{result}>", all_with_ids(types)?.join(", "));
+        Some((vec!["&self".into()], closure))
     }
 
     fn rust_type(&self, cpp: &str, is_argument: bool) -> Option<String> {
@@ -123,7 +149,7 @@ impl Table<'_> {
             "MLIRContext" if is_argument => "&_mlirs::Context".into(),
             "SymbolTableCollection" if is_argument => "&mut _mlirs::SymbolTableCollection".into(),
             _ if is_pointer => return None,
-            "OpBuilder" if is_argument => "&mut dyn _mlirs::Build".into(),
+            "OpBuilder" | "ImplicitLocOpBuilder" if is_argument => BUILDER.into(),
             "TypeRange" => list("_mlirs::Type"),
             "StringRef" | "StringLiteral" | "string" if is_argument && !is_output => "&str".into(),
             _ => format!("{}{}", if is_output { "&mut " } else { "" }, self.value_type(name)?),
@@ -165,6 +191,16 @@ impl Table<'_> {
             _ => return mlirs_spec::BuiltinClass::named(name).filter(|class| class.is_type()).map(|_| "_mlirs::Type"),
         })
     }
+}
+
+/// `text` with an id in place of each view; `None` if a view has no id.
+fn with_ids(text: &str, is_argument: bool) -> Option<String> {
+    let values = if is_argument { "&[_mlirs::ValueId]" } else { "Vec<_mlirs::ValueId>" };
+    let mut text = text.replace("_mlirs::Values<'a>", values);
+    for view in ["Value", "Op", "Region", "Block"] {
+        text = text.replace(&format!("_mlirs::{view}<'a>"), &format!("_mlirs::{view}Id"));
+    }
+    (!text.contains("'a")).then_some(text)
 }
 
 fn unqualified(name: &str) -> &str {

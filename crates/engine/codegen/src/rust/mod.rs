@@ -11,6 +11,7 @@ mod layout;
 mod names;
 mod op;
 mod op_builder;
+mod op_function;
 mod types;
 
 use mlirs_spec::{DialectSpec, InterfaceSpec};
@@ -20,7 +21,7 @@ use self::names::Items;
 pub(crate) use self::names::snake_case;
 
 /// The lints that names and shapes from a `.td` may set off, and that its author cannot help.
-const ALLOW: &str = "#[allow(dead_code, clippy::style, clippy::too_many_arguments)]";
+const ALLOW: &str = "#[allow(dead_code, clippy::style, clippy::too_many_arguments, clippy::type_complexity)]";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -78,6 +79,7 @@ pub(crate) fn dialect(spec: &DialectSpec, options: &Options) -> String {
     (0..spec.interfaces.len()).for_each(|index| interface::write(&mut code, &scope, index));
     def::all(&scope).for_each(|def| def.write(&mut code, &scope));
     (0..spec.ops.len()).for_each(|index| op::write(&mut code, &scope, index));
+    op_function::write(&mut code, &scope);
     hooks::write(&mut code, &scope);
 
     let mut embedded = spec.clone();

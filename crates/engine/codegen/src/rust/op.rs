@@ -23,8 +23,15 @@ pub(super) struct View<'a> {
 
 pub(super) fn write(code: &mut Code, scope: &Scope, index: usize) {
     let (spec, name) = (&scope.spec.ops[index], &scope.items.ops[index]);
+    let mut view = View::new(scope, index);
     code.gap();
     docs::write(code, &docs::code_span(&spec.name), &spec.docs);
+    let left_out = spec.builders.iter().filter(|builder| !op_builder::can_run(&view, builder));
+    let left_out: Vec<_> = left_out.map(|builder| docs::code_span(&builder.signature)).collect();
+    if !left_out.is_empty() {
+        code.line("///");
+        code.line(format!("/// Builders that are left out, since they need C++: {}.", left_out.join(", ")));
+    }
     code.line("#[derive(Clone, Copy)]");
     code.line("#[allow(dead_code, clippy::style)]");
     code.line(format!("pub struct {name}<'a>(_mlirs::Op<'a>);"));
@@ -33,17 +40,19 @@ pub(super) fn write(code: &mut Code, scope: &Scope, index: usize) {
     code.gap();
     code.line(ALLOW);
 
-    let mut namespace = Namespace::new(RESERVED);
-    let others = spec.result_parts().chain(spec.region_parts()).chain(spec.successor_parts());
-    let named = spec.arguments.iter().copied().chain(others).filter(|&part| !spec.part_name(part).is_empty());
-    let parts: Vec<_> = named.filter(|&part| !is_bookkeeping(spec, part)).collect();
-    let names = parts.iter().map(|&part| (part, namespace.claim(snake_case(spec.part_name(part))))).collect();
-    let mut view = View { scope, spec, names, namespace };
+    let parts = named_parts(spec);
     let borrows = parts.iter().any(|part| !matches!(part, Part::Property(_)));
     code.block(if borrows { format!("impl<'a> {name}<'a>") } else { format!("impl {name}<'_>") }, |code| {
         op_builder::write(code, &view);
         parts.iter().for_each(|&part| view.write_part(code, part));
     });
+}
+
+/// The parts that have accessors.
+fn named_parts(spec: &OpSpec) -> Vec<Part> {
+    let others = spec.result_parts().chain(spec.region_parts()).chain(spec.successor_parts());
+    let named = spec.arguments.iter().copied().chain(others).filter(|&part| !spec.part_name(part).is_empty());
+    named.filter(|&part| !is_bookkeeping(spec, part)).collect()
 }
 
 /// Whether it is a property that holds the sizes of groups, which builders and setters keep right.
@@ -68,7 +77,15 @@ pub(super) fn group_argument(arity: Arity, item: &str, name: &str) -> (String, S
     }
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    pub fn new(scope: &'a Scope<'a>, index: usize) -> Self {
+        let spec = &scope.spec.ops[index];
+        let mut namespace = Namespace::new(RESERVED);
+        let name = |part| (part, namespace.claim(snake_case(spec.part_name(part))));
+        let names = named_parts(spec).into_iter().map(name).collect();
+        Self { scope, spec, names, namespace }
+    }
+
     fn write_part(&mut self, code: &mut Code, part: Part) {
         let (spec, name, index) = (self.spec, self.names[&part].clone(), part.index());
         let (noun, constraint, (result, body)) = match part {
@@ -110,8 +127,9 @@ impl View<'_> {
         code.line(format!("/// Sets {title}."));
         code.line("#[track_caller]");
         let header = format!("pub fn {}", self.namespace.claim(format!("set_{stem}")));
-        let parameters = ["editor: &mut impl _mlirs::Edit".into(), "op: _mlirs::OpId".into(), parameter];
-        let arguments = ["editor", "op", "Self::op_name()", &index.to_string(), &value].map(Expr::from);
+        let parameters = ["editor: &mut (impl _mlirs::Edit + ?Sized)".into(), "op: _mlirs::OpId".into(), parameter];
+        let arguments =
+            ["_mlirs::Edit::edit(editor, op)", "op", "Self::op_name()", &index.to_string(), &value].map(Expr::from);
         code.function(&header, &parameters, "", |code| code.statement(&call(function, arguments)));
     }
 }

@@ -1,6 +1,6 @@
 //! An op's `build`.
 
-use mlirs_spec::{Arity, Part, RESULT_SEGMENT_SIZES};
+use mlirs_spec::{Arity, BuilderSpec, BuilderStep, Part, RESULT_SEGMENT_SIZES};
 
 use super::layout::{Code, Expr, call, slice};
 use super::names::Namespace;
@@ -27,9 +27,31 @@ impl Arguments<'_> {
 }
 
 pub(super) fn write(code: &mut Code, view: &View) {
+    let (mut parameters, fields) = parameters_and_fields(view);
+    parameters.insert(0, "builder: &mut (impl _mlirs::Build + ?Sized)".into());
+    code.line(match infers_results(view) {
+        true => "/// Makes the op, and infers its result types. Panics if the arguments allow none.",
+        false => "/// Makes the op.",
+    });
+    code.line("#[track_caller]");
+    code.function("pub fn build", &parameters, "_mlirs::OpId", |code| {
+        let parts = match fields.is_empty() {
+            true => "&_rt::Parts::NONE".into(),
+            false => Expr::Struct("&_rt::Parts", fields, "_rt::Parts::NONE"),
+        };
+        code.expression(&call("_rt::build", ["builder".into(), "Self::op_name()".into(), parts]));
+    });
+}
+
+/// The declarations of what `build` takes after the builder.
+pub(super) fn parameters(view: &View) -> Vec<String> {
+    parameters_and_fields(view).0
+}
+
+/// The parameters, and the fields of `Parts` that they give.
+fn parameters_and_fields(view: &View) -> (Vec<String>, Vec<(&'static str, Expr)>) {
     let spec = view.spec;
-    let parameters = vec!["builder: &mut impl _mlirs::Build".into()];
-    let mut arguments = Arguments { view, namespace: Namespace::new("builder parts"), parameters };
+    let mut arguments = Arguments { view, namespace: Namespace::new("builder parts"), parameters: Vec::new() };
     let (mut results, mut operands, mut properties, mut successors) = (vec![], vec![], vec![], vec![]);
     let infers = infers_results(view);
     for part in spec.result_parts().filter(|_| !infers) {
@@ -70,19 +92,18 @@ pub(super) fn write(code: &mut Code, view: &View) {
         let name = arguments.name(part, "region", "_count");
         fields.push(("variadic_regions", arguments.add((format!("{name}: usize"), name))));
     }
+    (arguments.parameters, fields)
+}
 
-    code.line(match infers {
-        true => "/// Makes the op, and infers its result types. Panics if the arguments allow none.",
-        false => "/// Makes the op.",
-    });
-    code.line("#[track_caller]");
-    code.function("pub fn build", &arguments.parameters, "_mlirs::OpId", |code| {
-        let parts = match fields.is_empty() {
-            true => "&_rt::Parts::NONE".into(),
-            false => Expr::Struct("&_rt::Parts", fields, "_rt::Parts::NONE"),
-        };
-        code.expression(&call("_rt::build", ["builder".into(), "Self::op_name()".into(), parts]));
-    });
+/// Whether one of the `.td`'s builders is understood, and needs no inference that the op lacks.
+pub(super) fn can_run(view: &View, builder: &BuilderSpec) -> bool {
+    fn infers(step: &BuilderStep) -> bool {
+        match step {
+            BuilderStep::If { then, otherwise, .. } => then.iter().chain(otherwise).any(infers),
+            step => *step == BuilderStep::InferResults,
+        }
+    }
+    builder.steps.as_ref().is_some_and(|steps| infers_results(view) || !steps.iter().any(infers))
 }
 
 fn infers_results(view: &View) -> bool {

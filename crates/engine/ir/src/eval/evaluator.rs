@@ -11,7 +11,7 @@ pub(super) struct Evaluator<'a> {
     pub(super) site: Site<'a>,
     subject: Option<Val<'a>>,
     op: Option<Op<'a>>,
-    locals: SmallVec<[Option<Val<'a>>; 2]>,
+    pub(super) locals: SmallVec<[Option<Val<'a>>; 2]>,
     /// Whether a value was made that belongs to the context, and so must not be kept for another.
     pub(super) is_context_bound: bool,
 }

@@ -6,6 +6,7 @@ mod construct;
 mod evaluator;
 mod foreign;
 mod methods;
+mod op_builder;
 mod rules;
 mod value;
 
@@ -19,6 +20,7 @@ pub use construct::KeepsText;
 use evaluator::Evaluator;
 pub use foreign::unknown_parts;
 pub(crate) use methods::{class_name, element_or_self, shape_of};
+pub(crate) use op_builder::run_builder;
 pub use rules::{RuleSource, infer_result_types, transform_types};
 
 pub use crate::verify::is_trait_understood;

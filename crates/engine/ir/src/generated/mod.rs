@@ -2,11 +2,13 @@
 
 mod convert;
 mod enums;
+mod functions;
 mod ops;
 mod wrappers;
 
 pub use convert::{FromParam, IntoParam, param};
 pub use enums::{FlagTable, unknown_case};
+pub use functions::*;
 pub use ops::*;
 pub use wrappers::*;
 

@@ -4,7 +4,7 @@ use mlirs_spec::{Arity, BuiltinClass, Class, NativeKind, PropertySpec, PropertyS
 
 use super::FromParam;
 use crate::{
-    Attribute, BlockId, Build, Context, Edit, Inference, Module, Op, OpId, OpName, OpState, Param, Type, Value,
+    Attribute, BlockId, Build, Context, Inference, Location, Module, Op, OpId, OpName, OpState, Param, Type, Value,
     ValueId, eval,
 };
 
@@ -131,30 +131,29 @@ fn integer_type(cx: &Context, name: OpName, spec: &'static PropertySpec) -> Opti
 }
 
 #[track_caller]
-fn checked(editor: &mut dyn Edit, op: OpId, name: OpName) -> &mut Module {
-    let module = editor.edit(op);
+fn checked(module: &mut Module, op: OpId, name: OpName) -> &mut Module {
     let actual = module.op(op).name();
     assert!(actual == name, "a setter of '{name}' was given a '{actual}'");
     module
 }
 
 #[track_caller]
-pub fn set_property(editor: &mut dyn Edit, op: OpId, name: OpName, slot: usize, value: Param<'_>) {
-    let module = checked(editor, op, name);
+pub fn set_property(module: &mut Module, op: OpId, name: OpName, slot: usize, value: Param<'_>) {
+    let module = checked(module, op, name);
     let value = encode(module.context(), name, slot, value);
     module.set_property(op, slot, value);
 }
 
 #[track_caller]
-pub fn set_operands(editor: &mut dyn Edit, op: OpId, name: OpName, group: usize, values: &[ValueId]) {
-    checked(editor, op, name).set_operand_group(op, group, values);
+pub fn set_operands(module: &mut Module, op: OpId, name: OpName, group: usize, values: &[ValueId]) {
+    checked(module, op, name).set_operand_group(op, group, values);
 }
 
 #[track_caller]
-pub fn set_operand_lists(editor: &mut dyn Edit, op: OpId, name: OpName, group: usize, lists: &[&[ValueId]]) {
-    set_operands(editor, op, name, group, &lists.concat());
+pub fn set_operand_lists(module: &mut Module, op: OpId, name: OpName, group: usize, lists: &[&[ValueId]]) {
+    set_operands(module, op, name, group, &lists.concat());
     if let Some(Arity::VariadicOfVariadic(slot)) = name.spec().map(|spec| spec.operands[group].arity) {
-        set_property(editor, op, name, slot.into(), list_sizes(lists));
+        set_property(module, op, name, slot.into(), list_sizes(lists));
     }
 }
 
@@ -178,12 +177,17 @@ impl Parts<'_> {
 }
 
 #[track_caller]
-pub fn build(builder: &mut dyn Build, name: OpName, parts: &Parts<'_>) -> OpId {
+pub fn build(builder: &mut (impl Build + ?Sized), name: OpName, parts: &Parts<'_>) -> OpId {
+    let state = state_of(builder.module(), builder.location(), name, parts);
+    builder.create(&state)
+}
+
+#[track_caller]
+fn state_of(module: &Module, location: Location, name: OpName, parts: &Parts<'_>) -> OpState {
     fn sizes<T>(groups: &[&[T]]) -> smallvec::SmallVec<[usize; 8]> {
         groups.iter().map(|group| group.len()).collect()
     }
-    let module = builder.module();
-    let mut state = OpState::new(name, builder.location());
+    let mut state = OpState::new(name, location);
     parts.operands.iter().for_each(|group| group.iter().for_each(|&operand| state.operands.push(operand)));
     parts.successors.iter().for_each(|group| group.iter().for_each(|&block| state.successors.push(block)));
     state.variadic_regions = parts.variadic_regions;
@@ -199,16 +203,22 @@ pub fn build(builder: &mut dyn Build, name: OpName, parts: &Parts<'_>) -> OpId {
             state.set_result_segments(&sizes(results));
         }
     } else {
-        let mut operand_types = smallvec::SmallVec::<[Type; 8]>::new();
-        for &operand in &state.operands {
-            operand_types.push(module.value(operand).ty());
-        }
-        let mut inferred = Vec::new();
-        let op = Inference::new(module.context(), name, &operand_types, &state.properties);
-        if let Err(error) = eval::infer_result_types(op, &mut inferred) {
-            panic!("the result types of '{name}' cannot be inferred: {}", error.message());
-        }
-        state.result_types.extend(inferred);
+        infer_results(module, &mut state);
     }
-    builder.create(&state)
+    state
+}
+
+#[track_caller]
+pub(crate) fn infer_results(module: &Module, state: &mut OpState) {
+    let name = state.name();
+    let mut operand_types = smallvec::SmallVec::<[Type; 8]>::new();
+    for &operand in &state.operands {
+        operand_types.push(module.value(operand).ty());
+    }
+    let mut inferred = Vec::new();
+    let op = Inference::new(module.context(), name, &operand_types, &state.properties);
+    if let Err(error) = eval::infer_result_types(op, &mut inferred) {
+        panic!("the result types of '{name}' cannot be inferred: {}", error.message());
+    }
+    state.result_types.extend(inferred);
 }

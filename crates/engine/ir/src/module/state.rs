@@ -141,12 +141,24 @@ pub(super) fn segment_sizes(sizes: &[usize]) -> Attribute {
 }
 
 /// Somewhere to put new ops: a [`Builder`], or a pattern's rewriter. Generated builders take one.
-pub trait Build {
+pub trait Build: Edit {
     /// The module that is being built.
     fn module(&self) -> &Module;
 
     /// The location that new ops get.
     fn location(&self) -> Location;
+
+    /// Sets the location that new ops get.
+    fn set_location(&mut self, location: Location);
+
+    /// Where the next op goes.
+    fn insertion_point(&self) -> InsertionPoint;
+
+    /// Moves to another place.
+    fn set_insertion_point(&mut self, point: InsertionPoint);
+
+    /// Appends a block to `region`, and moves to its end.
+    fn enter_new_block(&mut self, region: RegionId, argument_types: &[Type]) -> BlockId;
 
     /// Makes an op at the insertion point. Ops come out in the order in which they are made.
     fn create(&mut self, state: &OpState) -> OpId;
@@ -235,5 +247,22 @@ impl Build for Builder<'_> {
         let op = self.module.create_op(self.point, state);
         self.point = self.point.following(op);
         op
+    }
+
+    fn set_location(&mut self, location: Location) {
+        self.location = location;
+    }
+
+    fn insertion_point(&self) -> InsertionPoint {
+        self.point
+    }
+
+    fn set_insertion_point(&mut self, point: InsertionPoint) {
+        self.point = point;
+    }
+
+    #[track_caller]
+    fn enter_new_block(&mut self, region: RegionId, argument_types: &[Type]) -> BlockId {
+        Builder::enter_new_block(self, region, argument_types)
     }
 }

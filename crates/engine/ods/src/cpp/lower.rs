@@ -38,6 +38,12 @@ impl<'a> Lowering<'a> {
         Self { scope, locals: Vec::new(), statement_count: 0, depth: 0 }
     }
 
+    /// Starts with locals of these names and classes.
+    pub(super) fn with_locals(scope: Scope<'a>, locals: &[(String, Option<Class>)]) -> Self {
+        let locals = locals.iter().cloned().map(|(name, class)| Local { name, class, replaces: None });
+        Self { locals: locals.collect(), ..Self::new(scope) }
+    }
+
     pub(super) fn lower(&mut self, node: &Node<'_>) -> Expr {
         self.depth += 1;
         let lowered = if self.depth <= MAX_DEPTH { self.try_lower(node) } else { None };
@@ -304,6 +310,7 @@ impl<'a> Lowering<'a> {
                 self.locals.pop();
                 Some(Expr::Let(Box::new([value, body?])))
             }
+            Statement::Evaluate(_) => None,
             Statement::Block(inner) => self.statements(inner, Some(&rest)),
             Statement::If { condition, then, otherwise } => Some(choose(
                 self.condition(condition),

@@ -7,6 +7,8 @@ mod lower;
 mod members;
 mod methods;
 mod names;
+mod op_builder;
+mod overloads;
 mod parser;
 mod syntax;
 #[cfg(test)]
@@ -15,6 +17,8 @@ mod tests;
 use mlirs_spec::{Class, Expr, OpSpec};
 
 pub(crate) use names::Names;
+pub(crate) use op_builder::empty_as;
+pub(crate) use overloads::{DeclaredBuilder, Overloads, kind_of_class};
 
 /// Where a snippet stands, which decides what its names mean.
 #[derive(Clone, Copy)]

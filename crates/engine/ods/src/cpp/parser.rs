@@ -29,6 +29,13 @@ pub(super) fn parse(source: &str) -> Option<Node<'_>> {
     (parser.position == parser.tokens.len()).then_some(node)
 }
 
+/// Statements, and the `}` that ends them.
+pub(super) fn parse_block(source: &str) -> Option<Vec<Statement<'_>>> {
+    let mut parser = Parser::new(source);
+    let statements = parser.block()?;
+    (parser.position == parser.tokens.len()).then_some(statements)
+}
+
 /// The parameters and body of the function `name` that the declarations of a class define.
 pub(super) fn parse_member<'a>(
     source: &'a str,
@@ -383,10 +390,10 @@ impl<'a> Parser<'a> {
             Statement::Return(self.expression()?)
         } else if let Some((class, name)) = self.attempt(Self::declarator) {
             Statement::Declare(name, self.initializer(class)?)
-        } else {
-            let name = self.word()?;
-            self.expect("=")?;
+        } else if let Some(name) = self.attempt(|parser| parser.word().filter(|_| parser.eat("="))) {
             Statement::Assign(name, self.expression()?)
+        } else {
+            Statement::Evaluate(self.expression()?)
         };
         self.expect(";").map(|()| statement)
     }

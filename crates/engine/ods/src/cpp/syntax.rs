@@ -37,9 +37,19 @@ pub(super) struct Path<'a> {
 
 pub(super) enum Statement<'a> {
     Return(Node<'a>),
+    /// An expression that is there for its effect.
+    Evaluate(Node<'a>),
     Declare(&'a str, Node<'a>),
     Assign(&'a str, Node<'a>),
-    If { condition: Node<'a>, then: Vec<Statement<'a>>, otherwise: Vec<Statement<'a>> },
-    For { element: &'a str, range: Node<'a>, body: Vec<Statement<'a>> },
+    If {
+        condition: Node<'a>,
+        then: Vec<Statement<'a>>,
+        otherwise: Vec<Statement<'a>>,
+    },
+    For {
+        element: &'a str,
+        range: Node<'a>,
+        body: Vec<Statement<'a>>,
+    },
     Block(Vec<Statement<'a>>),
 }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use mlirs_ir::{
-    Block, BlockId, Build, Edit, InsertionPoint, Location, Module, Op, OpId, OpState, Region, Type, ValueId,
+    Block, BlockId, Build, Edit, InsertionPoint, Location, Module, Op, OpId, OpState, Region, RegionId, Type, ValueId,
 };
 
 use super::TypeConverter;
@@ -139,6 +139,23 @@ impl Build for ConversionRewriter<'_> {
     #[track_caller]
     fn create(&mut self, state: &OpState) -> OpId {
         self.rewriter.create(state)
+    }
+
+    fn set_location(&mut self, location: Location) {
+        self.rewriter.set_location(location);
+    }
+
+    fn insertion_point(&self) -> InsertionPoint {
+        self.rewriter.insertion_point()
+    }
+
+    fn set_insertion_point(&mut self, point: InsertionPoint) {
+        self.rewriter.set_insertion_point(point);
+    }
+
+    #[track_caller]
+    fn enter_new_block(&mut self, region: RegionId, argument_types: &[Type]) -> BlockId {
+        self.rewriter.enter_new_block(region, argument_types)
     }
 }
 

@@ -412,6 +412,23 @@ impl Build for Rewriter<'_> {
         }
         op
     }
+
+    fn set_location(&mut self, location: Location) {
+        self.location = location;
+    }
+
+    fn insertion_point(&self) -> InsertionPoint {
+        self.point
+    }
+
+    fn set_insertion_point(&mut self, point: InsertionPoint) {
+        self.point = point;
+    }
+
+    #[track_caller]
+    fn enter_new_block(&mut self, region: RegionId, argument_types: &[Type]) -> BlockId {
+        Rewriter::enter_new_block(self, region, argument_types)
+    }
 }
 
 impl Edit for Rewriter<'_> {

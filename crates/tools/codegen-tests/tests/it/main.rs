@@ -1,5 +1,6 @@
 //! Generated dialects, used as a compiler would use them.
 
+mod builders;
 mod generator;
 mod ops;
 mod types;

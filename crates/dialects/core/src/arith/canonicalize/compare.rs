@@ -3,10 +3,9 @@
 use std::cmp::Ordering;
 
 use mlirs::pass::{Rewriter, constant_value};
-use mlirs::{Attribute, Build, OpId, Type};
+use mlirs::{Attribute, Build, OpId, SharedBuilder, Type};
 use mlirs::{Float, FloatFormat, WideInt};
 
-use super::super::fold::constant;
 use super::super::*;
 use super::casts::narrow_operands;
 use mlirs::support::numbers::{is_all_ones, is_one, is_zero};
@@ -87,7 +86,7 @@ fn compare_as_integers(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     };
     let new = match integer_predicate(outcomes, is_signed) {
         Some(predicate) => {
-            let bound = constant(rewriter, Attribute::wide_integer(ty, &whole?));
+            let bound = constant(&SharedBuilder::new(rewriter), Attribute::wide_integer(ty, &whole?));
             CmpIOp::build(rewriter, predicate, integer, bound)
         }
         None => ConstantOp::build(rewriter, Attribute::bool(outcomes[0])),
@@ -110,7 +109,7 @@ fn select_to_not(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.view::<SelectOp>(id).filter(|op| op.result().ty() == Type::I1)?;
     (is_zero(constant_value(op.true_value())) && is_one(constant_value(op.false_value()))).then_some(())?;
     let condition = op.condition().id();
-    let one = constant(rewriter, Attribute::TRUE);
+    let one = constant(&SharedBuilder::new(rewriter), Attribute::TRUE);
     let new = XOrIOp::build(rewriter, condition, one);
     replace(rewriter, id, new)
 }
@@ -133,7 +132,7 @@ fn select_to_extension(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let (if_true, if_false) = (Some(constant_value(op.true_value())?), constant_value(op.false_value()));
     let mut condition = op.condition().id();
     if is_zero(if_true) && is_one(if_false) {
-        let one = constant(rewriter, Attribute::TRUE);
+        let one = constant(&SharedBuilder::new(rewriter), Attribute::TRUE);
         let flipped = XOrIOp::build(rewriter, condition, one);
         condition = rewriter.result(flipped);
     } else if !(is_one(if_true) && is_zero(if_false)) {

@@ -2,9 +2,9 @@
 
 use mlirs::WideInt;
 use mlirs::pass::{Rewriter, constant_value};
-use mlirs::{Attribute, Build, Op, OpId, Value, ValueId};
+use mlirs::{Attribute, Build, Op, OpId, SharedBuilder, Value, ValueId};
 
-use super::super::fold::{constant, overflow_flags};
+use super::super::fold::overflow_flags;
 use super::super::*;
 use mlirs::support::numbers::{Number, integer_of, is_all_ones, zero};
 use mlirs::support::rewrite::{canonicalizers, defined_by, replace, sides};
@@ -91,7 +91,7 @@ fn gather_addends(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         (Form::Plus, Form::From) => (Form::From, Checked::SUBTRACT, outer, inner),
     };
     let (variable, (number, flags)) = (variable.id(), operation.apply(&lhs, &rhs, [op, inner_op]));
-    let number = constant(rewriter, number);
+    let number = constant(&SharedBuilder::new(rewriter), number);
     let new = build_form(rewriter, form, variable, number, flags);
     replace(rewriter, id, new)
 }
@@ -113,7 +113,7 @@ fn cancel_minuend(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let inner = defined_by::<SubIOp>(op.operand(0)).filter(|inner| inner.lhs() == op.operand(1))?;
     let (negated, flags) = (inner.rhs().id(), overflow_flags(op) & overflow_flags(*inner));
     let zero = zero(op, op.result(0).ty())?;
-    let zero = constant(rewriter, zero);
+    let zero = constant(&SharedBuilder::new(rewriter), zero);
     let new = build_form(rewriter, Form::From, negated, zero, flags);
     replace(rewriter, id, new)
 }
@@ -124,7 +124,7 @@ fn gather_factors(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let inner = defined_by::<MulIOp>(op.operand(0)).filter(|inner| **inner != op)?;
     let (lhs, rhs) = (integer_of(inner.rhs())?, integer_of(op.operand(1))?);
     let (variable, (factor, flags)) = (inner.lhs().id(), Checked::MULTIPLY.apply(&lhs, &rhs, [op, *inner]));
-    let factor = constant(rewriter, factor);
+    let factor = constant(&SharedBuilder::new(rewriter), factor);
     let new = MulIOp::build(rewriter, variable, factor);
     MulIOp::set_overflow_flags(rewriter, new, flags);
     replace(rewriter, id, new)
@@ -157,7 +157,7 @@ fn extend_sign_of_product(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     WideInt::uniform(constant_value(op.operand(1))).filter(|factor| factor.is_one() && !factor.is_negative())?;
     let (value, ty) = (op.operand(0).id(), op.result(0).ty());
     let zero = zero(op, ty).filter(|_| ty.element_type_or_self().is_integer() && value != op.result(0).id())?;
-    let zero = constant(rewriter, zero);
+    let zero = constant(&SharedBuilder::new(rewriter), zero);
     let is_negative = CmpIOp::build(rewriter, CmpIPredicate::Slt, value, zero);
     let is_negative = rewriter.result(is_negative);
     let sign = ExtSIOp::build(rewriter, ty, is_negative);

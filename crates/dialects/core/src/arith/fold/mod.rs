@@ -6,9 +6,9 @@ mod floats;
 mod integers;
 
 use mlirs::pass::Rewriter;
-use mlirs::{AttrKind, Attribute, Build, Op, OpId, Type, ValueId};
+use mlirs::{AttrKind, Attribute, Op, OpId, SharedBuilder, Type};
 
-use super::{ConstantOp, IntegerOverflowFlags, IntegerOverflowFlagsAttr};
+use super::{ConstantOp, IntegerOverflowFlags, IntegerOverflowFlagsAttr, constant};
 use mlirs::support::checks::is_elements;
 use mlirs::support::rewrite::Operands;
 
@@ -22,18 +22,12 @@ pub(crate) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Typ
     mlirs::dialects::ub::materialize(rewriter, value, ty)
 }
 
-/// Makes a constant that is known to be a valid one.
-pub(crate) fn constant(rewriter: &mut Rewriter<'_>, value: Attribute) -> ValueId {
-    let op = ConstantOp::build(rewriter, value);
-    rewriter.result(op)
-}
-
 /// Makes each list of uses of a condition use the constant that the condition is there. `None` if there is no use.
 #[allow(dead_code, reason = "it serves dialects that a build may leave out")]
 pub(crate) fn use_known_conditions(rewriter: &mut Rewriter<'_>, sides: [(bool, Operands); 2]) -> Option<()> {
     let mut outcome = None;
     for (value, uses) in sides.into_iter().filter(|(_, uses)| !uses.is_empty()) {
-        let known = constant(rewriter, Attribute::bool(value));
+        let known = constant(&SharedBuilder::new(rewriter), Attribute::bool(value));
         uses.into_iter().for_each(|(user, at)| rewriter.set_operand(user, at, known));
         outcome = Some(());
     }

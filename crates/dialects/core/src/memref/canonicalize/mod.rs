@@ -5,7 +5,7 @@ mod scope;
 mod views;
 
 use mlirs::pass::Rewriter;
-use mlirs::{Attribute, Build, Edit, InsertionPoint, OpId, Type, Value, ValueId};
+use mlirs::{Attribute, Build, Edit, InsertionPoint, OpId, SharedBuilder, Type, Value, ValueId};
 pub(super) use regroup::groups;
 pub(super) use views::{metadata, mixed_lists};
 
@@ -23,7 +23,7 @@ canonicalizers! {
 }
 
 fn index_constant(rewriter: &mut Rewriter<'_>, number: i64) -> ValueId {
-    arith::constant(rewriter, Attribute::integer(Type::INDEX, number))
+    arith::constant(&SharedBuilder::new(rewriter), Attribute::integer(Type::INDEX, number))
 }
 
 /// Ends a pattern by replacing `op` with a cast of `value`.

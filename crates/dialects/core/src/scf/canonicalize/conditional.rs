@@ -1,7 +1,10 @@
 //! Simplifying `scf.if`.
 
 use mlirs::pass::{Fold, Folded, Rewriter, constant_value};
-use mlirs::{Attribute, BlockId, Build, Dictionary, InsertionPoint, Op, OpId, Region, Type, Value, ValueId, Values};
+use mlirs::{
+    Attribute, BlockId, Build, Dictionary, InsertionPoint, Op, OpId, Region, SharedBuilder, Type, Value, ValueId,
+    Values,
+};
 
 use super::super::{IfOp, YieldOp};
 use super::carried::{drop_unused_values, forward_outer_values, merge_duplicate_values};
@@ -231,7 +234,7 @@ fn use_condition_as_result(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> 
     for (result, is_condition) in results {
         let mut value = condition;
         if !is_condition {
-            let one = arith::constant(rewriter, Attribute::TRUE);
+            let one = arith::constant(&SharedBuilder::new(rewriter), Attribute::TRUE);
             let flipped = XOrIOp::build(rewriter, condition, one);
             value = rewriter.result(flipped);
         }

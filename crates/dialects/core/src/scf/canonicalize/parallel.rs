@@ -2,7 +2,7 @@
 
 use mlirs::WideInt;
 use mlirs::pass::Rewriter;
-use mlirs::{Attribute, Block, BlockId, InsertionPoint, Op, OpId, Type, Value, ValueId};
+use mlirs::{Attribute, Block, BlockId, InsertionPoint, Op, OpId, SharedBuilder, Type, Value, ValueId};
 
 use super::super::{ForallOp, ParallelOp};
 use super::counted::{Rounds, distance};
@@ -117,7 +117,9 @@ impl Grid {
     /// The one value that a dimension's counter takes.
     fn first_value(&self, rewriter: &mut Rewriter<'_>, at: usize) -> ValueId {
         match self.0[0][at] {
-            Mixed::Static(number) => arith::constant(rewriter, Attribute::integer(Type::INDEX, number)),
+            Mixed::Static(number) => {
+                arith::constant(&SharedBuilder::new(rewriter), Attribute::integer(Type::INDEX, number))
+            }
             Mixed::Dynamic(value) => value,
         }
     }

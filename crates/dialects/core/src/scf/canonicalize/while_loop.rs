@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 use mlirs::pass::Rewriter;
-use mlirs::{Attribute, Block, InsertionPoint, Op, OpId, Value, ValueId};
+use mlirs::{Attribute, Block, InsertionPoint, Op, OpId, SharedBuilder, Value, ValueId};
 
 use super::super::{ConditionOp, IfOp, WhileOp};
 use super::carried::{drop_unused_values, forward_outer_values, merge_duplicate_values};
@@ -34,7 +34,7 @@ fn propagate_condition(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let copies = passed.filter(|&(value, argument)| value == end.condition() && argument.is_used());
     let copies: Vec<ValueId> = copies.map(|(_, argument)| argument.id()).collect();
     copies.first()?;
-    let known = arith::constant(rewriter, Attribute::TRUE);
+    let known = arith::constant(&SharedBuilder::new(rewriter), Attribute::TRUE);
     copies.into_iter().for_each(|copy| rewriter.replace_all_uses(copy, known));
     Some(())
 }
