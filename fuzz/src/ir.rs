@@ -9,7 +9,12 @@ use mlirs::text::{PrintOptions, write_op};
 use mlirs::{Renderer, SourceFile};
 
 pub(crate) fn context() -> Context {
-    Context::builder().built_in_dialects().allow_unregistered_dialects(true).multithreaded(false).build()
+    Context::builder()
+        .built_in_dialects()
+        .allow_unregistered_dialects(true)
+        .multithreaded(false)
+        .nesting_limit(mlirs::text::MAX_NESTING)
+        .build()
 }
 
 /// A valid module. An error is rendered, since that reads the input too.

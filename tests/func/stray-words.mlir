@@ -12,5 +12,11 @@ func.func @integer_type_is_no_op_name() {
 
 // -----
 
-// The warning about the dropped property need not be expected.
+// expected-error @below {{'arith.constant' has no property 'unknown'}}
 %0 = "arith.constant"() <{value = 1, unknown}> : () -> i64
+
+// -----
+
+// An error that MLIR has too comes first.
+// expected-error @below {{requires attribute 'value'}}
+%0 = "arith.constant"() <{valeu = 1}> : () -> i64

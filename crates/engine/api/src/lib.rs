@@ -29,7 +29,7 @@ pub use mlirs_number::Rounding;
 // Ops: reading, building and editing.
 pub use mlirs_ir::{
     Block, BlockId, Build, Builder, Edit, InsertionPoint, Mapping, Module, Op, OpId, OpState, OpView, Region,
-    RegionBody, RegionId, SharedBuilder, Use, Value, ValueId, Values, Walk,
+    RegionBody, RegionId, SharedBuilder, Unchecked, Use, Value, ValueId, Values, Walk,
 };
 
 // Sizes and alignments.

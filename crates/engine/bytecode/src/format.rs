@@ -6,6 +6,9 @@ pub const VERSION: u64 = 6;
 pub(crate) const MAGIC: &[u8] = b"ML\xefR";
 /// How the producer of our own files starts. Their text entries share distinct ids; MLIR's do not.
 pub(crate) const PRODUCER: &str = "mlirs";
+/// The whole producer of the files that hold every native property in the usual encoding for its type, whatever its
+/// `.td` says. Later ones have a space before their version.
+pub(crate) const FIRST_PRODUCER: &[u8] = b"mlirs0.1.0\0";
 pub(crate) const PADDING: u8 = 0xCB;
 pub(crate) const HAS_ALIGNMENT: u8 = 0x80;
 
@@ -117,4 +120,10 @@ pub(crate) mod ty {
     pub const FLOATS: [FloatFormat; 6] =
         [FloatFormat::BF16, FloatFormat::F16, FloatFormat::F32, FloatFormat::F64, FloatFormat::F80, FloatFormat::F128];
     pub const SIGNEDNESS: [Signedness; 3] = [Signedness::Signless, Signedness::Signed, Signedness::Unsigned];
+}
+
+/// Whether elements of this type, `i0` or a complex of it, take no bytes in a file. In memory they take some.
+pub(crate) fn has_no_bits(element: mlirs_ir::Type) -> bool {
+    let part = if let mlirs_ir::TypeKind::Complex(part) = *element.kind() { part } else { element };
+    part.integer_width() == Some(0)
 }

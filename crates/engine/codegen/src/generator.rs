@@ -102,7 +102,7 @@ impl Generator {
 
     /// Generates the code, and writes nothing.
     pub fn generate(&self) -> Result<Generated, Error> {
-        let loaded = self.loader.load()?;
+        let loaded = self.loader.load_portably()?;
         let (name, code) = match self.choose(&loaded)? {
             Some(spec) => (spec.name.clone(), rust::dialect(spec, &self.options)),
             None => {

@@ -12,6 +12,11 @@ use crate::registry::Tables;
 use crate::uniquer::lock;
 use crate::{Child, Definition, Dialect, Extension, OpName, Result, StaticDialect, Type};
 
+/// The highest [nesting limit](ContextBuilder::nesting_limit). A stack of 256 MiB holds it.
+pub const MAX_NESTING: u32 = 2048;
+/// What a stack of 2 MiB holds, in a debug build too.
+const DEFAULT_NESTING: u32 = 128;
+
 /// A frozen set of [extensions](Extension). It owns their hooks and all that is derived from them, and also recursive
 /// types, large constants and resources.
 ///
@@ -43,6 +48,7 @@ pub struct ContextBuilder {
     allows_unregistered: bool,
     is_multithreaded: bool,
     caches_syntax: bool,
+    nesting_limit: u32,
 }
 
 impl ContextBuilder {
@@ -110,6 +116,15 @@ impl ContextBuilder {
         Self { caches_syntax, ..self }
     }
 
+    /// How deep regions, types, attributes and expressions may nest in text and bytecode that is read, counted
+    /// together. Deeper input is an error.
+    ///
+    /// The default of 128 is safe on a thread with 2 MiB of stack. For more, give each thread that calls mlirs 16 KiB
+    /// for each level; the threads that mlirs starts hold any limit. One above [`MAX_NESTING`] counts as that.
+    pub fn nesting_limit(self, levels: u32) -> Self {
+        Self { nesting_limit: levels.min(MAX_NESTING), ..self }
+    }
+
     /// Freezes the choices.
     ///
     /// # Panics
@@ -159,6 +174,7 @@ impl Context {
             allows_unregistered: false,
             is_multithreaded: true,
             caches_syntax: true,
+            nesting_limit: DEFAULT_NESTING,
         }
         .dialect(&crate::builtin::DIALECT)
     }
@@ -239,6 +255,12 @@ impl Context {
     #[inline(always)]
     pub(crate) fn tables(&self) -> &Tables {
         &self.0.tables
+    }
+
+    /// How many levels deep input may [nest](ContextBuilder::nesting_limit).
+    #[inline]
+    pub fn nesting_limit(&self) -> u32 {
+        self.0.setup.nesting_limit
     }
 
     pub(crate) fn mutable_instance(&self, key: Child, make: impl FnOnce() -> Child) -> Child {

@@ -16,7 +16,9 @@ pub struct Extent(u32);
 const SPECIAL: u32 = 1 << 31;
 /// Something in it has a mutable part, whose content does not count towards the rest.
 const MUTABLE: u32 = 1 << 30;
-const SIZE: u32 = MUTABLE - 1;
+/// Something in it may refer to a symbol.
+const SYMBOL: u32 = 1 << 29;
+const SIZE: u32 = SYMBOL - 1;
 
 static IS_ANY_MUTABLE_PART_SPECIAL: AtomicBool = AtomicBool::new(false);
 static IS_ANY_TYPE_OR_SHELL_SPECIAL: AtomicBool = AtomicBool::new(false);
@@ -24,6 +26,7 @@ static IS_ANY_TYPE_OR_SHELL_SPECIAL: AtomicBool = AtomicBool::new(false);
 impl Extent {
     pub(crate) const LEAF: Self = Self(1);
     pub(crate) const SPECIAL_LEAF: Self = Self(1 | SPECIAL);
+    pub(crate) const SYMBOL_LEAF: Self = Self(1 | SYMBOL);
 
     pub(crate) fn with_mutable_part(self) -> Self {
         Self(self.0 | MUTABLE)
@@ -60,6 +63,12 @@ impl Extent {
     #[inline]
     pub fn is_mutable(self) -> bool {
         self.0 & MUTABLE != 0
+    }
+
+    /// Whether anything in it, outside mutable parts, may refer to a symbol.
+    #[inline]
+    pub(crate) fn may_hold_symbol(self) -> bool {
+        self.0 & SYMBOL != 0
     }
 
     /// Whether it is sure that nothing in it has an alias, is distinct, or is a resource.

@@ -214,7 +214,8 @@ impl<'a> Instance<'a> {
         self.head.definition
     }
 
-    /// Its parameters in the order of the `.td`; none if it is [`verbatim`](Self::verbatim).
+    /// Its parameters in the order of the `.td`. If it is [`verbatim`](Self::verbatim), these are instead the type
+    /// written after it and an array of the resources and distinct attributes that it names, each if there is one.
     #[inline]
     pub fn parameters(self) -> &'a [Param<'a>] {
         self.parameters
@@ -242,7 +243,10 @@ impl<'a> Instance<'a> {
     /// Without its children.
     #[inline]
     pub(crate) fn own_extent(self) -> Extent {
-        let extent = if self.head.definition.allows_aliases() { Extent::SPECIAL_LEAF } else { Extent::LEAF };
+        let mut extent = if self.head.definition.allows_aliases() { Extent::SPECIAL_LEAF } else { Extent::LEAF };
+        if let Some(text) = self.head.verbatim {
+            extent.enclose(crate::KeptText::own_extent(text));
+        }
         if self.head.mutable_part.is_some() { extent.with_mutable_part() } else { extent }
     }
 

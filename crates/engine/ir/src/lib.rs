@@ -17,6 +17,7 @@ mod extent;
 pub mod generated;
 mod instance;
 mod interfaces;
+mod kept_text;
 mod module;
 #[doc(hidden)]
 pub mod parallel;
@@ -36,13 +37,14 @@ pub use attributes::{
     AttrKind, Attribute, Blob, DenseArray, DenseElements, Dictionary, ElementBytes, ExternalResources, ExternalValue,
     Location, LocationKind, Name, NamedAttribute, Resource, is_same_text,
 };
-pub use context::{Context, ContextBuilder};
+pub use context::{Context, ContextBuilder, MAX_NESTING};
 pub use data_layout::{DataLayout, DataLayoutSpecInterface, DataLayoutTypeInterface, LayoutKey, TypeLayout};
 pub use display::{Shown, Syntax, quoted_types};
 pub use dominance::{Dominance, DominatorTree};
 pub use extent::{Extent, MAX_INLINE_TUPLE};
 pub use instance::{Child, Instance, MutablePart, Param};
 pub use interfaces::*;
+pub use kept_text::{KeptText, Piece, unescape};
 pub use mlirs_number::{Float, FloatFormat, WideInt};
 pub use mlirs_source::{Diagnostic, Position, Severity};
 pub use module::*;
@@ -57,6 +59,7 @@ pub use types::{
     ComplexType, DYNAMIC, FunctionType, IntegerType, MAX_INTEGER_WIDTH, MemRefType, OpaqueType, RankedTensorType,
     Signedness, TupleType, Type, TypeKind, VectorType, element_count,
 };
+pub use verify::Unchecked;
 
 /// A value, or the diagnostic that says why there is none.
 pub type Result<T = (), E = Diagnostic> = std::result::Result<T, E>;

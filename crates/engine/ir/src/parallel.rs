@@ -7,7 +7,7 @@ use std::thread;
 use crate::uniquer::lock;
 use crate::{Context, Op, Region, sort};
 
-/// Enough for the deepest IR that the parser accepts, in a debug build. Untouched pages cost nothing.
+/// Enough for IR at the highest nesting limit, in a debug build. Untouched pages cost nothing.
 pub const STACK_BYTES: usize = 256 << 20;
 
 /// Below this many ops, starting threads costs more than it saves.

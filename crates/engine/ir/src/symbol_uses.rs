@@ -4,15 +4,15 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::symbols::SYMBOL_NAME;
 use crate::{
-    AttrKind, Attribute, Child, Context, Dictionary, Module, Name, NamedAttribute, Op, OpId, Param, Result,
-    SymbolTableCollection,
+    AttrKind, Attribute, Child, Context, Dictionary, KeptText, Module, Name, NamedAttribute, Op, OpId, Param, Region,
+    Result, SymbolTableCollection, Type,
 };
 
 /// A reference to a symbol, and the op that holds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SymbolUse<'a> {
-    /// The op that has the reference in one of its attributes.
+    /// The op that has the reference in an attribute, or in the type of a value that it defines.
     pub user: Op<'a>,
     /// The whole reference. The symbol may be any step of it, as `@m` is of `@m::@f`.
     pub reference: Attribute,
@@ -20,9 +20,19 @@ pub struct SymbolUse<'a> {
 }
 
 impl<'a> Op<'a> {
-    /// The symbol references in its attributes, however deep, each once.
+    /// The symbol references in its attributes and properties, and in the types of its results and of its blocks'
+    /// arguments: however deep, each once. In text whose syntax is not known, every `@name` counts as one.
     pub fn symbol_references(self) -> Vec<Attribute> {
-        references_in(self.inherent_attributes().chain(self.discardable_attributes().entries().iter().copied()))
+        let named = self.inherent_attributes().chain(self.discardable_attributes().entries().iter().copied());
+        references_in(named.map(|entry| Child::Attribute(entry.value)).chain(self.unnamed_parts()))
+    }
+
+    /// What may hold a reference, besides the attributes that have a name.
+    fn unnamed_parts(self) -> impl Iterator<Item = Child> {
+        let properties = if self.name().is_registered() { &[] } else { self.properties() };
+        let arguments = self.regions().flat_map(Region::blocks).flat_map(|block| block.arguments().types());
+        let types = self.results().types().chain(arguments).map(Child::Type);
+        properties.iter().flatten().copied().map(Child::Attribute).chain(types)
     }
 
     /// Every reference in the module to this symbol, in the order of the text. This walks the whole module.
@@ -73,10 +83,15 @@ impl Module {
         for uses in op.symbol_uses().chunk_by(|a, b| a.user == b.user) {
             let user = uses[0].user;
             let mut replacer = Replacer { cx: self.context(), known: uses.iter().map(|it| it.renamed(name)).collect() };
+            let is_left = |references: Vec<Attribute>| uses.iter().any(|it| references.contains(&it.reference));
+            let refusal = || user.error("refers to the symbol inside a type or an attribute that cannot be changed");
+            if is_left(references_in(user.unnamed_parts())) {
+                return Err(refusal());
+            }
             for entry in user.inherent_attributes().chain(user.discardable_attributes().entries().iter().copied()) {
                 let new = NamedAttribute { value: replacer.attribute(entry.value)?, ..entry };
-                if references_in([new]).iter().any(|left| uses.iter().any(|it| it.reference == *left)) {
-                    return Err(user.error("refers to the symbol inside a type or an attribute that cannot be changed"));
+                if is_left(references_in([Child::Attribute(new.value)])) {
+                    return Err(refusal());
                 }
                 edits.extend((new.value != entry.value).then_some((user.id(), new)));
             }
@@ -100,22 +115,23 @@ fn path_of(reference: Attribute) -> Vec<Name> {
     [&[root], nested].concat()
 }
 
-fn references_in(entries: impl IntoIterator<Item = NamedAttribute>) -> Vec<Attribute> {
+fn references_in(roots: impl IntoIterator<Item = Child>) -> Vec<Attribute> {
     let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::new(), Vec::new());
-    for entry in entries {
-        let mut next = Some(Child::Attribute(entry.value));
+    for root in roots.into_iter().filter(|root| root.extent().may_hold_symbol()) {
+        let mut next = Some(root);
         while let Some(child) = next {
             let first_new = pending.len();
-            match child {
-                Child::Attribute(attribute) => match attribute.kind() {
-                    // The commonest attributes hold no reference, and so cost no allocation.
-                    AttrKind::Integer { .. } | AttrKind::Float(_) | AttrKind::Unit | AttrKind::DenseArray(_) => {}
-                    _ if !seen.insert(child) => {}
-                    AttrKind::SymbolRef { .. } => found.push(attribute),
-                    kind => kind.for_each_child(&mut |inner| pending.push(inner)),
-                },
-                Child::Type(ty) if seen.insert(child) => ty.kind().for_each_child(&mut |inner| pending.push(inner)),
-                Child::Type(_) | Child::Location(_) => {}
+            if child.extent().may_hold_symbol() && seen.insert(child) {
+                let in_text = KeptText::of(child).into_iter().flat_map(KeptText::symbol_references);
+                pending.extend(in_text.map(|(_, reference)| Child::Attribute(reference)));
+                match child {
+                    Child::Attribute(attribute) => match attribute.kind() {
+                        AttrKind::SymbolRef { .. } => found.push(attribute),
+                        kind => kind.for_each_child(&mut |inner| pending.push(inner)),
+                    },
+                    Child::Type(ty) => ty.kind().for_each_child(&mut |inner| pending.push(inner)),
+                    Child::Location(_) => {}
+                }
             }
             pending[first_new..].reverse();
             next = pending.pop();
@@ -135,14 +151,19 @@ impl Replacer<'_> {
         if let Some(&new) = self.known.get(&old) {
             return Ok(new);
         }
-        let new = match *old.kind() {
-            AttrKind::Array(items) => Attribute::array(&self.all(items)?),
-            AttrKind::Dictionary(entries) => {
+        let kept = KeptText::of(Child::Attribute(old)).map(|kept| self.text(kept));
+        let new = match (*old.kind(), kept) {
+            (AttrKind::Opaque { dialect, .. }, Some(kept)) => {
+                Attribute::from_kept_text(dialect.as_str(), kept, old.ty().unwrap_or(Type::NONE))?
+            }
+            (AttrKind::Dialect(instance), Some(kept)) => instance.definition().verbatim_attribute(kept, old.ty()),
+            (AttrKind::Array(items), _) => Attribute::array(&self.all(items)?),
+            (AttrKind::Dictionary(entries), _) => {
                 let entry =
                     |&entry: &NamedAttribute| Ok(NamedAttribute { value: self.attribute(entry.value)?, ..entry });
                 Dictionary::new(&entries.iter().map(entry).collect::<Result<Vec<_>>>()?).into()
             }
-            AttrKind::Dialect(instance) if instance.mutable_part().is_none() && instance.verbatim().is_none() => {
+            (AttrKind::Dialect(instance), _) if instance.mutable_part().is_none() => {
                 let old_parameters = instance.parameters();
                 let lists = old_parameters.iter().map(|it| self.all(it.as_attributes())).collect::<Result<Vec<_>>>()?;
                 let mut parameters = Vec::new();
@@ -159,6 +180,19 @@ impl Replacer<'_> {
         };
         self.known.insert(old, new);
         Ok(new)
+    }
+
+    fn text(&self, kept: KeptText) -> KeptText {
+        let old = kept.text.as_bytes();
+        let (mut text, mut copied) = (Vec::new(), 0);
+        for (place, reference) in kept.symbol_references() {
+            let Some(new) = self.known.get(&reference).filter(|&&new| new != reference) else { continue };
+            text.extend_from_slice(&old[copied..place.start]);
+            text.extend_from_slice(new.to_string().as_bytes());
+            copied = place.end;
+        }
+        text.extend_from_slice(&old[copied..]);
+        KeptText { text: Name::new(text), ..kept }
     }
 
     fn all(&mut self, items: &[Attribute]) -> Result<Vec<Attribute>> {

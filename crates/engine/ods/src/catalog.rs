@@ -154,7 +154,7 @@ impl<'a> Catalog<'a> {
         for op in records.derived_from("Op") {
             let Some(dialect) = op.def("opDialect") else { continue };
             self.names.add_class(op.text("cppNamespace"), op_class_name(op), Class::Op(op_name(op)));
-            self.names.add_members(Class::Op(op_name(op)), op.text("extraClassDeclaration"));
+            self.names.add_members(Class::Op(op_name(op)), &members(op));
             self.dialect(dialect).ops.push(op);
         }
         let homes_of_bare = |class| {
@@ -176,7 +176,7 @@ impl<'a> Catalog<'a> {
                 let class = if is_type { Class::Type(name.clone()) } else { Class::Attribute(name.clone()) };
                 let parameters = def.dag("parameters").into_iter().flat_map(|dag| dag.args());
                 let parameters = parameters.map(|(_, name)| name.unwrap_or_default().to_owned()).collect();
-                self.names.add_members(class.clone(), def.text("extraClassDeclaration"));
+                self.names.add_members(class.clone(), &members(def));
                 self.names.add_def(dialect.text("cppNamespace"), class_name, class, parameters);
                 self.def_names.insert(def, name);
                 let home = self.dialect(dialect);
@@ -187,7 +187,7 @@ impl<'a> Catalog<'a> {
 
     fn add_enums(&mut self, records: &'a Records) {
         for record in records.derived_from("EnumInfo") {
-            let spec = enumeration::spec(record);
+            let spec = enumeration::spec(record, &mut Vec::new());
             self.names.add_enum(&spec);
             self.enums.push(record);
             if record.flag("genSpecializedAttr") {
@@ -213,6 +213,11 @@ impl<'a> Catalog<'a> {
             self.names.add_class(record.text("cppNamespace"), name, Class::Implements(unqualified(name).into()));
         }
     }
+}
+
+/// The C++ that may hold the bodies of a definition's member functions.
+fn members(record: Record) -> String {
+    format!("{}\n{}", record.text("extraClassDeclaration"), record.text("extraClassDefinition"))
 }
 
 pub(crate) fn op_name(op: Record) -> String {

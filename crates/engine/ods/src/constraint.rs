@@ -33,8 +33,14 @@ impl<'a> Builder<'a> {
 
     /// The predicate of `record`, which may name the parts of `op`.
     pub(crate) fn predicate(&mut self, record: Record<'a>, op: Option<&OpSpec>) -> Result<Expr> {
+        self.predicate_on(record, op, "$_self")
+    }
+
+    /// The same, with the C++ `subject` in place of `$_self`.
+    pub(crate) fn predicate_on(&mut self, record: Record<'a>, op: Option<&OpSpec>, subject: &str) -> Result<Expr> {
         let Some(root) = record.def("predicate") else { return Ok(Expr::Bool(true)) };
-        let mut walk = Walk { builder: self, op, substitutions: Vec::new(), budget: MAX_PREDICATE_BYTES };
+        let substitutions = if subject == "$_self" { Vec::new() } else { vec![("$_self", subject)] };
+        let mut walk = Walk { builder: self, op, substitutions, budget: MAX_PREDICATE_BYTES };
         walk.expr(root, 0).ok_or_else(|| {
             let limits = format!("{MAX_PREDICATE_DEPTH} levels or {MAX_PREDICATE_BYTES} bytes of C++");
             record.error(format!("the predicate of '{}' exceeds the limit of {limits}", record.name()))

@@ -42,7 +42,7 @@ impl<'a> Builder<'a> {
         let is_reachable = mnemonic.is_some_and(|mnemonic| name == format!("{}.{mnemonic}", self.spec.name));
         if let Some(mnemonic) = mnemonic.filter(|_| !is_reachable) {
             let message = format!("the mnemonic '{mnemonic}' is taken, so '{}' cannot be parsed", record.name());
-            self.warnings.push(Diagnostic::warning(message).at(record.position()));
+            self.warnings.push((name.clone(), Diagnostic::warning(message).at(record.position())));
         }
         let syntax = syntax(record, &parameters)?;
         let base_class = cpp_type::bare(record.text("cppBaseClassName"));
@@ -51,6 +51,7 @@ impl<'a> Builder<'a> {
             name,
             mnemonic: mnemonic.filter(|_| is_reachable).map(String::from),
             class_name: record.text("cppClassName").into(),
+            origin: record.origin(&mut self.spec.files),
             docs: record.docs(),
             syntax: if is_reachable { syntax } else { DefSyntax::Custom },
             parameters,

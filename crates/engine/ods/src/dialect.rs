@@ -17,7 +17,8 @@ pub(crate) struct Builder<'a> {
     pub(crate) namespace: &'a str,
     pub(crate) spec: DialectSpec,
     pub(crate) constraints: Constraints<'a>,
-    pub(crate) warnings: Vec<Diagnostic>,
+    /// Each with the name of the definition that it is about.
+    pub(crate) warnings: Vec<(String, Diagnostic)>,
     pub(crate) reads_op_builders: bool,
     /// By namespace and name, like `interfaces`.
     enums: HashMap<(&'a str, &'a str), EnumId>,
@@ -33,7 +34,10 @@ impl<'a> Builder<'a> {
         let parses_by_hand = |default_parser, defs: &[Record]| {
             !dialect.flag(default_parser) || defs.iter().all(|def| def.stated("mnemonic").is_none())
         };
+        let mut files = Vec::new();
         let spec = DialectSpec {
+            origin: dialect.origin(&mut files),
+            files,
             name: records.name.into(),
             cpp_namespace: namespace.into(),
             docs: dialect.docs(),
@@ -52,7 +56,11 @@ impl<'a> Builder<'a> {
     }
 
     /// The spec, without the definitions that gave `errors`.
-    pub(crate) fn build(mut self, warnings: &mut Vec<Diagnostic>, errors: &mut Vec<Diagnostic>) -> DialectSpec {
+    pub(crate) fn build(
+        mut self,
+        warnings: &mut Vec<(String, Diagnostic)>,
+        errors: &mut Vec<Diagnostic>,
+    ) -> DialectSpec {
         let (catalog, records) = (self.catalog, self.records);
         if records.record.string("name").is_none() {
             errors.push(records.record.error("a dialect needs a name").with_help("add: let name = \"...\";"));
@@ -123,7 +131,7 @@ impl<'a> Builder<'a> {
 
     pub(crate) fn enumeration(&mut self, record: Record<'a>) -> EnumId {
         *self.enums.entry((record.text("cppNamespace"), record.text("className"))).or_insert_with(|| {
-            self.spec.enums.push(enumeration::spec(record));
+            self.spec.enums.push(enumeration::spec(record, &mut self.spec.files));
             EnumId(self.spec.enums.len() as u32 - 1)
         })
     }
@@ -132,7 +140,8 @@ impl<'a> Builder<'a> {
     pub(crate) fn note_interface(&mut self, record: Record<'a>) {
         let (name, namespace) = (interface::name(record), record.text("cppNamespace"));
         if self.interfaces.insert((namespace, name)) {
-            self.spec.interfaces.extend(self.catalog.interface(name, namespace).map(interface::spec));
+            let declaration = self.catalog.interface(name, namespace);
+            self.spec.interfaces.extend(declaration.map(|record| interface::spec(record, &mut self.spec.files)));
         }
     }
 }

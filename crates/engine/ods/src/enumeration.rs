@@ -6,7 +6,7 @@ use mlirs_tablegen::Record;
 use crate::record::OdsRecord;
 
 /// `record` is an `EnumInfo`.
-pub(crate) fn spec(record: Record) -> EnumSpec {
+pub(crate) fn spec(record: Record, files: &mut Vec<String>) -> EnumSpec {
     let bit_width = record.int("bitwidth").unwrap_or(32).clamp(1, 64) as u32;
     let case = |case: Record| EnumCase {
         symbol: case.text("symbol").into(),
@@ -16,6 +16,7 @@ pub(crate) fn spec(record: Record) -> EnumSpec {
     EnumSpec {
         name: record.text("className").into(),
         cpp_namespace: record.text("cppNamespace").into(),
+        origin: record.origin(files),
         summary: record.text("summary").into(),
         bit_width,
         cases: record.defs("enumerants").map(case).collect(),

@@ -17,10 +17,11 @@ pub(crate) fn kind(record: Record) -> InterfaceKind {
 }
 
 /// `record` is an `Interface`.
-pub(crate) fn spec(record: Record) -> InterfaceSpec {
+pub(crate) fn spec(record: Record, files: &mut Vec<String>) -> InterfaceSpec {
     InterfaceSpec {
         name: name(record).into(),
         cpp_namespace: record.text("cppNamespace").into(),
+        origin: record.origin(files),
         kind: kind(record),
         description: record.description(),
         is_standard: is_standard(record.file().name()),
@@ -32,7 +33,7 @@ pub(crate) fn spec(record: Record) -> InterfaceSpec {
 }
 
 /// The file may be the prelude's, or MLIR's own in an include folder.
-fn is_standard(file: &str) -> bool {
+pub(crate) fn is_standard(file: &str) -> bool {
     let file = file.replace('\\', "/");
     file.match_indices("mlir/").any(|(start, _)| crate::prelude::embedded(&file[start..]).is_some())
 }

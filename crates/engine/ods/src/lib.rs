@@ -9,6 +9,7 @@ mod cpp;
 mod cpp_type;
 mod def;
 mod dialect;
+mod encoding;
 mod enumeration;
 mod format;
 mod inference;
@@ -21,6 +22,7 @@ mod property;
 mod record;
 mod traits;
 
+pub use cpp::KNOWN_NAMES;
 pub use loader::{Loaded, LoadedDialect, Loader, SkippedDialect};
 pub use mlirs_source::LoadError;
 pub use prelude::embedded as embedded_file;

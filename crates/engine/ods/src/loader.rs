@@ -1,7 +1,7 @@
 //! The entry point: which files to read, and what they define.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mlirs_source::{Diagnostic, LoadError, SourceFile};
@@ -40,6 +40,7 @@ impl Root {
 pub struct Loader {
     roots: Vec<Root>,
     tablegen: mlirs_tablegen::Loader,
+    include_dirs: Vec<PathBuf>,
     fallback: Option<Arc<Fallback>>,
     skipped: Vec<String>,
     reads_op_builders: bool,
@@ -70,7 +71,9 @@ impl Loader {
     }
 
     /// Adds a folder to search for includes, like `-I`.
-    pub fn include_dir(self, dir: impl Into<PathBuf>) -> Self {
+    pub fn include_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        let dir = dir.into();
+        self.include_dirs.push(dir.clone());
         Self { tablegen: self.tablegen.include_dir(dir), ..self }
     }
 
@@ -121,6 +124,24 @@ impl Loader {
         self.load_beside(&[])
     }
 
+    /// Reads the roots for specs that outlive this machine: each file is named from its include folder, or else from
+    /// the working directory, or else by its name alone.
+    pub fn load_portably(&self) -> Result<Loaded, LoadError> {
+        let mut loaded = self.load()?;
+        let working_dir = std::env::current_dir().ok();
+        for file in loaded.dialects.iter_mut().flat_map(|dialect| &mut dialect.spec.files) {
+            let path = Path::new(file);
+            let mut roots = self.include_dirs.iter().chain(&working_dir);
+            let portable = match roots.find_map(|root| path.strip_prefix(root).ok()) {
+                Some(relative) => relative,
+                None if path.is_absolute() => path.file_name().map_or(path, Path::new),
+                None => path,
+            };
+            *file = portable.to_string_lossy().replace('\\', "/");
+        }
+        Ok(loaded)
+    }
+
     /// Reads the roots for use beside dialects that exist already. Those are skipped, and the C++ names of their ops,
     /// types and attributes are understood even where no file includes their `.td`.
     pub fn load_beside(&self, known: &[&DialectSpec]) -> Result<Loaded, LoadError> {
@@ -149,13 +170,15 @@ impl Loader {
             } else {
                 let mut builder = Builder::new(&catalog, dialect);
                 builder.reads_op_builders = self.reads_op_builders;
-                let spec = builder.build(&mut loaded.warnings, &mut errors);
+                let spec = builder.build(&mut loaded.definition_warnings, &mut errors);
                 loaded.dialects.push(LoadedDialect { spec, is_in_root: dialect.is_in_root() });
             }
         }
+        loaded.warnings.extend(loaded.definition_warnings.iter().map(|(_, warning)| warning.clone()));
         if !catalog.dialects.iter().any(|dialect| dialect.is_in_root()) {
             let declared = catalog.interfaces.iter().filter(|interface| interface.is_in_root_file());
-            loaded.interfaces = declared.map(|&interface| crate::interface::spec(interface)).collect();
+            let mut files = loaded.files.iter().map(|file| file.name().to_owned()).collect();
+            loaded.interfaces = declared.map(|&interface| crate::interface::spec(interface, &mut files)).collect();
         }
         match errors.into_iter().take(MAX_ERRORS).reduce(Diagnostic::followed_by) {
             Some(diagnostic) => Err(LoadError::new(diagnostic, loaded.files, Vec::new())),
@@ -189,10 +212,13 @@ pub struct Loaded {
     pub dialects: Vec<LoadedDialect>,
     /// The dialects that were met and [skipped](Loader::skip_dialect).
     pub skipped: Vec<SkippedDialect>,
-    /// The interfaces that the roots declare, if they define no dialect for them to belong to.
+    /// The interfaces that the roots declare, if they define no dialect for them to belong to. The file of
+    /// the origin of each is an index into [`files`](Self::files).
     pub interfaces: Vec<InterfaceSpec>,
     /// What loads, but may not do what was meant.
     pub warnings: Vec<Diagnostic>,
+    /// Those of the warnings that are about one op, type or attribute, each with its name.
+    pub definition_warnings: Vec<(String, Diagnostic)>,
     /// Every file that was read, for a [`Renderer`](mlirs_source::Renderer).
     pub files: Vec<SourceFile>,
     /// The files that were read from disk, for `cargo::rerun-if-changed`.

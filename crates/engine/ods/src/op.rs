@@ -2,7 +2,9 @@
 
 use hashbrown::HashSet;
 use mlirs_source::Severity;
-use mlirs_spec::{Arity, ChildSpec, OPERAND_SEGMENT_SIZES, OpSpec, OpSyntax, Part, RESULT_SEGMENT_SIZES, ValueSpec};
+use mlirs_spec::{
+    Arity, ChildSpec, Expr, OPERAND_SEGMENT_SIZES, OpSpec, OpSyntax, Part, RESULT_SEGMENT_SIZES, ValueSpec,
+};
 use mlirs_tablegen::{Record, Value};
 
 use crate::catalog::{op_class_name, op_name};
@@ -27,7 +29,9 @@ impl<'a> Builder<'a> {
         let op = OpSpec {
             name: op_name(record),
             class_name: op_class_name(record).into(),
+            origin: record.origin(&mut self.spec.files),
             docs: record.docs(),
+            has_cpp_encoding: record.flag("useCustomPropertiesEncoding"),
             default_dialect: default_dialect(record).unwrap_or_default().into(),
             prints_properties_as_attributes: dialect.bit("usePropertiesForAttributes") == Some(false),
             has_verifier: record.flag("hasVerifier"),
@@ -48,6 +52,11 @@ impl<'a> Builder<'a> {
         self.add_traits(&mut op, &listed)?;
         if op.interface("CallOpInterface").is_some() && op.interface("CallableOpInterface").is_some() {
             return Err(record.error(format!("'{}' cannot have both CallOpInterface and CallableOpInterface", op.name)));
+        }
+        if op.native_trait("HasOnlyGraphRegion").is_some() {
+            op.is_graph_region = Some(Expr::Bool(true));
+        } else if op.interface("RegionKindInterface").is_some() {
+            op.is_graph_region = Some(self.scope(Some(&op)).compile("getRegionKind($_self) == RegionKind::Graph"));
         }
         self.add_segment_sizes(record, &mut op)?;
         traits::add_effects(&mut op, &listed, &decorators);
@@ -176,8 +185,9 @@ impl<'a> Builder<'a> {
             (Some(text), _) => {
                 let (format, warnings) = format::op_format(text, op, facts)
                     .map_err(|problem| record.format_diagnostic(Severity::Error, problem))?;
-                self.warnings
-                    .extend(warnings.into_iter().map(|problem| record.format_diagnostic(Severity::Warning, problem)));
+                for problem in warnings {
+                    self.warnings.push((op.name.clone(), record.format_diagnostic(Severity::Warning, problem)));
+                }
                 Ok(OpSyntax::Format(format))
             }
             (None, true) => Ok(OpSyntax::Custom),

@@ -1,12 +1,12 @@
 //! An op's inherent attributes and native properties.
 
-use mlirs_spec::{BuiltinClass, Class, Constraint, Expr, NativeKind, PropertySpec, PropertyStyle};
+use mlirs_spec::{BuiltinClass, Class, Constraint, Expr, NativeEncoding, NativeKind, PropertySpec, PropertyStyle};
 use mlirs_tablegen::Record;
 
 use crate::constraint::join;
-use crate::cpp_type;
 use crate::dialect::Builder;
 use crate::record::{OdsRecord, Result};
+use crate::{cpp_type, encoding, interface};
 
 impl<'a> Builder<'a> {
     /// `record` is an `Attr`.
@@ -39,6 +39,9 @@ impl<'a> Builder<'a> {
             initial: None,
             native: None,
             native_kind: None,
+            has_cpp_printer: false,
+            encoding: NativeEncoding::Attribute,
+            getter_integer: integer_in(record.text("returnType")),
         })
     }
 
@@ -60,6 +63,9 @@ impl<'a> Builder<'a> {
             initial: None,
             native: None,
             native_kind: None,
+            has_cpp_printer: false,
+            encoding: NativeEncoding::Attribute,
+            getter_integer: None,
         }
     }
 
@@ -76,7 +82,7 @@ impl<'a> Builder<'a> {
             NativeKind::Int { .. } | NativeKind::Enum { .. } => is_a(Class::Builtin(BuiltinClass::IntegerAttr)),
             _ => is_a(class.clone()),
         };
-        let stated = self.predicate(record, None)?;
+        let stated = self.predicate_on(record, None, &cpp_value(&kind, "$_self"))?;
         let mut constant = |value: &str| match (&kind, &builder) {
             (NativeKind::Unit, _) if value == "true" => self.compile("$_builder.getUnitAttr()"),
             (NativeKind::Optional { .. }, _) if value.ends_with("nullopt") => {
@@ -104,6 +110,15 @@ impl<'a> Builder<'a> {
             default,
             initial,
             native: Some(storage.into()),
+            has_cpp_printer: record.chain("baseProperty").any(|it| {
+                it.field("printer").is_some_and(|printer| !interface::is_standard(printer.position().file()))
+            }),
+            encoding: encoding::recognize(
+                &kind,
+                record.text("writeToMlirBytecode"),
+                record.text("readFromMlirBytecode"),
+            ),
+            getter_integer: integer_in(storage),
             native_kind: Some(kind),
         })
     }
@@ -171,5 +186,27 @@ impl<'a> Builder<'a> {
             NativeKind::Unit => (Class::AnyAttribute, Some("$_builder.getBoolAttr($0)".into())),
             NativeKind::Foreign => (Class::AnyAttribute, None),
         }
+    }
+}
+
+/// The width and signedness of the integer that a C++ type is, or is an `optional` of.
+fn integer_in(cpp: &str) -> Option<(u8, bool)> {
+    cpp_type::integer(cpp_type::optional_element(cpp).unwrap_or(cpp))
+}
+
+/// C++ for the value of a native property, from C++ for the attribute that holds it.
+fn cpp_value(kind: &NativeKind, attribute: &str) -> String {
+    match kind {
+        NativeKind::Bool | NativeKind::Unit => format!("{attribute}.getValue()"),
+        NativeKind::Int { bits, is_signed } => {
+            format!("static_cast<{}int{bits}_t>({attribute})", if *is_signed { "" } else { "u" })
+        }
+        NativeKind::Optional { element, .. } => {
+            format!("({attribute}.empty() ? std::nullopt : {})", cpp_value(element, &format!("{attribute}[0]")))
+        }
+        NativeKind::Array { element, is_dense: false } => {
+            format!("llvm::map_range({attribute}, [](auto held) {{ return {}; }})", cpp_value(element, "held"))
+        }
+        _ => attribute.to_owned(),
     }
 }

@@ -1,7 +1,7 @@
 //! Reading the fields of ODS records, and reporting on them.
 
 use mlirs_source::{Diagnostic, Severity};
-use mlirs_spec::Docs;
+use mlirs_spec::{Docs, Origin};
 use mlirs_tablegen::{Record, Value};
 
 use crate::format::Problem;
@@ -26,6 +26,16 @@ pub(crate) trait OdsRecord<'a>: Copy {
 
     fn flag(self, field: &str) -> bool {
         self.record().bit(field).unwrap_or(false)
+    }
+
+    /// Where it is defined: for a def in a multiclass, at the outermost `defm`. Its file is added to `files`.
+    fn origin(self, files: &mut Vec<String>) -> Origin {
+        let position = self.record().instantiated_at().last().unwrap_or_else(|| self.record().position());
+        let file = files.iter().position(|file| file == position.file()).unwrap_or_else(|| {
+            files.push(position.file().to_owned());
+            files.len() - 1
+        });
+        Origin { file: file as u32, line: position.line(), column: position.column() }
     }
 
     fn docs(self) -> Docs {

@@ -1,6 +1,6 @@
 //! A dialect's types and attributes, which are described alike.
 
-use crate::{Class, ConstraintId, CustomDirective, Docs, EnumId, Expr, OptionalGroup, Whitespace, spec_data};
+use crate::{Class, ConstraintId, CustomDirective, Docs, EnumId, Expr, OptionalGroup, Origin, Whitespace, spec_data};
 
 spec_data! {
     pub struct DefSpec {
@@ -11,6 +11,7 @@ spec_data! {
         pub mnemonic: Option<String>,
         /// The C++ class, without its namespace: `ValueType`.
         pub class_name: String,
+        pub origin: Origin,
         pub docs: Docs,
         pub parameters: Vec<ParamSpec>,
         pub syntax: DefSyntax,

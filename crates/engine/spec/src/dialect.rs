@@ -8,6 +8,9 @@ spec_data! {
     pub struct DialectSpec {
         pub name: String,
         pub cpp_namespace: String,
+        pub origin: Origin,
+        /// The `.td` files that an [`Origin`] is in, each named as it was opened or included.
+        pub files: Vec<String>,
         pub docs: Docs,
         pub ops: Vec<OpSpec>,
         pub types: Vec<DefSpec>,
@@ -37,6 +40,15 @@ spec_data! {
         pub description: String,
     }
 
+    /// Where a definition's `def` is written.
+    #[derive(Copy, Default, Eq)]
+    pub struct Origin {
+        /// An index into [`DialectSpec::files`].
+        pub file: u32,
+        pub line: u32,
+        pub column: u32,
+    }
+
     /// An index into [`DialectSpec::constraints`].
     #[derive(Copy, Eq, Hash)]
     pub struct ConstraintId(pub u32);
@@ -58,6 +70,7 @@ spec_data! {
         /// The C++ class, without its namespace.
         pub name: String,
         pub cpp_namespace: String,
+        pub origin: Origin,
         pub summary: String,
         pub bit_width: u32,
         pub cases: Vec<EnumCase>,
@@ -93,6 +106,7 @@ spec_data! {
         /// The C++ class, without its namespace.
         pub name: String,
         pub cpp_namespace: String,
+        pub origin: Origin,
         pub kind: InterfaceKind,
         pub description: String,
         /// Whether one of MLIR's own files that the prelude stands in for declares it.
@@ -161,6 +175,11 @@ impl DialectSpec {
 
     pub fn constraint(&self, id: ConstraintId) -> &Constraint {
         &self.constraints[id.0 as usize]
+    }
+
+    /// The file that a definition of this dialect is in.
+    pub fn file_of(&self, origin: Origin) -> &str {
+        self.files.get(origin.file as usize).map_or("", String::as_str)
     }
 
     pub fn own_interfaces(&self) -> impl Iterator<Item = &InterfaceSpec> {

@@ -1,6 +1,6 @@
 //! An op's parts, traits and hooks.
 
-use crate::{BuilderSpec, Class, ConstraintId, Docs, EnumId, Expr, NativeTrait, OpFormat, spec_data};
+use crate::{BuilderSpec, Class, ConstraintId, Docs, EnumId, Expr, NativeTrait, OpFormat, Origin, spec_data};
 
 /// The property that holds the length of each operand group, under `AttrSizedOperandSegments`.
 pub const OPERAND_SEGMENT_SIZES: &str = "operandSegmentSizes";
@@ -14,6 +14,7 @@ spec_data! {
         pub name: String,
         /// The C++ class, without its namespace: `AddIOp`.
         pub class_name: String,
+        pub origin: Origin,
         pub docs: Docs,
         pub operands: Vec<ValueSpec>,
         pub results: Vec<ValueSpec>,
@@ -38,6 +39,10 @@ spec_data! {
         /// Whether the first value of each named result group prints under that name, as ODS has it for an op with
         /// several groups and no `OpAsmOpInterface`.
         pub names_results: bool,
+        /// Whether region number `$_self` is a graph, for an op with `RegionKindInterface`.
+        pub is_graph_region: Option<Expr>,
+        /// `useCustomPropertiesEncoding`: only C++ can read its properties from bytecode, or write them.
+        pub has_cpp_encoding: bool,
         pub has_verifier: bool,
         pub has_region_verifier: bool,
         pub has_folder: bool,
@@ -95,10 +100,29 @@ spec_data! {
         pub default: Option<Expr>,
         /// For a native property with no default, the zero that it starts as. Unlike a default, it is printed.
         pub initial: Option<Expr>,
-        /// For a native property (`Prop`), its C++ storage type, which decides its bytecode encoding.
+        /// For a native property (`Prop`), its C++ storage type.
         pub native: Option<String>,
         /// For a native property, what it holds.
         pub native_kind: Option<NativeKind>,
+        /// Whether the `.td` gives a native property a printer in C++ in place of the usual one.
+        pub has_cpp_printer: bool,
+        /// For a native property, how bytecode stores it.
+        pub encoding: NativeEncoding,
+        /// The width and signedness of the C++ integer that its getter returns, perhaps in an `optional`.
+        pub getter_integer: Option<(u8, bool)>,
+    }
+
+    /// What a native property's `writeToMlirBytecode` and `readFromMlirBytecode` do.
+    #[derive(Copy, Eq)]
+    pub enum NativeEncoding {
+        /// What ODS has for its [`NativeKind`].
+        Usual,
+        /// The same, but integers are signed varints.
+        Signed,
+        /// It is stored as its attribute.
+        Attribute,
+        /// C++ that is not understood.
+        Foreign,
     }
 
     /// What a native property holds, which decides its syntax and the attribute that stands for it.

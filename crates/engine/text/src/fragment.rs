@@ -9,6 +9,7 @@ use mlirs_source::SourceFile;
 use crate::builtin::{Aliases, PrintState};
 pub use crate::builtin::{MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR, MAX_UNALIASED_PARTS};
 use crate::lexer::{Kind, Lexer};
+pub use crate::parser::with_nesting_help;
 use crate::{Parser, PrintOptions, Printer};
 
 /// Reads pieces of one file.

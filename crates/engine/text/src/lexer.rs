@@ -332,22 +332,6 @@ impl<'s> Lexer<'s> {
 
 /// The content of a string token, quotes included in `token`.
 pub(crate) fn unescape(token: &[u8]) -> std::borrow::Cow<'_, [u8]> {
-    let mut rest = &token[1..token.len() - 1];
-    if memchr::memchr(b'\\', rest).is_none() {
-        return rest.into();
-    }
-    let digit = |byte: u8| (byte as char).to_digit(16).unwrap_or(0) as u8;
-    let mut bytes = Vec::with_capacity(rest.len());
-    loop {
-        let (byte, tail) = match rest {
-            [] => return bytes.into(),
-            [b'\\', b'n', tail @ ..] => (b'\n', tail),
-            [b'\\', b't', tail @ ..] => (b'\t', tail),
-            [b'\\', byte @ (b'"' | b'\\'), tail @ ..] => (*byte, tail),
-            [b'\\', high, low, tail @ ..] => (digit(*high) << 4 | digit(*low), tail),
-            [byte, tail @ ..] => (*byte, tail),
-        };
-        bytes.push(byte);
-        rest = tail;
-    }
+    let quoted = &token[1..token.len() - 1];
+    if memchr::memchr(b'\\', quoted).is_none() { quoted.into() } else { mlirs_ir::unescape(quoted).into() }
 }

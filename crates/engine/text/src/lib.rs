@@ -20,9 +20,10 @@ pub use format::{ParamValue, ParsedArguments, PrintedArguments, missing_op_synta
 pub use hooks::{
     AttachDirectives, AttachOpSyntax, AttachSyntax, CustomOpSyntax, CustomSyntax, OpDirective, ParamDirective,
 };
+pub use mlirs_ir::MAX_NESTING;
 pub use op::{
     Argument, OpParser, OpPrinter, Operand, ParseOptions, Parsed, RegionStyle, Reproducer, Signature, parse_attribute,
     parse_module, parse_type, print_op, write_op,
 };
-pub use parser::{Delimiter, MAX_NESTING, Mark, Parser};
+pub use parser::{Delimiter, Mark, Parser};
 pub use printer::{PrintOptions, Printer};

@@ -7,9 +7,6 @@ use mlirs_source::SourceFile;
 
 use crate::lexer::{Kind, Lexer, unescape};
 
-/// How deep regions, types, attributes and expressions may nest, all counted together.
-pub const MAX_NESTING: u32 = 2048;
-
 /// Reads tokens, types and attributes. Custom syntax is written with it.
 ///
 /// A method named for a thing reads one or fails; its `optional_` twin reads nothing if the thing does not start here.
@@ -24,6 +21,8 @@ pub struct Parser<'s> {
     /// The recursive types whose bodies are being read, outermost first.
     pub(crate) open_types: Vec<Type>,
     pub(crate) depth: u32,
+    /// A copy of the context's, which saves hot loops a load.
+    pub(crate) nesting_limit: u32,
 }
 
 /// A place in the input, to report an error at later.
@@ -67,6 +66,7 @@ impl<'s> Parser<'s> {
             self_type: None,
             open_types: Vec::new(),
             depth: 0,
+            nesting_limit: cx.nesting_limit(),
         }
     }
 
@@ -284,11 +284,16 @@ impl<'s> Parser<'s> {
 
     #[inline]
     pub(crate) fn descend(&mut self) -> Result {
-        if self.depth >= MAX_NESTING {
-            return Err(self.error(format!("nesting is deeper than the limit of {MAX_NESTING} levels")));
+        if self.depth >= self.nesting_limit {
+            return Err(self.too_deep("nesting is"));
         }
         self.depth += 1;
         Ok(())
+    }
+
+    #[cold]
+    pub(crate) fn too_deep(&self, what: &str) -> Diagnostic {
+        with_nesting_help(self.cx, self.error(format!("{what} deeper than the limit of {} levels", self.nesting_limit)))
     }
 
     #[inline]
@@ -313,6 +318,14 @@ impl<'s> Parser<'s> {
         self.open_types.pop();
         result
     }
+}
+
+/// Adds how to raise the nesting limit, if it can be raised.
+pub fn with_nesting_help(cx: &Context, error: Diagnostic) -> Diagnostic {
+    if cx.nesting_limit() == mlirs_ir::MAX_NESTING {
+        return error;
+    }
+    error.with_help("`ContextBuilder::nesting_limit` raises it, for a thread with a larger stack")
 }
 
 /// Gives a parser its list methods, whose closures receive that same kind of parser.

@@ -34,10 +34,13 @@ pub fn run(matches: &ArgMatches) -> ExitCode {
 }
 
 fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
-    let cx = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?.build();
+    let (builder, mut caveats) = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?;
+    let cx = builder.build();
     let file = input::read_argument(matches)?;
     reporter.add_files([&file]);
     let mut module = Module::parse_source(&cx, &file)?;
+    caveats.inspect(&module, reporter)?;
+    caveats.finish(reporter);
     mlirs::lower::to_llvm(&mut module)?;
 
     let text = |name| matches.get_one::<String>(name).map(String::as_str);

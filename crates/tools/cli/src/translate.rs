@@ -36,19 +36,23 @@ fn translate(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     if !matches.get_flag("mlir-to-llvmir") {
         return Err(Diagnostic::error("no translation is named").with_help("pass --mlir-to-llvmir"));
     }
-    let builder = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?
+    let (builder, mut caveats) = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?;
+    let builder = builder
         .allow_unregistered_dialects(matches.get_flag("allow-unregistered-dialect"))
         .multithreaded(!matches.get_flag("mlir-disable-threading"));
-    Batch::run(matches, reporter, |batch, chunk| {
+    let outcome = Batch::run(matches, reporter, |batch, chunk| {
         let cx = builder.clone().build();
         let module = batch.read(&cx, chunk)?;
         let ir =
             export(&module).map_err(|error| batch.placed_in_input(error, &cx, chunk, |it| export(it).map(drop)))?;
+        caveats.inspect(&module, batch.reporter)?;
         // The output keeps a write error until it is committed.
         let _ = ir.write_to(&mut batch.output);
         batch.discard(module);
         Ok(())
-    })
+    });
+    caveats.finish(reporter);
+    outcome
 }
 
 fn export(module: &Module) -> Result<LlvmIr> {

@@ -1,28 +1,57 @@
-//! `--load-dialect`, `-I` and `-D`.
+//! `--load-dialect`, `-I` and `-D`; and telling the user what a dialect that lacks its C++ could not check.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
-use mlirs::{ContextBuilder, DialectLoader, LoadedDialects, Result};
+use mlirs::{
+    BuiltInDialects, Context, ContextBuilder, Diagnostic, DialectLoader, LoadedDialects, Module, Result, Unchecked,
+};
 
 use crate::args;
 use crate::report::Reporter;
 
-/// The flags that [`with_dialects`] reads.
-pub fn flags() -> [Arg; 3] {
+/// Past this many errors of `--strict`, more would only bury the first.
+const MAX_STRICT_ERRORS: usize = 20;
+
+/// The flags that say what to load.
+pub fn file_flags() -> [Arg; 3] {
     let files =
         Arg::new("load-dialect").long("load-dialect").value_name("FILE.td").help("Load the dialects of this file");
     [files.action(ArgAction::Append).value_parser(value_parser!(PathBuf)), args::include_dirs(), args::macros()]
 }
 
-/// Adds the dialects that the [`flags`] name.
-pub fn with_dialects(builder: ContextBuilder, matches: &ArgMatches, reporter: &mut Reporter) -> Result<ContextBuilder> {
-    let Some(files) = matches.get_many::<PathBuf>("load-dialect") else { return Ok(builder) };
-    let loader = files.fold(DialectLoader::new(), DialectLoader::file);
-    Ok(load(loader, builder, matches, reporter)?.into_builder())
+/// The flags that [`with_dialects`] reads.
+pub fn flags() -> impl Iterator<Item = Arg> {
+    file_flags().into_iter().chain([args::switch("strict", "Refuse input that only a dialect's C++ could check")])
 }
 
-/// Loads with the folders of `-I` and the macros of `-D`, and reports the warnings.
+/// Adds the dialects that the [`flags`] name, and raises the nesting limit to what a command's [stack](crate::stack)
+/// holds.
+pub fn with_dialects(
+    mut builder: ContextBuilder,
+    matches: &ArgMatches,
+    reporter: &mut Reporter,
+) -> Result<(ContextBuilder, Caveats)> {
+    let mut caveats = Caveats { is_strict: matches.get_flag("strict"), ..Caveats::default() };
+    if let Some(loader) = named_files(matches) {
+        let loaded = load(loader, builder, matches, reporter)?;
+        caveats.op_warnings = loaded.definition_warnings().to_vec();
+        let is_general = |warning: &&Diagnostic| caveats.op_warnings.iter().all(|(_, other)| other != *warning);
+        loaded.warnings().iter().filter(is_general).for_each(|warning| reporter.report(warning));
+        builder = loaded.into_builder();
+    }
+    let built_in: BTreeSet<_> = Context::builder().built_in_dialects().dialect_names().map(String::from).collect();
+    caveats.may_lack_checks = builder.dialect_names().any(|name| !built_in.contains(name));
+    Ok((builder.nesting_limit(mlirs::text::MAX_NESTING), caveats))
+}
+
+/// A loader of the files that `--load-dialect` names, if it names any.
+pub fn named_files(matches: &ArgMatches) -> Option<DialectLoader> {
+    Some(matches.get_many::<PathBuf>("load-dialect")?.fold(DialectLoader::new(), DialectLoader::file))
+}
+
+/// Loads with the folders of `-I` and the macros of `-D`.
 pub fn load(
     mut loader: DialectLoader,
     builder: ContextBuilder,
@@ -33,6 +62,48 @@ pub fn load(
     loader = matches.get_many::<String>("define").into_iter().flatten().fold(loader, DialectLoader::define);
     let loaded = loader.load(builder).inspect_err(|error| reporter.add_files(error.files()))?;
     reporter.add_files(loaded.files());
-    loaded.warnings().iter().for_each(|warning| reporter.report(warning));
     Ok(loaded)
+}
+
+/// What one run has to say of its dialects, once it knows which of their ops the input uses.
+#[derive(Debug, Default)]
+pub struct Caveats {
+    is_strict: bool,
+    /// Built-in dialects lack none, which spares most runs a walk.
+    may_lack_checks: bool,
+    /// By the name of the op, until the input uses it.
+    op_warnings: Vec<(String, Diagnostic)>,
+    unchecked_dialects: BTreeSet<String>,
+}
+
+impl Caveats {
+    /// Looks at a module that has been verified. Under `--strict`, what was not checked is an error.
+    pub fn inspect(&mut self, module: &Module, reporter: &mut Reporter) -> Result {
+        if !self.may_lack_checks {
+            return Ok(());
+        }
+        if !self.op_warnings.is_empty() {
+            let used: std::collections::HashSet<_> = module.walk().map(|op| op.name()).collect();
+            let is_used = |name: &str| module.context().op_name(name).is_some_and(|name| used.contains(&name));
+            for (_, warning) in self.op_warnings.extract_if(.., |(name, _)| is_used(name)) {
+                reporter.report(&warning);
+            }
+        }
+        let unchecked = module.unchecked();
+        if self.is_strict {
+            let errors = unchecked.iter().take(MAX_STRICT_ERRORS).map(Unchecked::to_error);
+            return errors.reduce(Diagnostic::followed_by).map_or(Ok(()), Err);
+        }
+        self.unchecked_dialects.extend(unchecked.into_iter().map(|unchecked| unchecked.dialect));
+        Ok(())
+    }
+
+    /// Prints one line if any module was not checked in full.
+    pub fn finish(self, reporter: &mut Reporter) {
+        if !self.unchecked_dialects.is_empty() {
+            let names = Vec::from_iter(self.unchecked_dialects).join(", ");
+            let message = format!("not checked: what only C++ verifies in {names}; --strict lists and refuses it");
+            reporter.report(&Diagnostic::warning(message));
+        }
+    }
 }

@@ -146,7 +146,14 @@ impl DialectLoader {
         if defined.is_empty() && loaded.interfaces.is_empty() {
             defined = included.into_iter().filter(|dialect| !dialect.spec().is_partial).collect();
         }
-        Ok(LoadedDialects { builder, dialects: defined, interfaces: loaded.interfaces, warnings, files: loaded.files })
+        Ok(LoadedDialects {
+            builder,
+            dialects: defined,
+            interfaces: loaded.interfaces,
+            warnings,
+            definition_warnings: loaded.definition_warnings,
+            files: loaded.files,
+        })
     }
 }
 
@@ -174,6 +181,7 @@ pub struct LoadedDialects {
     dialects: Vec<Dialect>,
     interfaces: Vec<InterfaceSpec>,
     warnings: Vec<Diagnostic>,
+    definition_warnings: Vec<(String, Diagnostic)>,
     files: Vec<SourceFile>,
 }
 
@@ -193,6 +201,11 @@ impl LoadedDialects {
     /// What loaded, but may not do what was meant.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Those of the [`warnings`](Self::warnings) that are about one op, type or attribute, each with its name.
+    pub fn definition_warnings(&self) -> &[(String, Diagnostic)] {
+        &self.definition_warnings
     }
 
     /// Every file that was read, for a [`Renderer`](crate::Renderer).

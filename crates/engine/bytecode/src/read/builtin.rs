@@ -3,7 +3,7 @@
 use mlirs_ir::{Attribute, Dictionary, Float, Location, LocationKind, Name, NamedAttribute, Result, Type, WideInt};
 
 use super::EntryReader;
-use crate::format::{attribute as code, ty};
+use crate::format::{attribute as code, has_no_bits, ty};
 
 impl EntryReader<'_, '_> {
     pub(super) fn builtin_type(&mut self) -> Result<Type> {
@@ -90,7 +90,13 @@ impl EntryReader<'_, '_> {
             }
             code::DENSE_ARRAY => {
                 let (element, count) = (self.ty()?, self.number()?);
-                let array = Attribute::dense_array(element, self.blob()?)?;
+                let bytes = self.blob()?;
+                let array = if bytes.is_empty() && has_no_bits(element) {
+                    self.entries.expand_bytes(self.at, count.try_into().unwrap_or(u32::MAX))?;
+                    Attribute::dense_array(element, &vec![0; count.min(u32::MAX.into()) as usize])?
+                } else {
+                    Attribute::dense_array(element, bytes)?
+                };
                 let is_whole = array.as_dense_array().is_some_and(|array| array.len() as u64 == count);
                 is_whole.then_some(array).ok_or_else(|| self.error(format_args!("expected {count} array elements")))?
             }
@@ -158,6 +164,10 @@ impl EntryReader<'_, '_> {
     /// Large data is borrowed from the file. Only `i1`, which the file packs eight to a byte, is copied.
     fn dense(&mut self) -> Result<Attribute> {
         let (ty, bytes) = (self.ty()?, self.blob()?);
+        if let Some(element) = ty.element_type().filter(|&element| bytes.is_empty() && has_no_bits(element)) {
+            let size = if ty.element_count() == Some(0) { 0 } else { element.packed_size().unwrap_or(0) };
+            return Attribute::dense_from_bytes(self.context(), ty, vec![0; size]);
+        }
         if ty.element_type().and_then(Type::integer_width) != Some(1) {
             let shared = self.entries.tables.file.bytes().slice(self.at.offset - bytes.len()..self.at.offset);
             return Attribute::dense_from_bytes(self.context(), ty, shared);

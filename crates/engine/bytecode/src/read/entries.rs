@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashSet;
 use mlirs_ir::{Attribute, Child, Context, Diagnostic, Location, LocationKind, Name, Result, Type};
-use mlirs_text::MAX_NESTING;
-use mlirs_text::fragment::{FragmentParser, MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR};
+use mlirs_text::fragment::{FragmentParser, MAX_EXPANSION_BYTES, MAX_EXPANSION_FACTOR, with_nesting_help};
 
 use super::cursor::Cursor;
 use super::slots::Slots;
@@ -92,6 +91,12 @@ impl<'f> Entries<'f> {
         Err(at.error(format_args!("types and attributes expand past the limit of {mebibytes} MiB plus {MAX_EXPANSION_FACTOR} times the input's size")))
     }
 
+    #[cold]
+    pub fn too_deep(&self, at: Cursor<'_>) -> Diagnostic {
+        let limit = self.cx.nesting_limit();
+        with_nesting_help(self.cx, at.error(format_args!("nesting is deeper than the limit of {limit} levels")))
+    }
+
     /// Counts memory that a few bytes of the file ask for.
     pub fn expand_bytes(&mut self, at: Cursor<'_>, bytes: u32) -> Result {
         self.expand(at, Cost { bytes, depth: 0 })
@@ -146,8 +151,8 @@ impl<'f> Entries<'f> {
         let mut reader = EntryReader { entries: self, at: start, dialect: stored.dialect() as usize, cost };
         let value = reader.entry(entry, stored.is_text())?;
         let mut cost = Cost { depth: reader.cost.depth + 1, ..reader.cost };
-        if cost.depth > MAX_NESTING {
-            return Err(start.error(format_args!("nesting is deeper than the limit of {MAX_NESTING} levels")));
+        if cost.depth > self.cx.nesting_limit() {
+            return Err(self.too_deep(start));
         }
         // Locations, and what dialects encode themselves, are written once under an alias.
         let is_location = matches!(value, Child::Attribute(attribute) if attribute.is::<Location>());

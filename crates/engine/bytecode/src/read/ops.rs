@@ -8,7 +8,6 @@ use mlirs_ir::{
     builtin, parallel, sort,
 };
 use mlirs_source::SourceFile;
-use mlirs_text::MAX_NESTING;
 use mlirs_text::fragment::MAX_UNALIASED_PARTS;
 use smallvec::SmallVec;
 
@@ -79,6 +78,8 @@ impl<'f> Reader<'f> {
         let mut tables = Tables::read(cx, file)?;
         let mut module = Module::new(cx, Location::file(file.name(), 0, 0));
         module.set_external_resources(std::mem::take(&mut tables.external_resources));
+        let versions = tables.dialects.iter().filter_map(|it| Some((it.name.to_owned(), it.version?.to_vec())));
+        module.set_dialect_versions(versions.collect());
         let (mut at, top) = (tables.ir, module.body().id());
         let mut reader = Self::new(Entries::new(cx, tables), module, true);
         reader.block(&mut at, top, &mut Frame { blocks: &[], undefined: 0..0 })?;
@@ -134,7 +135,10 @@ impl<'f> Reader<'f> {
     }
 
     pub fn check_recursive_types(&self) -> Result {
-        self.entries.cx.check_unfolded_types(MAX_NESTING, MAX_UNALIASED_PARTS).map_err(|(_, error)| error)
+        self.entries
+            .cx
+            .check_unfolded_types(self.entries.cx.nesting_limit(), MAX_UNALIASED_PARTS)
+            .map_err(|(_, error)| error)
     }
 
     fn version(&self) -> u64 {
@@ -161,8 +165,8 @@ impl<'f> Reader<'f> {
     }
 
     fn regions(&mut self, at: &mut Cursor<'f>, op: OpId) -> Result {
-        if self.depth > MAX_NESTING {
-            return Err(at.error(format_args!("nesting is deeper than the limit of {MAX_NESTING} levels")));
+        if self.depth > self.entries.cx.nesting_limit() {
+            return Err(self.entries.too_deep(*at));
         }
         self.depth += 1;
         let regions: SmallVec<[RegionId; 2]> = self.module.op(op).regions().map(RegionId::from).collect();

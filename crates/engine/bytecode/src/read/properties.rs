@@ -1,6 +1,6 @@
 //! An op's properties.
 
-use mlirs_ir::{Attribute, Dictionary, OpName, OpState, Result, Type};
+use mlirs_ir::{Attribute, Diagnostic, Dictionary, OpName, OpState, Result, Type};
 use mlirs_spec::NativeKind;
 use smallvec::SmallVec;
 
@@ -39,24 +39,26 @@ impl EntryReader<'_, '_> {
         match field {
             Field::Required => self.attribute().map(Some),
             Field::Optional => self.optional_attribute(),
-            Field::Native(kind) => self.native(op, kind).map(Some),
+            Field::Native { kind, is_signed_varint } => self.native(op, kind, is_signed_varint).map(Some),
+            Field::Foreign => Err(self.foreign_encoding(op)),
             Field::Segments(count) => self.segment_sizes(count).map(Some),
         }
     }
 
-    fn native(&mut self, op: OpName, kind: &NativeKind) -> Result<Attribute> {
+    fn native(&mut self, op: OpName, kind: &NativeKind, is_signed_varint: bool) -> Result<Attribute> {
+        let integer = |reader: &mut Self| if is_signed_varint { reader.signed() } else { Ok(reader.number()? as i64) };
         Ok(match kind {
-            NativeKind::Int { bits, .. } => Attribute::integer(Type::integer((*bits).into())?, self.number()? as i64),
+            NativeKind::Int { bits, .. } => Attribute::integer(Type::integer((*bits).into())?, integer(self)?),
             NativeKind::Enum { id, .. } => {
                 let width = op.dialect().map_or(64, |dialect| dialect.spec().enumeration(*id).bit_width);
-                Attribute::integer(Type::integer(width)?, self.number()? as i64)
+                Attribute::integer(Type::integer(width)?, integer(self)?)
             }
             NativeKind::Bool => Attribute::bool(self.flag()?),
             NativeKind::Unit if self.flag()? => Attribute::UNIT,
             NativeKind::Unit => Attribute::FALSE,
             NativeKind::String => Attribute::string(self.string()?),
             NativeKind::Array { element, is_dense } => {
-                let items = self.list(|reader| reader.native(op, element))?;
+                let items = self.list(|reader| reader.native(op, element, is_signed_varint))?;
                 let dense_element = match **element {
                     NativeKind::Int { bits, .. } if *is_dense => Type::integer(bits.into())?,
                     NativeKind::Bool if *is_dense => Type::I1,
@@ -67,14 +69,17 @@ impl EntryReader<'_, '_> {
                 };
                 Attribute::dense_array(dense_element, &items.iter().flat_map(bytes).collect::<Vec<_>>())?
             }
-            NativeKind::Optional { element, .. } if self.flag()? => Attribute::array(&[self.native(op, element)?]),
-            NativeKind::Optional { .. } => Attribute::array(&[]),
-            NativeKind::Foreign => {
-                let error =
-                    self.error(format_args!("a property of '{op}' is in an encoding that its dialect defines in C++"));
-                return Err(error.with_help("convert the file to text with the tool that wrote it"));
+            NativeKind::Optional { element, .. } if self.flag()? => {
+                Attribute::array(&[self.native(op, element, is_signed_varint)?])
             }
+            NativeKind::Optional { .. } => Attribute::array(&[]),
+            NativeKind::Foreign => return Err(self.foreign_encoding(op)),
         })
+    }
+
+    fn foreign_encoding(&self, op: OpName) -> Diagnostic {
+        let error = self.error(format_args!("a property of '{op}' is in an encoding that its dialect defines in C++"));
+        error.with_help("convert the file to text with the tool that wrote it")
     }
 
     /// Either a run of sizes from the first, or the sizes that are not zero, each with its index in its low bits.

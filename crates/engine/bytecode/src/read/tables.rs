@@ -4,8 +4,8 @@ use mlirs_ir::{Blob, Context, Dialect, ExternalResources, ExternalValue, Name, O
 use mlirs_source::SourceFile;
 
 use super::cursor::Cursor;
-use crate::format::{MAGIC, PRODUCER, VERSION, resource, section, since};
-use crate::layout::{self, Field};
+use crate::format::{FIRST_PRODUCER, MAGIC, PRODUCER, VERSION, resource, section, since};
+use crate::layout::{self, Encodings, Field};
 
 pub(super) struct DialectEntry<'f> {
     pub name: &'f str,
@@ -52,6 +52,7 @@ pub(super) struct Tables<'f> {
     pub bytes: &'f [u8],
     pub version: u64,
     pub is_ours: bool,
+    encodings: Encodings,
     pub strings: Vec<&'f [u8]>,
     pub dialects: Vec<DialectEntry<'f>>,
     pub ops: Vec<OpEntry>,
@@ -81,7 +82,7 @@ impl<'f> Tables<'f> {
             );
         }
         let length = at.rest().iter().position(|&byte| byte == 0).unwrap_or(at.rest().len());
-        let is_ours = at.take(length + 1, "the producer's name")?.starts_with(PRODUCER.as_bytes());
+        let producer = at.take(length + 1, "the producer's name")?;
         let mut sections = [None; section::NAMES.len()];
         while !at.is_empty() {
             let (start, (id, content)) = (at, at.section()?);
@@ -98,7 +99,8 @@ impl<'f> Tables<'f> {
             file,
             bytes,
             version,
-            is_ours,
+            is_ours: producer.starts_with(PRODUCER.as_bytes()),
+            encodings: if producer == FIRST_PRODUCER { Encodings::Usual } else { Encodings::Declared },
             strings: read_strings(required(section::STRINGS)?)?,
             dialects: Vec::new(),
             ops: Vec::new(),
@@ -177,7 +179,11 @@ impl<'f> Tables<'f> {
                         "--load-dialect=FILE.td adds it, and --allow-unregistered-dialect accepts it unchecked",
                     ));
                 }
-                self.ops.push(OpEntry { name, was_registered, fields: layout::fields(name, self.version) });
+                self.ops.push(OpEntry {
+                    name,
+                    was_registered,
+                    fields: layout::fields(name, self.version, self.encodings),
+                });
             }
         }
         Ok(())

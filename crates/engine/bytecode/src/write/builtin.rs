@@ -5,7 +5,7 @@ use mlirs_ir::{
 };
 
 use super::EntryWriter;
-use crate::format::{attribute as code, ty};
+use crate::format::{attribute as code, has_no_bits, ty};
 
 impl EntryWriter<'_> {
     /// Writes `plain`, or else the next code and the attribute.
@@ -127,7 +127,7 @@ impl EntryWriter<'_> {
             AttrKind::DenseArray(array) => {
                 self.typed(code::DENSE_ARRAY, array.element_type());
                 self.out.size(array.len());
-                self.blob(array.bytes());
+                self.blob(if has_no_bits(array.element_type()) { &[] } else { array.bytes() });
             }
             AttrKind::Dense(elements) => self.dense(elements),
             AttrKind::DenseStrings { ty, values } => {
@@ -213,6 +213,7 @@ impl EntryWriter<'_> {
             Some(1) => self.blob(
                 &bytes.chunks(8).map(|bits| bits.iter().rfold(0, |byte, bit| byte << 1 | bit & 1)).collect::<Vec<u8>>(),
             ),
+            _ if has_no_bits(elements.element_type()) => self.blob(&[]),
             _ => self.blob(&bytes),
         }
     }

@@ -6,7 +6,7 @@
 use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{
     Attribute, Context, Diagnostic, Dictionary, Location, LocationKind, NamedAttribute, Op, OpName, Region, Result,
-    Severity, Shell, Type, Value,
+    Shell, Type, Value,
 };
 
 use super::buffer::Buffer;
@@ -98,7 +98,6 @@ pub(super) struct Catalog {
     pub shells: HashMap<Shell, ShellNumbers>,
     pub property_count: usize,
     pub properties: Buffer,
-    pub warnings: Vec<Diagnostic>,
     layouts: Vec<Vec<(usize, layout::Field)>>,
 }
 
@@ -111,7 +110,6 @@ impl Catalog {
             shells: HashMap::new(),
             property_count: 0,
             properties: Buffer::default(),
-            warnings: Vec::new(),
             layouts: Vec::new(),
         }
     }
@@ -142,22 +140,23 @@ impl Catalog {
         }
         let name = self.names.number(op.name());
         if name == self.layouts.len() {
-            self.layouts.push(layout::fields(op.name(), self.version));
+            self.layouts.push(layout::fields(op.name(), self.version, layout::Encodings::Declared));
         }
         let (mut encoded, mut attributes) = (Buffer::default(), op.discardable_attributes());
         let mut writer = EntryWriter { entries: &mut self.entries, out: &mut encoded };
         match (op.name().is_registered(), op.properties()) {
             (false, [Some(value)]) if self.version >= since::PROPERTIES => writer.attribute(*value),
-            (false, [Some(_)]) => self.warn_of_loss(op, "properties"),
+            (false, [Some(_)]) => return Err(self.cannot_hold(op, "its properties")),
             (false, _) => {}
-            (true, _) if self.layouts[name].is_empty() => attributes = self.with_inherent_attributes(op),
+            (true, _) if self.layouts[name].is_empty() => attributes = self.with_inherent_attributes(op)?,
             (true, values) => {
                 for &(slot, field) in &self.layouts[name] {
                     let lacks = || {
-                        op.error(format!(
-                            "has no value of '{}' that bytecode can hold",
-                            op.name().property_names()[slot]
-                        ))
+                        let property = op.name().property_names()[slot];
+                        op.error(match field {
+                            layout::Field::Foreign => format!("stores '{property}' in an encoding that only C++ has"),
+                            _ => format!("has no value of '{property}' that bytecode can hold"),
+                        })
                     };
                     writer.property(field, values[slot]).ok_or_else(lacks)?;
                 }
@@ -173,27 +172,22 @@ impl Catalog {
         Ok(())
     }
 
-    fn with_inherent_attributes(&mut self, op: Op<'_>) -> Dictionary {
+    fn with_inherent_attributes(&self, op: Op<'_>) -> Result<Dictionary> {
         let (name, mut merged) = (op.name(), op.discardable_attributes().entries().to_vec());
         for (slot, (&value, &key)) in op.properties().iter().zip(name.property_names()).enumerate() {
             if name.is_attribute_slot(slot) {
                 merged.extend(value.map(|value| NamedAttribute { name: key, value }));
             } else if value != name.property_defaults(op.context())[slot] {
-                self.warn_of_loss(op, key.as_str());
+                return Err(self.cannot_hold(op, &format!("its property '{key}'")));
             }
         }
-        Dictionary::new(&merged)
+        Ok(Dictionary::new(&merged))
     }
 
-    /// Warns once for each kind of op and property.
-    fn warn_of_loss(&mut self, op: Op<'_>, what: &str) {
-        let message = format!(
-            "'{}' op loses its {what}: bytecode before version {} has no properties",
-            op.name(),
-            since::PROPERTIES
-        );
-        if self.warnings.iter().all(|warning| warning.message() != message) {
-            self.warnings.push(Diagnostic::new(Severity::Warning, message).at(op.location().position()));
+    fn cannot_hold(&self, op: Op<'_>, what: &str) -> Diagnostic {
+        if self.version >= since::PROPERTIES {
+            return op.error(format!("would lose {what}: its dialect sets usePropertiesForAttributes to 0"));
         }
+        op.error(format!("would lose {what}: bytecode before version {} has no properties", since::PROPERTIES))
     }
 }

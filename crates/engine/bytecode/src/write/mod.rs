@@ -11,7 +11,8 @@ mod resources;
 use std::io::{self, Write};
 
 pub use entries::EntryWriter;
-use mlirs_ir::{Context, Diagnostic, Module, Name, Result};
+use hashbrown::HashMap;
+use mlirs_ir::{Diagnostic, Module, Name, Result};
 
 use self::buffer::Buffer;
 use self::catalog::Catalog;
@@ -47,7 +48,8 @@ impl WriteOptions {
 
 /// Writes a valid module. The same module always gives the same bytes.
 ///
-/// Returns a warning for each kind of property that the chosen version cannot hold; the newest holds all.
+/// What the chosen version cannot hold is an error, and then nothing is written. The result is the warnings; none is
+/// about a loss.
 pub fn write(module: &Module, options: &WriteOptions, writer: &mut dyn Write) -> Result<Vec<Diagnostic>> {
     if options.version > VERSION {
         return Err(Diagnostic::error(format!(
@@ -58,21 +60,22 @@ pub fn write(module: &Module, options: &WriteOptions, writer: &mut dyn Write) ->
     let mut catalog = Catalog::new(module.context(), options.version);
     let parts = ops::encode(module.root(), &mut catalog)?;
     let resources = ResourceSections::new(module, &mut catalog.entries)?;
-    write_sections(module.context(), &mut catalog, &parts, &resources, writer)
+    let dialects = dialect_section(module, &mut catalog)?;
+    write_sections(&dialects, &catalog, &parts, &resources, writer)
         .map_err(|error| Diagnostic::error(format!("cannot write bytecode: {error}")))?;
-    Ok(catalog.warnings)
+    Ok(Vec::new())
 }
 
 fn write_sections(
-    cx: &Context,
-    catalog: &mut Catalog,
+    dialects: &Buffer,
+    catalog: &Catalog,
     parts: &[Encoded],
     resources: &ResourceSections,
     writer: &mut dyn Write,
 ) -> io::Result<()> {
     let mut header = Buffer(MAGIC.to_vec());
     header.number(catalog.version);
-    header.0.extend_from_slice(format!("{PRODUCER}{}\0", env!("CARGO_PKG_VERSION")).as_bytes());
+    header.0.extend_from_slice(format!("{PRODUCER} {}\0", env!("CARGO_PKG_VERSION")).as_bytes());
     writer.write_all(&header.0)?;
     let mut offset = header.0.len();
     let mut emit = |id: u8, pieces: &[&[u8]]| {
@@ -83,7 +86,7 @@ fn write_sections(
             writer.write_all(piece)
         })
     };
-    emit(section::DIALECTS, &[&dialect_section(cx, catalog).0])?;
+    emit(section::DIALECTS, &[&dialects.0])?;
     emit(section::ENTRY_OFFSETS, &[&offset_section(catalog, parts).0])?;
     let Entries { leading_attributes, attributes, types, .. } = &catalog.entries;
     let points = parts.iter().map(|part| &part.points.0[..]);
@@ -110,7 +113,7 @@ fn ir_section(parts: &[Encoded]) -> Vec<&[u8]> {
     pieces
 }
 
-fn dialect_section(cx: &Context, catalog: &mut Catalog) -> Buffer {
+fn dialect_section(module: &Module, catalog: &mut Catalog) -> Result<Buffer> {
     let (entries, mut names) = (&mut catalog.entries, Buffer::default());
     for run in catalog.names.items.chunk_by(|a, b| a.namespace() == b.namespace()) {
         names.size(entries.dialects.number(run[0].namespace()));
@@ -125,16 +128,27 @@ fn dialect_section(cx: &Context, catalog: &mut Catalog) -> Buffer {
             }
         }
     }
+    let stored: HashMap<&str, &Vec<u8>> = module.dialect_versions().iter().map(|(name, it)| (&**name, it)).collect();
+    for (name, _) in module.dialect_versions() {
+        entries.dialects.number(Name::new(name).as_str());
+    }
     let mut out = Buffer::default();
     out.size(entries.dialects.items.len());
     for &name in &entries.dialects.items {
         let string = entries.strings.number(name.into());
+        let cx = module.context();
+        let own = cx.dialect(name).and_then(|dialect| encoding_of(cx, dialect)).and_then(|encoding| encoding.version());
+        let version = own.or_else(|| stored.get(name).map(|&version| version.clone()));
         if catalog.version < since::DIALECT_VERSIONS {
+            if version.is_some() {
+                return Err(Diagnostic::error(format!(
+                    "dialect '{name}' would lose its version: bytecode before version {} has none",
+                    since::DIALECT_VERSIONS
+                )));
+            }
             out.size(string);
             continue;
         }
-        let version =
-            cx.dialect(name).and_then(|dialect| encoding_of(cx, dialect)).and_then(|encoding| encoding.version());
         out.flagged(string, version.is_some());
         if let Some(version) = version {
             out.byte(section::DIALECT_VERSION);
@@ -145,7 +159,7 @@ fn dialect_section(cx: &Context, catalog: &mut Catalog) -> Buffer {
         out.size(catalog.names.items.len());
     }
     out.0.append(&mut names.0);
-    out
+    Ok(out)
 }
 
 fn offset_section(catalog: &Catalog, parts: &[Encoded]) -> Buffer {

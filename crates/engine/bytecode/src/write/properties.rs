@@ -12,7 +12,8 @@ impl EntryWriter<'_> {
         match field {
             Field::Required => self.attribute(value?),
             Field::Optional => self.optional_attribute(value),
-            Field::Native(kind) => self.native(kind, value?)?,
+            Field::Native { kind, is_signed_varint } => self.native(kind, is_signed_varint, value?)?,
+            Field::Foreign => return None,
             Field::Segments(_) => {
                 let sizes = value?.as_dense_array()?;
                 self.out.flagged(sizes.len(), false);
@@ -22,10 +23,13 @@ impl EntryWriter<'_> {
         Some(())
     }
 
-    fn native(&mut self, kind: &NativeKind, value: Attribute) -> Option<()> {
+    fn native(&mut self, kind: &NativeKind, is_signed_varint: bool, value: Attribute) -> Option<()> {
         match kind {
-            NativeKind::Int { is_signed: true, .. } => self.number(value.as_i64()? as u64),
-            NativeKind::Int { .. } | NativeKind::Enum { .. } => self.number(value.as_u64()?),
+            NativeKind::Int { .. } | NativeKind::Enum { .. } => {
+                let is_signed = matches!(kind, NativeKind::Int { is_signed: true, .. });
+                let bits = if is_signed { value.as_i64()? as u64 } else { value.as_u64()? };
+                if is_signed_varint { self.signed(bits as i64) } else { self.number(bits) }
+            }
             NativeKind::Bool | NativeKind::Unit => self.flag(value != Attribute::FALSE),
             NativeKind::String => self.string(value.as_name()?),
             NativeKind::Array { element, .. } => {
@@ -34,12 +38,12 @@ impl EntryWriter<'_> {
                     .map(|array| array.values().collect())
                     .or_else(|| value.as_array().map(Vec::from))?;
                 self.out.size(items.len());
-                items.into_iter().try_for_each(|item| self.native(element, item))?;
+                items.into_iter().try_for_each(|item| self.native(element, is_signed_varint, item))?;
             }
             NativeKind::Optional { element, .. } => {
                 let item = value.as_array()?.first();
                 self.flag(item.is_some());
-                item.map_or(Some(()), |&item| self.native(element, item))?;
+                item.map_or(Some(()), |&item| self.native(element, is_signed_varint, item))?;
             }
             NativeKind::Foreign => return None,
         }

@@ -88,8 +88,13 @@ impl Attribute {
 
     /// An attribute of a dialect that is not loaded: `#dialect<data> : ty`.
     pub fn opaque(dialect: &str, data: impl Into<Name>, ty: Type) -> Result<Self> {
+        Self::from_kept_text(dialect, crate::KeptText { text: data.into(), embedded: None }, ty)
+    }
+
+    /// As [`opaque`](Self::opaque), for a reader that has resolved what the text names.
+    pub fn from_kept_text(dialect: &str, kept: crate::KeptText, ty: Type) -> Result<Self> {
         let dialect = crate::registry::checked_namespace(dialect)?;
-        Ok(Self::intern(AttrKind::Opaque { dialect, data: data.into(), ty }))
+        Ok(Self::intern(AttrKind::Opaque { dialect, data: kept.text, ty, embedded: kept.embedded }))
     }
 
     /// Elements that are strings: one for each, or one for all.

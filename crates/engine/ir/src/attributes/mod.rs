@@ -68,7 +68,8 @@ pub enum AttrKind<'a> {
     /// `loc(…)`.
     Location(LocationKind<'a>),
     /// An attribute of a dialect that is not loaded, kept as text; its type is `none` unless one is written.
-    Opaque { dialect: Name, data: Name, ty: Type },
+    /// `embedded` is an array of the resources and distinct attributes that the text names, if it names any.
+    Opaque { dialect: Name, data: Name, ty: Type, embedded: Option<Attribute> },
     /// An attribute that a dialect defines.
     Dialect(Instance<'a>),
 }
@@ -211,6 +212,8 @@ impl AttrEntry {
             K::AffineMap(_) | K::IntegerSet(_) | K::Location(_) | K::Distinct(_) | K::DenseResource { .. } => {
                 Extent::SPECIAL_LEAF
             }
+            K::SymbolRef { .. } => Extent::SYMBOL_LEAF,
+            K::Opaque { data, .. } => crate::KeptText::own_extent(data),
             K::Dialect(instance) => instance.own_extent(),
             _ => Extent::LEAF,
         };
@@ -238,7 +241,7 @@ impl AttrEntry {
             K::Sparse { ty, indices, values } => K::Sparse { ty, indices, values },
             K::Distinct(referenced) => K::Distinct(referenced),
             K::Location(location) => K::Location(location.persist()),
-            K::Opaque { dialect, data, ty } => K::Opaque { dialect, data, ty },
+            K::Opaque { dialect, data, ty, embedded } => K::Opaque { dialect, data, ty, embedded },
             K::Dialect(instance) => K::Dialect(instance.persist()),
         };
         Self { kind, extent, first_parent: FirstParent::new() }
@@ -253,14 +256,19 @@ impl AttrKind<'_> {
     pub fn for_each_child(&self, visit: &mut impl FnMut(Child)) {
         match *self {
             Self::Unit | Self::SymbolRef { .. } | Self::AffineMap(_) | Self::IntegerSet(_) | Self::Strided { .. } => {}
-            Self::String { ty: Type::NONE, .. } | Self::Opaque { ty: Type::NONE, .. } => {}
+            Self::String { ty: Type::NONE, .. } => {}
+            Self::Opaque { ty, embedded, .. } => {
+                embedded.into_iter().for_each(|array| visit(Child::Attribute(array)));
+                if ty != Type::NONE {
+                    visit(Child::Type(ty));
+                }
+            }
             Self::Integer { ty, .. }
             | Self::String { ty, .. }
             | Self::Type(ty)
             | Self::DenseStrings { ty, .. }
             | Self::DenseResource { ty, .. }
-            | Self::Sparse { ty, .. }
-            | Self::Opaque { ty, .. } => visit(Child::Type(ty)),
+            | Self::Sparse { ty, .. } => visit(Child::Type(ty)),
             Self::Float(value) => visit(Child::Type(Type::float(value.format()))),
             Self::DenseArray(array) => visit(Child::Type(array.element_type())),
             Self::Dense(elements) => visit(Child::Type(elements.ty())),

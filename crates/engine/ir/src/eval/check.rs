@@ -64,6 +64,15 @@ impl Check {
         &self.constraint.summary
     }
 
+    /// Why it could not be decided: the C++ that nothing defines, or else what it asks for.
+    pub(crate) fn gaps(&self, cx: &Context) -> Vec<String> {
+        let parts = super::unknown_parts(cx, self.dialect, &self.constraint.predicate);
+        if parts.is_empty() {
+            return vec![format!("the constraint '{}'", self.summary())];
+        }
+        parts.iter().map(|cpp| format!("`{cpp}`")).collect()
+    }
+
     pub(crate) fn is_pure(&self) -> bool {
         self.is_pure
     }
@@ -138,7 +147,7 @@ fn asks_only_classes(expr: &'static Expr, classes: &mut Vec<(&'static Class, boo
 
 /// A predicate trait of one kind of op.
 pub(crate) struct OpCheck {
-    check: Arc<Check>,
+    pub(crate) check: Arc<Check>,
     /// The operands and results whose types are all that it reads, if that is so.
     inputs: Vec<Part>,
     passed: Passed,

@@ -66,7 +66,8 @@ impl Site<'_> {
     #[inline(never)]
     fn other_type_is(self, ty: Type, class: &Class) -> Option<bool> {
         let origin = || {
-            let opaque = if let TypeKind::Opaque { dialect, data } = *ty.kind() { Some((dialect, data)) } else { None };
+            let opaque =
+                if let TypeKind::Opaque { dialect, data, .. } = *ty.kind() { Some((dialect, data)) } else { None };
             Origin::new(ty.instance(), opaque)
         };
         match class {

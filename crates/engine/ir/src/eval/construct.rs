@@ -47,7 +47,8 @@ fn instance(cx: &Context, definition: Definition, arguments: &[Val<'_>]) -> Opti
     let specs = &definition.spec().parameters;
     if keeps_text(definition) {
         // Only the text of one without parameters is certain: there is none.
-        let (is_bare, text) = (specs.is_empty() && arguments.is_empty(), Name::new(""));
+        let (is_bare, text) =
+            (specs.is_empty() && arguments.is_empty(), crate::KeptText { text: Name::new(""), embedded: None });
         return is_bare.then(|| match definition.is_type() {
             true => Val::Type(definition.verbatim_type(text)),
             false => Val::Attribute(definition.verbatim_attribute(text, None)),

@@ -1,6 +1,6 @@
 //! Walks an expression. `None` is unknown, which is also what undefined behaviour in C++ gives.
 
-use mlirs_spec::{Arity, Expr, Function, Operator, Part, Reduction};
+use mlirs_spec::{Arity, Expr, Function, NativeKind, Operator, Part, Reduction};
 use smallvec::SmallVec;
 
 use super::value::{List, Val, all, any};
@@ -104,16 +104,32 @@ impl<'a> Evaluator<'a> {
     #[inline(never)]
     fn call(&mut self, function: Function, arguments: &'a [Expr]) -> Option<Val<'a>> {
         let (first, others) = arguments.split_first()?;
-        let mut receiver = self.value(first)?;
-        if let (Function::Unwrap, Val::Null, Expr::Part(Part::Property(slot)), Some(op)) =
-            (function, &receiver, first, self.op)
-        {
-            receiver = Val::nullable(*op.name().property_defaults(self.site.cx).get(usize::from(*slot))?);
+        if let (Function::Unwrap, Expr::Part(Part::Property(slot))) = (function, first) {
+            return self.property_value((*slot).into());
         }
+        let receiver = self.value(first)?;
         match others {
             [] => methods::call(function, &receiver, &[]),
             [only] => methods::call(function, &receiver, &[self.value(only)?]),
             _ => methods::call(function, &receiver, &self.values(others)?),
+        }
+    }
+
+    /// What the getter that ODS generates for a property returns.
+    fn property_value(&self, slot: usize) -> Option<Val<'a>> {
+        let op = self.op?;
+        let spec = op.name().spec()?.properties.get(slot)?;
+        let default = || op.name().property_defaults(self.site.cx)[slot];
+        let mut held = op.properties().get(slot)?.or_else(default);
+        if let (Some(NativeKind::Optional { .. }), Some(array)) = (&spec.native_kind, held) {
+            held = array.as_array()?.first().copied();
+        }
+        match (held.map(Val::Attribute), spec.getter_integer) {
+            // A default that only C++ can make is not the same as no value.
+            (None, _) if spec.default.is_some() && spec.native_kind.is_none() => None,
+            (None, _) => Some(Val::Null),
+            (Some(value), Some((_, false))) => value.zero_extended().map(Val::Int),
+            (Some(value), _) => methods::call(Function::Unwrap, &value, &[]),
         }
     }
 

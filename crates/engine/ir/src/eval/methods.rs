@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use mlirs_spec::{Function as F, Function, is_getter_of};
+use mlirs_spec::{Function as F, Function, ParamKind, is_getter_of};
 
 use super::value::{List, Val, all, any};
 use crate::{
-    AffineExpr, AffineKind, AffineOperator, AttrKind, Attribute, DYNAMIC, Dictionary, Signedness, Type, TypeKind,
-    element_count,
+    AffineExpr, AffineKind, AffineOperator, AttrKind, Attribute, DYNAMIC, Dictionary, Param, Signedness, Type,
+    TypeKind, element_count,
 };
 
 pub(super) fn call<'a>(function: Function, receiver: &Val<'a>, arguments: &[Val<'a>]) -> Option<Val<'a>> {
@@ -29,7 +29,10 @@ pub(super) fn parameter(value: &Val<'_>, getter: &str) -> Option<Val<'static>> {
     };
     let instance = instance.filter(|instance| instance.verbatim().is_none())?;
     let index = instance.definition().spec().parameters.iter().position(|spec| is_getter_of(getter, &spec.name))?;
-    instance.parameters().get(index).copied().map(Val::from_param)
+    Some(match (*instance.parameters().get(index)?, &instance.definition().spec().parameters[index].kind) {
+        (Param::Int(bits), ParamKind::Int { is_signed: false, .. }) => Val::int(bits as u64),
+        (param, _) => Val::from_param(param),
+    })
 }
 
 /// The shape of a builtin type, or the `shape` parameter of a dialect's.
@@ -87,9 +90,9 @@ fn of_type<'a>(function: Function, ty: Type, arguments: &[Val<'a>]) -> Option<Va
         (F::Inputs, TypeKind::Function { inputs, .. }, _) => Val::List(List::Types(inputs)),
         (F::Results, TypeKind::Function { results, .. }, _) => Val::List(List::Types(results)),
         (F::Types, TypeKind::Tuple(types), _) => Val::List(List::Types(types)),
-        (F::FlattenedTypes, TypeKind::Tuple(_), _) => distinct_leaves(ty).into_iter().map(Val::Type).collect(),
+        (F::FlattenedTypes, TypeKind::Tuple(_), _) => leaves(ty)?.into_iter().map(Val::Type).collect(),
         (F::IsOpaqueType, kind, [wanted_dialect, wanted_data]) => Val::Bool(match kind {
-            TypeKind::Opaque { dialect, data } => {
+            TypeKind::Opaque { dialect, data, .. } => {
                 dialect.as_bytes() == wanted_dialect.as_str()? && data.as_bytes() == wanted_data.as_str()?
             }
             _ => false,
@@ -121,17 +124,17 @@ pub(crate) fn class_name(ty: Type) -> &'static str {
     }
 }
 
-/// The types in nested tuples. A tuple that recurs is opened once, since aliases can repeat one exponentially often.
-fn distinct_leaves(tuple: Type) -> Vec<Type> {
-    let (mut leaves, mut pending, mut opened) = (Vec::new(), vec![tuple], hashbrown::HashSet::new());
-    while let Some(ty) = pending.pop() {
+/// The types in nested tuples, unless aliases have made them too many to list.
+fn leaves(tuple: Type) -> Option<Vec<Type>> {
+    let (mut leaves, mut pending) = (Vec::new(), vec![tuple]);
+    for _ in 0..super::value::MAX_LIST_LENGTH {
+        let Some(ty) = pending.pop() else { return Some(leaves) };
         match ty.kind() {
-            TypeKind::Tuple(types) if opened.insert(ty) => pending.extend(types.iter().rev()),
-            TypeKind::Tuple(_) => {}
+            TypeKind::Tuple(types) => pending.extend(types.iter().rev()),
             _ => leaves.push(ty),
         }
     }
-    leaves
+    None
 }
 
 fn identity_map(dims: u32) -> Attribute {
@@ -199,7 +202,7 @@ fn of_attribute<'a>(function: Function, attribute: Attribute, arguments: &[Val<'
         (F::Value, AttrKind::Integer { ty, .. }, _) if ty != Type::I1 => whole,
         (F::Value, AttrKind::SymbolRef { root, nested: [] }, _) => Val::Str(root.as_bytes()),
         (F::Unwrap, AttrKind::Dialect(instance), _) => match instance.definition().spec().parameters[..] {
-            [mlirs_spec::ParamSpec { kind: mlirs_spec::ParamKind::Enum(_), .. }] => {
+            [mlirs_spec::ParamSpec { kind: ParamKind::Enum(_), .. }] => {
                 Val::from_param(*instance.parameters().first()?)
             }
             _ => whole,
@@ -209,8 +212,8 @@ fn of_attribute<'a>(function: Function, attribute: Attribute, arguments: &[Val<'
         (F::Value | F::Unwrap, ..) => Val::unwrapped(attribute),
         (F::IsSplat, AttrKind::Dense(elements), _) => Val::Bool(elements.is_splat()),
         (F::IsIdentity, AttrKind::AffineMap(map), _) => Val::Bool(map.is_identity()),
-        (F::IsIdentity, AttrKind::Strided { offset, strides }, _) => Val::Bool(offset == 0 && strides.is_empty()),
-        (F::Results, AttrKind::AffineMap(map), _) => Val::List(List::Repeated(map.results.len(), Rc::new(Val::Null))),
+        (F::IsIdentity, AttrKind::Strided { offset, strides }, _) => Val::Bool(offset == 0 && strides == [1]),
+        (F::Results, AttrKind::AffineMap(map), _) => Val::List(List::Repeated(map.results.len(), Rc::new(Val::Opaque))),
         (F::RootReference, AttrKind::SymbolRef { root, .. }, _) => Val::Attribute(root.into()),
         (F::LeafReference, AttrKind::SymbolRef { root, nested }, _) => {
             Val::Attribute(nested.last().copied().unwrap_or(root).into())

@@ -23,7 +23,7 @@ pub(crate) use methods::{class_name, element_or_self, shape_of};
 pub(crate) use op_builder::run_builder;
 pub use rules::{RuleSource, infer_result_types, transform_types};
 
-pub use crate::verify::is_trait_understood;
+pub use crate::verify::{missing_definition_checks, missing_op_checks};
 use crate::{Attribute, Context, Definition, Dialect, Param, Type};
 
 /// Where an expression is evaluated, which decides what its foreign names mean.
@@ -104,4 +104,17 @@ pub fn parameter_default(cx: &Context, definition: Definition, index: usize) -> 
     let mut evaluator = Evaluator::new(Site::new(cx, definition.dialect()), None, None);
     let param = construct::Held::new(spec, &evaluator.value(expr)?)?.param().persist();
     Some(if evaluator.is_context_bound { param } else { *defaults.0[index].get_or_init(|| param) })
+}
+
+/// Whether region number `index` of a registered op is a graph, by what its `.td` says.
+pub(crate) fn is_graph_region(op: crate::Op<'_>, index: usize) -> Option<bool> {
+    let name = op.name();
+    match &name.spec()?.is_graph_region {
+        None => Some(false),
+        Some(Expr::Bool(is_graph)) => Some(*is_graph),
+        Some(expr) => {
+            let site = Site::new(op.context(), name.dialect()?);
+            Evaluator::new(site, Some(value::Val::count(index)), Some(op)).truth(expr)
+        }
+    }
 }

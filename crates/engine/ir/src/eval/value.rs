@@ -5,11 +5,13 @@ use std::rc::Rc;
 use crate::{AttrKind, Attribute, Block, Op, Param, Region, Signedness, Type, Value, Values};
 
 /// The longest list that an expression may build or search. A shape can name far more elements than its file holds.
-const MAX_LIST_LENGTH: usize = 1 << 20;
+pub(super) const MAX_LIST_LENGTH: usize = 1 << 20;
 
 #[derive(Clone)]
 pub(super) enum Val<'a> {
     Null,
+    /// Something of which nothing is known but that it is there, such as an affine expression.
+    Opaque,
     Bool(bool),
     /// Wide enough for `int64_t` and `uint64_t` alike.
     Int(i128),
@@ -155,7 +157,8 @@ impl<'a> Val<'a> {
     pub(super) fn zero_extended(&self) -> Option<i128> {
         match self {
             Self::Attribute(attribute) => attribute.as_u64().map(i128::from),
-            _ => self.as_int(),
+            // The width that a negative number had is not known.
+            _ => self.as_int().filter(|&value| value >= 0),
         }
     }
 

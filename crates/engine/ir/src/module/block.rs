@@ -206,10 +206,13 @@ impl<'a> Region<'a> {
     }
 
     /// Whether its ops are unordered, so that a use may come before its definition. A region of one block in an
-    /// unregistered op may be a graph, and so counts as one.
+    /// unregistered op, or in one whose `getRegionKind` only C++ has, may be a graph, and so counts as one.
     #[inline]
     pub fn is_graph(self) -> bool {
-        let may_be_graph = |op: Op<'_>| !op.name().is_registered() || op.flags().has_graph_regions;
+        let may_be_graph = |op: Op<'_>| {
+            !op.name().is_registered()
+                || op.flags().has_graph_regions && crate::eval::is_graph_region(op, self.index()) != Some(false)
+        };
         self.record().first_block == self.record().last_block && self.parent().is_some_and(may_be_graph)
     }
 }

@@ -173,6 +173,7 @@ impl Clone for Module {
             vacant_bodies: self.vacant_bodies.clone(),
             homes: Vec::new(),
             external_resources: self.external_resources.clone(),
+            dialect_versions: self.dialect_versions.clone(),
         }
     }
 }

@@ -49,6 +49,7 @@ pub struct Module {
     homes: checkout::Homes,
     root: OpId,
     external_resources: Vec<ExternalResources>,
+    dialect_versions: Vec<(String, Vec<u8>)>,
 }
 
 impl Module {
@@ -78,6 +79,7 @@ impl Module {
             vacant_bodies: Vec::new(),
             homes: Vec::new(),
             external_resources: Vec::new(),
+            dialect_versions: Vec::new(),
         }
     }
 
@@ -96,6 +98,17 @@ impl Module {
     #[doc(hidden)]
     pub fn set_external_resources(&mut self, resources: Vec<ExternalResources>) {
         self.external_resources = resources;
+    }
+
+    /// The dialects to which the bytecode that it was read from gave a version, each with that version. Bytecode is
+    /// written with them again, except where a dialect's own encoding states one.
+    pub fn dialect_versions(&self) -> &[(String, Vec<u8>)] {
+        &self.dialect_versions
+    }
+
+    /// Replaces the [`dialect_versions`](Self::dialect_versions).
+    pub fn set_dialect_versions(&mut self, versions: Vec<(String, Vec<u8>)>) {
+        self.dialect_versions = versions;
     }
 
     /// The outermost op.

@@ -14,8 +14,7 @@ use crate::instance::Head;
 use crate::types::{TYPES, TypeEntry};
 use crate::uniquer::{Handle, persist_value};
 use crate::{
-    AliasName, AttrKind, Attribute, Child, Context, Diagnostic, Instance, MutablePart, Name, Param, Result, Type,
-    TypeKind,
+    AliasName, AttrKind, Attribute, Child, Context, Diagnostic, Instance, MutablePart, Param, Result, Type, TypeKind,
 };
 
 /// A type or attribute as a dialect declares it.
@@ -172,17 +171,18 @@ impl Definition {
 
     /// A type whose syntax is C++, from the text after its mnemonic.
     #[doc(hidden)]
-    pub fn verbatim_type(self, text: Name) -> Type {
-        let head = &Head { verbatim: Some(text), ..*self.plain_head() };
-        Type::intern(TypeKind::Dialect(Instance { head, parameters: &[] }))
+    pub fn verbatim_type(self, kept: crate::KeptText) -> Type {
+        let head = &Head { verbatim: Some(kept.text), ..*self.plain_head() };
+        let embedded = kept.embedded.map(Param::Attribute);
+        Type::intern(TypeKind::Dialect(Instance { head, parameters: embedded.as_slice() }))
     }
 
     /// An attribute whose syntax is C++, from the text after its mnemonic and the type written after it.
     #[doc(hidden)]
-    pub fn verbatim_attribute(self, text: Name, ty: Option<Type>) -> Attribute {
-        let ty = ty.map(Param::Type);
-        let head = &Head { verbatim: Some(text), ..*self.plain_head() };
-        Attribute::intern(AttrKind::Dialect(Instance { head, parameters: ty.as_slice() }))
+    pub fn verbatim_attribute(self, kept: crate::KeptText, ty: Option<Type>) -> Attribute {
+        let parameters: Vec<_> = ty.map(Param::Type).into_iter().chain(kept.embedded.map(Param::Attribute)).collect();
+        let head = &Head { verbatim: Some(kept.text), ..*self.plain_head() };
+        Attribute::intern(AttrKind::Dialect(Instance { head, parameters: &parameters }))
     }
 
     /// An instance that leaves out its name, as a literal `!llvm.struct` does, cannot be mentioned before it is whole.

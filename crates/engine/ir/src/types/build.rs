@@ -94,7 +94,13 @@ impl Type {
 
     /// A type of a dialect that is not loaded: `!dialect<data>`.
     pub fn opaque(dialect: &str, data: impl Into<Name>) -> Result<Self> {
-        Ok(Self::intern(TypeKind::Opaque { dialect: crate::registry::checked_namespace(dialect)?, data: data.into() }))
+        Self::from_kept_text(dialect, crate::KeptText { text: data.into(), embedded: None })
+    }
+
+    /// As [`opaque`](Self::opaque), for a reader that has resolved what the text names.
+    pub fn from_kept_text(dialect: &str, kept: crate::KeptText) -> Result<Self> {
+        let dialect = crate::registry::checked_namespace(dialect)?;
+        Ok(Self::intern(TypeKind::Opaque { dialect, data: kept.text, embedded: kept.embedded }))
     }
 
     /// Whether a vector can hold this type.

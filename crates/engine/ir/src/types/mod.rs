@@ -72,8 +72,9 @@ pub enum TypeKind<'a> {
     MemRef { shape: &'a [i64], element: Type, layout: Option<Attribute>, memory_space: Option<Attribute> },
     /// `memref<*xf32>`.
     UnrankedMemRef { element: Type, memory_space: Option<Attribute> },
-    /// A type of a dialect that is not loaded, kept as text.
-    Opaque { dialect: Name, data: Name },
+    /// A type of a dialect that is not loaded, kept as text. `embedded` is an array of the resources and distinct
+    /// attributes that the text names, if it names any.
+    Opaque { dialect: Name, data: Name, embedded: Option<Attribute> },
     /// A type that a dialect defines.
     Dialect(Instance<'a>),
 }
@@ -216,6 +217,7 @@ impl TypeEntry {
         use TypeKind::*;
         let mut extent = match kind {
             Tuple(elements) if elements.len() > MAX_INLINE_TUPLE => Extent::SPECIAL_LEAF,
+            Opaque { data, .. } => crate::KeptText::own_extent(data),
             Dialect(instance) => instance.own_extent(),
             _ => Extent::LEAF,
         };
@@ -238,7 +240,7 @@ impl TypeEntry {
                 MemRef { shape: persist(shape), element, layout, memory_space }
             }
             UnrankedMemRef { element, memory_space } => UnrankedMemRef { element, memory_space },
-            Opaque { dialect, data } => Opaque { dialect, data },
+            Opaque { dialect, data, embedded } => Opaque { dialect, data, embedded },
             Dialect(instance) => Dialect(instance.persist()),
         };
         Self { kind, extent, first_parent: FirstParent::new() }
@@ -255,7 +257,8 @@ impl TypeKind<'_> {
             attributes.into_iter().flatten().for_each(|attribute| visit(Child::Attribute(attribute)));
         };
         match *self {
-            Self::Integer { .. } | Self::Index | Self::Float(_) | Self::None | Self::Opaque { .. } => {}
+            Self::Integer { .. } | Self::Index | Self::Float(_) | Self::None => {}
+            Self::Opaque { embedded, .. } => embedded.into_iter().for_each(|array| visit(Child::Attribute(array))),
             Self::Complex(element) | Self::Vector { element, .. } | Self::UnrankedTensor { element } => {
                 visit(Child::Type(element))
             }

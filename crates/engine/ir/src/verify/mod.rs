@@ -8,10 +8,11 @@ mod memo;
 mod symbols;
 mod traits;
 mod traits_types;
+mod unchecked;
 
 pub(crate) use declared_plan::Plan;
 use hashbrown::HashSet;
-pub use traits::is_trait_understood;
+pub use unchecked::{Unchecked, missing_definition_checks, missing_op_checks};
 
 use self::memo::{Memo, Passed, Signature};
 use crate::interfaces::{
@@ -288,7 +289,10 @@ fn verify_unregistered(op: Op<'_>) -> Result {
 
 fn verify_region_shape(op: Op<'_>, region: Region<'_>) -> Result {
     let Some(entry) = region.entry_block() else { return Ok(()) };
-    if op.flags().has_graph_regions && entry.next().is_some() && op.name().implements("HasOnlyGraphRegion") {
+    if op.flags().has_graph_regions
+        && entry.next().is_some()
+        && crate::eval::is_graph_region(op, region.index()) == Some(true)
+    {
         return Err(op.error(format!("expects graph region #{} to have 0 or 1 blocks", region.index())));
     }
     match entry.uses().next() {

@@ -42,7 +42,7 @@ const UNCHECKED_HERE: [&str; 28] = [
 ];
 
 /// Whether the verifier checks all that a native trait demands.
-pub fn is_trait_understood(native: &NativeTrait) -> bool {
+pub(super) fn is_trait_understood(native: &NativeTrait) -> bool {
     UNCHECKED_HERE.contains(&native.name.as_str()) || Kind::named(&native.name).is_some()
 }
 

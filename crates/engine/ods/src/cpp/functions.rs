@@ -2,7 +2,8 @@
 
 use mlirs_spec::{BuiltinClass, Class, Expr, Function, Operator, Part, Reduction, is_getter_of};
 
-use super::lower::{Lowering, all, any, binary, call, equal, infix, integer_type, not, unsigned, wrap};
+use super::integers::{integer_type, wrap};
+use super::lower::{Lowering, all, any, binary, call, equal, infix, not, unsigned};
 use super::names::{plain, split};
 use super::syntax::{Form, Node, Path};
 
@@ -221,7 +222,9 @@ impl Lowering<'_> {
         Some(match (name, arguments) {
             (_, []) if is_list => Expr::List(Vec::new()),
             ("SmallVector" | "vector", [count, value]) => call(Function::Repeat, [count.clone(), value.clone()]),
-            ("SmallVector" | "vector", [Expr::Int(_)]) => return None,
+            ("SmallVector" | "vector", [Expr::Int(_) | Expr::Binary(..) | Expr::Call(Function::Size, _)]) => {
+                return None;
+            }
             ("TypeRange", [values]) => call(Function::Types, [values.clone()]),
             (_, [range]) if is_list => range.clone(),
             ("bool", []) => Expr::Bool(false),

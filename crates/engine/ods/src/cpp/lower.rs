@@ -3,10 +3,11 @@
 use mlirs_spec::{Class, Expr, Function, Operator, Part, Reduction};
 
 use super::Scope;
+use super::integers::{Integer, convert, wrap};
 use super::lexer::{float_value, integer_value};
 use super::names::{plain, split};
 use super::parser::MAX_DEPTH;
-use super::syntax::{Form, Node, Path, Statement};
+use super::syntax::{Form, Node, Path, Statement, Variable};
 
 /// How many statements one snippet may expand to: each branch that does not return repeats what follows it.
 const MAX_STATEMENTS: usize = 1000;
@@ -15,6 +16,8 @@ pub(super) struct Lowering<'a> {
     pub(super) scope: Scope<'a>,
     /// The locals in force, in the order of [`Expr::Local`]. One that is out of sight has no name.
     locals: Vec<Local>,
+    /// Where the locals of the innermost lambda start. An assignment to an earlier one would outlast the lambda.
+    first_own_local: usize,
     statement_count: usize,
     depth: usize,
 }
@@ -22,6 +25,7 @@ pub(super) struct Lowering<'a> {
 struct Local {
     name: String,
     class: Option<Class>,
+    integer: Option<Integer>,
     /// For an assignment, the local that it replaces.
     replaces: Option<usize>,
 }
@@ -35,12 +39,12 @@ struct Rest<'r, 's> {
 
 impl<'a> Lowering<'a> {
     pub(super) fn new(scope: Scope<'a>) -> Self {
-        Self { scope, locals: Vec::new(), statement_count: 0, depth: 0 }
+        Self { scope, locals: Vec::new(), first_own_local: 0, statement_count: 0, depth: 0 }
     }
 
     /// Starts with locals of these names and classes.
     pub(super) fn with_locals(scope: Scope<'a>, locals: &[(String, Option<Class>)]) -> Self {
-        let locals = locals.iter().cloned().map(|(name, class)| Local { name, class, replaces: None });
+        let locals = locals.iter().cloned().map(|(name, class)| Local { name, class, integer: None, replaces: None });
         Self { locals: locals.collect(), ..Self::new(scope) }
     }
 
@@ -84,15 +88,15 @@ impl<'a> Lowering<'a> {
             Form::Braces(items) => Expr::List(self.lower_all(items)),
             Form::Prefix("!", operand) => not(self.condition(operand)),
             Form::Prefix(operator, operand) => match (*operator, self.lower(operand)) {
-                ("-", Expr::Int(value)) => Expr::Int(value.checked_neg()?),
+                ("-", Expr::Int(value)) => self.in_type_of(operand, Expr::Int(value.checked_neg()?)),
                 ("-", Expr::Float(value)) => Expr::Float(-value),
-                ("-", value) => binary(Operator::Subtract, Expr::Int(0), value),
-                ("~", value) => binary(Operator::BitXor, Expr::Int(-1), value),
+                ("-", value) => self.in_type_of(operand, binary(Operator::Subtract, Expr::Int(0), value)),
+                ("~", value) => self.in_type_of(operand, binary(Operator::BitXor, Expr::Int(-1), value)),
                 (_, value) => value,
             },
             Form::Infix(operator, pair) => match (*operator, self.has_no_equal_neighbours(&pair[0], &pair[1])) {
                 ("==", Some(search)) => search,
-                _ => infix(operator, self.lower(&pair[0]), self.lower(&pair[1]))?,
+                _ => self.arithmetic(operator, &pair[0], &pair[1])?,
             },
             Form::Logical(operator, operands) => {
                 let operands = operands.iter().map(|operand| self.condition(operand));
@@ -126,6 +130,8 @@ impl<'a> Lowering<'a> {
             "$_op" | "this" => Expr::Op,
             "ShapedType::kDynamic" => Expr::Int(i64::MIN),
             "IndexType::kInternalStorageBitWidth" => Expr::Int(64),
+            "RegionKind::SSACFG" => Expr::Int(0),
+            "RegionKind::Graph" => Expr::Int(1),
             "INT32_MAX" => Expr::Int(i32::MAX.into()),
             "UINT32_MAX" => Expr::Int(u32::MAX.into()),
             "INT64_MAX" => Expr::Int(i64::MAX),
@@ -145,6 +151,10 @@ impl<'a> Lowering<'a> {
 
     fn local(&self, name: &str) -> Option<usize> {
         self.locals.iter().rposition(|local| local.name == name)
+    }
+
+    pub(super) fn integer_type_of_local(&self, name: &str) -> Option<Integer> {
+        self.locals[self.local(name)?].integer
     }
 
     /// The op's first part whose name passes `test`.
@@ -173,13 +183,32 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Runs `lower` with one more local, which it is given.
-    fn with_local<T>(&mut self, name: &str, class: Option<Class>, lower: impl FnOnce(&mut Self, Expr) -> T) -> T {
+    /// Runs `lower` with an element of a range as the next local, and gives it that element as `variable`.
+    fn with_element(
+        &mut self,
+        variable: Variable<'_>,
+        lower: impl FnOnce(&mut Self, Expr) -> Option<Expr>,
+    ) -> Option<Expr> {
         let index = self.locals.len();
-        self.locals.push(Local { name: name.to_owned(), class, replaces: None });
-        let lowered = lower(self, Expr::Local(index as u16));
+        let outer = std::mem::replace(&mut self.first_own_local, index);
+        let element = Expr::Local(index as u16);
+        self.declare(variable, &element);
+        let lowered = match variable.integer {
+            Some(integer) => {
+                self.declare(variable, &element);
+                let body = lower(self, Expr::Local(index as u16 + 1));
+                body.map(|body| Expr::Let(Box::new([wrap(element, integer), body])))
+            }
+            None => lower(self, element),
+        };
         self.locals.truncate(index);
+        self.first_own_local = outer;
         lowered
+    }
+
+    fn declare(&mut self, variable: Variable<'_>, value: &Expr) {
+        let class = self.class_of(value);
+        self.locals.push(Local { name: variable.name.to_owned(), class, integer: variable.integer, replaces: None });
     }
 
     /// Evaluates `value` once for a `body` that uses it more often.
@@ -199,30 +228,34 @@ impl<'a> Lowering<'a> {
     pub(super) fn applied(&mut self, function: &Node<'_>) -> Expr {
         let lowered = match &function.form {
             Form::Lambda(parameters, body) if parameters.len() == 1 => {
-                self.with_local(parameters[0], None, |this, _| this.statements(body, None))
+                self.with_element(parameters[0], |this, _| this.statements(body, None))
             }
-            Form::Name(path) => self.with_local("", None, |this, element| this.function_of(path, vec![element])),
+            Form::Name(path) => self.with_element(Variable { name: "", integer: None }, |this, element| {
+                this.function_of(path, vec![element])
+            }),
             _ => None,
         };
         lowered.unwrap_or_else(|| unknown(function.text))
     }
 
     /// A lambda that is called where it is written.
-    fn inline(&mut self, parameters: &[&str], body: &[Statement<'_>], arguments: &[Node<'_>]) -> Option<Expr> {
+    fn inline(&mut self, parameters: &[Variable<'_>], body: &[Statement<'_>], arguments: &[Node<'_>]) -> Option<Expr> {
         let outer = self.locals.len();
         if parameters.len() != arguments.len() || outer + parameters.len() > MAX_DEPTH {
             return None;
         }
         let mut values = Vec::new();
-        for argument in arguments {
-            let value = self.lower(argument);
-            self.locals.push(Local { name: String::new(), class: self.class_of(&value), replaces: None });
+        for (argument, &parameter) in arguments.iter().zip(parameters) {
+            let value = convert(self.lower(argument), parameter.integer);
+            self.declare(Variable { name: "", ..parameter }, &value);
             values.push(value);
         }
-        for (local, name) in self.locals[outer..].iter_mut().zip(parameters) {
-            local.name = (*name).to_owned();
+        for (local, parameter) in self.locals[outer..].iter_mut().zip(parameters) {
+            local.name = parameter.name.to_owned();
         }
+        let first_own_local = std::mem::replace(&mut self.first_own_local, outer);
         let body = self.statements(body, None);
+        self.first_own_local = first_own_local;
         self.locals.truncate(outer);
         Some(values.into_iter().rfold(body?, |body, value| Expr::Let(Box::new([value, body]))))
     }
@@ -231,19 +264,19 @@ impl<'a> Lowering<'a> {
     pub(super) fn invoke(
         &mut self,
         (class, this): (Class, Expr),
-        parameters: &[&str],
+        parameters: &[Variable<'_>],
         arguments: &[Expr],
         body: &[Statement<'_>],
     ) -> Option<Expr> {
         let outer: Vec<String> = self.locals.iter_mut().map(|local| std::mem::take(&mut local.name)).collect();
         let mut values = Vec::new();
         if this != Expr::Op {
-            self.locals.push(Local { name: "this".to_owned(), class: Some(class), replaces: None });
+            self.locals.push(Local { name: "this".to_owned(), class: Some(class), integer: None, replaces: None });
             values.push(this);
         }
-        for (name, value) in parameters.iter().zip(arguments) {
-            self.locals.push(Local { name: (*name).to_owned(), class: self.class_of(value), replaces: None });
-            values.push(value.clone());
+        for (&parameter, value) in parameters.iter().zip(arguments) {
+            self.declare(parameter, value);
+            values.push(convert(value.clone(), parameter.integer));
         }
         let body = if self.locals.len() <= MAX_DEPTH { self.statements(body, None) } else { None };
         self.locals.truncate(outer.len());
@@ -288,6 +321,18 @@ impl<'a> Lowering<'a> {
         lowered
     }
 
+    /// Lowers what follows the local that has just been given `value`, and then drops that local.
+    fn in_scope_of_last_local(
+        &mut self,
+        value: Expr,
+        others: &[Statement<'_>],
+        outer: Option<&Rest<'_, '_>>,
+    ) -> Option<Expr> {
+        let body = self.statements(others, outer);
+        self.locals.pop();
+        Some(Expr::Let(Box::new([value, body?])))
+    }
+
     fn statement<'s>(
         &mut self,
         statement: &Statement<'_>,
@@ -297,18 +342,23 @@ impl<'a> Lowering<'a> {
         let rest = Rest { statements: others, visible: self.locals.len(), outer };
         match statement {
             Statement::Return(value) => Some(self.lower(value)),
-            Statement::Declare(name, value) | Statement::Assign(name, value) => {
-                let replaces = match statement {
-                    Statement::Assign(..) => {
-                        self.local(name).map(|old| Some(self.locals[old].replaces.unwrap_or(old)))?
-                    }
-                    _ => None,
-                };
-                let value = self.lower(value);
-                self.locals.push(Local { name: (*name).to_owned(), class: self.class_of(&value), replaces });
-                let body = self.statements(others, outer);
-                self.locals.pop();
-                Some(Expr::Let(Box::new([value, body?])))
+            Statement::Declare(variable, value) => {
+                let lowered = convert(self.lower(value), variable.integer);
+                let integer = variable.integer.or_else(|| self.integer_type_of(value));
+                self.declare(Variable { integer, ..*variable }, &lowered);
+                self.in_scope_of_last_local(lowered, others, outer)
+            }
+            Statement::Assign(name, value) => {
+                let old = self.local(name)?;
+                let first = self.locals[old].replaces.unwrap_or(old);
+                if first < self.first_own_local {
+                    return None;
+                }
+                let integer = self.locals[old].integer;
+                let value = convert(self.lower(value), integer);
+                let class = self.class_of(&value);
+                self.locals.push(Local { name: (*name).to_owned(), class, integer, replaces: Some(first) });
+                self.in_scope_of_last_local(value, others, outer)
             }
             Statement::Evaluate(_) => None,
             Statement::Block(inner) => self.statements(inner, Some(&rest)),
@@ -323,7 +373,7 @@ impl<'a> Lowering<'a> {
                 let ([Statement::Return(found)], []) = (&then[..], &otherwise[..]) else { return None };
                 let found = Expr::Bool(found.text.parse().ok()?);
                 let range = self.lower(range);
-                let test = self.with_local(element, None, |this, _| this.condition(condition));
+                let test = self.with_element(*element, |this, _| Some(this.condition(condition)))?;
                 Some(choose(
                     Expr::Each(Reduction::Any, Box::new([range, test])),
                     found,
@@ -342,21 +392,6 @@ fn is_context(node: &Node<'_>) -> bool {
         }
         _ => false,
     }
-}
-
-/// The width and signedness of a C++ integer type.
-pub(super) fn integer_type(name: &str) -> Option<(i64, bool)> {
-    Some(match split(name).1 {
-        "int" => (32, true),
-        "unsigned" => (32, false),
-        "long" | "ssize_t" => (64, true),
-        "size_t" => (64, false),
-        name => {
-            let signed = name.strip_prefix('u').unwrap_or(name);
-            let bits = signed.strip_prefix("int")?.strip_suffix("_t")?.parse().ok();
-            (bits.filter(|bits| matches!(bits, 8 | 16 | 32 | 64))?, signed == name)
-        }
-    })
 }
 
 pub(super) fn infix(operator: &str, left: Expr, right: Expr) -> Option<Expr> {
@@ -388,13 +423,6 @@ pub(super) fn unknown(text: &str) -> Expr {
 
 pub(super) fn unsigned(value: u64) -> Expr {
     i64::try_from(value).map_or_else(|_| wrap(Expr::Int(value as i64), (64, false)), Expr::Int)
-}
-
-pub(super) fn wrap(value: Expr, (bits, is_signed): (i64, bool)) -> Expr {
-    match value {
-        Expr::Int(0..=127) => value,
-        _ => call(Function::Wrap, [value, Expr::Int(bits), Expr::Bool(is_signed)]),
-    }
 }
 
 pub(super) fn call<const N: usize>(function: Function, arguments: [Expr; N]) -> Expr {

@@ -2,13 +2,20 @@
 
 use mlirs_spec::{BuiltinClass, Class, Expr, Function, Reduction, is_getter_of};
 
+use super::integers::{integer_type, wrap};
 use super::lower::{Lowering, any, call, equal, infix, not, unknown};
 use super::names::split;
-use super::syntax::{Node, Path};
+use super::syntax::{Form, Node, Path};
 
 impl Lowering<'_> {
     pub(super) fn method(&mut self, receiver: &Node<'_>, path: &Path<'_>, arguments: &[Node<'_>]) -> Option<Expr> {
+        // There `{}` is an `optional` with no shape, while for `clone` it is the shape of rank 0.
+        let keeps_shape = path.name == "cloneWith"
+            && matches!(arguments.first(), Some(Node { form: Form::Braces(items), .. }) if items.is_empty());
         let mut arguments = self.lower_all(arguments);
+        if keeps_shape {
+            arguments[0] = Expr::Null;
+        }
         if receiver.text == "$_builder" {
             return self.builder_method(path, arguments);
         }
@@ -87,13 +94,21 @@ impl Lowering<'_> {
         let dyn_cast = |value| Expr::DynCast(class.clone(), Box::new(value));
         let implements = |value| Expr::Isa(Class::Implements(split(templates[0]).1.to_owned()), Box::new(value));
         Some(match (name, arguments) {
+            ("hasTrait", []) if is_implied_trait(split(templates[0]).1) => return None,
             ("hasTrait", []) => implements(receiver),
             ("hasPromiseOrImplementsInterface", []) if matches!(class, Class::Builtin(_)) => {
                 Expr::Isa(class, Box::new(receiver))
             }
             // Only C++ makes promises.
             ("hasPromiseOrImplementsInterface", []) => any([implements(receiver), unknown(name)]),
-            ("getAsRange" | "getValues" | "getAsValueRange", []) => receiver,
+            ("getValues", []) if templates[0] == "bool" || integer_type(templates[0]).is_some() => {
+                self.each(Reduction::Collect, receiver, |element| match integer_type(templates[0]) {
+                    Some(integer) => wrap(element, integer),
+                    None => call(Function::Unwrap, [element]),
+                })
+            }
+            ("getAsValueRange", []) => self.each(Reduction::Collect, receiver, |item| call(Function::Value, [item])),
+            ("getAsRange" | "getValues", []) => receiver,
             ("getAttrOfType" | "getAs", [key]) => dyn_cast(call(Function::Attribute, [receiver, key.clone()])),
             ("getDefiningOp", []) => dyn_cast(call(Function::DefiningOp, [receiver])),
             (_, []) => self.class_function(name, templates, &receiver)?,
@@ -169,11 +184,18 @@ impl Lowering<'_> {
     }
 }
 
+/// Whether ODS gives an op this trait for the parts that it has, so that the records do not list it.
+fn is_implied_trait(name: &str) -> bool {
+    let name = name.split('<').next().unwrap_or(name).trim_end_matches('s');
+    let count = ["Operand", "Result", "Region", "Successor"].iter().find_map(|part| name.strip_suffix(part));
+    matches!(count, Some("Zero" | "One" | "N" | "AtLeastN" | "Variadic" | "OneTyped")) || name == "Impl"
+}
+
 /// A method with one argument that is not a [`Function`] itself.
 fn method_of_one(receiver: Expr, name: &str, argument: Expr) -> Option<Expr> {
     use Function as F;
     let element = |list| call(F::Index, [call(list, [receiver.clone()]), argument.clone()]);
-    let compare = |view, operator| infix(operator, call(view, [receiver.clone()]), argument.clone());
+    let compare = |view, operator| infix(operator, call(view, [receiver.clone()]), call(view, [argument.clone()]));
     Some(match name {
         "getDimSize" => element(F::Shape),
         "isDynamicDim" => equal(element(F::Shape), Expr::Int(i64::MIN)),

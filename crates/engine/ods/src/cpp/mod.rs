@@ -2,6 +2,8 @@
 
 mod builder;
 mod functions;
+mod integers;
+mod known;
 mod lexer;
 mod lower;
 mod members;
@@ -14,6 +16,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
+pub use known::KNOWN_NAMES;
 use mlirs_spec::{Class, Expr, OpSpec};
 
 pub(crate) use names::Names;

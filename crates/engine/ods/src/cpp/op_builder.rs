@@ -56,11 +56,11 @@ impl Body<'_> {
         for statement in statements {
             match statement {
                 Statement::Evaluate(node) => self.effect(node)?,
-                Statement::Declare(name, value) => {
+                Statement::Declare(variable, value) => {
                     let value = self.lower(value)?;
                     let class = self.lowering().class_of(&value);
                     let sort = sort_of(&value, &self.sorts);
-                    self.bind(name, class, sort, value)?;
+                    self.bind(variable.name, class, sort, value)?;
                 }
                 Statement::If { condition, then, otherwise } => {
                     let condition = self.lower(condition)?;
@@ -69,7 +69,7 @@ impl Body<'_> {
                     self.steps.push(BuilderStep::If { condition, then, otherwise });
                 }
                 Statement::Assign(name, value) => self.assign(name, value)?,
-                Statement::For { element, range, body } if sets_each_attribute(element, body) => {
+                Statement::For { element, range, body } if sets_each_attribute(element.name, body) => {
                     self.named_attributes(&self.lower(range)?)?;
                 }
                 _ => return None,

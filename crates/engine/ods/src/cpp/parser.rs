@@ -1,7 +1,8 @@
 //! Parses C++ expressions, and the simple statements that lambdas hold.
 
+use super::integers::integer_type;
 use super::lexer::{Kind, Token, string_value, tokenize};
-use super::syntax::{Form, Node, Path, Statement};
+use super::syntax::{Form, Node, Path, Statement, Variable};
 
 /// How deeply a snippet may nest. It bounds the recursion of everything that walks one.
 pub(super) const MAX_DEPTH: usize = 96;
@@ -41,7 +42,7 @@ pub(super) fn parse_member<'a>(
     source: &'a str,
     name: &str,
     arity: usize,
-) -> Option<(Vec<&'a str>, Vec<Statement<'a>>)> {
+) -> Option<(Vec<Variable<'a>>, Vec<Statement<'a>>)> {
     let mut parser = Parser::new(source.contains(name).then_some(source)?);
     while parser.position < parser.tokens.len() {
         let text = parser.peek();
@@ -209,7 +210,7 @@ impl<'a> Parser<'a> {
         self.expect("(")?;
         let path = self.path().filter(|path| !path.name.starts_with('$'))?;
         self.expect(")")?;
-        let is_integer = super::lower::integer_type(&path.name).is_some();
+        let is_integer = integer_type(&path.name).is_some();
         let starts_operand = self.peek_kind()? != Kind::Punctuation || matches!(self.peek(), "::" | "{" | "(");
         (starts_operand || is_integer && self.peek() == "-").then_some(path)
     }
@@ -327,12 +328,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Parameters and a body.
-    fn function(&mut self) -> Option<(Vec<&'a str>, Vec<Statement<'a>>)> {
+    fn function(&mut self) -> Option<(Vec<Variable<'a>>, Vec<Statement<'a>>)> {
         let mut parameters = Vec::new();
         if self.eat("(") {
             while !self.eat(")") {
-                self.type_name()?;
-                parameters.push(self.word().unwrap_or(""));
+                let integer = integer_type(&self.type_name()?.name);
+                parameters.push(Variable { name: self.word().unwrap_or(""), integer });
                 self.eat(",");
             }
         }
@@ -346,7 +347,10 @@ impl<'a> Parser<'a> {
 
     fn type_name(&mut self) -> Option<Path<'a>> {
         while ["const", "static", "constexpr", "typename"].iter().any(|word| self.eat(word)) {}
-        let path = self.path()?;
+        let mut path = self.path()?;
+        if path.name == "unsigned" && self.peek() == "long" {
+            path.name = "uint64_t".to_owned();
+        }
         while ["const", "int", "long", "&", "&&", "*"].iter().any(|word| self.eat(word)) {}
         Some(path)
     }
@@ -398,8 +402,10 @@ impl<'a> Parser<'a> {
         self.expect(";").map(|()| statement)
     }
 
-    fn declarator(&mut self) -> Option<(Path<'a>, &'a str)> {
-        Some((self.type_name()?, self.word()?))
+    fn declarator(&mut self) -> Option<(Path<'a>, Variable<'a>)> {
+        let class = self.type_name()?;
+        let variable = Variable { name: self.word()?, integer: integer_type(&class.name) };
+        Some((class, variable))
     }
 
     fn initializer(&mut self, class: Path<'a>) -> Option<Node<'a>> {
@@ -426,10 +432,10 @@ impl<'a> Parser<'a> {
         self.expect(")")?;
         let then = self.branch()?;
         let otherwise = if self.eat("else") { self.branch()? } else { Vec::new() };
-        let Some((_, name)) = declared else {
+        let Some((_, variable @ Variable { name, .. })) = declared else {
             return Some(Statement::If { condition: value, then, otherwise });
         };
         let condition = Node { text: name, form: Form::Name(Path { name: name.to_owned(), templates: Vec::new() }) };
-        Some(Statement::Block(vec![Statement::Declare(name, value), Statement::If { condition, then, otherwise }]))
+        Some(Statement::Block(vec![Statement::Declare(variable, value), Statement::If { condition, then, otherwise }]))
     }
 }

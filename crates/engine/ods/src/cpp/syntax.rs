@@ -1,5 +1,7 @@
 //! The syntax tree of a C++ snippet.
 
+use super::integers::Integer;
+
 pub(super) struct Node<'a> {
     /// The source, which is what a report shows of a node that is not understood.
     pub(super) text: &'a str,
@@ -21,7 +23,7 @@ pub(super) enum Form<'a> {
     Member(Box<Node<'a>>, Path<'a>),
     /// Also `T{a}` and `(T)a`.
     Call(Box<Node<'a>>, Vec<Node<'a>>),
-    Lambda(Vec<&'a str>, Vec<Statement<'a>>),
+    Lambda(Vec<Variable<'a>>, Vec<Statement<'a>>),
     /// Text in brackets that did not parse.
     Unparsed,
 }
@@ -35,11 +37,20 @@ pub(super) struct Path<'a> {
     pub(super) templates: Vec<&'a str>,
 }
 
+/// A parameter or a local.
+#[derive(Clone, Copy)]
+pub(super) struct Variable<'a> {
+    /// Empty if it has none.
+    pub(super) name: &'a str,
+    /// Its type, if that is an integer.
+    pub(super) integer: Option<Integer>,
+}
+
 pub(super) enum Statement<'a> {
     Return(Node<'a>),
     /// An expression that is there for its effect.
     Evaluate(Node<'a>),
-    Declare(&'a str, Node<'a>),
+    Declare(Variable<'a>, Node<'a>),
     Assign(&'a str, Node<'a>),
     If {
         condition: Node<'a>,
@@ -47,7 +58,7 @@ pub(super) enum Statement<'a> {
         otherwise: Vec<Statement<'a>>,
     },
     For {
-        element: &'a str,
+        element: Variable<'a>,
         range: Node<'a>,
         body: Vec<Statement<'a>>,
     },

@@ -13,6 +13,7 @@ fn names() -> Names {
     names.add_enum(&EnumSpec {
         name: "Mode".into(),
         cpp_namespace: "::mlir::demo".into(),
+        origin: Default::default(),
         summary: String::new(),
         bit_width: 32,
         cases: vec![EnumCase { symbol: "Fast".into(), text: "fast".into(), value: 4 }],
@@ -93,5 +94,23 @@ fn deep_and_damaged_text_is_unknown() {
     assert!(is_understood(&compile(whole)));
     for (cut, _) in whole.char_indices().take_while(|&(cut, _)| cut <= whole.rfind('}').unwrap()) {
         assert!(!is_understood(&compile(&whole[..cut])), "{}", &whole[..cut]);
+    }
+}
+
+#[test]
+fn every_name_that_is_suggested_is_understood() {
+    let forms = [
+        "$_self.N()",
+        "$_self.N(1)",
+        "$_self.N<Type>()",
+        "$_self.N<Type>(1)",
+        "N($_self)",
+        "N($_self, 1)",
+        "N($_self, 1, 2)",
+        "N<Type>($_self)",
+        "N($_self, [](auto x) { return x; })",
+    ];
+    for name in super::KNOWN_NAMES.split_whitespace() {
+        assert!(forms.iter().any(|form| is_understood(&compile(&form.replace('N', name)))), "{name}");
     }
 }

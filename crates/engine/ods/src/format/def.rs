@@ -68,9 +68,6 @@ impl Checker<'_> {
             let message = format!("{} has no parameter named '{name}'", self.owner);
             return Err(Problem::new(&variable.span, message).with_help(suggest_variable(name, known)));
         };
-        if self.parameters[index].is_self_type {
-            return refuse(&variable.span, "unexpected self type parameter in assembly format");
-        }
         match (is_ref, std::mem::replace(&mut self.bound[index], true)) {
             (true, false) => {
                 refuse(&variable.span, format!("parameter '{name}' must be bound before it is referenced"))

@@ -146,7 +146,8 @@ impl Summary {
             Some(arguments_fit && fits(&mut as_callable.result_types().iter().copied(), &mut call.results().types()))
         };
         require(!self.adds_blocks || takes_blocks())?;
-        require(self.depth == 0 || self.depth + call.ancestors().take(MAX_INLINED_DEPTH).count() <= MAX_INLINED_DEPTH)?;
+        let max_depth = MAX_INLINED_DEPTH.min(call.context().nesting_limit() as usize / 2);
+        require(self.depth == 0 || self.depth + call.ancestors().take(max_depth).count() <= max_depth)?;
         require(keeps_values() && has_fitting_types() == Some(true) && keeps_symbols())
     }
 }

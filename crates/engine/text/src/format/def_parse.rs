@@ -107,7 +107,7 @@ fn unknown_mnemonic(p: &Parser<'_>, dialect: Dialect, what: &str, all: &[Definit
     }
 }
 
-fn kept_text(p: &mut Parser<'_>, reach: Reach) -> Result<mlirs_ir::Name> {
+fn kept_text(p: &mut Parser<'_>, reach: Reach) -> Result<mlirs_ir::KeptText> {
     let start = if reach == Reach::Stripped { p.lexer.start } else { p.lexer.previous_end };
     verbatim::read(p, start, reach)
 }

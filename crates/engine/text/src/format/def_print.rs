@@ -43,8 +43,8 @@ impl Printer<'_> {
 fn print_parameters<T: 'static>(p: &mut Printer<'_>, handle: T, instance: Instance<'static>) {
     let definition = instance.definition();
     let _alive = definition.dialect().owner();
-    match (instance.verbatim(), definition.hook::<SyntaxHook<T>>(), &definition.spec().syntax) {
-        (Some(text), _, _) => p.out.extend_from_slice(text.as_bytes()),
+    match (mlirs_ir::KeptText::of_instance(instance), definition.hook::<SyntaxHook<T>>(), &definition.spec().syntax) {
+        (Some(kept), _, _) => p.kept_text(kept),
         (None, Some(hook), _) => hook.print(handle, p),
         (None, None, DefSyntax::Format(_)) => {
             Writer { definition, values: instance.parameters() }.steps(p, &DefPlan::of(definition).steps);

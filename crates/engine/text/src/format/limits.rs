@@ -10,6 +10,8 @@ pub(super) enum Limit {
     Required(usize),
     /// The native property in this slot is never written.
     Omitted(usize),
+    /// A property is written by C++, whose parser would not read the usual syntax.
+    CppPrinter,
     Rider(Rider),
 }
 
@@ -20,7 +22,9 @@ impl Limit {
             !format.has_prop_dict && !format.is_spelled[slot] && format.spec.properties[slot].native_kind.is_some()
         };
         let riders = source.elements.iter().flat_map(OpElement::riders).map(Self::Rider);
-        (0..name.property_count()).filter(is_omitted).map(Self::Omitted).chain(riders).collect()
+        let is_printed_by_cpp = |slot: usize| format.is_spelled[slot] && format.spec.properties[slot].has_cpp_printer;
+        let cpp_printer = (0..name.property_count()).any(is_printed_by_cpp).then_some(Self::CppPrinter);
+        (0..name.property_count()).filter(is_omitted).map(Self::Omitted).chain(cpp_printer).chain(riders).collect()
     }
 
     #[inline]
@@ -28,6 +32,7 @@ impl Limit {
         match self {
             Self::Required(slot) => op.properties()[*slot].is_some(),
             Self::Omitted(slot) => !is_present(op, Part::Property(*slot as u16)),
+            Self::CppPrinter => false,
             Self::Rider(Rider { part, anchors, is_with_anchor }) => {
                 !is_present(op, *part) || anchors.iter().any(|&anchor| is_present(op, anchor)) == *is_with_anchor
             }

@@ -66,7 +66,7 @@ impl ParseOptions {
 pub struct Parsed {
     /// The IR.
     pub module: Module,
-    /// What was odd about the text.
+    /// What was odd about the text. Nothing that would be lost is among them: that is an error.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -120,7 +120,8 @@ pub struct OpParser<'s> {
     pub(super) current: (OpName, Mark),
     /// Whether the error on its way out already names the op that it is in.
     pub(super) is_error_attributed: bool,
-    pub(super) warnings: Vec<Diagnostic>,
+    /// The error for the first name in `<{…}>` that is no property. It waits for the end of the file.
+    pub(super) unknown_property: Option<Diagnostic>,
     pub(super) generic_names: HashMap<&'s [u8], OpName>,
     pub(super) ahead: Ahead<'s>,
     pub(super) default_dialect: &'static str,
@@ -176,7 +177,7 @@ impl<'s> OpParser<'s> {
             module,
             current: (builtin::module_name(), Mark(0)),
             is_error_attributed: false,
-            warnings: Vec::new(),
+            unknown_property: None,
             generic_names: HashMap::new(),
             ahead: Ahead::default(),
             default_dialect: "builtin",
@@ -211,7 +212,7 @@ impl<'s> OpParser<'s> {
                 self.operation()?;
             }
         }
-        self.cx.check_unfolded_types(crate::MAX_NESTING, crate::builtin::MAX_UNALIASED_PARTS).map_err(
+        self.cx.check_unfolded_types(self.nesting_limit, crate::builtin::MAX_UNALIASED_PARTS).map_err(
             |(name, error)| {
                 let mention = name.and_then(|name| memchr::memmem::find(self.lexer.text, name.as_bytes()));
                 error.at(self.position(Mark(mention.unwrap_or(0))))
@@ -233,8 +234,6 @@ impl<'s> OpParser<'s> {
         self.release_input();
         let external_resources = self.take_external_resources();
         self.module.set_external_resources(external_resources);
-        let mut warnings = self.take_warnings();
-        warnings.append(&mut self.warnings);
         let body = self.module.body();
         let only = body.first_op().filter(|op| op.next().is_none());
         match only.filter(|op| {
@@ -248,7 +247,14 @@ impl<'s> OpParser<'s> {
                 return Err(self.module.root().location().error(message));
             }
         }
-        Ok(Parsed { module: self.module, warnings })
+        if let Some(unknown) = self.unknown_property {
+            // MLIR drops the property and goes on, so tests written for it expect any other error first.
+            return Err(match self.module.verify() {
+                Ok(()) => unknown,
+                Err(error) => error.with_help(unknown.message()),
+            });
+        }
+        Ok(Parsed { module: self.module, warnings: Vec::new() })
     }
 
     /// One error for each of the first marks, if there is any. Each costs a scan of the file, hence the cap.

@@ -34,7 +34,7 @@ struct Batch {
 enum Part {
     Free,
     Claimed,
-    Done(Option<Batch>),
+    Done(Option<Box<Batch>>),
 }
 
 struct Shared<'s> {
@@ -103,7 +103,7 @@ struct Claim<'a, 's> {
 
 impl Drop for Claim<'_, '_> {
     fn drop(&mut self) {
-        self.shared.parts()[self.index] = Part::Done(self.batch.take());
+        self.shared.parts()[self.index] = Part::Done(self.batch.take().map(Box::new));
         self.shared.has_finished_one.notify_all();
     }
 }
@@ -210,7 +210,7 @@ impl<'s> OpParser<'s> {
         while is_whole && self.lexer.start < limit && !self.is_at("}") {
             is_whole = self.operation().is_ok()
                 && self.scope.is_empty()
-                && self.warnings.is_empty()
+                && self.unknown_property.is_none()
                 && self.state.effect_count() == effects
                 && self.module.body().last_op().is_some_and(is_self_contained);
             if is_whole {

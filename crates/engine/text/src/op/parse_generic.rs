@@ -1,6 +1,6 @@
 //! Reading the generic form: `"name"(operands)[successors] <properties> (regions) {attributes} : type`.
 
-use mlirs_ir::{Attribute, Diagnostic, Dictionary, Name, OpName, OpState, Result, Severity, eval};
+use mlirs_ir::{Attribute, Diagnostic, Dictionary, Name, OpName, OpState, Result, eval};
 use mlirs_source::nearest_name;
 use smallvec::SmallVec;
 
@@ -111,7 +111,9 @@ impl OpParser<'_> {
         }
         for entry in dictionary.entries() {
             let Some(slot) = name.property_slot(entry.name) else {
-                self.warn_of_unknown_property(name, entry.name, mark);
+                if self.unknown_property.is_none() {
+                    self.unknown_property = Some(self.unknown_property_error(name, entry.name, mark));
+                }
                 continue;
             };
             let property = &spec.properties[slot];
@@ -127,18 +129,20 @@ impl OpParser<'_> {
                     format!("Invalid attribute `{}` in property conversion: {}", entry.name, entry.value),
                 ));
             }
+            if state.properties[slot].is_some_and(|other| other != value && other != entry.value) {
+                return Err(self.error_at(mark, format!("'{name}' is given two values of '{}'", entry.name)));
+            }
             state.properties[slot] = Some(value);
         }
         Ok(())
     }
 
-    /// MLIR drops such a property without a word.
     #[cold]
-    fn warn_of_unknown_property(&mut self, op: OpName, property: Name, mark: Mark) {
-        const MAX_WARNINGS: usize = 20;
-        if self.warnings.len() < MAX_WARNINGS {
-            let message = format!("'{op}' has no property '{property}', so it is dropped");
-            self.warnings.push(Diagnostic::new(Severity::Warning, message).at(self.position(mark)));
-        }
+    fn unknown_property_error(&self, op: OpName, property: Name, mark: Mark) -> Diagnostic {
+        let error = self.error_at(mark, format!("'{op}' has no property '{property}'"));
+        error.with_help(match nearest_name(property.as_str(), op.property_names().iter().map(|name| name.as_str())) {
+            Some(nearest) => format!("did you mean '{nearest}'?"),
+            None => "an attribute that the op does not declare goes in its {…} dictionary".to_owned(),
+        })
     }
 }

@@ -1,34 +1,23 @@
-//! What there is to say of one op, type, attribute or interface.
+//! What there is to say of one dialect, op, type, attribute, enum or interface.
 
-use mlirs_ir::eval::{is_trait_understood, unknown_parts};
-use mlirs_ir::{
-    AttributeVerifier, BranchOpInterface, CastOpInterface, Context, Definition, Dialect, OpName, OpVerifier,
-    RegionBranchOpInterface, RegionVerifier, SymbolUserOpInterface, TypeInference, TypeVerifier,
-};
-use mlirs_spec::{ConstraintId, DefSyntax, InterfaceSpec, InterfaceUse, OpSpec, OpSyntax, OpTrait};
+use mlirs_ir::eval::{missing_definition_checks, missing_op_checks, unknown_parts};
+use mlirs_ir::{Context, Definition, Dialect, OpName, Position};
+use mlirs_spec::{DefSyntax, DialectSpec, EnumSpec, Expr, InterfaceSpec, OpSpec, OpSyntax, OpTrait, Origin};
 
-/// The interfaces whose checks need nothing attached to the op: mlirs makes them, or its constraints imply them.
-const VERIFIED_INTERFACES: [&str; 8] = [
-    "SymbolOpInterface",
-    "FunctionOpInterface",
-    "CallOpInterface",
-    "CallableOpInterface",
-    "ArgAndResultAttrsOpInterface",
-    "RegionKindInterface",
-    "ShapedDimOpInterface",
-    "RegionBranchTerminatorOpInterface",
-];
+use super::hints;
 
 #[derive(Default)]
 pub struct Entry {
-    /// `op`, `type`, `attribute` or `interface`.
+    /// `dialect`, `op`, `type`, `attribute`, `enum` or `interface`.
     pub kind: &'static str,
     /// With `!` or `#` for a type or attribute.
     pub name: String,
     pub summary: String,
     /// Markdown; only ops have one.
     pub description: String,
-    /// `declarative`, `custom` or `generic`; empty for an interface.
+    /// Where its `def` is.
+    pub origin: Option<Position>,
+    /// `declarative`, `custom` or `generic`; empty for what has no syntax and no checks of its own.
     pub form: &'static str,
     pub format: Option<String>,
     /// The name, kind and constraint of each part, parameter or method.
@@ -36,6 +25,8 @@ pub struct Entry {
     pub traits: Vec<String>,
     pub missing_syntax: Option<String>,
     pub missing_checks: Vec<String>,
+    /// Each name in the missing checks that may be a slip, and the known one that it is nearest to.
+    pub misspelt: Vec<[String; 2]>,
 }
 
 impl Entry {
@@ -49,11 +40,24 @@ impl Entry {
         });
         let defs =
             |definitions: &[Definition]| definitions.iter().map(|&definition| Self::def(cx, definition)).collect();
-        let interfaces = spec.own_interfaces().map(Self::interface);
+        let interfaces = spec.own_interfaces().map(|it| Self::interface(it, spec.file_of(it.origin)));
         let mut kinds: [Vec<Self>; 4] =
             [ops.collect(), defs(dialect.types()), defs(dialect.attributes()), interfaces.collect()];
         kinds.iter_mut().for_each(|entries| entries.sort_by(|a, b| a.name.cmp(&b.name)));
         kinds.into_iter().flatten().collect()
+    }
+
+    /// The dialect itself, then the enums that it declares or uses.
+    pub fn declarations_of(dialect: Dialect) -> Vec<Self> {
+        let spec = dialect.spec();
+        let itself = Self {
+            kind: "dialect",
+            name: spec.name.clone(),
+            summary: spec.docs.summary.clone(),
+            origin: position(spec, spec.origin),
+            ..Self::default()
+        };
+        std::iter::once(itself).chain(spec.enums.iter().map(|it| Self::enumeration(spec, it))).collect()
     }
 
     pub fn is_complete(&self) -> bool {
@@ -66,6 +70,7 @@ impl Entry {
             kind: "op",
             name: op.name.clone(),
             summary: op.docs.summary.clone(),
+            origin: position(dialect.spec(), op.origin),
             form: match op.syntax {
                 OpSyntax::Format(_) => "declarative",
                 OpSyntax::Custom => "custom",
@@ -73,37 +78,32 @@ impl Entry {
             },
             format: op.format_text(),
             missing_syntax: mlirs_text::missing_op_syntax(cx, name),
+            missing_checks: missing_op_checks(cx, name),
             ..Self::default()
         };
-        let has_verifier = cx.op_hook::<OpVerifier>(name).is_some();
-        entry.lacks("hasVerifier", op.has_verifier && !has_verifier);
-        entry.lacks("hasRegionVerifier", op.has_region_verifier && cx.op_hook::<RegionVerifier>(name).is_none());
+        let predicate = |id| &dialect.spec().constraint(id).predicate;
         for part in op.parts() {
             entry.parts.push([op.part_name(part).into(), op.part_kind(part), summary(op.part_constraint(part))]);
-            entry.check(cx, dialect, op.part_constraint(part));
+            entry.check(cx, dialect, Some(op), predicate(op.part_constraint(part)));
         }
         for item in &op.traits {
             match item {
-                OpTrait::Native(native) => {
-                    entry.traits.push(native.to_string());
-                    // A verifier in Rust is where the checks of a dialect's own traits go.
-                    entry.lacks(&format!("trait {}", native.name), !is_trait_understood(native) && !has_verifier);
-                }
-                OpTrait::Interface(used) => {
-                    entry.traits.push(used.name.clone());
-                    entry.lacks(&format!("interface {}", used.name), !is_checked(cx, dialect, name, op, used));
-                }
+                OpTrait::Native(native) => entry.traits.push(native.to_string()),
+                OpTrait::Interface(used) => entry.traits.push(used.name.clone()),
                 OpTrait::Predicate(id) => {
                     entry.traits.push(format!("\"{}\"", summary(*id)));
-                    entry.check(cx, dialect, *id);
+                    entry.check(cx, dialect, Some(op), predicate(*id));
                 }
             }
+        }
+        if let Some(is_graph) = &op.is_graph_region {
+            entry.check(cx, dialect, Some(op), is_graph);
         }
         entry
     }
 
     fn def(cx: &Context, definition: Definition) -> Self {
-        let def = definition.spec();
+        let (def, dialect) = (definition.spec(), definition.dialect());
         let (kind, sigil) = if definition.is_type() { ("type", '!') } else { ("attribute", '#') };
         let parameters = def.parameters.iter().map(|parameter| {
             let kind = if parameter.is_optional { "optional parameter" } else { "parameter" };
@@ -114,25 +114,36 @@ impl Entry {
             name: format!("{sigil}{}", def.name),
             summary: def.docs.summary.clone(),
             description: String::new(),
+            origin: position(dialect.spec(), def.origin),
             form: if def.syntax == DefSyntax::Custom { "custom" } else { "declarative" },
             format: def.format_text(),
             parts: parameters.collect(),
             traits: def.implements.clone(),
             missing_syntax: mlirs_text::missing_syntax(definition).filter(|_| definition.dialect().name() != "builtin"),
-            missing_checks: Vec::new(),
+            missing_checks: missing_definition_checks(definition),
+            misspelt: Vec::new(),
         };
-        let has_verifier =
-            definition.hook::<TypeVerifier>().is_some() || definition.hook::<AttributeVerifier>().is_some();
-        entry.lacks("genVerifyDecl", def.has_verifier && !has_verifier);
         for id in
             def.parameters.iter().filter_map(|parameter| parameter.constraint).chain(def.predicates.iter().copied())
         {
-            entry.check(cx, definition.dialect(), id);
+            entry.check(cx, dialect, None, &dialect.spec().constraint(id).predicate);
         }
         entry
     }
 
-    pub fn interface(interface: &InterfaceSpec) -> Self {
+    fn enumeration(dialect: &DialectSpec, spec: &EnumSpec) -> Self {
+        let cases = spec.cases.iter().map(|case| [case.text.clone(), "case".into(), case.value.to_string()]);
+        Self {
+            kind: "enum",
+            name: format!("{}::{}", spec.cpp_namespace, spec.name).trim_start_matches("::").into(),
+            summary: spec.summary.clone(),
+            origin: position(dialect, spec.origin),
+            parts: cases.collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn interface(interface: &InterfaceSpec, file: &str) -> Self {
         let methods = interface.methods.iter().map(|method| {
             let kind = if method.has_default { "provided method" } else { "required method" };
             [method.name.clone(), kind.into(), method.cpp_result.clone()]
@@ -141,39 +152,24 @@ impl Entry {
         Self {
             kind: "interface",
             name: name.trim_start_matches("::").into(),
+            origin: Some(Position::new(file, interface.origin.line, interface.origin.column)),
             parts: methods.collect(),
             traits: interface.bases.clone(),
             ..Self::default()
         }
     }
 
-    fn lacks(&mut self, what: &str, is_missing: bool) {
-        if is_missing && !self.missing_checks.iter().any(|known| known == what) {
-            self.missing_checks.push(what.into());
-        }
-    }
-
-    fn check(&mut self, cx: &Context, dialect: Dialect, id: ConstraintId) {
-        for cpp in unknown_parts(cx, dialect, &dialect.spec().constraint(id).predicate) {
-            self.lacks(&format!("`{}`", cpp.split_whitespace().collect::<Vec<_>>().join(" ")), true);
+    fn check(&mut self, cx: &Context, dialect: Dialect, op: Option<&OpSpec>, predicate: &Expr) {
+        for cpp in unknown_parts(cx, dialect, predicate) {
+            let quoted = format!("`{cpp}`");
+            if !self.missing_checks.contains(&quoted) {
+                self.missing_checks.push(quoted);
+                self.misspelt.extend(hints::misspelt(&cpp, dialect.spec(), op));
+            }
         }
     }
 }
 
-/// Whether all that MLIR verifies for an interface is verified for this op. A verifier in Rust answers for those
-/// that have no Rust trait.
-fn is_checked(cx: &Context, dialect: Dialect, name: OpName, op: &OpSpec, used: &InterfaceUse) -> bool {
-    match used.name.as_str() {
-        "InferTypeOpInterface" => !op.result_rules.is_empty() || cx.op_hook::<TypeInference>(name).is_some(),
-        "SymbolUserOpInterface" => cx.has_interface::<dyn SymbolUserOpInterface>(name),
-        "CastOpInterface" => cx.has_interface::<dyn CastOpInterface>(name),
-        "BranchOpInterface" => cx.has_interface::<dyn BranchOpInterface>(name),
-        "RegionBranchOpInterface" => cx.has_interface::<dyn RegionBranchOpInterface>(name),
-        other => {
-            VERIFIED_INTERFACES.contains(&other)
-                || cx.op_hook::<OpVerifier>(name).is_some()
-                || cx.op_hook::<RegionVerifier>(name).is_some()
-                || !dialect.spec().interfaces.iter().any(|interface| interface.name == other && interface.has_verifier)
-        }
-    }
+fn position(dialect: &DialectSpec, origin: Origin) -> Option<Position> {
+    (origin.line > 0).then(|| Position::new(dialect.file_of(origin), origin.line, origin.column))
 }

@@ -1,6 +1,7 @@
 //! `mlirs dialect`: lists what a dialect defines, and what of it needs code that is not there.
 
 mod entry;
+mod hints;
 mod show;
 
 use std::path::{Path, PathBuf};
@@ -24,7 +25,8 @@ pub fn command() -> Command {
                 .help("A .td file (- for standard input), a dialect, or one op, type or attribute"),
         )
         .args([args::output(), args::switch("json", "Write JSON")])
-        .args(load::flags())
+        .arg(args::switch("sources", "List where each is defined, with the dialect itself and its enums"))
+        .args(load::file_flags())
 }
 
 pub fn run(matches: &ArgMatches) -> ExitCode {
@@ -32,6 +34,7 @@ pub fn run(matches: &ArgMatches) -> ExitCode {
     let outcome = find(matches, &mut reporter).and_then(|listing| {
         let text = match &listing {
             _ if matches.get_flag("json") => show::json(listing.entries()),
+            _ if matches.get_flag("sources") => show::sources(listing.entries()),
             Listing::All(entries) => show::table(entries),
             Listing::Named(entries) => entries.iter().map(show::details).collect::<Vec<_>>().join("\n"),
         };
@@ -55,24 +58,37 @@ impl Listing {
 
 fn find(matches: &ArgMatches, reporter: &mut Reporter) -> Result<Listing> {
     let subject = matches.get_one::<PathBuf>("subject").map_or(Path::new("-"), PathBuf::as_path);
-    let builder = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?;
+    let mut load = |loader, builder| {
+        let loaded = load::load(loader, builder, matches, reporter)?;
+        loaded.warnings().iter().for_each(|warning| reporter.report(warning));
+        Ok::<_, Diagnostic>(loaded)
+    };
+    let mut builder = Context::builder().built_in_dialects();
+    if let Some(loader) = load::named_files(matches) {
+        builder = load(loader, builder)?.into_builder();
+    }
+    let list = |cx: &Context, dialect| {
+        let mut entries = if matches.get_flag("sources") { Entry::declarations_of(dialect) } else { Vec::new() };
+        entries.extend(Entry::all_of(cx, dialect));
+        entries
+    };
     let name = subject.to_string_lossy();
     if name != "-" && !name.ends_with(".td") && !name.contains(std::path::is_separator) {
-        return named(&builder.build(), &name);
+        let cx = builder.build();
+        return cx.dialect(&name).map_or_else(|| named(&cx, &name), |dialect| Ok(Listing::All(list(&cx, dialect))));
     }
     let loader = DialectLoader::new();
     let loader = if name == "-" { loader.source(input::read(subject)?) } else { loader.file(subject) };
-    let loaded = load::load(loader, builder, matches, reporter)?;
+    let loaded = load(loader, builder)?;
     let cx = loaded.clone().into_builder().build();
-    let mut entries: Vec<_> = loaded.dialects().iter().flat_map(|&dialect| Entry::all_of(&cx, dialect)).collect();
-    entries.extend(loaded.interfaces().iter().map(Entry::interface));
+    let mut entries: Vec<_> = loaded.dialects().iter().flat_map(|&dialect| list(&cx, dialect)).collect();
+    for interface in loaded.interfaces() {
+        entries.push(Entry::interface(interface, loaded.files()[interface.origin.file as usize].name()));
+    }
     Ok(Listing::All(entries))
 }
 
 fn named(cx: &Context, name: &str) -> Result<Listing> {
-    if let Some(dialect) = cx.dialect(name) {
-        return Ok(Listing::All(Entry::all_of(cx, dialect)));
-    }
     let bare = |name: &str| name.trim_start_matches(['!', '#']).to_owned();
     let home: Option<Dialect> = bare(name).split_once('.').and_then(|(dialect, _)| cx.dialect(dialect));
     let members = home.map(|dialect| Entry::all_of(cx, dialect)).unwrap_or_default();

@@ -13,6 +13,7 @@ pub fn table(entries: &[Entry]) -> String {
         let checks: Vec<_> = entry.missing_checks.iter().map(|check| shortened(check)).collect();
         let gaps = [("syntax", entry.missing_syntax.as_slice()), ("checks", &checks)];
         let gaps = gaps.iter().filter(|(_, missing)| !missing.is_empty());
+        let hints: String = entry.misspelt.iter().map(|pair| format!("; {}", hint(pair))).collect();
         let status =
             match gaps.map(|(what, missing)| format!("{what} missing: {}", missing.join(", "))).collect::<Vec<_>>() {
                 _ if entry.kind == "interface" => counted(entry.parts.len(), "method"),
@@ -20,7 +21,7 @@ pub fn table(entries: &[Entry]) -> String {
                 _ if entry.form == "generic" => "complete, in generic form only".into(),
                 _ => "complete".into(),
             };
-        [entry.kind.into(), entry.name.clone(), status]
+        [entry.kind.into(), entry.name.clone(), status + &hints]
     });
     let total = |kind| {
         let of_kind = || entries.iter().filter(|entry| entry.kind == kind);
@@ -31,6 +32,19 @@ pub fn table(entries: &[Entry]) -> String {
     let totals = ["op", "type", "attribute", "interface"].map(total).join(", ");
     let separator = if entries.is_empty() { "" } else { "\n" };
     format!("{}{separator}{totals}\n", columns(rows.collect(), ""))
+}
+
+/// A line for each entry, with the place of its `def`.
+pub fn sources(entries: &[Entry]) -> String {
+    columns(entries.iter().map(|entry| [entry.kind.into(), entry.name.clone(), source(entry)]).collect(), "")
+}
+
+fn source(entry: &Entry) -> String {
+    entry.origin.as_ref().map(ToString::to_string).unwrap_or_default()
+}
+
+fn hint([written, nearest]: &[String; 2]) -> String {
+    format!("'{written}' is not known: did you mean '{nearest}'?")
 }
 
 pub fn details(entry: &Entry) -> String {
@@ -55,10 +69,16 @@ pub fn details(entry: &Entry) -> String {
         [] => "complete".into(),
         missing => format!("missing: {}", missing.join(", ")),
     };
+    let hints: Vec<_> = entry.misspelt.iter().map(hint).collect();
     let format = entry.format.clone().unwrap_or_default();
-    for (label, value) in
-        [("format", format), ("traits", entry.traits.join(", ")), ("syntax", syntax), ("checks", checks)]
-    {
+    for (label, value) in [
+        ("format", format),
+        ("traits", entry.traits.join(", ")),
+        ("syntax", syntax),
+        ("checks", checks),
+        ("advice", hints.join(" ")),
+        ("source", source(entry)),
+    ] {
         if !value.is_empty() {
             text += &format!("  {label}  {value}\n");
         }
@@ -77,11 +97,16 @@ pub fn json(entries: &[Entry]) -> String {
             "parts": parts.collect::<Value>(),
             "traits": entry.traits,
         });
-        if entry.kind != "interface" {
+        if let Some(origin) = &entry.origin {
+            object["source"] = json!({"file": origin.file(), "line": origin.line(), "column": origin.column()});
+        }
+        if !entry.form.is_empty() {
+            let misspelt = entry.misspelt.iter().map(|[name, nearest]| json!({"name": name, "nearest": nearest}));
             let (syntax, checks) = (entry.missing_syntax.as_slice(), &entry.missing_checks);
             object["syntax"] =
                 json!({"form": entry.form, "format": entry.format, "complete": syntax.is_empty(), "missing": syntax});
-            object["checks"] = json!({"complete": checks.is_empty(), "missing": checks});
+            object["checks"] =
+                json!({"complete": checks.is_empty(), "missing": checks, "misspelt": misspelt.collect::<Value>()});
         }
         object
     };

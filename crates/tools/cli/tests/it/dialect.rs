@@ -50,6 +50,36 @@ fn suggests_a_name() {
 }
 
 #[test]
+fn names_a_misspelt_method_with_the_nearest_known_one() {
+    let td = r#"include "mlir/IR/OpBase.td"
+                def D : Dialect { let name = "d"; }
+                def : Op<D, "a", [PredOpTrait<"", CPred<"getInptu().getType().isIndex()">>]> {
+                  let arguments = (ins Type<CPred<"$_self.isSignlesInteger()">>:$input);
+                }"#;
+    let table = mlirs(&["dialect"], td).stdout;
+    assert!(table.contains("'isSignlesInteger' is not known: did you mean 'isSignlessInteger'?"), "{table}");
+    assert_eq!(entries(&[], td)[0]["checks"]["misspelt"][1], json!({"name": "getInptu", "nearest": "getInput"}));
+}
+
+#[test]
+fn says_where_each_thing_is_defined() {
+    let td = r#"include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpBase.td"
+def D : Dialect { let name = "d"; }
+def Mode : I32Enum<"Mode", "", [I32EnumCase<"fast", 0>]>;
+def Face : OpInterface<"Face">;
+multiclass Ops { def Op : Op<D, "a">; }
+  defm Made : Ops;
+def T : TypeDef<D, "T"> { let mnemonic = "t"; }"#;
+    let place = |entry: &Value| json!([entry["kind"], entry["source"]["line"], entry["source"]["column"]]);
+    let expected = json!([["dialect", 3, 5], ["enum", 4, 5], ["op", 7, 15], ["type", 8, 5], ["interface", 5, 5]]);
+    assert_eq!(entries(&["--sources"], td).iter().map(place).collect::<Value>(), expected);
+    for entry in entries(&["--sources", "llvm"], "") {
+        assert!(entry["source"]["file"].as_str().unwrap().starts_with("mlir/"), "{}", entry["source"]);
+    }
+}
+
+#[test]
 fn warns_of_ops_that_a_built_in_dialect_lacks() {
     let td = r#"include "mlir/Dialect/Arith/IR/ArithBase.td"
                 def : Op<Arith_Dialect, "mine">;"#;

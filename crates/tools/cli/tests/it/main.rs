@@ -2,6 +2,8 @@
 
 mod complex;
 mod dialect;
+mod loaded;
+mod nesting;
 mod streams;
 mod tblgen;
 mod translate;

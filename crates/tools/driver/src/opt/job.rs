@@ -18,6 +18,7 @@ pub(super) struct Job<'a> {
     pub flags: &'a Flags,
     pub passes: &'a PassRegistry,
     pub pipeline: &'a Pipeline,
+    pub caveats: &'a mut crate::load::Caveats,
     pub timer: &'a mut Timer,
 }
 
@@ -31,6 +32,7 @@ impl Job<'_> {
             }
             return Err(batch.placed_in_input(error, cx, chunk, Module::verify));
         }
+        self.caveats.inspect(&module, batch.reporter)?;
         if self.flags.checks_roundtrip {
             self.timer.time("Round trip", || roundtrip::check(&module, &batch.parse_options(chunk)))?;
         }

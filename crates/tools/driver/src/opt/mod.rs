@@ -71,7 +71,8 @@ impl Opt {
 
     fn process(&self, matches: &ArgMatches, reporter: &mut Reporter, timer: &mut Timer) -> Result {
         let flags = Flags::new(matches);
-        let context = crate::load::with_dialects(self.context.clone(), matches, reporter)?
+        let (context, mut caveats) = crate::load::with_dialects(self.context.clone(), matches, reporter)?;
+        let context = context
             .allow_unregistered_dialects(matches.get_flag("allow-unregistered-dialect"))
             .multithreaded(!matches.get_flag("mlir-disable-threading"));
         if matches.get_flag("show-dialects") {
@@ -94,11 +95,13 @@ impl Opt {
             return Err(error.with_help("name a file with -o, or pipe the output"));
         }
         context.clone().try_build()?;
-        let mut job = Job { matches, flags: &flags, passes: &passes, pipeline: &pipeline, timer };
+        let mut job =
+            Job { matches, flags: &flags, passes: &passes, pipeline: &pipeline, caveats: &mut caveats, timer };
         let outcome = Batch::run(matches, reporter, |batch, chunk| job.run(batch, &context.clone().build(), chunk));
         if !flags.runs_reproducer {
             pipeline.report(timer);
         }
+        caveats.finish(reporter);
         outcome
     }
 }

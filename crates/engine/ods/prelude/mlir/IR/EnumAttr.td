@@ -145,6 +145,8 @@ class EnumProp<EnumInfo enumInfo> : Property<enumInfo.cppType, enumInfo.summary>
   EnumInfo enum = enumInfo;
   let description = enum.description;
   let optionalParser = _native;
+  let readFromMlirBytecode = "$_reader.readVarInt($_storage);";
+  let writeToMlirBytecode = "$_writer.writeVarInt($_storage);";
   let predicate = !if(!isa<BitEnumBase>(enum),
       CPred<"(static_cast<" # enum.underlyingType # ">($_self) & ~" # !cast<BitEnumBase>(enum).validBits # ") == 0">,
       Or<!foreach(case, enum.enumerants, CPred<"$_self == " # enum.cppType # "::" # case.symbol>)>);

@@ -7,8 +7,9 @@ include "mlir/IR/Constraints.td"
 include "mlir/IR/Utils.td"
 include "mlirs/Predicates.td"
 
-// mlirs works out a property's syntax and encoding from its class and `storageType`. The code fields are
-// here so that a dialect can set them; the prelude fills them with no more than a hint of the syntax.
+// mlirs works out a property's syntax from its class and `storageType`, and its encoding from the calls on
+// `$_writer` and `$_reader`. The code fields are here so that a dialect can set them; the prelude fills them
+// with no more than those calls and a hint of the syntax.
 class Property<string storageTypeParam = "", string desc = "", string interfaceTypeParam = storageTypeParam>
     : PropConstraint<TruePred, desc, interfaceTypeParam> {
   string description = "";
@@ -34,8 +35,8 @@ class Property<string storageTypeParam = "", string desc = "", string interfaceT
 }
 
 // For a property that is encoded as its attribute.
-defvar readMlirBytecodeUsingConvertFromAttribute = "/* readAttribute */";
-defvar writeMlirBytecodeWithConvertToAttribute = "/* writeAttribute */";
+defvar readMlirBytecodeUsingConvertFromAttribute = "$_reader.readAttribute(attr); convertFromAttribute($_storage, attr);";
+defvar writeMlirBytecodeWithConvertToAttribute = "$_writer.writeAttribute(convertToAttribute($_storage));";
 
 //--- Scalars.
 
@@ -43,16 +44,24 @@ class IntProp<string storageTypeParam, string desc = "">
     : Property<storageTypeParam, !if(!empty(desc), storageTypeParam, desc)> {
   let optionalParser = _native;
   let printer = "$_printer.printInteger($_storage)";
+  let readFromMlirBytecode = "$_reader.readVarInt($_storage);";
+  let writeToMlirBytecode = "$_writer.writeVarInt($_storage);";
 }
 def I32Prop : IntProp<"int32_t">;
 def I64Prop : IntProp<"int64_t">;
 
-class _cls_BoolProp : IntProp<"bool", "boolean"> { let printer = [{/* "true" or "false" */}]; }
+class _cls_BoolProp : IntProp<"bool", "boolean"> {
+  let printer = [{/* "true" or "false" */}];
+  let readFromMlirBytecode = "$_reader.readBool($_storage);";
+  let writeToMlirBytecode = "$_writer.writeOwnedBool($_storage);";
+}
 def BoolProp : _cls_BoolProp;
 
 class _cls_StringProp : Property<"std::string", "string", "::llvm::StringRef"> {
   let optionalParser = _native;
   let printer = "$_printer.printString($_storage)";
+  let readFromMlirBytecode = "$_reader.readString($_storage);";
+  let writeToMlirBytecode = "$_writer.writeOwnedString($_storage);";
   let convertFromStorage = "::llvm::StringRef{$_storage}";
 }
 def StringProp : _cls_StringProp;
@@ -62,6 +71,8 @@ class _cls_UnitProp : Property<"bool", "unit property"> {
   let defaultValue = "false";
   let optionalParser = _native;
   let printer = [{/* "unit" or "unit_absent" */}];
+  let readFromMlirBytecode = "$_reader.readBool($_storage);";
+  let writeToMlirBytecode = "$_writer.writeOwnedBool($_storage);";
 }
 def UnitProp : _cls_UnitProp;
 
@@ -110,6 +121,8 @@ class ArrayProp<Property elem = Property<>, string newSummary = "">
                              _Of<"item", elem.predicate>, "); })">);
   let optionalParser = _native;
   let printer = "/* a list of */ " # elem.printer;
+  let readFromMlirBytecode = "$_reader.readVarInt(count); for (each) " # elem.readFromMlirBytecode;
+  let writeToMlirBytecode = "$_writer.writeVarInt(count); for (each) " # elem.writeToMlirBytecode;
 }
 // The same, but a dense array in the generic form.
 class IntArrayProp<Property elem, string newSummary = ""> : ArrayProp<elem, newSummary>;
@@ -125,6 +138,8 @@ class OptionalProp<Property p, bit canDelegateParsing = 1>
   let optionalParser = _native;
   // The loader tells the two spellings apart by looking for "some<" here.
   let printer = !if(isBare, [{/* "none" or */ }], [{/* "none" or "some<" */ }]) # p.printer;
+  let readFromMlirBytecode = "$_reader.readBool(present); if (present) " # p.readFromMlirBytecode;
+  let writeToMlirBytecode = "$_writer.writeOwnedBool(present); if (present) " # p.writeToMlirBytecode;
 }
 
 //--- Earlier names.

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::shown;
 use crate::lexer::Kind;
-use crate::{Delimiter, MAX_NESTING, Parser};
+use crate::{Delimiter, Parser};
 
 /// The dimensions and symbols, by name.
 type Scope<'s> = HashMap<&'s [u8], AffineExpr>;
@@ -169,8 +169,8 @@ impl<'s> Parser<'s> {
 
     /// Each operator of a chain is a level of the expression, though the text is flat.
     fn shallow(&self, expression: AffineExpr) -> Result<AffineExpr> {
-        if expression.depth() > MAX_NESTING {
-            return Err(self.missing(format!("affine expression is deeper than the limit of {MAX_NESTING} levels")));
+        if expression.depth() > self.nesting_limit {
+            return Err(self.too_deep("affine expression is"));
         }
         Ok(expression)
     }

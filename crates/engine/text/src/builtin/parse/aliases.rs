@@ -3,10 +3,10 @@
 use mlirs_ir::{Child, Location, Result};
 
 use super::shown;
+use crate::Parser;
 use crate::builtin::print::alias_name;
 use crate::lexer::Kind;
 use crate::numbered::NumberedMap;
-use crate::{MAX_NESTING, Parser};
 
 #[derive(Clone, Copy)]
 pub(super) struct Alias {
@@ -69,14 +69,18 @@ impl Parser<'_> {
 
     /// Reads the name of an alias.
     pub(super) fn alias(&mut self) -> Result<Child> {
-        let name = self.lexer.token();
+        self.alias_named(self.lexer.token())
+    }
+
+    /// Reads the token that starts with the alias `name`.
+    pub(super) fn alias_named(&mut self, name: &[u8]) -> Result<Child> {
         let Some(&alias) = self.state.aliases.get(name) else {
             self.lexer.advance();
             return Err(self.missing(format!("undefined symbol alias id '{}'", shown(&name[1..]))));
         };
         let depth = self.depth + alias.depth;
-        if depth > MAX_NESTING {
-            return Err(self.error(format!("aliases nest deeper than the limit of {MAX_NESTING} levels")));
+        if depth > self.nesting_limit {
+            return Err(self.too_deep("aliases nest"));
         }
         self.lexer.advance();
         self.state.alias_uses += 1;

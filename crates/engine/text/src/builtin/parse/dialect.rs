@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mlirs_ir::{Attribute, Child, Diagnostic, Dialect, Name, Result, Type};
+use mlirs_ir::{Attribute, Child, Dialect, Result, Type};
 use smallvec::SmallVec;
 
 use super::known::MAX_SHORT;
@@ -25,10 +25,6 @@ impl<'s> Symbol<'s> {
 
     fn body_text(&self) -> &'s [u8] {
         &self.text[self.body.start - self.start..self.body.end - self.start]
-    }
-
-    fn kept_text(&self) -> Name {
-        Name::new(mlirs_source::with_line_feeds(self.body_text()))
     }
 
     /// Where an error about it as a whole goes.
@@ -92,7 +88,10 @@ impl<'s> Parser<'s> {
         let alias_uses = self.state.alias_uses;
         let ty = match self.symbol_dialect(&symbol, "type")? {
             Some(dialect) => self.symbol_body(&symbol, |p| crate::format::parse_type_body(p, dialect))?,
-            None => self.locate(symbol.mark(), Type::opaque(symbol.dialect_name(), symbol.kept_text()))?,
+            None => {
+                let kept = self.kept_text(symbol.body.clone())?;
+                self.locate(symbol.mark(), Type::from_kept_text(symbol.dialect_name(), kept))?
+            }
         };
         if is_cacheable && self.state.alias_uses == alias_uses {
             self.state.known.insert(symbol.text, None, Child::Type(ty));
@@ -121,7 +120,21 @@ impl<'s> Parser<'s> {
     }
 
     fn dialect_attribute(&mut self, symbol: &Symbol<'s>, expected: Option<Type>) -> Result<Attribute> {
-        let ty = self.given_or_written_type(None)?.or(expected);
+        let (mark, written) = (self.mark(), self.given_or_written_type(None)?);
+        let attribute = self.dialect_attribute_of_type(symbol, written.or(expected))?;
+        match (written, attribute.ty().unwrap_or(Type::NONE)) {
+            (Some(written), Type::NONE) if written != Type::NONE => {
+                Err(self.error_at(mark, format!("attribute has no type, so ': {written}' is not read")))
+            }
+            (Some(written), own) if written != own => Err(self.error_at(
+                mark,
+                format!("attribute type different than expected: expected '{written}', but got '{own}'"),
+            )),
+            _ => Ok(attribute),
+        }
+    }
+
+    fn dialect_attribute_of_type(&mut self, symbol: &Symbol<'s>, ty: Option<Type>) -> Result<Attribute> {
         let is_cacheable = self.open_types.is_empty();
         if is_cacheable && let Some(Child::Attribute(attribute)) = self.state.known.get(symbol.text, ty) {
             return Ok(attribute);
@@ -135,7 +148,8 @@ impl<'s> Parser<'s> {
                 attribute?
             }
             None => {
-                let opaque = Attribute::opaque(symbol.dialect_name(), symbol.kept_text(), ty.unwrap_or(Type::NONE));
+                let kept = self.kept_text(symbol.body.clone())?;
+                let opaque = Attribute::from_kept_text(symbol.dialect_name(), kept, ty.unwrap_or(Type::NONE));
                 self.locate(symbol.mark(), opaque)?
             }
         };
@@ -255,13 +269,7 @@ impl<'s> Parser<'s> {
         let value = self.locate(symbol.mark(), value)?;
         if self.lexer.start < symbol.body.end {
             let rest = shown(&self.lexer.text[self.lexer.start..symbol.body.end.min(self.lexer.start + 40)]);
-            let warning = Diagnostic::warning(format!(
-                "ignoring '{rest}', which dialect '{}' does not read",
-                symbol.dialect_name()
-            ));
-            if self.state.warnings.is_empty() {
-                self.state.warnings.push(warning.at(self.position(self.mark())));
-            }
+            return Err(self.error(format!("dialect '{}' does not read '{rest}'", symbol.dialect_name())));
         }
         self.lexer = after;
         Ok(value)

@@ -11,6 +11,14 @@ impl Parser<'_> {
     /// Reads the name of a resource. Its content may come later in the file.
     pub(super) fn resource(&mut self) -> Result<Resource> {
         let name = self.optional_name().ok_or_else(|| self.error("expected identifier key for 'resource' entry"))?;
+        self.resource_named(name)
+    }
+
+    pub(super) fn resource_named(&mut self, name: Name) -> Result<Resource> {
+        // Making one takes its name in the context, which the main parser must be the first to do.
+        if self.state.is_ahead {
+            return Err(self.error("a resource is left to the main parser"));
+        }
         Ok(*self.state.resources.entry(name).or_insert_with(|| Resource::new(self.cx, name)))
     }
 

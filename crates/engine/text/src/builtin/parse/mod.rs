@@ -6,6 +6,7 @@ mod attributes;
 mod dense;
 mod dialect;
 mod haste;
+mod kept;
 mod known;
 mod location;
 mod metadata;
@@ -14,7 +15,7 @@ mod types;
 
 use hashbrown::HashMap;
 pub(crate) use location::{ForwardAlias, TrailingLocation};
-use mlirs_ir::{Attribute, Definition, Diagnostic, ExternalResources, Name, Resource, Result};
+use mlirs_ir::{Attribute, Definition, ExternalResources, Name, Resource, Result};
 pub(crate) use numbers::small_integer;
 
 use crate::Parser;
@@ -40,6 +41,8 @@ pub(crate) struct ParseState<'s> {
     /// How often syntax has gone back, and so may have looked far ahead.
     pub rewinds: usize,
     is_defining_alias: bool,
+    /// Whether this reads a later part of the file, ahead of the main parser.
+    is_ahead: bool,
     recent_dictionaries: Vec<attributes::RecentDictionary>,
     dictionary_payoff: Payoff,
     known: known::KnownTexts<'s>,
@@ -58,18 +61,19 @@ pub(crate) struct ParseState<'s> {
     external_resources: Vec<ExternalResources>,
     /// Positions in `external_resources`.
     external_owners: HashMap<Name, usize>,
-    warnings: Vec<Diagnostic>,
+    /// The names of the resources that the file ends with, once text that is kept has asked for them.
+    defined_resources: Option<hashbrown::HashSet<Name>>,
 }
 
 impl ParseState<'_> {
     /// The definitions so far, for a parser of a later part of the file.
     pub fn definitions(&self) -> Self {
-        Self { aliases: self.aliases.clone(), distinct: self.distinct.clone(), ..Self::default() }
+        Self { aliases: self.aliases.clone(), distinct: self.distinct.clone(), is_ahead: true, ..Self::default() }
     }
 
     /// Grows with whatever text does, besides making ops, that a parser of the text after it must know.
     pub fn effect_count(&self) -> usize {
-        self.aliases.len() + self.distinct.len() + self.resources.len() + self.warnings.len()
+        self.aliases.len() + self.distinct.len() + self.resources.len()
     }
 
     /// Lets the same distinct ids stand for new attributes from here on.
@@ -81,11 +85,6 @@ impl ParseState<'_> {
 }
 
 impl Parser<'_> {
-    /// The warnings so far.
-    pub(crate) fn take_warnings(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.state.warnings)
-    }
-
     /// The `external_resources` so far.
     pub(crate) fn take_external_resources(&mut self) -> Vec<ExternalResources> {
         std::mem::take(&mut self.state.external_resources)

@@ -1,6 +1,6 @@
 //! Builtin attributes, apart from elements, affine structures and locations.
 
-use mlirs_ir::{AttrKind, Attribute, Child, Float, NamedAttribute, Signedness, Type, WideInt};
+use mlirs_ir::{AttrKind, Attribute, Child, Float, KeptText, NamedAttribute, Piece, Signedness, Type, WideInt};
 
 use super::key;
 use crate::Printer;
@@ -58,6 +58,27 @@ impl Printer<'_> {
     /// Writes a float literal with no type.
     pub fn float(&mut self, value: Float) {
         value.print(&mut self.out);
+    }
+
+    /// Writes text that was kept, with the ids that its distinct attributes have here, and notes its resources.
+    pub(crate) fn kept_text(&mut self, kept: KeptText) {
+        let text = kept.text.as_bytes();
+        let mut ids = KeptText::pieces(text).filter(|&(_, piece)| piece == Piece::DistinctId);
+        let mut copied = 0;
+        for &item in kept.embedded_items() {
+            if let AttrKind::DenseResource { resource, .. } = *item.kind() {
+                if self.state.known_resources.insert(resource) {
+                    self.state.resources.push(resource);
+                }
+            } else if let Some((place, _)) = ids.next().filter(|_| item != Attribute::UNIT) {
+                let next = self.state.distinct_ids.len();
+                let id = *self.state.distinct_ids.entry(item).or_insert(next);
+                self.out.extend_from_slice(&text[copied..place.start]);
+                write!(self, "{id}");
+                copied = place.end;
+            }
+        }
+        self.out.extend_from_slice(&text[copied..]);
     }
 
     pub(super) fn any_attribute(&mut self, attribute: Attribute, suffix: TypeSuffix) {
@@ -154,8 +175,8 @@ impl Printer<'_> {
                 self.text(">");
             }
             AttrKind::Location(kind) => self.location_in_full(mlirs_ir::Location::new(kind)),
-            AttrKind::Opaque { dialect, data, .. } => {
-                self.dialect_symbol(b'#', dialect.as_bytes(), |p| p.out.extend_from_slice(data.as_bytes()));
+            AttrKind::Opaque { dialect, data, embedded, .. } => {
+                self.dialect_symbol(b'#', dialect.as_bytes(), |p| p.kept_text(KeptText { text: data, embedded }));
             }
             AttrKind::Dialect(instance) => {
                 let dialect = instance.definition().dialect().name();

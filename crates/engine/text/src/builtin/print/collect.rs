@@ -222,6 +222,7 @@ impl AliasCollector {
 
 fn depends_on_order(value: Child) -> bool {
     matches!(value, Child::Attribute(attribute) if matches!(attribute.kind(), AttrKind::Distinct(_) | AttrKind::DenseResource { .. }))
+        || mlirs_ir::KeptText::of(value).is_some_and(|kept| kept.embedded.is_some())
 }
 
 impl Printer<'_> {

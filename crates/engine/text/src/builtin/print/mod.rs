@@ -41,7 +41,7 @@ pub(crate) struct PrintState<'p> {
     /// Whether it is known that there is no alias.
     writes_all_in_full: bool,
     pub distinct_ids: HashMap<Attribute, usize>,
-    resources: Vec<Resource>,
+    pub resources: Vec<Resource>,
     known_resources: HashSet<Resource>,
     rendered: HashMap<Child, Range<u32>>,
     rendered_text: Vec<u8>,

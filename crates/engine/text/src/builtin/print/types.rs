@@ -117,8 +117,10 @@ impl Printer<'_> {
                 p.any_type(element);
                 p.qualifier(memory_space, TypeSuffix::UnlessDefault);
             }),
-            TypeKind::Opaque { dialect, data } => {
-                self.dialect_symbol(b'!', dialect.as_bytes(), |p| p.out.extend_from_slice(data.as_bytes()));
+            TypeKind::Opaque { dialect, data, embedded } => {
+                self.dialect_symbol(b'!', dialect.as_bytes(), |p| {
+                    p.kept_text(mlirs_ir::KeptText { text: data, embedded })
+                });
             }
             TypeKind::Dialect(instance) => {
                 let dialect = instance.definition().dialect().name();
