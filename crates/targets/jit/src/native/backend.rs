@@ -13,7 +13,7 @@ use mlirs_ir::{Diagnostic, Module, Result, parallel};
 use super::layout::Layouts;
 use super::plan::{Plan, Role};
 use super::symbols::Symbols;
-use super::translate::{self, Tables, Unit};
+use super::translate::{self, Operations, Tables, Unit};
 use super::{Attempt, libraries};
 
 /// About how much longer an op takes to compile than to verify, which is what the threshold for threads assumes.
@@ -75,7 +75,8 @@ pub(super) fn compile_all(module: &Module, symbols: &Symbols<'_>, optimizes: boo
     let most = if optimizes { Effort::Optimizing } else { Effort::Plain };
     let threads = parallel::thread_count(module.context(), module.op_capacity().saturating_mul(RELATIVE_COST));
     let functions = (0..).zip(symbols.functions.iter().copied()).collect();
-    let new_backend = || Backend::new(&isas, symbols);
+    let operations = translate::operations();
+    let new_backend = || Backend::new(&isas, &operations, symbols);
     let compiled = parallel::map(threads, functions, new_backend, |backend, (index, function)| {
         // An abandoned function leaves the builder's state behind.
         let mut attempt = |most| backend.compile(index, function, most).inspect_err(|_| *backend = new_backend());
@@ -108,6 +109,7 @@ fn host(effort: Effort) -> Attempt<OwnedTargetIsa> {
 struct Backend<'a, 'b> {
     /// By effort.
     isas: &'b [OwnedTargetIsa],
+    operations: &'b Operations,
     symbols: &'b Symbols<'a>,
     context: Context,
     builder: FunctionBuilderContext,
@@ -115,9 +117,9 @@ struct Backend<'a, 'b> {
 }
 
 impl<'a, 'b> Backend<'a, 'b> {
-    fn new(isas: &'b [OwnedTargetIsa], symbols: &'b Symbols<'a>) -> Self {
+    fn new(isas: &'b [OwnedTargetIsa], operations: &'b Operations, symbols: &'b Symbols<'a>) -> Self {
         let layouts = Layouts::new(symbols.declared_layout);
-        Self { isas, symbols, context: Context::new(), builder: FunctionBuilderContext::new(), layouts }
+        Self { isas, operations, symbols, context: Context::new(), builder: FunctionBuilderContext::new(), layouts }
     }
 
     fn compile(&mut self, index: u32, function: FuncOp<'a>, most: Effort) -> Result<Vec<Code>> {
@@ -130,7 +132,8 @@ impl<'a, 'b> Backend<'a, 'b> {
                 let unit = Unit { function: index, plan: &plan, body, piece: number };
                 self.context.clear();
                 let builder = cranelift_frontend::FunctionBuilder::new(&mut self.context.func, &mut self.builder);
-                let builder = translate::translate(builder, unit, self.symbols, &mut self.layouts, &mut tables)?;
+                let builder =
+                    translate::translate(builder, unit, self.operations, self.symbols, &mut self.layouts, &mut tables)?;
                 builder.finalize(isa.frontend_config());
                 let name = Target::Piece { function: index, role: body.role, piece: number as u32 };
                 compiled

@@ -1,8 +1,8 @@
 //! The first values of globals, and the addresses of aliases, computed without running any code.
 
 use hashbrown::HashMap;
-use mlirs_dialects_llvm::llvm::{BlockAddressOp, GEPIndex, GEPOp};
-use mlirs_ir::{Attribute, Op, Result, Value, WideInt};
+use mlirs_dialects_llvm::llvm::{self, BlockAddressOp, GEPIndex, GEPOp};
+use mlirs_ir::{Attribute, Op, OpName, Result, Value, WideInt};
 
 use super::layout::{Layouts, Shape, Step};
 use super::symbols::{Place, Symbols};
@@ -10,6 +10,8 @@ use super::{Attempt, constants};
 
 /// The largest value that a region builds piece by piece.
 const MAX_BYTES: u64 = 1 << 31;
+
+type Binary = fn(&WideInt, &WideInt) -> WideInt;
 
 pub(super) fn resolve_aliases(symbols: &mut Symbols<'_>, layouts: &mut Layouts) -> Result {
     // An alias waits on the stack until the aliases that it names are known.
@@ -23,7 +25,7 @@ pub(super) fn resolve_aliases(symbols: &mut Symbols<'_>, layouts: &mut Layouts) 
             alias.symbol_name().into_iter().for_each(|name| symbols.set_address(name, address));
         } else if entered.insert(alias) {
             stack.push((alias, true));
-            let named = alias.region(0).ops().filter_map(|op| op.attribute("global_name")?.as_flat_symbol_ref());
+            let named = alias.region(0).ops().filter_map(|op| Some(op.downcast::<llvm::AddressOfOp>()?.global_name()));
             let named = named.filter_map(|name| symbols.get(name).ok());
             stack.extend(named.filter(|(place, _)| matches!(place, Place::Pending)).map(|(_, op)| (op, false)));
         }
@@ -48,7 +50,7 @@ pub(super) fn fill_globals(symbols: &Symbols<'_>, layouts: &mut Layouts, data: &
 fn evaluate<'a>(owner: Op<'a>, symbols: &Symbols<'a>, layouts: &mut Layouts) -> Result<Vec<u8>> {
     let mut evaluator = Evaluator { symbols, layouts, values: HashMap::new() };
     for op in owner.region(0).ops() {
-        if op.name().as_str() == "llvm.return" {
+        if op.is::<llvm::ReturnOp>() {
             return Ok(op.operands().first().map(|value| evaluator.take(value)).unwrap_or_default());
         }
         let bytes = evaluator.evaluate(op).map_err(|why| op.error(why))?;
@@ -62,8 +64,11 @@ pub(super) fn constant_address(op: Op<'_>, symbols: &Symbols<'_>, layouts: &mut 
     if let Some(address) = op.downcast::<BlockAddressOp>() {
         return Some(Ok(block_address(address.block_addr().tag().id())));
     }
-    let name = op.attribute("global_name").or_else(|| op.attribute("function_name"))?;
-    Some(symbols.pointer(name.as_flat_symbol_ref()?, layouts))
+    let name = match op.downcast::<llvm::AddressOfOp>() {
+        Some(address) => address.global_name(),
+        None => op.downcast::<llvm::DSOLocalEquivalentOp>()?.function_name(),
+    };
+    Some(symbols.pointer(name, layouts))
 }
 
 /// A block's address is only ever compared or branched to, so a number that is not null serves.
@@ -112,31 +117,29 @@ impl<'a> Evaluator<'a, '_> {
     fn evaluate(&mut self, op: Op<'a>) -> Attempt<Vec<u8>> {
         let path =
             || op.attribute("position").and_then(Attribute::as_dense_array).into_iter().flat_map(|p| p.integers());
-        Ok(match op.name().as_str() {
-            "llvm.mlir.zero" | "llvm.mlir.undef" | "llvm.mlir.poison" => Vec::new(),
-            "llvm.mlir.constant" if let Some(value) = op.attribute("value") => {
+        Ok(match op {
+            _ if op.is::<llvm::ZeroOp>() || op.is::<llvm::UndefOp>() || op.is::<llvm::PoisonOp>() => Vec::new(),
+            _ if let Some(constant) = op.downcast::<llvm::ConstantOp>() => {
                 let mut bytes = vec![0; self.size(op.result(0))?];
-                constants::write(value, &*self.layouts.of(op.result(0).ty())?, self.symbols, &mut bytes)?;
+                constants::write(constant.value(), &*self.layouts.of(op.result(0).ty())?, self.symbols, &mut bytes)?;
                 bytes
             }
-            "llvm.mlir.addressof" | "llvm.dso_local_equivalent" | "llvm.blockaddress"
-                if let Some(address) = constant_address(op, self.symbols, self.layouts) =>
-            {
-                address?.to_le_bytes().into()
+            _ if let Some(address) = constant_address(op, self.symbols, self.layouts) => address?.to_le_bytes().into(),
+            _ if op.is::<llvm::BitcastOp>() || op.is::<llvm::AddrSpaceCastOp>() || op.is::<llvm::FreezeOp>() => {
+                self.take(op.operand(0))
             }
-            "llvm.bitcast" | "llvm.addrspacecast" | "llvm.freeze" => self.take(op.operand(0)),
-            "llvm.insertvalue" => {
+            _ if op.is::<llvm::InsertValueOp>() => {
                 let start = self.layouts.of(op.operand(0).ty())?.nested_field(path())?.offset.bytes as usize;
                 let (mut bytes, field) = (self.whole(op.operand(0))?, self.whole(op.operand(1))?);
                 bytes[start..][..field.len()].copy_from_slice(&field);
                 bytes
             }
-            "llvm.extractvalue" => {
+            _ if op.is::<llvm::ExtractValueOp>() => {
                 let field = self.layouts.of(op.operand(0).ty())?.nested_field(path())?;
                 let bytes = self.values.get(&op.operand(0)).and_then(|all| all.get(field.offset.bytes as usize..));
                 bytes.unwrap_or_default().iter().copied().take(field.layout.size as usize).collect()
             }
-            "llvm.insertelement" => {
+            _ if op.is::<llvm::InsertElementOp>() => {
                 let index = self.integer(op.operand(2))?.to_u64().unwrap_or(u64::MAX);
                 let lane = self.layouts.of(op.operand(0).ty())?.field(index)?;
                 let mut bytes = self.whole(op.operand(0))?;
@@ -152,23 +155,28 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn arithmetic(&mut self, op: Op<'a>) -> Attempt<WideInt> {
-        let binary: fn(&WideInt, &WideInt) -> WideInt = match op.name().as_str() {
-            "llvm.getelementptr" if let Some(gep) = op.downcast::<GEPOp>() => return self.address(gep),
-            name @ ("llvm.ptrtoint" | "llvm.inttoptr" | "llvm.trunc" | "llvm.zext" | "llvm.sext") => {
-                let (value, width) = (self.integer(op.operand(0))?, self.width(op.result(0))?);
-                return Ok(resize(&value, width, name == "llvm.sext"));
-            }
-            "llvm.add" => WideInt::wrapping_add,
-            "llvm.sub" => WideInt::wrapping_sub,
-            "llvm.mul" => WideInt::wrapping_mul,
-            "llvm.and" => |a, b| a & b,
-            "llvm.or" => |a, b| a | b,
-            "llvm.xor" => |a, b| a ^ b,
-            "llvm.shl" => |a, b| a.shift_left(shift_amount(b)),
-            "llvm.lshr" => |a, b| a.logical_shift_right(shift_amount(b)),
-            "llvm.ashr" => |a, b| a.arithmetic_shift_right(shift_amount(b)),
-            _ => return Err("cannot be evaluated in an initializer".into()),
-        };
+        if let Some(gep) = op.downcast::<GEPOp>() {
+            return self.address(gep);
+        }
+        let is_signed = op.is::<llvm::SExtOp>();
+        let is_pointer_cast = op.is::<llvm::PtrToIntOp>() || op.is::<llvm::IntToPtrOp>();
+        if is_signed || is_pointer_cast || op.is::<llvm::TruncOp>() || op.is::<llvm::ZExtOp>() {
+            let (value, width) = (self.integer(op.operand(0))?, self.width(op.result(0))?);
+            return Ok(resize(&value, width, is_signed));
+        }
+        let binary: [(OpName, Binary); _] = [
+            (llvm::AddOp::op_name(), WideInt::wrapping_add),
+            (llvm::SubOp::op_name(), WideInt::wrapping_sub),
+            (llvm::MulOp::op_name(), WideInt::wrapping_mul),
+            (llvm::AndOp::op_name(), |a, b| a & b),
+            (llvm::OrOp::op_name(), |a, b| a | b),
+            (llvm::XOrOp::op_name(), |a, b| a ^ b),
+            (llvm::ShlOp::op_name(), |a, b| a.shift_left(shift_amount(b))),
+            (llvm::LShrOp::op_name(), |a, b| a.logical_shift_right(shift_amount(b))),
+            (llvm::AShrOp::op_name(), |a, b| a.arithmetic_shift_right(shift_amount(b))),
+        ];
+        let found = binary.into_iter().find(|entry| entry.0 == op.name());
+        let (_, binary) = found.ok_or("cannot be evaluated in an initializer")?;
         Ok(binary(&self.integer(op.operand(0))?, &self.integer(op.operand(1))?))
     }
 

@@ -7,6 +7,7 @@ use mlirs_ir::{Op, Value};
 use smallvec::smallvec;
 
 use super::memory::ACCESS;
+use super::operations::{Checked, FloatOp, IntegerOp, ScalarOp, Sign};
 use super::{Lane, Parts, Translator, UNSUPPORTED};
 use crate::native::Attempt;
 use crate::native::layout::Scalar;
@@ -92,14 +93,14 @@ impl<'a> Translator<'a, '_> {
     }
 
     fn updated(&mut self, op: Op<'a>, kind: AtomicBinOp, old: Lane, operand: Lane) -> Attempt<ir::Value> {
-        let name = match kind {
-            AtomicBinOp::Fadd => "fadd",
-            AtomicBinOp::Fsub => "fsub",
-            AtomicBinOp::Fmax => "intr.maxnum",
-            AtomicBinOp::Fmin => "intr.minnum",
-            AtomicBinOp::Fmaximum => "intr.maximum",
-            AtomicBinOp::Fminimum => "intr.minimum",
-            AtomicBinOp::UsubSat => "intr.usub.sat",
+        let scalar_op = match kind {
+            AtomicBinOp::Fadd => ScalarOp::Float(FloatOp::Add),
+            AtomicBinOp::Fsub => ScalarOp::Float(FloatOp::Sub),
+            AtomicBinOp::Fmax => ScalarOp::Float(FloatOp::MaxNumber),
+            AtomicBinOp::Fmin => ScalarOp::Float(FloatOp::MinNumber),
+            AtomicBinOp::Fmaximum => ScalarOp::Float(FloatOp::Maximum),
+            AtomicBinOp::Fminimum => ScalarOp::Float(FloatOp::Minimum),
+            AtomicBinOp::UsubSat => ScalarOp::Integer(IntegerOp::Saturating(Checked::Sub, Sign::Unsigned)),
             _ if !matches!(old.scalar, Scalar::Int(_)) => return Err(UNSUPPORTED.into()),
             _ => {
                 let (zero, one) = (self.constant(old.scalar, 0), self.constant(old.scalar, 1));
@@ -117,6 +118,6 @@ impl<'a> Translator<'a, '_> {
                 return Ok(self.b.ins().select(is_below, first, second));
             }
         };
-        self.scalar_op(name, op, &[old, operand], old.scalar)
+        self.scalar_op(scalar_op, op, &[old, operand], old.scalar)
     }
 }

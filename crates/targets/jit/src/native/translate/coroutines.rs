@@ -13,7 +13,8 @@ use mlirs_ir::Op;
 use smallvec::smallvec;
 
 use super::memory::ACCESS;
-use super::{Lane, Parts, Translator, UNSUPPORTED};
+use super::operations::CoroutineOp;
+use super::{Lane, Parts, Translator};
 use crate::native::Attempt;
 use crate::native::backend::Target;
 use crate::native::layout::Scalar;
@@ -68,20 +69,20 @@ impl<'a, 'b> Translator<'a, 'b> {
         Ok(smallvec![self.constant(Scalar::Int(width.ok_or("must give an integer")?), bits)])
     }
 
-    pub(super) fn coroutine_op(&mut self, name: &str, op: Op<'a>) -> Attempt {
-        let result = match name {
-            "id" => Parts::new(),
-            "begin" => return self.begin(op),
-            "size" => self.number_like(op, self.planned_frame()?.size.into())?,
-            "align" => self.number_like(op, self.planned_frame()?.alignment.into())?,
-            "save" => {
+    pub(super) fn coroutine_op(&mut self, kind: CoroutineOp, op: Op<'a>) -> Attempt {
+        let result = match kind {
+            CoroutineOp::Id => Parts::new(),
+            CoroutineOp::Begin => return self.begin(op),
+            CoroutineOp::Size => self.number_like(op, self.planned_frame()?.size.into())?,
+            CoroutineOp::Align => self.number_like(op, self.planned_frame()?.alignment.into())?,
+            CoroutineOp::Save => {
                 op.result(0)
                     .users()
                     .filter(|&user| user.is::<CoroSuspendOp>())
                     .try_for_each(|user| self.set_state(user))?;
                 Parts::new()
             }
-            "suspend" => {
+            CoroutineOp::Suspend => {
                 let save = op.operand(0).defining_op();
                 if save.is_none_or(|save| !save.is::<CoroSaveOp>()) {
                     self.set_state(op)?;
@@ -90,26 +91,25 @@ impl<'a, 'b> Translator<'a, 'b> {
                 self.number_like(op, SUSPENDED as u128)?
             }
             // The resume function returns at it instead.
-            "end" => self.number_like(op, 0)?,
-            "free" => {
+            CoroutineOp::End => self.number_like(op, 0)?,
+            CoroutineOp::Free => {
                 self.planned_frame()?;
                 self.free_allocas(None)?;
                 self.parts(op.operand(1))?
             }
-            "resume" => {
+            CoroutineOp::Resume => {
                 let handle = self.scalar(op.operand(0))?;
                 let resume = self.b.ins().load(types::I64, ACCESS, handle, RESUME_OFFSET);
                 self.call_pointer(resume, &[handle], None);
                 return Ok(());
             }
-            "promise" => {
+            CoroutineOp::Promise => {
                 let alignment = known_integer(op.operand(1)).ok_or("needs a constant alignment")?;
                 let (distance, from) = (HEADER_SIZE.next_multiple_of(alignment.max(1)), self.scalar(op.operand(0))?);
                 let (promise, handle) = (self.offset(from, distance), self.offset(from, distance.wrapping_neg()));
                 let Lane { value: is_from_promise, .. } = self.lane(op.operand(2))?;
                 smallvec![self.b.ins().select(is_from_promise, handle, promise)]
             }
-            _ => return Err(UNSUPPORTED.into()),
         };
         self.define(op.result(0), result)
     }

@@ -7,16 +7,11 @@ use mlirs_ir::{Attribute, Op};
 use smallvec::smallvec;
 
 use super::memory::ACCESS;
+use super::operations::{FloatOp, Sign};
 use super::{Lane, Parts, Translator, UNSUPPORTED};
 use crate::native::layout::Scalar;
 use crate::native::runtime::{address, support};
 use crate::native::{Attempt, libraries};
-
-/// The intrinsics that are the maths library's functions of the same name.
-const LIBRARY_FUNCTIONS: &[&str] = &[
-    "acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "exp10", "exp2", "log", "log10", "log2", "pow", "round",
-    "sin", "sinh", "tan", "tanh",
-];
 
 impl<'a> Translator<'a, '_> {
     /// A float as the `f32` or `f64` that it is computed in. An integer stays as it is.
@@ -52,18 +47,19 @@ impl<'a> Translator<'a, '_> {
         Ok(self.helper(function, arguments, ty))
     }
 
-    /// An op that has a float among its operands, or as its result.
-    pub(super) fn float_op(&mut self, name: &str, op: Op<'a>, lanes: &[Lane], result: Scalar) -> Attempt<ir::Value> {
-        match (name, lanes) {
-            ("sitofp" | "uitofp", &[integer]) => return self.integer_to_float(integer, result, name == "sitofp"),
-            ("intr.is.fpclass", &[float]) => return self.classify(op, float),
+    pub(super) fn float_op(&mut self, kind: FloatOp, op: Op<'a>, lanes: &[Lane], result: Scalar) -> Attempt<ir::Value> {
+        match (kind, lanes) {
+            (FloatOp::FromInteger(sign), &[integer]) => {
+                return self.integer_to_float(integer, result, sign == Sign::Signed);
+            }
+            (FloatOp::Classify, &[float]) => return self.classify(op, float),
             _ if matches!(lanes[0].scalar, Scalar::Int(_)) => return Err(format!("{UNSUPPORTED} with these types")),
             // These change the sign and no other bit, even of a NaN.
-            ("fneg" | "intr.fabs" | "intr.copysign", &[half, ..]) if is_half(half.scalar) => {
+            (FloatOp::Negate | FloatOp::Abs | FloatOp::CopySign, &[half, ..]) if is_half(half.scalar) => {
                 let magnitude = self.b.ins().band_imm_u(half.value, 0x7fff);
                 let signed = match lanes {
                     [_, other] => other.value,
-                    _ if name == "fneg" => self.b.ins().bnot(half.value),
+                    _ if kind == FloatOp::Negate => self.b.ins().bnot(half.value),
                     _ => return Ok(magnitude),
                 };
                 let sign = self.b.ins().band_imm_u(signed, 0x8000);
@@ -72,61 +68,58 @@ impl<'a> Translator<'a, '_> {
             _ => {}
         }
         let values: Parts = lanes.iter().map(|&lane| self.widen(lane)).collect();
-        let value = match (name, &values[..]) {
-            ("fcmp", &[a, b]) if let Some(compare) = op.downcast::<FCmpOp>() => {
+        let value = match (kind, &values[..]) {
+            (FloatOp::Compare, &[a, b]) if let Some(compare) = op.downcast::<FCmpOp>() => {
                 return Ok(match condition(compare.predicate().as_str()) {
                     Ok(condition) => self.b.ins().fcmp(condition, a, b),
                     Err(always) => self.constant(Scalar::Int(1), always.into()),
                 });
             }
-            ("fptosi" | "fptoui", &[a]) => return self.float_to_integer(a, result, name == "fptosi"),
-            ("intr.lrint" | "intr.llrint", &[a]) => {
+            (FloatOp::ToInteger(sign), &[a]) => return self.float_to_integer(a, result, sign == Sign::Signed),
+            (FloatOp::NearestInteger, &[a]) => {
                 let rounded = self.b.ins().nearest(a);
                 return self.float_to_integer(rounded, result, true);
             }
-            ("intr.lround" | "intr.llround", &[a]) => {
+            (FloatOp::RoundToInteger, &[a]) => {
                 let rounded = self.library_function("round", &[a])?;
                 return self.float_to_integer(rounded, result, true);
             }
-            ("fpext" | "fptrunc", &[a]) => a,
-            ("fadd", &[a, b]) => self.b.ins().fadd(a, b),
-            ("fsub", &[a, b]) => self.b.ins().fsub(a, b),
-            ("fmul", &[a, b]) => self.b.ins().fmul(a, b),
-            ("fdiv", &[a, b]) => self.b.ins().fdiv(a, b),
-            ("frem", &[a, b]) => self.library_function("fmod", &[a, b])?,
-            ("fneg", &[a]) => self.b.ins().fneg(a),
-            ("intr.fabs", &[a]) => self.b.ins().fabs(a),
-            ("intr.sqrt", &[a]) => self.b.ins().sqrt(a),
-            ("intr.ceil", &[a]) => self.b.ins().ceil(a),
-            ("intr.floor", &[a]) => self.b.ins().floor(a),
-            ("intr.trunc", &[a]) => self.b.ins().trunc(a),
-            ("intr.roundeven" | "intr.rint" | "intr.nearbyint", &[a]) => self.b.ins().nearest(a),
-            ("intr.copysign", &[a, b]) => self.b.ins().fcopysign(a, b),
-            ("intr.maximum", &[a, b]) => self.b.ins().fmax(a, b),
-            ("intr.minimum", &[a, b]) => self.b.ins().fmin(a, b),
-            ("intr.maxnum" | "intr.minnum", &[a, b]) => self.extreme_number(name == "intr.maxnum", a, b),
-            ("intr.fma" | "intr.fmuladd", &[a, b, c]) if is_half(result) => {
+            (FloatOp::Convert, &[a]) => a,
+            (FloatOp::Add, &[a, b]) => self.b.ins().fadd(a, b),
+            (FloatOp::Sub, &[a, b]) => self.b.ins().fsub(a, b),
+            (FloatOp::Mul, &[a, b]) => self.b.ins().fmul(a, b),
+            (FloatOp::Div, &[a, b]) => self.b.ins().fdiv(a, b),
+            (FloatOp::Negate, &[a]) => self.b.ins().fneg(a),
+            (FloatOp::Abs, &[a]) => self.b.ins().fabs(a),
+            (FloatOp::Sqrt, &[a]) => self.b.ins().sqrt(a),
+            (FloatOp::Ceil, &[a]) => self.b.ins().ceil(a),
+            (FloatOp::Floor, &[a]) => self.b.ins().floor(a),
+            (FloatOp::Truncate, &[a]) => self.b.ins().trunc(a),
+            (FloatOp::Nearest, &[a]) => self.b.ins().nearest(a),
+            (FloatOp::CopySign, &[a, b]) => self.b.ins().fcopysign(a, b),
+            (FloatOp::Maximum, &[a, b]) => self.b.ins().fmax(a, b),
+            (FloatOp::Minimum, &[a, b]) => self.b.ins().fmin(a, b),
+            (FloatOp::MaxNumber | FloatOp::MinNumber, &[a, b]) => self.extreme_number(kind == FloatOp::MaxNumber, a, b),
+            (FloatOp::FusedMulAdd | FloatOp::MulAdd, &[a, b, c]) if is_half(result) => {
                 self.helper(address!(support::half_fma), &[a, b, c], types::F64)
             }
-            ("intr.fma", &[a, b, c]) => self.b.ins().fma(a, b, c),
-            ("intr.fmuladd", &[a, b, c]) => {
+            (FloatOp::FusedMulAdd, &[a, b, c]) => self.b.ins().fma(a, b, c),
+            (FloatOp::MulAdd, &[a, b, c]) => {
                 let product = self.b.ins().fmul(a, b);
                 self.b.ins().fadd(product, c)
             }
-            ("intr.ldexp", &[a, _]) => {
+            (FloatOp::Scale, &[a, _]) => {
                 let exponent = self.clamp_exponent(lanes[1])?;
                 self.library_function("ldexp", &[a, exponent])?
             }
-            ("intr.powi", &[a, _]) if lanes[1].scalar.bits() <= 64 => {
+            (FloatOp::Power, &[a, _]) if lanes[1].scalar.bits() <= 64 => {
                 let exponent = self.convert_integer(lanes[1], 64, true)?;
                 match self.type_of(a) {
                     types::F32 => self.helper(address!(support::power::<f32>), &[a, exponent], types::F32),
                     _ => self.helper(address!(support::power::<f64>), &[a, exponent], types::F64),
                 }
             }
-            _ if let Some(name) = name.strip_prefix("intr.").filter(|name| LIBRARY_FUNCTIONS.contains(name)) => {
-                self.library_function(name, &values)?
-            }
+            (FloatOp::Library(name), _) => self.library_function(name, &values)?,
             _ => return Err(UNSUPPORTED.into()),
         };
         self.round_to(value, result)
@@ -236,6 +229,13 @@ impl<'a> Translator<'a, '_> {
             }
         }
         Ok(found)
+    }
+
+    /// `llvm.sincos`: the sines, then the cosines.
+    pub(super) fn sine_and_cosine(&mut self, op: Op<'a>) -> Attempt<Parts> {
+        let lanes = self.lanes(op.operand(0))?;
+        let cases = ["sin", "cos"].into_iter().flat_map(|name| lanes.iter().map(move |&lane| (name, lane)));
+        cases.map(|(name, lane)| self.float_op(FloatOp::Library(name), op, &[lane], lane.scalar)).collect()
     }
 
     /// `llvm.frexp`: the fractions, then the exponents.

@@ -5,6 +5,8 @@ use cranelift_codegen::ir::{self, InstBuilder, types};
 use mlirs_dialects_llvm::llvm::{ICmpOp, ICmpPredicate};
 use mlirs_ir::Op;
 
+use super::operations::Sign::{Signed, Unsigned};
+use super::operations::{Checked, IntegerOp, Sign};
 use super::{Lane, Parts, Translator, UNSUPPORTED};
 use crate::native::layout::Scalar;
 use crate::native::runtime::{address, support};
@@ -62,62 +64,68 @@ impl<'a> Translator<'a, '_> {
         self.b.ins().icmp(condition, a, b)
     }
 
-    /// An op whose operands and result are integers or pointers.
-    pub(super) fn integer_op(&mut self, name: &str, op: Op<'a>, lanes: &[Lane], result: u32) -> Attempt<ir::Value> {
+    pub(super) fn integer_op(
+        &mut self,
+        kind: IntegerOp,
+        op: Op<'a>,
+        lanes: &[Lane],
+        result: u32,
+    ) -> Attempt<ir::Value> {
         let width = lanes[0].scalar.bits();
         let is_uniform = lanes.iter().all(|lane| lane.scalar == lanes[0].scalar);
-        let value = match (name, lanes) {
-            ("trunc" | "zext" | "sext" | "ptrtoint" | "inttoptr", &[a]) => {
-                return self.convert_integer(a, result, name == "sext");
+        let value = match (kind, lanes) {
+            (IntegerOp::Convert(sign), &[a]) => {
+                return self.convert_integer(a, result, sign == Signed);
             }
-            ("intr.ptrmask", &[pointer, mask]) => {
+            (IntegerOp::MaskPointer, &[pointer, mask]) => {
                 let mask = self.convert_integer(mask, width, false)?;
                 self.b.ins().band(pointer.value, mask)
             }
             _ if !is_uniform => return Err(format!("{UNSUPPORTED} with these types")),
-            ("icmp", &[a, b]) if let Some(compare) = op.downcast::<ICmpOp>() => {
+            (IntegerOp::Compare, &[a, b]) if let Some(compare) = op.downcast::<ICmpOp>() => {
                 self.compare(condition(compare.predicate()), a.value, b.value, width)
             }
-            ("intr.scmp" | "intr.ucmp", &[a, b]) => {
-                let less = if name == "intr.scmp" { IntCC::SignedLessThan } else { IntCC::UnsignedLessThan };
+            (IntegerOp::Order(sign), &[a, b]) => {
+                let less = less_than(sign);
                 let (above, below) =
                     (self.compare(less, b.value, a.value, width), self.compare(less, a.value, b.value, width));
                 let order = self.b.ins().isub(above, below);
                 self.convert_integer(Lane { value: order, scalar: Scalar::Int(8) }, result, true)?
             }
-            (_, &[a]) => self.unary(name, a.value, width)?,
-            (_, &[a, b]) => self.binary(name, a.value, b.value, width)?,
-            ("intr.fshl" | "intr.fshr", &[high, low, amount]) => {
-                self.funnel_shift(name == "intr.fshl", [high.value, low.value, amount.value], width)
+            (_, &[a]) => self.unary(kind, a.value, width)?,
+            (_, &[a, b]) => self.binary(kind, a.value, b.value, width)?,
+            (IntegerOp::FunnelLeft | IntegerOp::FunnelRight, &[high, low, amount]) => {
+                self.funnel_shift(kind == IntegerOp::FunnelLeft, [high.value, low.value, amount.value], width)
             }
             _ => return Err(UNSUPPORTED.into()),
         };
         Ok(value)
     }
 
-    fn unary(&mut self, name: &str, a: ir::Value, width: u32) -> Attempt<ir::Value> {
-        let value = match name {
-            "intr.ctpop" => self.b.ins().popcnt(a),
-            "intr.ctlz" => {
+    fn unary(&mut self, kind: IntegerOp, a: ir::Value, width: u32) -> Attempt<ir::Value> {
+        let value = match kind {
+            IntegerOp::CountOnes => self.b.ins().popcnt(a),
+            IntegerOp::LeadingZeros => {
                 let zeros = self.b.ins().clz(a);
                 self.b.ins().iadd_imm_s(zeros, -padding(width))
             }
-            "intr.cttz" => {
+            IntegerOp::TrailingZeros => {
                 let mask = self.constant(Scalar::Int(width), u128::MAX);
                 let beyond = self.b.ins().bnot(mask);
                 let bounded = self.b.ins().bor(a, beyond);
                 self.b.ins().ctz(bounded)
             }
-            "intr.bswap" if width == 8 => a,
-            "intr.bswap" | "intr.bitreverse" => {
+            IntegerOp::ReverseBytes if width == 8 => a,
+            IntegerOp::ReverseBytes if !width.is_multiple_of(8) => return Err("needs a whole number of bytes".into()),
+            IntegerOp::ReverseBytes => {
                 let left = self.align_left(a, width);
-                match name {
-                    "intr.bitreverse" => self.b.ins().bitrev(left),
-                    _ if width.is_multiple_of(8) => self.b.ins().bswap(left),
-                    _ => return Err("needs a whole number of bytes".into()),
-                }
+                self.b.ins().bswap(left)
             }
-            "intr.abs" => {
+            IntegerOp::ReverseBits => {
+                let left = self.align_left(a, width);
+                self.b.ins().bitrev(left)
+            }
+            IntegerOp::Abs => {
                 let (zero, negated) = (self.constant(Scalar::Int(width), 0), self.b.ins().ineg(a));
                 let is_negative = self.compare(IntCC::SignedLessThan, a, zero, width);
                 self.b.ins().select(is_negative, negated, a)
@@ -127,40 +135,38 @@ impl<'a> Translator<'a, '_> {
         Ok(self.wrap(value, width))
     }
 
-    fn binary(&mut self, name: &str, a: ir::Value, b: ir::Value, width: u32) -> Attempt<ir::Value> {
-        let value = match name {
-            "and" => return Ok(self.b.ins().band(a, b)),
-            "or" => return Ok(self.b.ins().bor(a, b)),
-            "xor" => return Ok(self.b.ins().bxor(a, b)),
-            "add" => self.b.ins().iadd(a, b),
-            "sub" => self.b.ins().isub(a, b),
-            "mul" => self.b.ins().imul(a, b),
-            "udiv" | "sdiv" | "urem" | "srem" => self.divide(name.starts_with('s'), name.ends_with("rem"), a, b, width),
-            "shl" | "lshr" | "ashr" => self.shift(name, a, b, width),
-            "intr.smax" | "intr.smin" | "intr.umax" | "intr.umin" => {
-                let less = if name.starts_with("intr.s") { IntCC::SignedLessThan } else { IntCC::UnsignedLessThan };
-                let is_less = self.compare(less, a, b, width);
-                if name.ends_with("min") {
-                    self.b.ins().select(is_less, a, b)
-                } else {
-                    self.b.ins().select(is_less, b, a)
-                }
+    fn binary(&mut self, kind: IntegerOp, a: ir::Value, b: ir::Value, width: u32) -> Attempt<ir::Value> {
+        let value = match kind {
+            IntegerOp::And => return Ok(self.b.ins().band(a, b)),
+            IntegerOp::Or => return Ok(self.b.ins().bor(a, b)),
+            IntegerOp::Xor => return Ok(self.b.ins().bxor(a, b)),
+            IntegerOp::Add => self.b.ins().iadd(a, b),
+            IntegerOp::Sub => self.b.ins().isub(a, b),
+            IntegerOp::Mul => self.b.ins().imul(a, b),
+            IntegerOp::Divide(sign) => self.divide(sign == Signed, false, a, b, width),
+            IntegerOp::Remainder(sign) => self.divide(sign == Signed, true, a, b, width),
+            IntegerOp::ShiftLeft | IntegerOp::ShiftRight(_) => self.shift(kind, a, b, width),
+            IntegerOp::Min(sign) => {
+                let is_less = self.compare(less_than(sign), a, b, width);
+                self.b.ins().select(is_less, a, b)
             }
-            _ if let Some(name) = name.strip_prefix("intr.").and_then(|name| name.strip_suffix(".sat")) => {
-                self.saturating(name, a, b, width)?
+            IntegerOp::Max(sign) => {
+                let is_less = self.compare(less_than(sign), a, b, width);
+                self.b.ins().select(is_less, b, a)
             }
+            IntegerOp::Saturating(kind, sign) => self.saturating(kind, sign, a, b, width)?,
             _ => return Err(UNSUPPORTED.into()),
         };
         Ok(self.wrap(value, width))
     }
 
     /// The result is not wrapped.
-    fn shift(&mut self, name: &str, value: ir::Value, amount: ir::Value, width: u32) -> ir::Value {
+    fn shift(&mut self, kind: IntegerOp, value: ir::Value, amount: ir::Value, width: u32) -> ir::Value {
         let amount = if width > 64 { self.resize(amount, types::I64, false) } else { amount };
-        let value = self.extend(value, width, name == "ashr");
-        match name {
-            "shl" => self.b.ins().ishl(value, amount),
-            "lshr" => self.b.ins().ushr(value, amount),
+        let value = self.extend(value, width, kind == IntegerOp::ShiftRight(Signed));
+        match kind {
+            IntegerOp::ShiftLeft => self.b.ins().ishl(value, amount),
+            IntegerOp::ShiftRight(Unsigned) => self.b.ins().ushr(value, amount),
             _ => self.b.ins().sshr(value, amount),
         }
     }
@@ -188,35 +194,45 @@ impl<'a> Translator<'a, '_> {
         };
         let rest = self.b.ins().isub(full, amount);
         let (left, right, unshifted) = if is_left { (amount, rest, high) } else { (rest, amount, low) };
-        let (high, low) = (self.shift("shl", high, left, width), self.shift("lshr", low, right, width));
+        let (high, low) = (
+            self.shift(IntegerOp::ShiftLeft, high, left, width),
+            self.shift(IntegerOp::ShiftRight(Unsigned), low, right, width),
+        );
         let (joined, is_zero) = (self.b.ins().bor(high, low), self.b.ins().icmp(IntCC::Equal, amount, zero));
         let value = self.b.ins().select(is_zero, unshifted, joined);
         self.wrap(value, width)
     }
 
-    /// The result of `sadd`, `umul` and so on, and whether it overflowed.
-    fn overflowing(&mut self, name: &str, a: ir::Value, b: ir::Value, width: u32) -> Attempt<(ir::Value, ir::Value)> {
-        let is_signed = name.starts_with('s');
-        if name.ends_with("shl") {
-            let shifted = self.binary("shl", a, b, width)?;
-            let back = self.binary(if is_signed { "ashr" } else { "lshr" }, shifted, b, width)?;
+    /// The result, and whether it overflowed.
+    fn overflowing(
+        &mut self,
+        kind: Checked,
+        sign: Sign,
+        a: ir::Value,
+        b: ir::Value,
+        width: u32,
+    ) -> Attempt<(ir::Value, ir::Value)> {
+        let is_signed = sign == Signed;
+        if kind == Checked::ShiftLeft {
+            let shifted = self.binary(IntegerOp::ShiftLeft, a, b, width)?;
+            let back = self.binary(IntegerOp::ShiftRight(sign), shifted, b, width)?;
             return Ok((shifted, self.b.ins().icmp(IntCC::NotEqual, back, a)));
         }
         // At the top of the machine type, an integer overflows when the machine type does.
         let a = self.align_left(a, width);
-        let b = if name.ends_with("mul") { self.extend(b, width, is_signed) } else { self.align_left(b, width) };
-        let (value, flag) = match name {
-            "uadd" => self.b.ins().uadd_overflow(a, b),
-            "sadd" => self.b.ins().sadd_overflow(a, b),
-            "usub" => self.b.ins().usub_overflow(a, b),
-            "ssub" => self.b.ins().ssub_overflow(a, b),
-            "umul" if width <= 64 => self.b.ins().umul_overflow(a, b),
-            "smul" if width <= 64 => self.b.ins().smul_overflow(a, b),
-            "umul" => (
+        let b = if kind == Checked::Mul { self.extend(b, width, is_signed) } else { self.align_left(b, width) };
+        let (value, flag) = match (kind, sign) {
+            (Checked::Add, Unsigned) => self.b.ins().uadd_overflow(a, b),
+            (Checked::Add, Signed) => self.b.ins().sadd_overflow(a, b),
+            (Checked::Sub, Unsigned) => self.b.ins().usub_overflow(a, b),
+            (Checked::Sub, Signed) => self.b.ins().ssub_overflow(a, b),
+            (Checked::Mul, Unsigned) if width <= 64 => self.b.ins().umul_overflow(a, b),
+            (Checked::Mul, Signed) if width <= 64 => self.b.ins().smul_overflow(a, b),
+            (Checked::Mul, Unsigned) => (
                 self.b.ins().imul(a, b),
                 self.helper(address!(support::product_overflows::<false>), &[a, b], types::I8),
             ),
-            "smul" => {
+            (Checked::Mul, Signed) => {
                 (self.b.ins().imul(a, b), self.helper(address!(support::product_overflows::<true>), &[a, b], types::I8))
             }
             _ => return Err(UNSUPPORTED.into()),
@@ -224,11 +240,11 @@ impl<'a> Translator<'a, '_> {
         Ok((if padding(width) == 0 { value } else { self.b.ins().ushr_imm_u(value, padding(width)) }, flag))
     }
 
-    fn saturating(&mut self, name: &str, a: ir::Value, b: ir::Value, width: u32) -> Attempt<ir::Value> {
-        let (scalar, (value, has_overflowed)) = (Scalar::Int(width), self.overflowing(name, a, b, width)?);
-        let limit = match name {
-            "usub" => self.constant(scalar, 0),
-            "uadd" | "ushl" => self.constant(scalar, u128::MAX),
+    fn saturating(&mut self, kind: Checked, sign: Sign, a: ir::Value, b: ir::Value, width: u32) -> Attempt<ir::Value> {
+        let (scalar, (value, has_overflowed)) = (Scalar::Int(width), self.overflowing(kind, sign, a, b, width)?);
+        let limit = match (kind, sign) {
+            (Checked::Sub, Unsigned) => self.constant(scalar, 0),
+            (_, Unsigned) => self.constant(scalar, u128::MAX),
             // A signed result overflows in the direction of the first operand's sign.
             _ => {
                 let largest = constants::mask(width) >> 1;
@@ -240,17 +256,20 @@ impl<'a> Translator<'a, '_> {
         Ok(self.b.ins().select(has_overflowed, limit, value))
     }
 
-    pub(super) fn with_overflow(&mut self, op: Op<'a>) -> Attempt<Parts> {
-        let name = op.name().short_name().trim_start_matches("intr.").trim_end_matches(".with.overflow");
+    pub(super) fn with_overflow(&mut self, kind: Checked, sign: Sign, op: Op<'a>) -> Attempt<Parts> {
         let (mut values, mut flags) = (Parts::new(), Parts::new());
         for (a, b) in self.lanes(op.operand(0))?.into_iter().zip(self.parts(op.operand(1))?) {
-            let (value, flag) = self.overflowing(name, a.value, b, a.scalar.bits())?;
+            let (value, flag) = self.overflowing(kind, sign, a.value, b, a.scalar.bits())?;
             values.push(value);
             flags.push(flag);
         }
         values.extend(flags);
         Ok(values)
     }
+}
+
+fn less_than(sign: Sign) -> IntCC {
+    if sign == Signed { IntCC::SignedLessThan } else { IntCC::UnsignedLessThan }
 }
 
 fn condition(predicate: ICmpPredicate) -> IntCC {

@@ -206,9 +206,8 @@ impl<'a> Translator<'a, '_> {
     }
 
     /// `memcpy`, `memmove` and `memset`.
-    pub(super) fn bulk_memory(&mut self, op: Op<'a>) -> Attempt {
+    pub(super) fn bulk_memory(&mut self, op: Op<'a>, is_fill: bool) -> Attempt {
         let (target, source) = (self.scalar(op.operand(0))?, self.scalar(op.operand(1))?);
-        let is_fill = op.name().short_name().starts_with("intr.memset");
         let (known, length) = match op.operands().get(2) {
             Some(length) => (known_integer(length), Some(length)),
             None => (op.attribute("len").and_then(Attribute::as_u64), None),

@@ -11,6 +11,7 @@ mod floats;
 mod homes;
 mod integers;
 mod memory;
+mod operations;
 mod pieces;
 mod tail_calls;
 mod values;
@@ -24,6 +25,8 @@ use mlirs_dialects_llvm::llvm::{CallOp, CoroEndOp};
 use mlirs_ir::{Attribute, Op, Result, Type, Value};
 use smallvec::SmallVec;
 
+use self::operations::Operation;
+pub(super) use self::operations::{Operations, operations};
 use super::Attempt;
 use super::layout::{Layouts, Scalar};
 use super::plan::{self, Body, Frame, Outline, Plan, Role, Span, Start};
@@ -61,6 +64,7 @@ struct Translator<'a, 'b> {
     planned_frame: Option<&'b Frame<'a>>,
     body: &'b Body<'a>,
     piece: usize,
+    operations: &'b Operations,
     symbols: &'b Symbols<'a>,
     layouts: &'b mut Layouts,
     tables: &'b mut Tables,
@@ -87,6 +91,7 @@ struct Translator<'a, 'b> {
 pub(super) fn translate<'a, 'b>(
     b: FunctionBuilder<'b>,
     Unit { function, plan, body, piece }: Unit<'a, 'b>,
+    operations: &'b Operations,
     symbols: &'b Symbols<'a>,
     layouts: &'b mut Layouts,
     tables: &'b mut Tables,
@@ -99,6 +104,7 @@ pub(super) fn translate<'a, 'b>(
         planned_frame: plan.frame.as_ref(),
         body,
         piece,
+        operations,
         symbols,
         layouts,
         tables,
@@ -154,8 +160,9 @@ impl<'a> Translator<'a, '_> {
     }
 
     fn ops(&mut self, span: &Span<'a>) -> Result {
+        let function = self.outline.function;
         for &op in &span.ops {
-            if op.name().namespace() != "llvm" {
+            if op.name().dialect() != function.name().dialect() {
                 return Err(op.error(UNSUPPORTED).with_help("only the 'llvm' dialect can be compiled"));
             }
             let translated = match span.known_edge {
@@ -177,77 +184,61 @@ impl<'a> Translator<'a, '_> {
         }
         match span.successors[..] {
             _ if span.start == Start::Dispatch => Ok(()),
-            [next] => self.go_to(next, &[]).map_err(|why| self.outline.function.error(why)),
-            _ => Err(span
-                .block
-                .last_op()
-                .unwrap_or(*self.outline.function)
-                .error("ends a block, but is not a terminator")),
+            [next] => self.go_to(next, &[]).map_err(|why| function.error(why)),
+            _ => Err(span.block.last_op().unwrap_or(*function).error("ends a block, but is not a terminator")),
         }
     }
 
     fn op(&mut self, op: Op<'a>) -> Attempt {
-        let name = op.name().short_name();
-        let result = match name {
-            "load" => return self.load_op(op),
-            "store" => return self.store_op(op),
-            "getelementptr" => self.element_address(op)?,
-            "alloca" => return self.alloca(op),
-            "call" => return self.call(op),
-            "br" | "cond_br" | "switch" | "indirectbr" | "unreachable" => return self.branch(op),
-            "return" => return self.leave(op),
-            "select" => return self.select(op),
-            "bitcast" => self.bitcast(op)?,
-            "extractvalue" => return self.extract_value(op),
-            "insertvalue" => return self.insert_value(op),
-            "extractelement" => return self.extract_element(op),
-            "insertelement" => return self.insert_element(op),
-            "atomicrmw" => self.atomic_update(op)?,
-            "cmpxchg" => self.compare_exchange(op)?,
-            "fence" => return self.fence(),
-            "va_arg" => self.next_variadic(op)?,
-            "intr.vastart" => return self.start_variadic(op),
-            "intr.vacopy" => return self.copy_variadic(op),
-            "intr.memcpy" | "intr.memmove" | "intr.memset" | "intr.memcpy.inline" | "intr.memset.inline" => {
-                return self.bulk_memory(op);
-            }
-            "intr.stacksave" => self.save_stack()?,
-            "intr.stackrestore" => return self.restore_stack(op),
-            "intr.trap" | "intr.ubsantrap" => return self.trap_op(),
-            "intr.debugtrap" => return self.debug_trap(),
-            "freeze"
-            | "addrspacecast"
-            | "intr.expect"
-            | "intr.expect.with.probability"
-            | "intr.ssa.copy"
-            | "intr.annotation"
-            | "intr.ptr.annotation"
-            | "intr.launder.invariant.group"
-            | "intr.strip.invariant.group"
-            | "intr.threadlocal.address" => return self.pass_through(op),
-            "intr.is.constant" | "intr.invariant.start" => self.zeros(op.result(0))?,
-            "blocktag"
-            | "intr.vaend"
-            | "intr.assume"
-            | "intr.prefetch"
-            | "intr.var.annotation"
-            | "intr.invariant.end"
-            | "intr.lifetime.start"
-            | "intr.lifetime.end"
-            | "intr.experimental.noalias.scope.decl"
-            | "intr.dbg.declare"
-            | "intr.dbg.value"
-            | "intr.dbg.label" => return Ok(()),
-            "invoke" | "landingpad" | "resume" => return Err(format!("{UNSUPPORTED}: exceptions are not supported")),
-            "call_intrinsic" if let Some(name) = op.attribute("intrin") => {
+        let result = match *self.operations.get(&op.name()).ok_or(UNSUPPORTED)? {
+            Operation::Alloca => return self.alloca(op),
+            Operation::Branch => return self.branch(op),
+            Operation::Call => return self.call(op),
+            Operation::Copy => return self.bulk_memory(op, false),
+            Operation::Coroutine(kind) => return self.coroutine_op(kind, op),
+            Operation::DebugTrap => return self.debug_trap(),
+            Operation::ExtractElement => return self.extract_element(op),
+            Operation::ExtractValue => return self.extract_value(op),
+            Operation::Fence => return self.fence(),
+            Operation::Fill => return self.bulk_memory(op, true),
+            Operation::Ignore => return Ok(()),
+            Operation::InsertElement => return self.insert_element(op),
+            Operation::InsertValue => return self.insert_value(op),
+            Operation::Load => return self.load_op(op),
+            Operation::Masked { is_packed } => return self.masked_op(is_packed, op),
+            Operation::PassThrough => return self.pass_through(op),
+            Operation::RestoreStack => return self.restore_stack(op),
+            Operation::Return => return self.leave(op),
+            Operation::Select => return self.select(op),
+            Operation::Store => return self.store_op(op),
+            Operation::Trap => return self.trap_op(),
+            Operation::VaCopy => return self.copy_variadic(op),
+            Operation::VaStart => return self.start_variadic(op),
+
+            Operation::Exception => return Err(format!("{UNSUPPORTED}: exceptions are not supported")),
+            Operation::NamedIntrinsic => {
+                let name = op.attribute("intrin").ok_or(UNSUPPORTED)?;
                 return Err(format!("calls {name}, which {UNSUPPORTED}"));
             }
-            _ if let Some(name) = name.strip_prefix("intr.coro.") => return self.coroutine_op(name, op),
-            _ if let Some(name) = name.strip_prefix("intr.masked.") => return self.masked_op(name, op),
-            _ if op.results().len() != 1 => return Err(UNSUPPORTED.into()),
-            _ if name.ends_with(".with.overflow") => self.with_overflow(op)?,
-            _ if let Some(result) = self.vector_op(name, op)? => result,
-            _ => self.lane_by_lane(name, op)?,
+
+            Operation::AtomicUpdate => self.atomic_update(op)?,
+            Operation::Bitcast => self.bitcast(op)?,
+            Operation::CompareExchange => self.compare_exchange(op)?,
+            Operation::Deinterleave => self.deinterleave(op)?,
+            Operation::ElementAddress => self.element_address(op)?,
+            Operation::ExtractVector => self.extract_vector(op)?,
+            Operation::InsertVector => self.insert_vector(op)?,
+            Operation::Interleave => self.interleave(op)?,
+            Operation::Lanewise(kind) => self.lane_by_lane(kind, op)?,
+            Operation::Reduce(kind) => self.reduce(kind, op)?,
+            Operation::SaveStack => self.save_stack()?,
+            Operation::Shuffle => self.shuffle(op)?,
+            Operation::SinCos => self.sine_and_cosine(op)?,
+            Operation::SplitExponent => self.split_exponent(op)?,
+            Operation::StepVector => self.step_vector(op)?,
+            Operation::VaArg => self.next_variadic(op)?,
+            Operation::WithOverflow(kind, sign) => self.with_overflow(kind, sign, op)?,
+            Operation::Zero => self.zeros(op.result(0))?,
         };
         self.define(op.result(0), result)
     }

@@ -4,13 +4,21 @@ use cranelift_codegen::ir::{self, BlockArg, InstBuilder};
 use mlirs_ir::{Attribute, Op};
 use smallvec::{SmallVec, smallvec};
 
+use super::operations::ScalarOp;
 use super::{Lane, Parts, Translator, UNSUPPORTED};
 use crate::native::Attempt;
 use crate::native::layout::{Offset, Part, Scalar};
 
+const OUTSIDE: &str = "reaches outside its vector";
+
+/// The first lane that `vector.extract` or `vector.insert` touches.
+fn position(op: Op<'_>) -> usize {
+    op.attribute("pos").and_then(Attribute::as_u64).unwrap_or(0) as usize
+}
+
 impl<'a> Translator<'a, '_> {
     /// An op that does the same to each lane. A scalar operand serves all lanes.
-    pub(super) fn lane_by_lane(&mut self, name: &str, op: Op<'a>) -> Attempt<Parts> {
+    pub(super) fn lane_by_lane(&mut self, kind: ScalarOp, op: Op<'a>) -> Attempt<Parts> {
         let operands = op.operands().map(|operand| self.lanes(operand)).collect::<Attempt<SmallVec<[_; 3]>>>()?;
         let layout = self.layouts.of(op.result(0).ty())?;
         let results = layout.parts()?;
@@ -19,81 +27,73 @@ impl<'a> Translator<'a, '_> {
         }
         let compute = |(index, result): (usize, &Part)| {
             let lanes: SmallVec<[Lane; 3]> = operands.iter().map(|lanes| lanes[index % lanes.len()]).collect();
-            self.scalar_op(name, op, &lanes, result.scalar)
+            self.scalar_op(kind, op, &lanes, result.scalar)
         };
         results.iter().enumerate().map(compute).collect()
     }
 
-    /// The op of this name on one lane of each operand. `op` has the attributes.
-    pub(super) fn scalar_op(&mut self, name: &str, op: Op<'a>, lanes: &[Lane], result: Scalar) -> Attempt<ir::Value> {
-        match result {
-            Scalar::Int(width) if lanes.iter().all(|lane| matches!(lane.scalar, Scalar::Int(_))) => {
-                self.integer_op(name, op, lanes, width)
+    /// Computes one lane from one of each operand. `op` has the attributes.
+    pub(super) fn scalar_op(
+        &mut self,
+        kind: ScalarOp,
+        op: Op<'a>,
+        lanes: &[Lane],
+        result: Scalar,
+    ) -> Attempt<ir::Value> {
+        match (kind, result) {
+            (ScalarOp::Float(kind), _) => self.float_op(kind, op, lanes, result),
+            (ScalarOp::Integer(kind), Scalar::Int(width))
+                if lanes.iter().all(|lane| matches!(lane.scalar, Scalar::Int(_))) =>
+            {
+                self.integer_op(kind, op, lanes, width)
             }
-            _ => self.float_op(name, op, lanes, result),
+            _ => Err(format!("{UNSUPPORTED} with these types")),
         }
     }
 
-    /// The result, if the op is one that does not map lanes to lanes.
-    pub(super) fn vector_op(&mut self, name: &str, op: Op<'a>) -> Attempt<Option<Parts>> {
-        let position = || op.attribute("pos").and_then(Attribute::as_u64).unwrap_or(0) as usize;
-        const OUTSIDE: &str = "reaches outside its vector";
-        Ok(Some(match name {
-            "shufflevector" => {
-                let lanes = [self.parts(op.operand(0))?, self.parts(op.operand(1))?].concat();
-                let mask = op.attribute("mask").and_then(Attribute::as_dense_array).ok_or(UNSUPPORTED)?;
-                mask.integers().map(|index| lanes.get(index as usize).copied().unwrap_or(lanes[0])).collect()
-            }
-            "intr.vector.extract" => {
-                let (lanes, count) = (self.parts(op.operand(0))?, self.layouts.of(op.result(0).ty())?.part_count);
-                lanes.get(position()..).and_then(|rest| rest.get(..count as usize)).ok_or(OUTSIDE)?.into()
-            }
-            "intr.vector.insert" => {
-                let (mut lanes, new) = (self.parts(op.operand(0))?, self.parts(op.operand(1))?);
-                lanes
-                    .get_mut(position()..)
-                    .and_then(|rest| rest.get_mut(..new.len()))
-                    .ok_or(OUTSIDE)?
-                    .copy_from_slice(&new);
-                lanes
-            }
-            "intr.vector.interleave2" => self
-                .parts(op.operand(0))?
-                .into_iter()
-                .zip(self.parts(op.operand(1))?)
-                .flat_map(<[_; 2]>::from)
-                .collect(),
-            "intr.vector.deinterleave2" => {
-                let lanes = self.parts(op.operand(0))?;
-                lanes.iter().step_by(2).chain(lanes.iter().skip(1).step_by(2)).copied().collect()
-            }
-            "intr.stepvector" => {
-                let layout = self.layouts.of(op.result(0).ty())?;
-                layout.parts()?.iter().zip(0..).map(|(part, index)| self.constant(part.scalar, index)).collect()
-            }
-            "intr.frexp" => self.split_exponent(op)?,
-            _ if let Some(name) = name.strip_prefix("intr.vector.reduce.") => self.reduce(name, op)?,
-            _ => return Ok(None),
-        }))
+    pub(super) fn shuffle(&mut self, op: Op<'a>) -> Attempt<Parts> {
+        let lanes = [self.parts(op.operand(0))?, self.parts(op.operand(1))?].concat();
+        let mask = op.attribute("mask").and_then(Attribute::as_dense_array).ok_or(UNSUPPORTED)?;
+        Ok(mask.integers().map(|index| lanes.get(index as usize).copied().unwrap_or(lanes[0])).collect())
     }
 
-    fn reduce(&mut self, name: &str, op: Op<'a>) -> Attempt<Parts> {
-        let name = match name {
-            "fmax" | "fmin" => format!("intr.{}num", &name[1..]),
-            "fmaximum" | "fminimum" => format!("intr.{}", &name[1..]),
-            "smax" | "smin" | "umax" | "umin" => format!("intr.{name}"),
-            _ => name.into(),
-        };
+    pub(super) fn extract_vector(&mut self, op: Op<'a>) -> Attempt<Parts> {
+        let (lanes, count) = (self.parts(op.operand(0))?, self.layouts.of(op.result(0).ty())?.part_count);
+        Ok(lanes.get(position(op)..).and_then(|rest| rest.get(..count as usize)).ok_or(OUTSIDE)?.into())
+    }
+
+    pub(super) fn insert_vector(&mut self, op: Op<'a>) -> Attempt<Parts> {
+        let (mut lanes, new) = (self.parts(op.operand(0))?, self.parts(op.operand(1))?);
+        lanes.get_mut(position(op)..).and_then(|rest| rest.get_mut(..new.len())).ok_or(OUTSIDE)?.copy_from_slice(&new);
+        Ok(lanes)
+    }
+
+    pub(super) fn interleave(&mut self, op: Op<'a>) -> Attempt<Parts> {
+        let pairs = self.parts(op.operand(0))?.into_iter().zip(self.parts(op.operand(1))?);
+        Ok(pairs.flat_map(<[_; 2]>::from).collect())
+    }
+
+    pub(super) fn deinterleave(&mut self, op: Op<'a>) -> Attempt<Parts> {
+        let lanes = self.parts(op.operand(0))?;
+        Ok(lanes.iter().step_by(2).chain(lanes.iter().skip(1).step_by(2)).copied().collect())
+    }
+
+    pub(super) fn step_vector(&mut self, op: Op<'a>) -> Attempt<Parts> {
+        let layout = self.layouts.of(op.result(0).ty())?;
+        Ok(layout.parts()?.iter().zip(0..).map(|(part, index)| self.constant(part.scalar, index)).collect())
+    }
+
+    pub(super) fn reduce(&mut self, kind: ScalarOp, op: Op<'a>) -> Attempt<Parts> {
         let lanes = op.operands().map(|operand| self.lanes(operand)).collect::<Attempt<Vec<_>>>()?.concat();
         let mut total = lanes[0];
         for &lane in &lanes[1..] {
-            total.value = self.scalar_op(&name, op, &[total, lane], total.scalar)?;
+            total.value = self.scalar_op(kind, op, &[total, lane], total.scalar)?;
         }
         Ok(smallvec![total.value])
     }
 
     /// A load or store of the lanes that a mask picks. The others' memory is not touched.
-    pub(super) fn masked_op(&mut self, name: &str, op: Op<'a>) -> Attempt {
+    pub(super) fn masked_op(&mut self, is_packed: bool, op: Op<'a>) -> Attempt {
         let is_load = op.results().len() == 1;
         let data = if is_load { op.result(0) } else { op.operand(0) };
         let operands = op.operands().after(usize::from(!is_load));
@@ -124,7 +124,7 @@ impl<'a> Translator<'a, '_> {
             self.b.switch_to_block(after);
             *lane = merged;
             next = self.offset(address, size);
-            if matches!(name, "expandload" | "compressstore") {
+            if is_packed {
                 next = self.b.ins().select(is_on, next, address);
             }
         }
