@@ -1,6 +1,6 @@
 //! Casts, vectors and aggregates.
 
-use mlirs::{DenseArray, Op, Result, Type, Verify};
+use mlirs::{DenseArray, Op, Result, Type, Value, Verify};
 
 use super::super::types::is_vector;
 use super::super::{
@@ -14,6 +14,21 @@ pub(crate) fn field_type(container: Type, position: DenseArray<'_>) -> Result<Ty
     if !is_compatible_type(container) {
         return Err(format!("expected LLVM IR Dialect type, got '{container}'"));
     }
+    nested_type(container, position)
+}
+
+/// The same for an op. Of the many that may take one wide value apart or build it, only one checks its whole type.
+fn accessed_type<'a>(op: Op<'a>, container: Value<'a>, position: DenseArray<'_>) -> Result<Type> {
+    const WIDE: usize = 64;
+    let is_wide = container.ty().downcast::<StructType>().is_some_and(|record| record.fields().len() > WIDE);
+    let is_checked_elsewhere = is_wide
+        && (container.defining_op().is_some_and(|source| source.is::<InsertValueOp>())
+            || container.users().find(|user| user.is::<ExtractValueOp>()).is_some_and(|first| first != op));
+    let find = if is_checked_elsewhere { nested_type } else { field_type };
+    find(container.ty(), position).map_err(|message| op.error(message))
+}
+
+fn nested_type(container: Type, position: DenseArray<'_>) -> Result<Type, String> {
     position.integers().try_fold(container, |ty, index| {
         let field = match (ty.downcast::<ArrayType>(), ty.downcast::<StructType>()) {
             (Some(array), _) => (index >= 0 && (index as u64) < array.num_elements()).then(|| array.element_type()),
@@ -27,7 +42,7 @@ pub(crate) fn field_type(container: Type, position: DenseArray<'_>) -> Result<Ty
 impl Verify for ExtractValueOp<'_> {
     fn verify(self) -> Result {
         let (container, result) = (self.container().ty(), self.res().ty());
-        match field_type(container, self.position()).map_err(|message| self.error(message))? {
+        match accessed_type(*self, self.container(), self.position())? {
             field if field == result => Ok(()),
             field => Err(self.error(format!(
                 "Type mismatch: extracting from '{container}' should produce '{field}' but this op returns '{result}'"
@@ -39,7 +54,7 @@ impl Verify for ExtractValueOp<'_> {
 impl Verify for InsertValueOp<'_> {
     fn verify(self) -> Result {
         let (container, value) = (self.container().ty(), self.value().ty());
-        match field_type(container, self.position()).map_err(|message| self.error(message))? {
+        match accessed_type(*self, self.container(), self.position())? {
             field if field == value => Ok(()),
             _ => Err(self.error(format!("Type mismatch: cannot insert '{value}' into '{container}'"))),
         }
