@@ -113,7 +113,7 @@ impl<'a> Symbols<'a> {
         }
         symbols.has_other_code = has_libraries || symbols.imports_any(&["dlsym", "dlvsym"]);
         // With several stacks on a thread, a newer alloca need not be in a frame that has ended.
-        symbols.unwinds_allocas = symbols.imports_any(&["longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"])
+        symbols.unwinds_allocas = symbols.imports_any(&["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"])
             && !symbols.imports_any(&["makecontext"]);
         let stubs = symbols.place_stubs()?;
         symbols.first_stub = stubs.as_ptr().expose_provenance();

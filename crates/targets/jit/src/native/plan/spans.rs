@@ -166,7 +166,9 @@ impl<'a, 'b> Graph<'a, 'b> {
     /// Adds the spans from an op to the end of its block.
     fn add_spans(&mut self, block: Block<'a>, start: Start<'a>, first: Option<Op<'a>>) {
         let mut span = Span::new(block, start);
-        span.weight = span.parameters().map(|value| weight::of_value(value, self.layouts)).sum();
+        // Even a large argument of the function arrives scalar by scalar.
+        let weigh = if start == Start::Arguments { weight::of_scalars } else { weight::of_value };
+        span.weight = span.parameters().map(|value| weigh(value, self.layouts)).sum();
         if let Start::Resumption(suspension) = start {
             span.suspension = Some(suspension);
             span.must_be_head = true;

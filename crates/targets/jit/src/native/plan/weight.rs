@@ -6,9 +6,16 @@ use mlirs_ir::{Op, Value};
 use super::known_integer;
 use crate::native::layout::Layouts;
 
+/// Far above every limit, and low enough to add up.
+const MAX_WEIGHT: u64 = 1 << 20;
+
 /// How many registers the value takes. A type that cannot be compiled is reported later, at its op.
 pub(super) fn of_value(value: Value<'_>, layouts: &mut Layouts) -> usize {
     layouts.of(value.ty()).map_or(1, |layout| if layout.is_large() { 1 } else { layout.part_count as usize })
+}
+
+pub(super) fn of_scalars(value: Value<'_>, layouts: &mut Layouts) -> usize {
+    layouts.of(value.ty()).map_or(1, |layout| layout.part_count.min(MAX_WEIGHT) as usize)
 }
 
 pub(super) fn of_op(op: Op<'_>, layouts: &mut Layouts) -> usize {
@@ -16,7 +23,7 @@ pub(super) fn of_op(op: Op<'_>, layouts: &mut Layouts) -> usize {
     let mut registers = 0;
     for value in op.operands().chain(op.results()) {
         let Ok(layout) = layouts.of(value.ty()) else { continue };
-        let count = layout.part_count.min(1 << 20) as usize;
+        let count = layout.part_count.min(MAX_WEIGHT) as usize;
         lanes += count;
         registers += if layout.is_large() { 1 } else { count };
     }
