@@ -14,3 +14,9 @@ func.func @scalar(%m: memref<1x1xf32>) -> memref<1xf32> {
   %1 = memref.expand_shape %0 [] output_shape [1] : memref<f32> into memref<1xf32>
   return %1 : memref<1xf32>
 }
+
+// Of two dimensions of size 1, the one that stays is the one with the result's stride.
+func.func @unit_dimensions(%m: memref<4x4xf32, strided<[8, ?]>>) -> memref<1xf32, strided<[?]>> {
+  %0 = memref.subview %m[0, 0] [1, 1] [1, 1] : memref<4x4xf32, strided<[8, ?]>> to memref<1xf32, strided<[?]>>
+  return %0 : memref<1xf32, strided<[?]>>
+}

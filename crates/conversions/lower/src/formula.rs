@@ -3,20 +3,22 @@
 use std::cell::RefCell;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
 
-use crate::dialects::arith::{CmpFPredicate, CmpIPredicate};
-use mlirs_ir::{Attribute, Float, FloatFormat, OpId, Type, ValueId};
+use mlirs::dialects::arith::{self, CmpFPredicate, CmpIPredicate};
+use mlirs::dialects::math;
+use mlirs::pass::{Conversion, Failure};
+use mlirs::{Attribute, Build, Float, FloatFormat, OpKind, OpName, Type, ValueId};
 
-use crate::emitter::Emitter;
-use crate::rules::{Rules, Stage};
+use crate::BuildOps;
+use crate::building::{Operands, RewriterExt};
 
-/// An emitter that several terms share.
+/// A builder that several terms share.
 trait Sink {
-    fn with(&self, work: &mut dyn FnMut(&mut Emitter<'_>) -> ValueId) -> ValueId;
+    fn with(&self, work: &mut dyn FnMut(&mut dyn Build) -> ValueId) -> ValueId;
 }
 
-impl Sink for RefCell<&mut Emitter<'_>> {
-    fn with(&self, work: &mut dyn FnMut(&mut Emitter<'_>) -> ValueId) -> ValueId {
-        work(&mut self.borrow_mut())
+impl Sink for RefCell<&mut dyn Build> {
+    fn with(&self, work: &mut dyn FnMut(&mut dyn Build) -> ValueId) -> ValueId {
+        work(&mut **self.borrow_mut())
     }
 }
 
@@ -30,27 +32,34 @@ pub(crate) struct Term<'f> {
 
 pub(crate) type Formula = for<'f> fn(&[Term<'f>]) -> Term<'f>;
 
-impl Emitter<'_> {
-    /// Gives `write` a term for each of `inputs`.
-    pub(crate) fn formula<R>(&mut self, inputs: &[ValueId], write: impl FnOnce(&[Term<'_>]) -> R) -> R {
-        let types: Vec<Type> = inputs.iter().map(|&input| self.ty(input)).collect();
-        let sink = RefCell::new(self);
-        write(&inputs.iter().zip(types).map(|(&id, ty)| Term { sink: &sink, id, ty }).collect::<Vec<_>>())
+/// Gives `write` a term for each of `inputs`.
+pub(crate) fn formula<R>(builder: &mut dyn Build, inputs: &[ValueId], write: impl FnOnce(&[Term<'_>]) -> R) -> R {
+    let types: Vec<Type> = inputs.iter().map(|&input| builder.type_of(input)).collect();
+    let sink = RefCell::new(builder);
+    write(&inputs.iter().zip(types).map(|(&id, ty)| Term { sink: &sink, id, ty }).collect::<Vec<_>>())
+}
+
+/// Patterns that replace an op with a formula of its operands.
+pub(crate) trait FormulaPatterns {
+    fn add_named_formula(&mut self, root: OpName, write: Formula);
+
+    fn add_formula<T: OpKind>(&mut self, write: Formula) {
+        self.add_named_formula(T::op_name(), write);
     }
 }
 
-impl Rules {
-    /// Adds a rule that replaces an op with a formula of its operands.
-    pub(crate) fn formula(&mut self, name: &str, formula: Formula) {
-        self.rewrite(Stage::Plain, name, move |e, op: OpId| {
-            let operands = e.operands(op);
-            // A formula's constants need a shape.
-            if operands.iter().all(|&it| !e.ty(it).is_shaped() || e.ty(it).has_static_shape()) {
-                let value = e.formula(&operands, |terms| formula(terms).id);
-                e.replace(op, &[value]);
+impl FormulaPatterns for Conversion<'_> {
+    fn add_named_formula(&mut self, root: OpName, write: Formula) {
+        self.add_for(root, move |rewriter, op| {
+            if rewriter.op(op).operands().types().any(|ty| ty.is_shaped() && !ty.has_static_shape()) {
+                return Err(Failure::mismatch("the constants of its formula need a static shape"));
             }
+            let operands = rewriter.operands(op);
+            let value = formula(rewriter, &operands, |terms| write(terms).id);
+            rewriter.replace_op(op, &[value]);
             Ok(())
-        });
+        })
+        .for_any_types();
     }
 }
 
@@ -60,22 +69,26 @@ pub(crate) fn shaped_like(like: Type, element: Type) -> Type {
 }
 
 impl Term<'_> {
-    fn emit(self, name: &'static str, operands: &[ValueId], ty: Type, attributes: &[(&str, Attribute)]) -> Self {
-        Self { id: self.sink.with(&mut |e| e.value_with(name, operands, ty, attributes)), ty, ..self }
+    fn emit(self, name: OpName, operands: &[ValueId], ty: Type, attributes: &[(&str, Attribute)]) -> Self {
+        Self { id: self.sink.with(&mut |builder| builder.make_named(name, operands, ty, attributes)), ty, ..self }
     }
 
     /// An op on this term and then `others`, with a result of type `ty`.
-    pub(crate) fn apply_as(self, name: &'static str, others: &[Self], ty: Type) -> Self {
-        let operands: Vec<ValueId> = [self].iter().chain(others).map(|term| term.id).collect();
+    pub(crate) fn apply_as<T: OpKind>(self, others: &[Self], ty: Type) -> Self {
+        self.apply(T::op_name(), others, ty)
+    }
+
+    fn apply(self, name: OpName, others: &[Self], ty: Type) -> Self {
+        let operands: Operands = [self].iter().chain(others).map(|term| term.id).collect();
         self.emit(name, &operands, ty, &[])
     }
 
-    pub(crate) fn unary(self, name: &'static str) -> Self {
-        self.apply_as(name, &[], self.ty)
+    pub(crate) fn unary<T: OpKind>(self) -> Self {
+        self.apply_as::<T>(&[], self.ty)
     }
 
-    pub(crate) fn binary(self, name: &'static str, other: Self) -> Self {
-        self.apply_as(name, &[other], self.ty)
+    pub(crate) fn binary<T: OpKind>(self, other: Self) -> Self {
+        self.apply_as::<T>(&[other], self.ty)
     }
 
     /// A constant of this term's type.
@@ -119,13 +132,13 @@ impl Term<'_> {
         if self.ty.element_type_or_self().bit_width() >= least.bit_width() {
             return self;
         }
-        self.apply_as("arith.extf", &[], shaped_like(self.ty, least))
+        self.apply_as::<arith::ExtFOp>(&[], shaped_like(self.ty, least))
     }
 
     /// Undoes [`widened`](Self::widened).
     pub(crate) fn narrowed(self, element: Type) -> Self {
         let ty = shaped_like(self.ty, element);
-        if ty == self.ty { self } else { self.apply_as("arith.truncf", &[], ty) }
+        if ty == self.ty { self } else { self.apply_as::<arith::TruncFOp>(&[], ty) }
     }
 
     /// A low bit of this signed integer.
@@ -133,32 +146,32 @@ impl Term<'_> {
         if self.ty.element_type_or_self() == Type::I1 {
             return self;
         }
-        let shifted = if index == 0 { self } else { self.binary("arith.shrsi", self.constant(index.into())) };
+        let shifted = if index == 0 { self } else { self.binary::<arith::ShRSIOp>(self.constant(index.into())) };
         !(shifted & 1.0).is_zero()
     }
 
     fn splat(self, scalar: Attribute) -> Self {
-        let id = self.sink.with(&mut |e| {
+        let id = self.sink.with(&mut |builder| {
             let value = match self.ty.is_shaped() {
-                true => Attribute::dense(e.module.context(), self.ty, &[scalar]).expect("the shape is static"),
+                true => Attribute::dense(builder.module().context(), self.ty, &[scalar]).expect("the shape is static"),
                 false => scalar,
             };
-            e.value_with("arith.constant", &[], self.ty, &[("value", value)])
+            builder.make_named(arith::ConstantOp::op_name(), &[], self.ty, &[("value", value)])
         });
         Self { id, ..self }
     }
 
-    fn compare_by(self, name: &'static str, predicate: u64, other: Self) -> Self {
+    fn compare_by(self, name: OpName, predicate: u64, other: Self) -> Self {
         let predicate = ("predicate", Attribute::integer(Type::I64, predicate as i64));
         self.emit(name, &[self.id, other.id], shaped_like(self.ty, Type::I1), &[predicate])
     }
 
     pub(crate) fn cmpi(self, predicate: CmpIPredicate, other: Self) -> Self {
-        self.compare_by("arith.cmpi", predicate.value(), other)
+        self.compare_by(arith::CmpIOp::op_name(), predicate.value(), other)
     }
 
     pub(crate) fn cmpf(self, predicate: CmpFPredicate, other: Self) -> Self {
-        self.compare_by("arith.cmpf", predicate.value(), other)
+        self.compare_by(arith::CmpFOp::op_name(), predicate.value(), other)
     }
 
     pub(crate) fn is_zero(self) -> Self {
@@ -181,15 +194,15 @@ impl Term<'_> {
     }
 
     pub(crate) fn with_sign_of(self, sign: Self) -> Self {
-        self.binary("math.copysign", sign)
+        self.binary::<math::CopySignOp>(sign)
     }
 
     pub(crate) fn abs(self) -> Self {
-        self.unary("math.absf")
+        self.unary::<math::AbsFOp>()
     }
 
     pub(crate) fn select(self, if_true: Self, if_false: Self) -> Self {
-        self.apply_as("arith.select", &[if_true, if_false], if_true.ty)
+        self.apply_as::<arith::SelectOp>(&[if_true, if_false], if_true.ty)
     }
 
     fn is_float(self) -> bool {
@@ -198,12 +211,12 @@ impl Term<'_> {
 }
 
 macro_rules! operators {
-    ($($trait:ident $method:ident $float:literal $integer:literal)*) => {$(
+    ($($trait:ident $method:ident $float:ident $integer:ident)*) => {$(
         impl $trait for Term<'_> {
             type Output = Self;
 
             fn $method(self, other: Self) -> Self {
-                self.binary(if self.is_float() { $float } else { $integer }, other)
+                if self.is_float() { self.binary::<arith::$float>(other) } else { self.binary::<arith::$integer>(other) }
             }
         }
 
@@ -218,21 +231,21 @@ macro_rules! operators {
 }
 
 operators! {
-    Add add "arith.addf" "arith.addi"
-    Sub sub "arith.subf" "arith.subi"
-    Mul mul "arith.mulf" "arith.muli"
-    Div div "arith.divf" "arith.divsi"
-    Rem rem "arith.remf" "arith.remsi"
-    BitAnd bitand "arith.andi" "arith.andi"
-    BitOr bitor "arith.ori" "arith.ori"
-    BitXor bitxor "arith.xori" "arith.xori"
+    Add add AddFOp AddIOp
+    Sub sub SubFOp SubIOp
+    Mul mul MulFOp MulIOp
+    Div div DivFOp DivSIOp
+    Rem rem RemFOp RemSIOp
+    BitAnd bitand AndIOp AndIOp
+    BitOr bitor OrIOp OrIOp
+    BitXor bitxor XOrIOp XOrIOp
 }
 
 impl Neg for Term<'_> {
     type Output = Self;
 
     fn neg(self) -> Self {
-        self.unary("arith.negf")
+        self.unary::<arith::NegFOp>()
     }
 }
 

@@ -1,53 +1,42 @@
 //! Lowering the built-in dialects to the `llvm` dialect. Use it as `mlirs::lower`.
+//!
+//! Each folder is one conversion, written with the public API of `mlirs::pass`. What they share is in `llvm_common`.
 
-mod arith;
-mod async_;
-mod cf;
-mod complex;
-mod emitter;
-mod formula;
-mod func;
-mod math;
-mod memref;
-mod passes;
-mod rules;
-mod runtime;
-mod scf;
-mod types;
-
+// A lowering here sees the same paths as one in a user's crate.
+extern crate self as mlirs;
+use mlirs_engine::*;
 mod dialects {
     pub use mlirs_dialects_core::*;
     pub use mlirs_dialects_llvm::*;
 }
 
-use mlirs_ir::{Module, Op, Result};
+mod arith_expand;
+mod arith_to_llvm;
+mod async_to_llvm;
+mod async_to_runtime;
+mod building;
+mod cf_to_llvm;
+mod complex_to_llvm;
+mod complex_to_standard;
+mod expand_strided_metadata;
+mod formula;
+mod func_to_llvm;
+mod index_to_llvm;
+mod llvm_common;
+mod math_to_libm;
+mod math_to_llvm;
+mod math_to_scf;
+mod memref_to_llvm;
+mod passes;
+mod scf_to_async;
+mod scf_to_cf;
+mod to_llvm;
+mod ub_to_llvm;
+
+pub use building::BuildOps;
+pub use llvm_common::{
+    AddLlvmPatterns, BuildLlvm, LlvmOptions, LlvmRewriter, MemRefDescriptor, llvm_conversion, llvm_type_converter,
+    one_to_one,
+};
 pub use passes::passes;
-
-/// Lowers whatever is not yet in the `llvm` dialect. The module must be valid.
-///
-/// An op or a type that cannot be lowered is an error that names it, at its location. The module is then partly lowered.
-pub fn to_llvm(module: &mut Module) -> Result {
-    let root = module.root().id();
-    if module.walk().all(is_lowered) {
-        return Ok(());
-    }
-    if module.walk().any(async_::involves_async) {
-        async_::lower(module, root)?;
-    }
-    passes::all_rules().apply(module, root)?;
-
-    // A cast is only the symptom of another op that is left.
-    let left = module.walk().filter(|&op| !is_lowered(op)).min_by_key(|&op| emitter::is_cast(op));
-    let Some(op) = left else { return Ok(()) };
-    let declared = ["function_type", "type"].into_iter().filter_map(|name| op.attribute(name)?.as_type());
-    let declared = declared.flat_map(|ty| ty.as_function().map_or(vec![ty], |(ins, outs)| [ins, outs].concat()));
-    let mut types = op.operands().types().chain(op.results().types()).chain(declared);
-    Err(match types.find(|&ty| types::convert(op.context(), ty).is_none()) {
-        Some(ty) => op.error(format!("cannot be lowered to the llvm dialect, which has no type for '{ty}'")),
-        None => op.error("cannot be lowered to the llvm dialect"),
-    })
-}
-
-fn is_lowered(op: Op<'_>) -> bool {
-    op.name().namespace() == "llvm" || op.name().as_str() == "builtin.module"
-}
+pub use to_llvm::{ExtensionLowering, add_llvm_patterns, to_llvm};

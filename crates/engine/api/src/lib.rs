@@ -28,7 +28,7 @@ pub use mlirs_number::Rounding;
 
 // Ops: reading, building and editing.
 pub use mlirs_ir::{
-    Block, BlockId, Build, Builder, Edit, InsertionPoint, Mapping, Module, Op, OpId, OpState, OpView, Region,
+    Block, BlockId, Build, Builder, Edit, InsertionPoint, Mapping, Module, Op, OpId, OpKind, OpState, OpView, Region,
     RegionBody, RegionId, SharedBuilder, Unchecked, Use, Value, ValueId, Values, Walk,
 };
 
@@ -75,12 +75,15 @@ pub mod pass {
     };
 
     // Dialect conversion.
-    pub use mlirs_pass::{Conversion, ConversionRewriter, ConversionTarget, TypeConverter};
+    pub use mlirs_pass::{
+        Conversion, ConversionDriver, ConversionRewriter, ConversionStage, ConversionTarget, Failure,
+        IntoPatternResult, Matched, PatternResult, TypeConverter,
+    };
 
     // Passes and their manager.
     pub use mlirs_pass::{
         Analysis, ExtensionPasses, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord,
-        PassRegistry,
+        PassRegistry, map_isolated,
     };
 
     // Analyses.

@@ -96,8 +96,16 @@ pub fn map<T: Send, S, R: Send>(
     done.into_iter().flat_map(|(_, results)| results).collect()
 }
 
-/// Maps the ops directly inside `op`, in parallel if its module is large, and keeps their order.
-pub fn map_children<'a, R: Send>(op: Op<'a>, work: impl Fn(Op<'a>) -> R + Sync) -> Vec<R> {
-    let threads = if op.parent().is_none() { thread_count(op.context(), op.module().op_capacity()) } else { 1 };
-    map(threads, op.regions().flat_map(Region::ops).collect(), || (), |(), child| work(child))
+impl<'a> Op<'a> {
+    /// Maps the ops directly inside it, in parallel if it is the root of a large module, and keeps their order. Each
+    /// thread has its own state, from `init`.
+    pub fn map_children<S, R: Send>(
+        self,
+        init: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, Op<'a>) -> R + Sync,
+    ) -> Vec<R> {
+        let threads =
+            if self.parent().is_none() { thread_count(self.context(), self.module().op_capacity()) } else { 1 };
+        map(threads, self.regions().flat_map(Region::ops).collect(), init, work)
+    }
 }

@@ -23,7 +23,7 @@ pub(crate) fn fold_cast(op: Op<'_>) -> Option<Folded> {
 }
 
 /// The earlier values, found through a chain of casts, that have the types of the results of `cast`.
-fn origin(cast: Op<'_>) -> Option<Vec<ValueId>> {
+pub(crate) fn origin(cast: Op<'_>) -> Option<Vec<ValueId>> {
     /// Casts in a graph region may form a cycle.
     const MAX_CAST_CHAIN: usize = 256;
     let chain = std::iter::successors(Some(cast), |op| {

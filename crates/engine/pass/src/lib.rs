@@ -21,7 +21,10 @@ mod symbols;
 mod walk;
 
 pub use call_graph::{CallEdge, CallGraph, CallNode, CallTarget};
-pub use conversion::{Conversion, ConversionRewriter, ConversionTarget, TypeConverter};
+pub use conversion::{
+    Conversion, ConversionDriver, ConversionRewriter, ConversionStage, ConversionTarget, Failure, IntoPatternResult,
+    Matched, PatternResult, TypeConverter,
+};
 pub use dataflow::{Dataflow, SparseAnalysis, Transfer};
 pub use effects::{
     ConditionallySpeculatable, Effect, EffectKind, MemoryEffectOpInterface, Speculatability, effects_of,

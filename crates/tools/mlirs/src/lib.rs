@@ -83,6 +83,12 @@ pub mod jit {
 #[cfg(feature = "lower")]
 pub mod lower {
     pub use mlirs_lower::{passes, to_llvm};
+
+    // What the lowering of another dialect builds on.
+    pub use mlirs_lower::{
+        AddLlvmPatterns, BuildLlvm, BuildOps, ExtensionLowering, LlvmOptions, LlvmRewriter, MemRefDescriptor,
+        add_llvm_patterns, llvm_conversion, llvm_type_converter, one_to_one,
+    };
 }
 
 /// What most code that reads or builds IR needs: `use mlirs::prelude::*`.

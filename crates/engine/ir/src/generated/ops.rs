@@ -22,6 +22,15 @@ macro_rules! __op_view {
             }
         }
 
+        impl $crate::OpKind for $view<'_> {
+            type View<'a> = $view<'a>;
+
+            #[inline]
+            fn op_name() -> $crate::OpName {
+                $view::op_name()
+            }
+        }
+
         impl<'a> $crate::OpView<'a> for $view<'a> {
             #[inline]
             fn from_op(op: $crate::Op<'a>) -> Option<Self> {

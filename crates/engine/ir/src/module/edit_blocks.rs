@@ -274,8 +274,7 @@ impl Module {
         self.erase_blocks(&[block]);
     }
 
-    /// Gives back the spare memory of the isolated regions of `op`, once a reader has filled them.
-    #[doc(hidden)]
+    /// Gives back the spare memory of the isolated regions of `op`, once they are filled.
     pub fn shrink_to_fit(&mut self, op: OpId) {
         let arenas: SmallVec<[u32; 2]> =
             self.op(op).regions().filter_map(|region| linked(region.record().inner)).collect();
@@ -283,7 +282,6 @@ impl Module {
     }
 
     /// Gives the first region of an isolated op room to grow. [`shrink_to_fit`](Self::shrink_to_fit) should follow.
-    #[doc(hidden)]
     pub fn make_room(&mut self, op: OpId) {
         if let Some(arena) = self.op(op).get_region(0).and_then(|region| linked(region.record().inner)) {
             self.bodies[arena as usize].expand();

@@ -24,7 +24,7 @@ pub use create_ops::NewOp;
 pub use edit_ops::InsertionPoint;
 pub use fingerprint::Fingerprint;
 pub use id::{BlockId, OpId, RegionId, ValueId};
-pub use op::{Op, OpView};
+pub use op::{Op, OpKind, OpView};
 pub use shared_builder::{RegionBody, SharedBuilder};
 pub(crate) use shell::Parts as ShellParts;
 pub(crate) use shell::SHELLS;

@@ -27,6 +27,15 @@ pub trait OpView<'a>: Copy {
     fn op(self) -> Op<'a>;
 }
 
+/// A typed view as the name of one kind of op, whatever its lifetime, as in `fn lower<T: OpKind>()`.
+pub trait OpKind {
+    /// The view of an op that is borrowed for `'a`.
+    type View<'a>: OpView<'a>;
+
+    /// The kind of op.
+    fn op_name() -> OpName;
+}
+
 impl<'a> Op<'a> {
     #[inline]
     pub(super) fn at(module: &'a Module, body: &'a Body, slot: u32) -> Self {

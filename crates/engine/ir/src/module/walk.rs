@@ -82,6 +82,16 @@ impl<'a> Op<'a> {
     pub fn walk(self) -> Walk<'a> {
         Walk { root: self, last: None, descends: true, is_done: false }
     }
+
+    /// Whether an op of kind `name` may be inside it. This is far quicker than a walk, and `false` is always right.
+    pub fn may_contain(self, name: crate::OpName) -> bool {
+        let may_hold = |region: Region<'a>| match region.entry_block().map(|entry| entry.arena()) {
+            None => false,
+            Some(_) if !region.is_isolated() => true,
+            Some(arena) => arena.has_inner_arenas() || arena.shells().any(|shell| shell.name() == name),
+        };
+        self.regions().any(may_hold)
+    }
 }
 
 impl<'a> Region<'a> {

@@ -231,8 +231,7 @@ impl OpName {
         self.0.index
     }
 
-    /// The name of each property slot.
-    #[doc(hidden)]
+    /// The names of the properties and attributes that its `.td` declares, in that order.
     #[inline]
     pub fn property_names(self) -> &'static [Name] {
         self.0.property_names

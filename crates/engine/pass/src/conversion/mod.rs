@@ -1,144 +1,133 @@
 //! Dialect conversion: rewriting illegal ops until none is left. It works in place, and nothing is rolled back.
 
+mod driver;
+mod pattern;
 mod rewriter;
+mod structural;
+mod symbols;
 mod target;
 mod types;
 
-use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{Module, Op, OpId, OpName, Result};
+pub use driver::ConversionDriver;
+use hashbrown::HashMap;
+use mlirs_ir::{Module, OpId, OpKind, OpName, Result};
+use pattern::ConversionPattern;
+pub use pattern::{ConversionStage, Failure, IntoPatternResult, Matched, PatternResult};
 pub use rewriter::ConversionRewriter;
 pub use target::ConversionTarget;
 pub use types::TypeConverter;
 
-use crate::rewrite::Listener;
-use crate::{Rewriter, builtin};
-
-/// How many times the ops that come from one op may be rewritten in turn, so that patterns that undo each other end.
-const MAX_CONVERSION_DEPTH: usize = 64;
-
-type ConversionPattern<'p> = Box<dyn Fn(&mut ConversionRewriter<'_>, OpId) -> Option<()> + Send + Sync + 'p>;
-
 /// Patterns that turn illegal ops into legal ones.
 ///
-/// Ops are visited from the top, each before its content, and what a pattern makes is converted next. A pattern that
-/// returns `None` must have made nothing but casts.
+/// Ops are visited from the top, each before its content, and what a pattern makes is converted next. The patterns of
+/// an op are tried in the order in which they were added. One that does not apply must have made nothing but casts.
 pub struct Conversion<'p> {
     target: ConversionTarget,
     types: TypeConverter,
-    patterns: HashMap<OpName, Vec<ConversionPattern<'p>>>,
-    general: Vec<ConversionPattern<'p>>,
-}
-
-/// The ops that one pattern has made or moved.
-struct Made(Vec<OpId>);
-
-impl Listener for Made {
-    fn op_inserted(&mut self, op: Op<'_>) {
-        self.0.push(op.id());
-    }
-
-    fn op_moved(&mut self, op: Op<'_>) {
-        self.0.push(op.id());
-    }
+    /// Under `None`, those for any op.
+    patterns: HashMap<Option<OpName>, Vec<ConversionPattern<'p>>>,
+    /// The root of the pattern that was added last.
+    last_root: Option<OpName>,
+    is_adding_for_new_ops: bool,
 }
 
 impl<'p> Conversion<'p> {
     /// A conversion with no pattern yet.
     pub fn new(target: ConversionTarget, types: TypeConverter) -> Self {
-        Self { target, types, patterns: HashMap::new(), general: Vec::new() }
+        Self { target, types, patterns: HashMap::new(), last_root: None, is_adding_for_new_ops: false }
     }
 
-    /// Adds a pattern for one kind of op. Patterns are tried in the order in which they are added.
-    pub fn add_for(
+    /// The target, to say more about what is legal.
+    pub fn target_mut(&mut self) -> &mut ConversionTarget {
+        &mut self.target
+    }
+
+    /// The type converter, to add rules.
+    pub fn types_mut(&mut self) -> &mut TypeConverter {
+        &mut self.types
+    }
+
+    /// Adds a pattern for the ops that have the typed view `T`.
+    pub fn add_pattern<T: OpKind, R: IntoPatternResult>(
+        &mut self,
+        pattern: impl Fn(&mut ConversionRewriter<'_>, Matched<T>) -> R + Send + Sync + 'p,
+    ) -> &mut Self {
+        self.add_for(T::op_name(), move |rewriter, op| pattern(rewriter, Matched::new(op)))
+    }
+
+    /// Adds a pattern for a kind of op that is chosen at run time, such as one of a loaded dialect.
+    pub fn add_for<R: IntoPatternResult>(
         &mut self,
         root: OpName,
-        pattern: impl Fn(&mut ConversionRewriter<'_>, OpId) -> Option<()> + Send + Sync + 'p,
+        pattern: impl Fn(&mut ConversionRewriter<'_>, OpId) -> R + Send + Sync + 'p,
     ) -> &mut Self {
-        self.patterns.entry(root).or_default().push(Box::new(pattern));
-        self
+        self.push(Some(root), ConversionPattern::new(pattern))
     }
 
     /// Adds a pattern for any op that the patterns of its own kind do not take.
-    pub fn add(
+    pub fn add<R: IntoPatternResult>(
         &mut self,
-        pattern: impl Fn(&mut ConversionRewriter<'_>, OpId) -> Option<()> + Send + Sync + 'p,
+        pattern: impl Fn(&mut ConversionRewriter<'_>, OpId) -> R + Send + Sync + 'p,
     ) -> &mut Self {
-        self.general.push(Box::new(pattern));
+        self.push(None, ConversionPattern::new(pattern))
+    }
+
+    /// Adds a pattern that converts the types of each op that only passes values on: a function, a call, a branch, an
+    /// op that branches to its regions, or a terminator that leaves one. That covers `func`, `cf` and `scf`.
+    pub fn add_structural_patterns(&mut self) -> &mut Self {
+        self.add(structural::convert)
+    }
+
+    /// Has `add` add patterns that are tried only on ops that a pattern has made. A pass for one dialect can then
+    /// build on other dialects, and still leave the input's ops of those alone.
+    pub fn add_for_new_ops(&mut self, add: impl FnOnce(&mut Self)) -> &mut Self {
+        let before = std::mem::replace(&mut self.is_adding_for_new_ops, true);
+        add(self);
+        self.is_adding_for_new_ops = before;
         self
+    }
+
+    /// Sets the stage of the pattern that was added last. An op is visited in the stage of its first pattern.
+    #[track_caller]
+    pub fn in_stage(&mut self, stage: ConversionStage) -> &mut Self {
+        self.last_pattern().stage = stage;
+        self
+    }
+
+    /// Lets the pattern that was added last take an op with an operand or a result whose type cannot be converted.
+    #[track_caller]
+    pub fn for_any_types(&mut self) -> &mut Self {
+        self.last_pattern().takes_any_types = true;
+        self
+    }
+
+    fn push(&mut self, root: Option<OpName>, mut pattern: ConversionPattern<'p>) -> &mut Self {
+        pattern.is_for_new_ops = self.is_adding_for_new_ops;
+        self.patterns.entry(root).or_default().push(pattern);
+        self.last_root = root;
+        self
+    }
+
+    #[track_caller]
+    fn last_pattern(&mut self) -> &mut ConversionPattern<'p> {
+        let patterns = self.patterns.get_mut(&self.last_root);
+        patterns.and_then(|patterns| patterns.last_mut()).expect("no pattern has been added")
+    }
+
+    /// Something to apply this conversion with, which can have a listener.
+    pub fn driver(&self) -> ConversionDriver<'_> {
+        ConversionDriver::new(self)
     }
 
     /// Converts what is inside `op`. Ops of which the target says nothing may remain.
     pub fn apply_partial(&self, module: &mut Module, op: OpId) -> Result {
-        self.apply(module, op);
-        let mut left = module.op(op).walk().skip(1).filter(|&op| !builtin::is_cast(op));
-        match left.find(|&op| self.target.is_legal(op, &self.types) == Some(false)) {
-            Some(op) => Err(op.location().error(format!("{} that was explicitly marked illegal", failure(op)))),
-            None => Ok(()),
-        }
+        self.driver().apply_partial(module, op)
     }
 
     /// Converts what is inside `op`. Only legal ops may remain, so a cast that is left is an error unless it is legal.
     pub fn apply_full(&self, module: &mut Module, op: OpId) -> Result {
-        self.apply(module, op);
-        let left = module.op(op).walk().skip(1).filter(|&op| self.target.is_legal(op, &self.types) != Some(true));
-        // A cast is only the symptom of another op that is left.
-        left.min_by_key(|&op| builtin::is_cast(op)).map_or(Ok(()), |op| Err(op.location().error(failure(op))))
+        self.driver().apply_full(module, op)
     }
-
-    fn apply(&self, module: &mut Module, root: OpId) {
-        let casts = |module: &Module| {
-            module.op(root).walk().skip(1).filter(|&op| builtin::is_cast(op)).map(OpId::from).collect::<Vec<_>>()
-        };
-        let old_casts: HashSet<OpId> = casts(module).into_iter().collect();
-        // Content that crosses an isolated op gets new ids, which only another sweep finds.
-        for _ in 0..MAX_CONVERSION_DEPTH {
-            if !self.sweep(module, root) {
-                break;
-            }
-        }
-        let new_casts: Vec<OpId> = casts(module).into_iter().filter(|cast| !old_casts.contains(cast)).collect();
-        builtin::reconcile_casts(module, &new_casts);
-        for cast in new_casts {
-            let Some(op) = module.get_op(cast).filter(|op| op.operands().len() == 1 && op.results().len() == 1) else {
-                continue;
-            };
-            let (input, ty) = (op.operand(0).id(), op.result(0).ty());
-            let mut rewriter = Rewriter::before(module, cast);
-            if let Some(value) =
-                self.types.casts.iter().rev().find_map(|materialize| materialize(&mut rewriter, input, ty))
-            {
-                rewriter.replace_op(cast, &[value]);
-            }
-        }
-    }
-
-    /// Returns whether another sweep may do more.
-    fn sweep(&self, module: &mut Module, root: OpId) -> bool {
-        let mut pending: Vec<(OpId, usize)> = module.op(root).walk().skip(1).map(|op| (op.id(), 0)).collect();
-        pending.reverse();
-        let (mut made, mut has_changed) = (Made(Vec::new()), false);
-        while let Some((id, depth)) = pending.pop() {
-            let Some(op) = module.get_op(id).filter(|&op| !builtin::is_cast(op)) else { continue };
-            if self.target.is_legal(op, &self.types) == Some(true) {
-                continue;
-            }
-            if depth == MAX_CONVERSION_DEPTH {
-                return false;
-            }
-            let is_converted =
-                self.patterns.get(&op.name()).into_iter().flatten().chain(&self.general).any(|pattern| {
-                    let rewriter = Rewriter::before(module, id).with_listener(&mut made);
-                    pattern(&mut ConversionRewriter { rewriter, types: &self.types }, id).is_some()
-                });
-            has_changed |= is_converted;
-            pending.extend(made.0.drain(..).rev().map(|op| (op, depth + 1)));
-        }
-        has_changed
-    }
-}
-
-fn failure(op: Op<'_>) -> String {
-    format!("failed to legalize operation '{}'", op.name())
 }
 
 impl std::fmt::Debug for Conversion<'_> {

@@ -1,17 +1,32 @@
 //! Which ops may remain after a conversion.
 
 use hashbrown::HashMap;
-use mlirs_ir::Op;
+use mlirs_ir::{Op, OpName};
 
 use super::TypeConverter;
 
 type Test = Box<dyn Fn(Op<'_>, &TypeConverter) -> bool + Send + Sync>;
 
+pub(super) enum Legality {
+    Fixed(bool),
+    Dynamic(Test),
+}
+
+impl Legality {
+    #[inline]
+    pub(super) fn allows(&self, op: Op<'_>, types: &TypeConverter) -> bool {
+        match self {
+            Self::Fixed(is_legal) => *is_legal,
+            Self::Dynamic(test) => test(op, types),
+        }
+    }
+}
+
 /// Says which ops are legal, by the name of an op (`scf.for`) or of a dialect (`scf`). An op's own entry comes first.
 #[derive(Default)]
 pub struct ConversionTarget {
-    tests: HashMap<&'static str, Test>,
-    otherwise: Option<Test>,
+    named: HashMap<&'static str, Legality>,
+    otherwise: Option<Legality>,
 }
 
 impl ConversionTarget {
@@ -22,12 +37,14 @@ impl ConversionTarget {
 
     /// Makes these ops or dialects legal.
     pub fn legal(&mut self, names: &[&'static str]) -> &mut Self {
-        names.iter().fold(self, |target, name| target.legal_if(name, |_, _| true))
+        self.named.extend(names.iter().map(|&name| (name, Legality::Fixed(true))));
+        self
     }
 
     /// Makes these ops or dialects illegal.
     pub fn illegal(&mut self, names: &[&'static str]) -> &mut Self {
-        names.iter().fold(self, |target, name| target.legal_if(name, |_, _| false))
+        self.named.extend(names.iter().map(|&name| (name, Legality::Fixed(false))));
+        self
     }
 
     /// Lets `test` decide for an op or a dialect.
@@ -36,7 +53,7 @@ impl ConversionTarget {
         name: &'static str,
         test: impl Fn(Op<'_>, &TypeConverter) -> bool + Send + Sync + 'static,
     ) -> &mut Self {
-        self.tests.insert(name, Box::new(test));
+        self.named.insert(name, Legality::Dynamic(Box::new(test)));
         self
     }
 
@@ -45,14 +62,13 @@ impl ConversionTarget {
         &mut self,
         test: impl Fn(Op<'_>, &TypeConverter) -> bool + Send + Sync + 'static,
     ) -> &mut Self {
-        self.otherwise = Some(Box::new(test));
+        self.otherwise = Some(Legality::Dynamic(Box::new(test)));
         self
     }
 
-    /// `None` if the target says nothing of the op.
-    pub(super) fn is_legal(&self, op: Op<'_>, types: &TypeConverter) -> Option<bool> {
-        let named = self.tests.get(op.name().as_str()).or_else(|| self.tests.get(op.name().namespace()));
-        Some(named.or(self.otherwise.as_ref())?(op, types))
+    /// `None` if the target says nothing of such ops.
+    pub(super) fn legality(&self, name: OpName) -> Option<&Legality> {
+        self.named.get(name.as_str()).or_else(|| self.named.get(name.namespace())).or(self.otherwise.as_ref())
     }
 }
 

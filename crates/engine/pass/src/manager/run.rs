@@ -41,8 +41,8 @@ fn threads_for(module: &Module, ops: &[OpId]) -> usize {
     parallel::thread_count(module.context(), if ops.len() > 1 { ops.iter().flat_map(size).sum() } else { 0 })
 }
 
-/// Runs `work` on each of some isolated ops, as the root of a module, and gives the results in order.
-#[doc(hidden)]
+/// Runs `work` on each of some isolated ops, as the root of a module, and gives the results in order. A large job
+/// runs in parallel, and each thread has its own state, from `init`. `work` sees nothing around its op, symbols included.
 pub fn map_isolated<S, R: Send>(
     module: &mut Module,
     ops: &[OpId],

@@ -3,6 +3,7 @@
 mod complex;
 mod dialect;
 mod loaded;
+mod lowering;
 mod nesting;
 mod streams;
 mod tblgen;

@@ -3,6 +3,7 @@
 #[cfg(feature = "load")]
 mod bytecode;
 mod constraints;
+mod conversion;
 #[cfg(feature = "load")]
 mod descriptions;
 mod extensions;
