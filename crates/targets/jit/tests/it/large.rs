@@ -81,7 +81,7 @@ fn a_long_function_keeps_its_allocas_variadic_arguments_and_result() {
         %heap = llvm.alloca %x0 x i64 : (i64) -> !llvm.ptr
         llvm.store %x0, %heap : i64, !llvm.ptr\n"
         .to_owned();
-    (0..3000).for_each(|i| writeln!(text, "%x{} = llvm.add %x{i}, %one : i64", i + 1).unwrap());
+    (0..3200).for_each(|i| writeln!(text, "%x{} = llvm.add %x{i}, %x0 : i64", i + 1).unwrap());
     text += "llvm.intr.vastart %list : !llvm.ptr
         %extra = llvm.va_arg %list : (!llvm.ptr) -> i64
         %kept = llvm.load %heap : !llvm.ptr -> i64
@@ -89,7 +89,7 @@ fn a_long_function_keeps_its_allocas_variadic_arguments_and_result() {
         %misalignment = llvm.zext %low : i7 to i64
         %a = llvm.add %extra, %kept : i64
         %b = llvm.add %a, %misalignment : i64
-        %c = llvm.add %b, %x3000 : i64
+        %c = llvm.add %b, %x3200 : i64
         %empty = llvm.mlir.zero : !llvm.array<4 x i64>
         %r = llvm.insertvalue %c, %empty[3] : !llvm.array<4 x i64>
         llvm.return %r : !llvm.array<4 x i64>
@@ -100,7 +100,7 @@ fn a_long_function_keeps_its_allocas_variadic_arguments_and_result() {
         %r = llvm.extractvalue %all[3] : !llvm.array<4 x i64>
         llvm.return %r : i64
       }";
-    assert_eq!(run(&text, 7), 100 + 7 + 3007);
+    assert_eq!(run(&text, 7), 100 + 7 + 7 * 3201);
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn a_long_vector_is_indexed_in_memory_and_stored_without_its_padding() {
 /// Every result stays live across all later suspensions.
 #[test]
 fn a_coroutine_with_hundreds_of_awaits_keeps_its_values() {
-    const COUNT: u64 = 150;
+    const COUNT: u64 = 300;
     let mut text = "async.func @twice(%x: i64) -> !async.value<i64> {
         %r = arith.addi %x, %x : i64
         return %r : i64

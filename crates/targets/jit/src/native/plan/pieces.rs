@@ -1,4 +1,4 @@
-//! Dividing a large function into machine functions of a bounded size.
+//! Dividing a function that is too hard for Cranelift into machine functions of a bounded size.
 //!
 //! Going from one piece to another costs about as much as a call, so the cuts avoid loops where they can.
 
@@ -23,10 +23,11 @@ pub(in crate::native) struct Piece {
 /// Gives each span its piece, and its entry number.
 pub(super) fn divide<'a>(outline: &Outline<'a>, spans: &mut [Span<'a>], layouts: &mut Layouts) -> Vec<Piece> {
     let depths = loop_depths(spans);
-    let is_small = spans.iter().map(|span| span.weight).sum::<usize>() <= PIECE_WEIGHT;
+    let weight: usize = spans.iter().map(|span| span.weight).sum();
+    let is_easy = weight <= PIECE_WEIGHT || is_tame(spans, &depths, layouts);
     // A piece has returned before a second return from `setjmp`, and has no stack to give to a tail call.
-    if is_small || outline.is_reentered || outline.has_tail_calls {
-        let effort = if !is_small && !is_tame(spans, &depths, layouts) {
+    if is_easy || outline.is_reentered || outline.has_tail_calls {
+        let effort = if !is_easy {
             Effort::SinglePass
         } else if outline.is_reentered {
             // The optimiser would keep a value from before the call in a spill slot, which may since have been reused.
