@@ -14,11 +14,21 @@ mod lexer;
 pub mod lower;
 pub mod passes;
 
-use mlirs::pass::{AlwaysInline, AttachInliner};
+use mlirs::pass::{AlwaysInline, AttachInliner, ExtensionPasses};
 use mlirs::prelude::*;
+
+/// The `calc` dialect, with its inliner and its passes.
+pub fn extension() -> Extension {
+    Extension::of(&dialect::DIALECT)
+        .requires("llvm")
+        .hooks(|calc| {
+            calc.attach_inliner(AlwaysInline);
+        })
+        .pass(passes::evaluate())
+        .pass(lower::to_llvm())
+}
 
 /// The built-in dialects, and `calc`.
 pub fn dialects() -> mlirs::ContextBuilder {
-    dialect::DIALECT.get().attach_inliner(AlwaysInline);
-    Context::builder().built_in_dialects().dialect(&dialect::DIALECT)
+    Context::builder().built_in_dialects().extension(extension())
 }

@@ -1,4 +1,4 @@
-//! MLIR in safe Rust, with no LLVM to install.
+//! MLIR in Rust, with no LLVM to install.
 //!
 //! ```
 //! use mlirs::dialects::arith::{AddIOp, MulIOp};

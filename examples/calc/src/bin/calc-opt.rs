@@ -1,5 +1,5 @@
 //! `mlirs opt`, with the `calc` dialect and its pass too.
 
 fn main() -> std::process::ExitCode {
-    mlirs_driver::Opt::new(calc::dialects()).pass(calc::passes::evaluate()).pass(calc::lower::to_llvm()).main()
+    mlirs_driver::Opt::new(calc::dialects()).main()
 }

@@ -28,6 +28,12 @@ impl<'a> Value<'a> {
         self.record().ty
     }
 
+    /// The context of its module.
+    #[inline]
+    pub fn context(self) -> &'a crate::Context {
+        self.module.context()
+    }
+
     /// The op whose result it is; `None` for a block argument.
     #[inline]
     pub fn defining_op(self) -> Option<Op<'a>> {

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "load")]
 mod bytecode;
+mod caches;
 mod constraints;
 mod conversion;
 #[cfg(feature = "load")]
