@@ -32,6 +32,9 @@ pub use mlirs_ir::{
     RegionBody, RegionId, SharedBuilder, Unchecked, Use, Value, ValueId, Values, Walk,
 };
 
+// The ops of the builtin dialect.
+pub use mlirs_ir::builtin::{ModuleOp, UnrealizedConversionCastOp};
+
 // Sizes and alignments.
 pub use mlirs_ir::{DataLayout, DataLayoutSpecInterface, DataLayoutTypeInterface, LayoutKey, TypeLayout};
 

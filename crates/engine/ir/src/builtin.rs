@@ -6,23 +6,29 @@ use crate::{Dialect, Op, OpName, Result, StaticDialect};
 pub static DIALECT: StaticDialect =
     StaticDialect::new("builtin", include_bytes!(concat!(env!("OUT_DIR"), "/builtin.spec")), attach_hooks, None);
 
-fn attach_hooks(dialect: Dialect) {
-    declared(dialect, "module").attach_verifier(verify_module);
-    declared(dialect, "unrealized_conversion_cast").attach_verifier(verify_cast);
+fn attach_hooks(_: Dialect) {
+    module_name().attach_verifier(verify_module);
+    conversion_cast_name().attach_verifier(verify_cast);
 }
 
-fn declared(dialect: Dialect, name: &str) -> OpName {
-    dialect.op(name).expect("the builtin dialect declares it")
+/// The op at `index` in `BuiltinOps.td`.
+#[inline]
+fn declared(index: usize, name: &str) -> OpName {
+    let op = DIALECT.get().ops()[index];
+    debug_assert_eq!(op.short_name(), name);
+    op
 }
 
 /// `builtin.module`.
+#[inline]
 pub fn module_name() -> OpName {
-    declared(DIALECT.get(), "module")
+    declared(0, "module")
 }
 
 /// `builtin.unrealized_conversion_cast`.
+#[inline]
 pub fn conversion_cast_name() -> OpName {
-    declared(DIALECT.get(), "unrealized_conversion_cast")
+    declared(1, "unrealized_conversion_cast")
 }
 
 fn verify_module(op: Op<'_>) -> Result {
@@ -44,4 +50,50 @@ fn verify_module(op: Op<'_>) -> Result {
 
 fn verify_cast(op: Op<'_>) -> Result {
     if op.results().is_empty() { Err(op.error("expected at least one result for cast operation")) } else { Ok(()) }
+}
+
+macro_rules! view {
+    ($(#[$attribute:meta])* $view:ident = $name:ident) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $view<'a>(Op<'a>);
+
+        impl $view<'_> {
+            /// The kind of op that this is a view of.
+            #[inline]
+            pub fn op_name() -> OpName {
+                $name()
+            }
+        }
+
+        impl<'a> crate::OpView<'a> for $view<'a> {
+            #[inline]
+            fn from_op(op: Op<'a>) -> Option<Self> {
+                (op.name() == $name()).then_some(Self(op))
+            }
+
+            #[inline]
+            fn op(self) -> Op<'a> {
+                self.0
+            }
+        }
+
+        impl<'a> std::ops::Deref for $view<'a> {
+            type Target = Op<'a>;
+
+            fn deref(&self) -> &Op<'a> {
+                &self.0
+            }
+        }
+    };
+}
+
+view! {
+    /// `builtin.module`.
+    ModuleOp = module_name
+}
+
+view! {
+    /// `builtin.unrealized_conversion_cast`.
+    UnrealizedConversionCastOp = conversion_cast_name
 }

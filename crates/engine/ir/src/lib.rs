@@ -4,7 +4,6 @@
 
 mod affine;
 mod attributes;
-#[doc(hidden)]
 pub mod builtin;
 mod context;
 mod data_layout;

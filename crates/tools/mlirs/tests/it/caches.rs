@@ -56,7 +56,8 @@ fn an_op_that_has_not_opted_in_is_printed_afresh_each_time() {
             }
         }))
     };
-    let pairs = ["%a, %b"; 8].into_iter().chain(["%a, %a"]).map(|it| format!("\"toy.pair\"({it}) : (i32, i32) -> ()\n"));
+    let pairs =
+        ["%a, %b"; 8].into_iter().chain(["%a, %a"]).map(|it| format!("\"toy.pair\"({it}) : (i32, i32) -> ()\n"));
     let text = format!("func.func @f(%a: i32, %b: i32) {{ {} return }}", pairs.collect::<String>());
     let says_same = |opts_in, caches| printed(&builder(opts_in), caches, &text).unwrap().contains("same");
     assert!(says_same(false, true));
