@@ -188,10 +188,12 @@ impl<'a, A: SparseAnalysis> Solver<'a, A> {
 
     fn visit_holder(&mut self, op: Op<'a>) -> Option<Progress> {
         if let Some(branch) = op.interface::<dyn RegionBranchOpInterface>() {
-            for to in branch.entry_successor_regions(&self.constants(op)?) {
+            let taken = branch.entry_successor_regions(&self.constants(op)?);
+            let has_taken_all = taken.len() == branch.successor_regions(None).len();
+            for to in taken {
                 self.take_edge(op, to, Some(branch.entry_successor_operands(to.region)));
             }
-            return Some(Progress::Waiting);
+            return Some(if has_taken_all { Progress::Settled } else { Progress::Waiting });
         }
         self.lattice.set_unknown(op.results());
         let has_known_callers = has_only_visible_uses(op, self.root) && !self.escaped.contains(&op);

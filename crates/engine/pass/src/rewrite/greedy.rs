@@ -12,6 +12,9 @@ use crate::manager::map_isolated;
 use crate::regions::{self, RegionSimplification};
 use crate::walk;
 
+/// An op with more operands and results than this is costly to visit.
+const WIDE: usize = 64;
+
 /// How [`apply_patterns_greedily`] works. The default is that of `--canonicalize`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -199,9 +202,11 @@ impl<'a> Driver<'a> {
             let Some(op) = module.get_op(id) else { continue };
             let (name, location, has_regions, is_dead) =
                 (op.name(), op.location(), op.has_regions(), witnesses.is_trivially_dead(op));
+            // A visit may read all that an op holds, uses or defines.
+            let is_large = has_regions || op.operands().len() + op.results().len() > WIDE;
             let folded = if self.options.folds && !is_dead { find_fold(op) } else { None };
             let patterns = self.patterns.for_op(&cx, name, &mut self.by_op);
-            if !is_dead && folded.is_none() && patterns.is_empty() && !has_regions {
+            if !is_dead && folded.is_none() && patterns.is_empty() && !is_large {
                 continue;
             }
             let listeners = &mut (&mut *worklist, &mut self.listener);
@@ -214,7 +219,7 @@ impl<'a> Driver<'a> {
                 }
             } else {
                 if !patterns.iter().any(|pattern| rewriter.apply(&**pattern, id, location)) {
-                    if has_regions {
+                    if is_large {
                         worklist.note_idle(id);
                     }
                     continue;

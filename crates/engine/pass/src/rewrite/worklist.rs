@@ -67,7 +67,7 @@ impl Worklist {
         Some(op)
     }
 
-    /// Notes that a visit to an op with regions changed nothing.
+    /// Notes that a visit to an op that is wide or has regions changed nothing.
     pub fn note_idle(&mut self, op: OpId) {
         let visits = self.idle_visits.entry(op).or_default();
         *visits += 1;

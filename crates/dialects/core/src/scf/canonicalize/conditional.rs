@@ -75,12 +75,15 @@ fn is_opposite(first: IfOp<'_>, op: IfOp<'_>) -> Option<bool> {
 /// Neighbours on the same or opposite conditions become one.
 fn join_neighbours(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.view::<IfOp>(id)?;
-    let first = op.previous()?.downcast::<IfOp>()?;
-    is_opposite(first, op)?;
+    let previous = op.previous()?.downcast::<IfOp>()?;
+    let is_flipped = is_opposite(previous, op)?;
+    let is_related = |earlier: &IfOp<'_>| is_opposite(*earlier, op).is_some();
+    let mut first = std::iter::successors(Some(previous), |op| op.previous()?.downcast().filter(is_related)).last()?;
     let following = std::iter::successors(Some(*first), |op| op.next());
     let mut run: Vec<_> = following.map_while(|op| Some((op.id(), is_opposite(first, op.downcast()?)?))).collect();
     if run.len() <= LONG_RUN {
-        run.truncate(2);
+        first = previous;
+        run = vec![(previous.id(), false), (id, is_flipped)];
     }
     let (condition, location) = (first.condition().id(), first.location());
     let results: Vec<ValueId> = run.iter().flat_map(|&(op, _)| rewriter.op(op).results()).map(Value::id).collect();

@@ -17,6 +17,9 @@ const ACCESS_GROUPS: &str = "access_groups";
 /// The search for what a pointer is based on gives up after this many values.
 const MAX_POINTER_SOURCES: usize = 64;
 
+/// Each access lists every scope, so only this many `noalias` arguments get one.
+const MAX_SCOPES: usize = 64;
+
 fn list(op: Op<'_>, name: &str) -> &'static [Attribute] {
     op.attribute(name).and_then(Attribute::as_array).unwrap_or_default()
 }
@@ -140,7 +143,7 @@ fn escapes(pointer: Value<'_>) -> bool {
 fn add_argument_scopes(rewriter: &mut Rewriter<'_>, inlined: &InlinedCall, accesses: &[OpId]) {
     let (callable, entry) = (rewriter.op(inlined.callable), inlined.blocks[0]);
     let is_promised = |argument: &Value<'_>| argument_attribute(callable, argument.index(), "llvm.noalias").is_some();
-    let promised: Vec<Value<'_>> = rewriter.block(entry).arguments().filter(is_promised).collect();
+    let promised: Vec<Value<'_>> = rewriter.block(entry).arguments().filter(is_promised).take(MAX_SCOPES).collect();
     if promised.is_empty() {
         return;
     }

@@ -7,6 +7,9 @@ use super::super::{
     AllocaOp, BitcastOp, ConstantOp, FuncOp, LifetimeEndOp, LifetimeStartOp, StackRestoreOp, StackSaveOp,
 };
 
+/// Each alloca needs a marker at each return. Where further returns would take more than this many, none is made.
+const MAX_EXTRA_MARKERS: usize = 1024;
+
 pub(super) fn constant(rewriter: &mut Rewriter<'_>, ty: Type, value: Attribute) -> ValueId {
     let op = ConstantOp::build(rewriter, ty, value);
     rewriter.result(op)
@@ -78,9 +81,10 @@ pub(super) fn move_allocas(rewriter: &mut Rewriter<'_>, inlined: &InlinedCall, a
         restore_at_returns(rewriter, inlined, pointer_type);
     }
     let Some(mut place) = frame.map(InsertionPoint::Start) else { return };
+    let has_room = fixed.len() * inlined.returns.len().saturating_sub(1) <= MAX_EXTRA_MARKERS;
     for (alloca, size, needs_markers) in fixed {
         rewriter.set_location(rewriter.op(alloca).location());
-        if needs_markers {
+        if needs_markers && has_room {
             let pointer = rewriter.result(alloca);
             rewriter.set_insertion_point(InsertionPoint::Before(alloca));
             LifetimeStartOp::build(rewriter, pointer);
