@@ -51,7 +51,7 @@ fn classes_resolve_as_in_cpp() {
 
 #[test]
 fn operators_bind_as_in_cpp() {
-    assert_eq!(compile("1 + 2 * 3 >> 1 == 0x3u"), compile("(((1 + (2 * 3)) >> 1) == 3)"));
+    assert_eq!(compile("1 + 2 * 3 >> 1 == 0x3l"), compile("(((1 + (2 * 3)) >> 1) == 3)"));
     let rank = call(Function::Size, [call(Function::Shape, [Expr::Subject])]);
     assert_eq!(compile("$_self.getRank() < 2"), binary(Operator::Less, rank, Expr::Int(2)));
     assert_eq!(compile("$_self == Mode::Fast"), equal(Expr::Subject, Expr::Int(4)));
