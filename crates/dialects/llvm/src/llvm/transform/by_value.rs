@@ -70,7 +70,7 @@ fn hides_address(pointer: Value<'_>) -> bool {
         for user in pointer.users() {
             if user.is::<GEPOp>() {
                 pending.push(user.result(0));
-            } else if !user.is::<LoadOp>() && !(user.is::<CallOp>() && user.results().is_empty()) {
+            } else if !(user.is::<LoadOp>() || user.is::<CallOp>() && user.results().is_empty()) {
                 return false;
             }
         }
