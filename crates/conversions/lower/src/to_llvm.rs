@@ -4,7 +4,7 @@ use mlirs::dialects::{arith, cf, complex, func, index, llvm, math, memref, scf, 
 use mlirs::pass::Conversion;
 use mlirs::{Context, Extension, Module, Op, Result, StaticDialect};
 
-use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, MODULE, for_each_layout, llvm_conversion};
+use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, for_each_layout, llvm_conversion};
 use crate::{
     arith_to_llvm, async_to_llvm, async_to_runtime, cf_to_llvm, complex_to_llvm, func_to_llvm, index_to_llvm,
     math_to_libm, math_to_llvm, math_to_scf, memref_to_llvm, scf_to_cf, ub_to_llvm,
@@ -85,5 +85,5 @@ pub fn to_llvm(module: &mut Module) -> Result {
 }
 
 fn is_lowered(op: Op<'_>) -> bool {
-    op.name().namespace() == llvm::DIALECT.name() || op.name().as_str() == MODULE
+    op.name().namespace() == llvm::DIALECT.name() || op.is::<mlirs::ModuleOp>()
 }

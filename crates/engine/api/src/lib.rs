@@ -32,6 +32,9 @@ pub use mlirs_ir::{
     RegionBody, RegionId, SharedBuilder, Unchecked, Use, Value, ValueId, Values, Walk,
 };
 
+// For side tables and caches.
+pub use mlirs_ir::{Arena, Extent, Fingerprint, OpFlags, Shell};
+
 // The ops of the builtin dialect.
 pub use mlirs_ir::builtin::{ModuleOp, UnrealizedConversionCastOp};
 

@@ -3,8 +3,13 @@
 use crate::{Dialect, Op, OpName, Result, StaticDialect};
 
 /// The `builtin` dialect, which every context has.
-pub static DIALECT: StaticDialect =
-    StaticDialect::new("builtin", include_bytes!(concat!(env!("OUT_DIR"), "/builtin.spec")), attach_hooks, None);
+pub static DIALECT: StaticDialect = StaticDialect::new(
+    "builtin",
+    "::mlir",
+    include_bytes!(concat!(env!("OUT_DIR"), "/builtin.spec")),
+    attach_hooks,
+    None,
+);
 
 fn attach_hooks(_: Dialect) {
     module_name().attach_verifier(verify_module);

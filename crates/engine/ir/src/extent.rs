@@ -5,10 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::Child;
 
 /// A tuple of more elements than this is printed through an alias.
-#[doc(hidden)]
 pub const MAX_INLINE_TUPLE: usize = 16;
 
-#[doc(hidden)]
+/// What is known of a type or attribute without a walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Extent(u32);
 

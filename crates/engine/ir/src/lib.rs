@@ -22,8 +22,6 @@ mod module;
 pub mod parallel;
 mod reclaim;
 mod registry;
-#[doc(hidden)]
-pub mod sort;
 mod symbol_uses;
 mod symbols;
 mod types;

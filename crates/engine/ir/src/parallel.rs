@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex};
 use std::thread;
 
 use crate::uniquer::lock;
-use crate::{Context, Op, Region, sort};
+use crate::{Context, Op, Region};
 
 /// Enough for IR at the highest nesting limit, in a debug build. Untouched pages cost nothing.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -92,7 +92,7 @@ pub fn map<T: Send, S, R: Send>(
         }
     });
     let mut done = std::mem::take(&mut *lock(&done));
-    sort::by_key(&mut done, |&(number, _)| number);
+    done.sort_by_key(|&(number, _)| number);
     done.into_iter().flat_map(|(_, results)| results).collect()
 }
 

@@ -23,6 +23,6 @@ mod record;
 mod traits;
 
 pub use cpp::KNOWN_NAMES;
-pub use loader::{Loaded, LoadedDialect, Loader, SkippedDialect};
+pub use loader::{KnownDialect, Loaded, LoadedDialect, Loader, SkippedDialect};
 pub use mlirs_source::LoadError;
 pub use prelude::embedded as embedded_file;

@@ -22,6 +22,25 @@ enum Root {
     Source(SourceFile),
 }
 
+/// A dialect that exists already.
+pub struct KnownDialect {
+    /// Its namespace in the IR.
+    pub name: &'static str,
+    /// Its namespace in C++.
+    pub cpp_namespace: &'static str,
+    /// Gives its spec, which may be costly.
+    pub spec: Box<dyn Fn() -> &'static DialectSpec>,
+}
+
+impl KnownDialect {
+    /// C++ reaches a dialect's classes through its namespace, or from inside it: `arith::X`, or `"::mlir::arith"`.
+    fn is_named_in(&self, text: &[u8]) -> bool {
+        let namespace = self.cpp_namespace.rsplit("::").next().unwrap_or_default();
+        let ends_here = |start: usize| matches!(text[start + namespace.len()..], [b':', b':', ..] | [b'"', ..]);
+        memchr::memmem::find_iter(text, namespace).any(ends_here)
+    }
+}
+
 impl Root {
     fn name(&self) -> &std::path::Path {
         match self {
@@ -144,7 +163,7 @@ impl Loader {
 
     /// Reads the roots for use beside dialects that exist already. Those are skipped, and the C++ names of their ops,
     /// types and attributes are understood even where no file includes their `.td`.
-    pub fn load_beside(&self, known: &[&DialectSpec]) -> Result<Loaded, LoadError> {
+    pub fn load_beside(&self, known: &[KnownDialect]) -> Result<Loaded, LoadError> {
         let loaders = self.earlier.iter().chain([self]);
         let records = loaders.flat_map(|loader| loader.roots.iter().map(|root| loader.evaluate(root)));
         let records = records.collect::<Result<Vec<_>, _>>()?;
@@ -157,10 +176,17 @@ impl Loader {
         loaded.paths.sort();
         loaded.paths.dedup();
 
-        let catalog = Catalog::new(&records, known);
+        let named = known.iter().filter(|dialect| loaded.files.iter().any(|file| dialect.is_named_in(file.bytes())));
+        let catalog = Catalog::new(&records, &named.map(|dialect| (dialect.spec)()).collect::<Vec<_>>());
         let mut errors = Vec::new();
         for dialect in &catalog.dialects {
-            if self.skipped.iter().chain(known.iter().map(|spec| &spec.name)).any(|name| name == dialect.name) {
+            if self
+                .skipped
+                .iter()
+                .map(String::as_str)
+                .chain(known.iter().map(|known| known.name))
+                .any(|name| name == dialect.name)
+            {
                 let ops = dialect.ops.iter().filter(|op| op.is_in_root_file());
                 loaded.skipped.push(SkippedDialect {
                     name: dialect.name.into(),

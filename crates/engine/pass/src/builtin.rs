@@ -1,14 +1,13 @@
 //! What the builtin dialect's ops need from passes.
 
 use hashbrown::HashSet;
+use mlirs_ir::builtin::UnrealizedConversionCastOp;
 use mlirs_ir::{Module, Op, OpId, Value, ValueId};
 
 use crate::Folded;
 
-pub(crate) const CAST: &str = "builtin.unrealized_conversion_cast";
-
 pub(crate) fn is_cast(op: Op<'_>) -> bool {
-    op.name().as_str() == CAST
+    op.is::<UnrealizedConversionCastOp>()
 }
 
 /// A cast to the same types is its inputs; so is a cast that undoes another.

@@ -48,7 +48,7 @@ impl Declared {
             is_commutative: name.implements("IsCommutative"),
             is_idempotent: name.implements("IsIdempotent"),
             is_involution: name.implements("IsInvolution"),
-            is_conversion_cast: name.as_str() == crate::builtin::CAST,
+            is_conversion_cast: name == mlirs_ir::builtin::conversion_cast_name(),
             has_folding_trait: name.flags().is_cast || name.flags().is_constant,
         };
         declared.has_folding_trait |= declared.is_idempotent || declared.is_involution || declared.is_conversion_cast;

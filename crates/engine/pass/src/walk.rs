@@ -25,7 +25,7 @@ pub(crate) fn post_order<'a>(pre_order: impl Iterator<Item = Op<'a>>) -> Vec<OpI
 
 /// The ops inside `op` that are isolated from above and are not empty, each after those that it holds.
 pub(crate) fn isolated_ops(op: Op<'_>) -> Vec<OpId> {
-    // A function that has been lent out has the only arena beside the root's, which saves a walk.
+    // A function that has been checked out out has the only arena beside the root's, which saves a walk.
     if op.flags().is_isolated && op.module().arena_count() <= 2 {
         return Vec::new();
     }

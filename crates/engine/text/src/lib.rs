@@ -7,12 +7,12 @@ mod directives;
 mod format;
 #[doc(hidden)]
 pub mod fragment;
+mod hit_rate;
 mod hooks;
 mod lexer;
 mod numbered;
 mod op;
 mod parser;
-mod payoff;
 mod printer;
 
 pub use directives::MixedIndices;

@@ -8,8 +8,7 @@ pub fn constant_integer(value: Value<'_>) -> Option<i64> {
 }
 
 fn constant_attribute(value: Value<'_>) -> Option<Attribute> {
-    let op = value.defining_op()?;
-    op.name().spec()?.native_trait("ConstantLike")?;
+    let op = value.defining_op().filter(|op| op.flags().is_constant)?;
     op.attribute("value")
 }
 

@@ -163,3 +163,6 @@ impl Mixed {
         has_changed
     }
 }
+
+/// What a dialect [provides](mlirs::Extension::provides) for others that need a plain branch and cannot depend on it.
+pub struct UnconditionalBranch(pub fn() -> mlirs::OpName);

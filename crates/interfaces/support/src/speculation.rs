@@ -1,7 +1,7 @@
 //! When an op that may trap or loop for ever can run early all the same.
 
 use mlirs::pass::{ConditionallySpeculatable, Speculatability, constant_value};
-use mlirs::{AsOp, Attribute, Dialect, Op, WideInt};
+use mlirs::{AsOp, Attribute, Op, OpName, WideInt};
 
 /// An op, and whether it is speculatable.
 pub struct Speculated<'a>(pub Op<'a>, pub Speculatability);
@@ -31,17 +31,16 @@ fn divisor(op: Op<'_>) -> Option<WideInt> {
     constant.as_dense().map_or(Some(constant), |dense| dense.splat_value()).and_then(Attribute::as_wide_int)
 }
 
-/// Makes divisions, by their short names, speculatable only where the divisor cannot make them trap.
-pub fn guard_divisions(dialect: Dialect, unsigned: &[&str], signed: &[&str]) {
-    for name in dialect.ops() {
-        if unsigned.contains(&name.short_name()) {
-            name.attach::<dyn ConditionallySpeculatable>(|op| {
-                Speculated::when(op, divisor(op).is_some_and(|it| !it.is_zero()))
-            });
-        } else if signed.contains(&name.short_name()) {
-            name.attach::<dyn ConditionallySpeculatable>(|op| {
-                Speculated::when(op, divisor(op).is_some_and(|it| !it.is_zero() && !it.is_all_ones()))
-            });
-        }
+/// Makes divisions speculatable only where the divisor cannot make them trap.
+pub fn guard_divisions(unsigned: &[OpName], signed: &[OpName]) {
+    for name in unsigned {
+        name.attach::<dyn ConditionallySpeculatable>(|op| {
+            Speculated::when(op, divisor(op).is_some_and(|it| !it.is_zero()))
+        });
+    }
+    for name in signed {
+        name.attach::<dyn ConditionallySpeculatable>(|op| {
+            Speculated::when(op, divisor(op).is_some_and(|it| !it.is_zero() && !it.is_all_ones()))
+        });
     }
 }

@@ -4,8 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mlirs_ir::{Context, ContextBuilder, Diagnostic, Dialect, Extension};
-use mlirs_ods::{LoadError, Loaded, Loader};
+use mlirs_ir::{Context, ContextBuilder, Diagnostic, Dialect, Extension, StaticDialect};
+use mlirs_ods::{KnownDialect, LoadError, Loaded, Loader};
 use mlirs_source::SourceFile;
 use mlirs_spec::{DialectSpec, InterfaceSpec};
 
@@ -105,8 +105,7 @@ impl DialectLoader {
     /// the name of an earlier one takes its place, so a `.td` that has changed can be loaded again.
     pub fn load(&self, builder: ContextBuilder) -> Result<LoadedDialects, LoadError> {
         let present = builder.clone().try_build().map_err(|error| LoadError::new(error, Vec::new(), Vec::new()))?;
-        let all = present.dialect_names().filter_map(|name| present.dialect(name));
-        let compiled: Vec<_> = all.filter(|dialect| !dialect.is_loaded()).map(Dialect::spec).collect();
+        let compiled: Vec<_> = present.extensions().filter_map(Extension::compiled_dialect).map(known).collect();
 
         let mut loaded = self.0.load_beside(&compiled)?;
         let digest = digest(&loaded.files);
@@ -154,6 +153,14 @@ impl DialectLoader {
             definition_warnings: loaded.definition_warnings,
             files: loaded.files,
         })
+    }
+}
+
+fn known(dialect: &'static StaticDialect) -> KnownDialect {
+    KnownDialect {
+        name: dialect.name(),
+        cpp_namespace: dialect.cpp_namespace(),
+        spec: Box::new(|| dialect.get().spec()),
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) use options::{MAX_INDEX_WIDTH, for_each_layout};
 pub use rewriter::LlvmRewriter;
 pub use types::llvm_type_converter;
 
-/// The builtin dialect has no typed views.
+/// What pipelines and conversion targets call a module.
 pub(crate) const MODULE: &str = "builtin.module";
 
 /// What a dialect contributes to a lowering to the `llvm` dialect: its patterns, and rules for its types.

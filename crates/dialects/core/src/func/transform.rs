@@ -29,6 +29,6 @@ impl DialectInliner for Inliner {
     }
 
     fn branch(&self, cx: &Context) -> Option<OpName> {
-        cx.op_name("cf.br")
+        cx.provided().next().map(|mlirs::support::rewrite::UnconditionalBranch(name)| name())
     }
 }

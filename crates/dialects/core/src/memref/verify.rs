@@ -33,7 +33,7 @@ fn verify_allocation(op: Op<'_>, dynamic_sizes: Values<'_>, symbols: Values<'_>)
 }
 
 fn has_trait(op: Op<'_>, name: &str) -> bool {
-    op.name().spec().is_some_and(|spec| spec.native_trait(name).is_some())
+    op.name().implements(name)
 }
 
 impl Verify for AllocOp<'_> {
@@ -186,8 +186,7 @@ impl Verify for AtomicRMWOp<'_> {
 
 /// Whether `op` may touch memory itself, leaving aside the ops inside it.
 fn may_touch_memory(op: Op<'_>) -> bool {
-    !has_trait(op, "HasRecursiveMemoryEffects")
-        && op.name().spec().is_none_or(|spec| spec.effects.as_ref().is_none_or(|effects| !effects.is_empty()))
+    !has_trait(op, "HasRecursiveMemoryEffects") && op.name().declared_effect_count() != Some(0)
 }
 
 impl Verify for GenericAtomicRMWOp<'_> {

@@ -150,7 +150,7 @@ impl Verify for ForallOp<'_> {
 
 /// What an update writes to: by convention, its operand `dest`.
 fn destinations(update: Op<'_>) -> Option<Values<'_>> {
-    let group = update.name().spec()?.operands.iter().position(|operand| operand.name == "dest")?;
+    let group = update.name().operand_group_index("dest")?;
     // It has not been checked yet, and an invalid op's operands may not fall into groups.
     update.verify().ok().map(|()| update.operand_group(group))
 }

@@ -115,7 +115,7 @@ impl Verify for RegisterKernelOp<'_> {
             return Err(self.error("expect a module and a kernel name"));
         };
         require!(self, root != kernel, "expect a module and a kernel name");
-        let module = self.ancestors().find(|op| op.name().as_str() == "builtin.module");
+        let module = self.ancestors().find(|op| op.is::<mlirs::ModuleOp>());
         let module = module.ok_or_else(|| self.error("expect to be in a module"))?;
         let device = module.lookup_symbol(Attribute::symbol_ref(root));
         let device = match device.map(|op| (op, op.name().as_str())) {
@@ -127,7 +127,9 @@ impl Verify for RegisterKernelOp<'_> {
         let function = device.regions().flat_map(|region| region.ops()).find(|op| op.symbol_name() == Some(kernel));
         let (function, problem) = match function.map(|op| (op, op.name().as_str())) {
             Some((function, "gpu.func")) => (function, "only kernel gpu.func can be registered"),
-            Some((function, "llvm.func")) => (function, "only gpu.kernel llvm.func can be registered"),
+            Some((function, _)) if function.is::<mlirs::dialects::llvm::FuncOp>() => {
+                (function, "only gpu.kernel llvm.func can be registered")
+            }
             _ => return Err(self.error("device function not found")),
         };
         require!(self, function.attribute("gpu.kernel").is_some(), "{problem}");

@@ -26,7 +26,7 @@ impl<'a> MemoryEffectOpInterface<'a> for Listed<'a> {
 /// Gives each op of `dialect` whose `.td` leaves its effects to code the effects that `model` lists.
 pub(crate) fn attach(dialect: Dialect, model: for<'a> fn(Op<'a>) -> Box<dyn MemoryEffectOpInterface<'a> + 'a>) {
     for name in dialect.ops() {
-        if name.implements("MemoryEffectOpInterface") && name.spec().is_some_and(|spec| spec.effects.is_none()) {
+        if name.implements("MemoryEffectOpInterface") && name.declared_effect_count().is_none() {
             name.attach::<dyn MemoryEffectOpInterface<'_>>(model);
         }
     }
@@ -48,23 +48,24 @@ pub(super) fn list<'a>(op: Op<'a>, report: Report<'_, 'a>) {
     use EffectKind::{Allocate, Free, Read, Write};
     let has = |flag| op.attribute(flag).is_some();
     let mut anywhere = |kind, holds: bool| holds.then(|| report(Effect::new(kind, None)));
-    match op.name().short_name() {
-        "pack_array" => {
+    match op.name() {
+        name if name == super::PackArrayOp::op_name() => {
             anywhere(Allocate, true);
             anywhere(Read, !has("no_copy"));
         }
-        "unpack_array" => {
+        name if name == super::UnpackArrayOp::op_name() => {
             anywhere(Free, !has("stack"));
             anywhere(Read, !has("no_copy"));
             anywhere(Write, !has("no_copy"));
         }
-        "store" => access(report, Write, op.operand(1)),
-        "array_merge_store" => access(report, Write, op.operand(2)),
-        "copy" => {
+        name if name == super::StoreOp::op_name() => access(report, Write, op.operand(1)),
+        name if name == super::ArrayMergeStoreOp::op_name() => access(report, Write, op.operand(2)),
+        name if name == super::CopyOp::op_name() => {
             access(report, Read, op.operand(0));
             access(report, Write, op.operand(1));
         }
-        "box_rank" | "rebox_assumed_rank" if op.operand(0).ty().is_descriptor() => {}
+        name if [super::BoxRankOp::op_name(), super::ReboxAssumedRankOp::op_name()].contains(&name)
+            && op.operand(0).ty().is_descriptor() => {}
         _ => access(report, Read, op.operand(0)),
     }
 }

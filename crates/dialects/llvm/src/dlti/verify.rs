@@ -85,7 +85,7 @@ pub(super) fn discardable(op: Op<'_>, site: AttributeSite, attribute: NamedAttri
         return Err(op.location().error(format!("'{name}' is expected to be a #{name} attribute")));
     }
     match value.downcast::<DataLayoutSpecAttr>() {
-        Some(spec) if op.name().implements("DataLayoutOpInterface") || op.name().as_str() == "builtin.module" => {
+        Some(spec) if op.name().implements("DataLayoutOpInterface") || op.is::<mlirs::ModuleOp>() => {
             verify_layout(op, spec).map_err(|error| error.at(op.location().position()))
         }
         _ => Ok(()),

@@ -66,7 +66,7 @@ impl DialectEncoding for Encoding {
             .ok_or_else(|| reader.error(format_args!("expected the code of an llvm attribute, but found {code}")))?;
         let values = fields.iter().map(|&field| read(reader, field)).collect::<Result<Vec<_>>>()?;
         let mut parameters: Vec<Param<'_>> = values.iter().map(ParamValue::as_param).collect();
-        parameters.resize(definition.spec().parameters.len(), Param::Absent);
+        parameters.resize(definition.parameter_count(), Param::Absent);
         definition.get_attribute(reader.context(), &parameters).map(Some)
     }
 

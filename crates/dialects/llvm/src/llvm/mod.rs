@@ -38,7 +38,6 @@
 //! ```
 
 mod bytecode;
-#[doc(hidden)]
 pub mod dwarf;
 mod fold;
 mod interfaces;

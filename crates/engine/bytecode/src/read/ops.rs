@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 use mlirs_ir::{
-    BlockId, Context, Dictionary, Loan, Location, Module, NewOp, OpId, OpState, RegionId, Result, Shell, Type, ValueId,
-    builtin, parallel, sort,
+    BlockId, Checkout, Context, Dictionary, Location, Module, NewOp, OpId, OpState, RegionId, Result, Shell, Type,
+    ValueId, builtin, parallel,
 };
 use mlirs_source::SourceFile;
 use mlirs_text::fragment::MAX_UNALIASED_PARTS;
@@ -112,26 +112,30 @@ impl<'f> Reader<'f> {
         /// About how many bytes an op takes.
         const OP_BYTES: usize = 16;
         let mut unread: Vec<_> = self.unread.iter().map(|(&op, &at)| (op, at)).collect();
-        sort::by_key(&mut unread, |(_, at)| at.offset);
+        unread.sort_by_key(|(_, at)| at.offset);
         let threads = parallel::thread_count(self.entries.cx, self.entries.tables.ir.rest().len() / OP_BYTES);
         if threads == 1 {
             return unread.into_iter().try_for_each(|(op, _)| self.load(op));
         }
         self.unread.clear();
-        let lend = |&(op, at): &(OpId, Cursor<'f>)| (at, self.module.op(op).ancestors().count(), self.module.lend(op));
-        let jobs: Vec<_> = unread.iter().map(lend).collect();
+        let check_out =
+            |&(op, at): &(OpId, Cursor<'f>)| (at, self.module.op(op).ancestors().count(), self.module.check_out(op));
+        let jobs: Vec<_> = unread.iter().map(check_out).collect();
         let entries = &self.entries;
         let helper = || Self::new(entries.clone(), Module::new(entries.cx, Location::UNKNOWN), false);
-        let filled = parallel::map(threads, jobs, helper, |helper, (at, depth, mut loan): (_, _, Loan)| {
-            let read = loan.visit(entries.cx, |lent| {
-                std::mem::swap(&mut helper.module, lent);
+        let filled = parallel::map(threads, jobs, helper, |helper, (at, depth, mut checkout): (_, _, Checkout)| {
+            let read = checkout.visit(entries.cx, |checked_out| {
+                std::mem::swap(&mut helper.module, checked_out);
                 let read = helper.read_content(at, helper.module.root().id(), depth);
-                std::mem::swap(&mut helper.module, lent);
+                std::mem::swap(&mut helper.module, checked_out);
                 read
             });
-            read.map(|()| loan).inspect_err(|_| (helper.values, helper.disordered) = Default::default())
+            read.map(|()| checkout).inspect_err(|_| (helper.values, helper.disordered) = Default::default())
         });
-        unread.into_iter().zip(filled).try_for_each(|((op, _), loan)| loan.map(|loan| self.module.take_back(op, loan)))
+        unread
+            .into_iter()
+            .zip(filled)
+            .try_for_each(|((op, _), checkout)| checkout.map(|checkout| self.module.check_in(op, checkout)))
     }
 
     pub fn check_recursive_types(&self) -> Result {
@@ -147,7 +151,7 @@ impl<'f> Reader<'f> {
 
     fn order_uses(&mut self, at: Cursor<'_>, from: usize) -> Result {
         let mut disordered = self.disordered.split_off(from);
-        sort::by_key(&mut disordered, |(_, order)| !matches!(order, UseOrder::Default));
+        disordered.sort_by_key(|(_, order)| !matches!(order, UseOrder::Default));
         let applied =
             disordered.iter().try_for_each(|(value, order)| use_orders::apply(&mut self.module, *value, order));
         applied.ok_or_else(|| at.error("expected a use order that is a permutation of the value's uses"))

@@ -1,6 +1,6 @@
 //! The order of each value's uses. By default the last in the file is first; a file may give another.
 
-use mlirs_ir::{Module, Result, ValueId, sort};
+use mlirs_ir::{Module, Result, ValueId};
 
 use super::cursor::Cursor;
 
@@ -33,7 +33,7 @@ pub(super) fn apply(module: &mut Module, value: ValueId, order: &UseOrder) -> Op
     if uses.len() < 2 {
         return Some(());
     }
-    sort::by(&mut uses, |a, b| b.cmp(a));
+    uses.sort_by(|a, b| b.cmp(a));
     let mut places: Vec<usize> = (0..uses.len()).collect();
     match order {
         UseOrder::Default => {}
@@ -43,7 +43,7 @@ pub(super) fn apply(module: &mut Module, value: ValueId, order: &UseOrder) -> Op
         }
     }
     let mut sorted = places.clone();
-    sort::ascending(&mut sorted);
+    sorted.sort_unstable();
     sorted.into_iter().eq(0..uses.len()).then_some(())?;
     let mut positions = vec![0; uses.len()];
     uses.iter().zip(places).for_each(|(&(_, _, now), place)| positions[now] = place);

@@ -1,7 +1,7 @@
 //! The IR section: ops, regions and blocks.
 
 use hashbrown::HashMap;
-use mlirs_ir::{Arena, Block, Location, LocationKind, Op, Region, Result, Shell, Value, Values, parallel, sort};
+use mlirs_ir::{Arena, Block, Location, LocationKind, Op, Region, Result, Shell, Value, Values, parallel};
 
 use super::buffer::Buffer;
 use super::catalog::{Catalog, Seen, ShellNumbers, Survey};
@@ -307,7 +307,7 @@ impl<'a, 'c> OpWriter<'a, 'c> {
                 self.encoded.ir.size(position);
             }
             let mut places: Vec<usize> = (0..keys.len()).collect();
-            sort::by_key(&mut places, |&place| std::cmp::Reverse(keys[place]));
+            places.sort_by_key(|&place| std::cmp::Reverse(keys[place]));
             self.encoded.ir.flagged(places.len(), false);
             places.into_iter().for_each(|place| self.encoded.ir.size(place));
         }

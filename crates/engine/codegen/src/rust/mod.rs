@@ -73,7 +73,13 @@ pub(crate) fn dialect(spec: &DialectSpec, options: &Options) -> String {
     code.line("");
     docs::write(&mut code, &format!("The {} dialect", docs::code_span(&spec.name)), &spec.docs);
     let extension = options.extension.as_ref().map_or("None".to_owned(), |function| format!("Some({function})"));
-    let arguments = [format!("{:?}", spec.name).into(), "_SPEC".into(), "_attach".into(), extension.into()];
+    let arguments = [
+        format!("{:?}", spec.name).into(),
+        format!("{:?}", spec.cpp_namespace).into(),
+        "_SPEC".into(),
+        "_attach".into(),
+        extension.into(),
+    ];
     code.assignment("pub static DIALECT: _mlirs::StaticDialect", &call("_mlirs::StaticDialect::new", arguments));
     (0..spec.enums.len()).for_each(|index| enumeration::write(&mut code, &scope, index));
     (0..spec.interfaces.len()).for_each(|index| interface::write(&mut code, &scope, index));

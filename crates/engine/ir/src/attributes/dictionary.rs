@@ -5,7 +5,6 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::{AttrKind, Attribute, Name};
-use crate::sort;
 
 /// An entry of a [`Dictionary`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +35,7 @@ impl Dictionary {
         let mut sorted = SmallVec::<[NamedAttribute; 16]>::new();
         if !entries.is_sorted_by(|a, b| a.name < b.name) {
             sorted.extend_from_slice(entries);
-            sort::by_key(&mut sorted, |entry| entry.name);
+            sorted.sort_by_key(|entry| entry.name);
             if sorted.windows(2).any(|pair| pair[0].name == pair[1].name) {
                 sorted.dedup_by(|later, kept| (later.name == kept.name).then(|| *kept = *later).is_some());
             }

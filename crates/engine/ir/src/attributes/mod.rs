@@ -121,13 +121,12 @@ impl Attribute {
     }
 
     /// A small number for side tables. It differs from run to run, so nothing may be ordered by it.
-    #[doc(hidden)]
     #[inline]
     pub fn index(self) -> usize {
         self.0.index()
     }
 
-    #[doc(hidden)]
+    /// What is known of it without a walk.
     #[inline]
     pub fn extent(self) -> Extent {
         self.0.get().extent

@@ -106,17 +106,21 @@ impl Hash for Resource {
 }
 
 /// Data that a file carries for some tool rather than for its IR, such as the pipeline of a crash reproducer.
-#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct ExternalResources {
+    /// The tool that it is for.
     pub owner: Name,
+    /// Its keys and values.
     pub entries: Vec<(Name, ExternalValue)>,
 }
 
-#[doc(hidden)]
+/// The value of an entry of [`ExternalResources`].
 #[derive(Clone, Debug)]
 pub enum ExternalValue {
+    /// `true` or `false`.
     Bool(bool),
+    /// Text.
     String(Name),
+    /// Bytes.
     Blob(Blob),
 }

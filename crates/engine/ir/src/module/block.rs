@@ -1,6 +1,6 @@
 //! Reading blocks and regions.
 
-use super::body::{BlockRecord, Body, NONE, OWNER, RegionRecord, linked};
+use super::arena::{ArenaData, BlockRecord, NONE, OWNER, RegionRecord, linked};
 use super::value::Source;
 use super::{BlockId, Module, Op, RegionId, Use, Value, Values};
 
@@ -8,7 +8,7 @@ use super::{BlockId, Module, Op, RegionId, Use, Value, Values};
 #[derive(Clone, Copy)]
 pub struct Block<'a> {
     pub(super) module: &'a Module,
-    pub(super) body: &'a Body,
+    pub(super) data: &'a ArenaData,
     pub(super) slot: u32,
 }
 
@@ -17,18 +17,18 @@ super::view_basics!(Block, BlockId);
 impl<'a> Block<'a> {
     #[inline]
     pub(super) fn record(self) -> &'a BlockRecord {
-        &self.body.blocks[self.slot as usize]
+        &self.data.blocks[self.slot as usize]
     }
 
     #[inline]
     pub(super) fn op_at(self, slot: u32) -> Option<Op<'a>> {
-        linked(slot).map(|slot| Op::at(self.module, self.body, slot))
+        linked(slot).map(|slot| Op::at(self.module, self.data, slot))
     }
 
     /// Its arguments.
     #[inline]
     pub fn arguments(self) -> Values<'a> {
-        Values::new(self.module, self.body, Source::Arguments(self.slot), self.record().arguments.len() as u32)
+        Values::new(self.module, self.data, Source::Arguments(self.slot), self.record().arguments.len() as u32)
     }
 
     /// One argument. Panics if there is no such argument.
@@ -69,11 +69,11 @@ impl<'a> Block<'a> {
     /// The region that it is in.
     #[inline]
     pub fn region(self) -> Option<Region<'a>> {
-        let (body, slot) = match linked(self.record().region)? {
-            OWNER => self.body.owner.map(|(body, slot)| (&self.module.bodies[body as usize], slot))?,
-            slot => (self.body, slot),
+        let (data, slot) = match linked(self.record().region)? {
+            OWNER => self.data.owner.map(|(arena, slot)| (&self.module.arenas[arena as usize], slot))?,
+            slot => (self.data, slot),
         };
-        Some(Region { module: self.module, body, slot })
+        Some(Region { module: self.module, data, slot })
     }
 
     /// Whether another block of its arena is in the same region.
@@ -107,7 +107,7 @@ impl<'a> Block<'a> {
     /// The branches to it, newest first.
     #[inline]
     pub fn uses(self) -> impl Iterator<Item = Use<'a>> + Clone + use<'a> {
-        Use::list(self.module, self.body, self.record().first_use)
+        Use::list(self.module, self.data, self.record().first_use)
     }
 
     /// The block of each branch to it; one that branches twice comes twice.
@@ -125,7 +125,7 @@ impl<'a> Block<'a> {
 #[derive(Clone, Copy)]
 pub struct Region<'a> {
     pub(super) module: &'a Module,
-    pub(super) body: &'a Body,
+    pub(super) data: &'a ArenaData,
     pub(super) slot: u32,
 }
 
@@ -134,20 +134,20 @@ super::view_basics!(Region, RegionId);
 impl<'a> Region<'a> {
     #[inline]
     pub(super) fn record(self) -> &'a RegionRecord {
-        &self.body.regions[self.slot as usize]
+        &self.data.regions[self.slot as usize]
     }
 
     #[inline]
     fn block_at(self, slot: u32) -> Option<Block<'a>> {
         let slot = linked(slot)?;
-        let body = linked(self.record().inner).map_or(self.body, |inner| &self.module.bodies[inner as usize]);
-        Some(Block { module: self.module, body, slot })
+        let data = linked(self.record().inner).map_or(self.data, |inner| &self.module.arenas[inner as usize]);
+        Some(Block { module: self.module, data, slot })
     }
 
     /// The op that it is in.
     #[inline]
     pub fn parent(self) -> Option<Op<'a>> {
-        linked(self.record().op).map(|slot| Op::at(self.module, self.body, slot))
+        linked(self.record().op).map(|slot| Op::at(self.module, self.data, slot))
     }
 
     /// Its position among its op's regions.
@@ -185,7 +185,7 @@ impl<'a> Region<'a> {
 
     /// The arguments of its first block; none if it has no block.
     pub fn arguments(self) -> Values<'a> {
-        self.entry_block().map_or(Values::new(self.module, self.body, Source::Results(0), 0), Block::arguments)
+        self.entry_block().map_or(Values::new(self.module, self.data, Source::Results(0), 0), Block::arguments)
     }
 
     /// The ops directly in its blocks.

@@ -2,17 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::body::{Body, NONE, RegionRecord, linked};
+use super::arena::{ArenaData, NONE, RegionRecord, linked};
 use super::id::{Key, Kind};
 use super::{BlockId, Module, NewOp, OpId, RegionId, Shell, ValueId};
-use crate::{Context, Location, Type, sort};
+use crate::{Context, Location, Type};
 
 /// An isolated op's content, on its way to another thread and back.
 #[doc(hidden)]
-pub struct Loan(Lent);
+pub struct Checkout(CheckedOut);
 
 #[expect(clippy::large_enum_variant, reason = "boxing the usual case would cost an allocation per function")]
-enum Lent {
+enum CheckedOut {
     /// The usual function. Its module is made by the borrower, which keeps that work off the lender's thread.
     Bare(Bare),
     Whole(Box<Module>),
@@ -23,26 +23,26 @@ struct Bare {
     shell: Shell,
     location: Location,
     region: RegionRecord,
-    body: Body,
-    /// The place that the lender keeps free for `body`.
+    data: ArenaData,
+    /// The place that its module keeps free for `data`.
     home: u32,
 }
 
-impl Loan {
+impl Checkout {
     /// Runs `work` on a module whose root has the op's attributes and results but no operands.
     pub fn visit<R>(&mut self, cx: &Context, work: impl FnOnce(&mut Module) -> R) -> R {
         let bare = match &mut self.0 {
-            Lent::Whole(module) => return work(module),
-            Lent::Bare(bare) => bare,
+            CheckedOut::Whole(module) => return work(module),
+            CheckedOut::Bare(bare) => bare,
         };
-        let (home, stamp) = (bare.home, bare.body.identity());
+        let (home, stamp) = (bare.home, bare.data.identity());
         let mut module = Module::around(cx, bare.shell, bare.location, &[], 1);
-        let arena = module.add_body(std::mem::take(&mut bare.body));
+        let arena = module.add_arena(std::mem::take(&mut bare.data));
         module.set_content(module.root().region(0).id(), arena, bare.region.first_block, bare.region.last_block);
         let result = work(&mut module);
         self.0 = match module.take_bare(module.root) {
-            Some(bare) => Lent::Bare(Bare { home, ..bare }),
-            None => Lent::Whole(Box::new(Module { homes: vec![(stamp, Some(home))], ..module })),
+            Some(bare) => CheckedOut::Bare(Bare { home, ..bare }),
+            None => CheckedOut::Whole(Box::new(Module { homes: vec![(stamp, Some(home))], ..module })),
         };
         result
     }
@@ -52,20 +52,20 @@ impl Module {
     /// Takes the regions out of an isolated op, in time in proportion to the number of isolated ops inside.
     #[doc(hidden)]
     #[track_caller]
-    pub fn lend(&mut self, id: OpId) -> Loan {
-        Loan(self.take_bare(id).map_or_else(|| Lent::Whole(Box::new(self.check_out(id))), Lent::Bare))
+    pub fn check_out(&mut self, id: OpId) -> Checkout {
+        Checkout(self.take_bare(id).map_or_else(|| CheckedOut::Whole(Box::new(self.take_whole(id))), CheckedOut::Bare))
     }
 
-    /// Takes back a loan, with the changes to the op's attributes and location. Ids from before it are valid again.
+    /// Puts the regions back, with the changes to the op's attributes and location. Ids from before it are valid again.
     #[doc(hidden)]
     #[track_caller]
-    pub fn take_back(&mut self, id: OpId, loan: Loan) {
-        match loan.0 {
-            Lent::Whole(module) => self.check_in(id, *module),
-            Lent::Bare(Bare { shell, location, region, body, home }) => {
+    pub fn check_in(&mut self, id: OpId, checkout: Checkout) {
+        match checkout.0 {
+            CheckedOut::Whole(module) => self.put_back_whole(id, *module),
+            CheckedOut::Bare(Bare { shell, location, region, data, home }) => {
                 let record = self.record_mut(id);
                 (record.shell, record.location) = (shell, location);
-                self.bodies[home as usize] = Body { index: home, ..body };
+                self.arenas[home as usize] = ArenaData { index: home, ..data };
                 self.set_content(self.op(id).region(0).id(), home, region.first_block, region.last_block);
             }
         }
@@ -87,7 +87,7 @@ impl Module {
             shell,
             location,
             region,
-            body: std::mem::take(&mut self.bodies[region.inner as usize]),
+            data: std::mem::take(&mut self.arenas[region.inner as usize]),
             home: region.inner,
         })
     }
@@ -101,31 +101,31 @@ impl Module {
     }
 
     #[track_caller]
-    fn check_out(&mut self, id: OpId) -> Module {
+    fn take_whole(&mut self, id: OpId) -> Module {
         let op = self.op(id);
         assert!(op.flags().is_isolated, "'{}' is not isolated from above", op.name());
         let result_types = &op.results().types().collect::<SmallVec<[Type; 4]>>();
-        let mut lent =
+        let mut checked_out =
             Self::around(&self.cx, op.shell().with_successor_count(0), op.location(), result_types, op.region_count());
-        let root = lent.root;
-        let vacant_count = self.vacant_bodies.len();
-        transplant_regions(self, id, &mut lent, root, &mut Vec::new());
-        let stamps = lent.bodies[1..].iter().map(Body::identity);
-        lent.homes = stamps.zip(self.vacant_bodies.drain(vacant_count..).map(Some)).collect();
-        sort::ascending(&mut lent.homes);
-        lent
+        let root = checked_out.root;
+        let vacant_count = self.vacant_arenas.len();
+        transplant_regions(self, id, &mut checked_out, root, &mut Vec::new());
+        let stamps = checked_out.arenas[1..].iter().map(ArenaData::identity);
+        checked_out.homes = stamps.zip(self.vacant_arenas.drain(vacant_count..).map(Some)).collect();
+        checked_out.homes.sort_unstable();
+        checked_out
     }
 
     #[track_caller]
-    fn check_in(&mut self, id: OpId, mut lent: Module) {
-        let root = lent.root();
+    fn put_back_whole(&mut self, id: OpId, mut checked_out: Module) {
+        let root = checked_out.root();
         let record = self.record_mut(id);
         record.shell = root.shell().with_successor_count(record.shell.0.successor_count);
         record.location = root.location();
         let root = root.id();
-        let mut homes = std::mem::take(&mut lent.homes);
-        transplant_regions(&mut lent, root, self, id, &mut homes);
-        self.vacant_bodies.extend(homes.into_iter().filter_map(|(_, unused)| unused));
+        let mut homes = std::mem::take(&mut checked_out.homes);
+        transplant_regions(&mut checked_out, root, self, id, &mut homes);
+        self.vacant_arenas.extend(homes.into_iter().filter_map(|(_, unused)| unused));
     }
 
     /// Moves an op of another module to the end of `block`. It must have no operand, result or successor, and only
@@ -141,7 +141,7 @@ impl Module {
         let mut arenas = Moves::new();
         if view.regions().any(|region| !region.is_empty()) {
             arenas = transplant_regions(source, op, self, adopted, &mut Vec::new());
-            sort::ascending(&mut arenas);
+            arenas.sort_unstable();
         }
         Adoption { op: adopted, arenas }
     }
@@ -172,7 +172,7 @@ impl Adoption {
     }
 }
 
-/// By the stamp of each lent arena, sorted: the place that its lender keeps free for it.
+/// By the stamp of each arena that is checked out, sorted: the place that its module keeps free for it.
 pub(super) type Homes = Vec<(u32, Option<u32>)>;
 
 fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: OpId, homes: &mut Homes) -> Moves {
@@ -185,16 +185,16 @@ fn transplant_regions(source: &mut Module, from: OpId, target: &mut Module, to: 
     }
     while let Some((content, region)) = pending.pop() {
         let Some(inner) = linked(content.inner) else { continue };
-        let body = source.take_body(inner);
-        if let Ok(found) = homes.binary_search_by_key(&body.identity(), |&(stamp, _)| stamp) {
-            target.vacant_bodies.extend(homes[found].1.take());
+        let data = source.take_arena(inner);
+        if let Ok(found) = homes.binary_search_by_key(&data.identity(), |&(stamp, _)| stamp) {
+            target.vacant_arenas.extend(homes[found].1.take());
         }
-        let arena = target.add_body(body);
+        let arena = target.add_arena(data);
         target.set_content(region, arena, content.first_block, content.last_block);
-        let body = &target.bodies[arena as usize];
-        moves.push((body.identity(), arena));
-        let nested = (0..).zip(&body.regions).filter(|(_, region)| region.is_live() && region.inner != NONE);
-        pending.extend(nested.map(|(slot, &region)| (region, RegionId(body.key(Kind::Region, slot)))));
+        let data = &target.arenas[arena as usize];
+        moves.push((data.identity(), arena));
+        let nested = (0..).zip(&data.regions).filter(|(_, region)| region.is_live() && region.inner != NONE);
+        pending.extend(nested.map(|(slot, &region)| (region, RegionId(data.key(Kind::Region, slot)))));
     }
     moves
 }

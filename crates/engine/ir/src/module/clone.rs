@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::body::Body;
+use super::arena::ArenaData;
 use super::id::Kind;
 use super::{BlockId, InsertionPoint, Module, Op, OpId, OpState, RegionId, ValueId};
 
@@ -165,12 +165,12 @@ impl Module {
 impl Clone for Module {
     /// A copy in the same context, with the same order of uses. The ids of either one are not valid in the other.
     fn clone(&self) -> Self {
-        let bodies: Vec<Body> = self.bodies.iter().map(Body::duplicate).collect();
+        let arenas: Vec<ArenaData> = self.arenas.iter().map(ArenaData::duplicate).collect();
         Self {
             cx: self.cx.clone(),
-            root: OpId(bodies[self.root.arena_index()].key(Kind::Op, self.root.0.slot)),
-            bodies,
-            vacant_bodies: self.vacant_bodies.clone(),
+            root: OpId(arenas[self.root.arena_index()].key(Kind::Op, self.root.0.slot)),
+            arenas,
+            vacant_arenas: self.vacant_arenas.clone(),
             homes: Vec::new(),
             external_resources: self.external_resources.clone(),
             dialect_versions: self.dialect_versions.clone(),

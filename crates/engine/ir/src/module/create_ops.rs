@@ -1,6 +1,6 @@
 //! Making ops.
 
-use super::body::{Body, NONE, OpRecord, Target, ValueRecord, push};
+use super::arena::{ArenaData, NONE, OpRecord, Target, ValueRecord, push};
 use super::edit_ops::assert_same_arena;
 use super::id::Kind;
 use super::{BlockId, InsertionPoint, Module, OpId, OpState, RegionId, Shell, ValueId};
@@ -17,11 +17,11 @@ pub struct NewOp<'a> {
     pub successors: &'a [BlockId],
 }
 
-impl Body {
+impl ArenaData {
     /// As the end of [`Module::add_record`], in free slots.
     #[inline(never)]
     fn add_op_after_sweep(&mut self, record: OpRecord, new: NewOp<'_>) -> u32 {
-        let slot = self.add(Kind::Op, |body| &mut body.ops, record);
+        let slot = self.add(Kind::Op, |data| &mut data.ops, record);
         let first_use = self.add_unlinked_uses(slot, new.successors.len() + new.operands.len());
         let first_operand = first_use + new.successors.len() as u32;
         for (edge, successor) in (first_use..).zip(new.successors) {
@@ -44,8 +44,8 @@ impl Module {
     #[track_caller]
     pub fn create_op(&mut self, point: InsertionPoint, state: &OpState) -> OpId {
         let (block, next) = self.resolve(point);
-        let op = self.create_unlinked(block.0.body(), state);
-        self.body_mut(op.0).link_op(op.0.slot, block.0.slot, next);
+        let op = self.create_unlinked(block.0.arena(), state);
+        self.arena_data_mut(op.0).link_op(op.0.slot, block.0.slot, next);
         op
     }
 
@@ -54,7 +54,7 @@ impl Module {
     #[track_caller]
     pub fn create_detached_op(&mut self, near: BlockId, state: &OpState) -> OpId {
         self.block(near);
-        self.create_unlinked(near.0.body(), state)
+        self.create_unlinked(near.0.arena(), state)
     }
 
     /// Makes an op with no region at the end of a block.
@@ -63,8 +63,8 @@ impl Module {
     #[inline]
     pub fn append_op(&mut self, block: BlockId, new: NewOp<'_>) -> OpId {
         self.block(block);
-        let op = self.add_record(block.0.body(), new);
-        self.body_mut(op.0).link_op(op.0.slot, block.0.slot, NONE);
+        let op = self.add_record(block.0.arena(), new);
+        self.arena_data_mut(op.0).link_op(op.0.slot, block.0.slot, NONE);
         op
     }
 
@@ -87,16 +87,16 @@ impl Module {
     pub(super) fn add_record(&mut self, arena: u32, new: NewOp<'_>) -> OpId {
         let NewOp { shell, location, result_types, operands, successors } = new;
         assert!((result_types.len(), successors.len()) == (shell.0.result_count as _, shell.0.successor_count as _));
-        let body = &self.bodies[arena as usize];
+        let data = &self.arenas[arena as usize];
         for &operand in operands {
-            if (operand.0.body(), operand.0.stamp()) != (arena, body.stamp) || !body.values[operand.slot()].is_live() {
+            if (operand.0.arena(), operand.0.stamp()) != (arena, data.stamp) || !data.values[operand.slot()].is_live() {
                 assert_same_arena(self.value(operand).id().0, arena);
             }
         }
         for &successor in successors {
             assert_same_arena(self.block(successor).id().0, arena);
         }
-        let body = &mut self.bodies[arena as usize];
+        let data = &mut self.arenas[arena as usize];
         let record = OpRecord {
             shell,
             location,
@@ -104,22 +104,22 @@ impl Module {
             previous: NONE,
             next: NONE,
             order: 0,
-            first_operand: (body.uses.len() + successors.len()) as u32,
+            first_operand: (data.uses.len() + successors.len()) as u32,
             operand_count: operands.len() as u32,
-            first_result: body.values.len() as u32,
+            first_result: data.values.len() as u32,
             region_list: NONE,
         };
-        if body.reuse.is_some() {
-            let slot = body.add_op_after_sweep(record, new);
-            return OpId(body.key(Kind::Op, slot));
+        if data.reuse.is_some() {
+            let slot = data.add_op_after_sweep(record, new);
+            return OpId(data.key(Kind::Op, slot));
         }
-        let slot = push(&mut body.ops, record);
-        successors.iter().for_each(|successor| body.add_use(Target::Block, slot, successor.0.slot));
-        operands.iter().for_each(|operand| body.add_use(Target::Value, slot, operand.0.slot));
+        let slot = push(&mut data.ops, record);
+        successors.iter().for_each(|successor| data.add_use(Target::Block, slot, successor.0.slot));
+        operands.iter().for_each(|operand| data.add_use(Target::Value, slot, operand.0.slot));
         for (index, &ty) in (0..).zip(result_types) {
-            push(&mut body.values, ValueRecord { ty, first_use: NONE, owner: slot, index });
+            push(&mut data.values, ValueRecord { ty, first_use: NONE, owner: slot, index });
         }
-        OpId(body.key(Kind::Op, slot))
+        OpId(data.key(Kind::Op, slot))
     }
 
     /// Gives a new op the `given` regions, or if there is none, `empty_count` empty ones.
@@ -130,24 +130,24 @@ impl Module {
         let is_isolated = view.flags().is_isolated;
         let is_open_table = !is_isolated && (view.flags().is_symbol_table || !view.name().is_registered());
         let count = if given.is_empty() { empty_count } else { given.len() };
-        let body = self.body_mut(op.0);
-        body.has_open_tables |= is_open_table;
-        let list = if count > 0 { body.add_region_list(count) } else { NONE };
-        body.ops[op.0.slot as usize].region_list = list;
+        let data = self.arena_data_mut(op.0);
+        data.has_open_tables |= is_open_table;
+        let list = if count > 0 { data.add_region_list(count) } else { NONE };
+        data.ops[op.0.slot as usize].region_list = list;
         for index in 0..count {
             let slot = match given.get(index) {
                 Some(&given) => {
                     let region = self.region(given);
-                    assert_same_arena(given.0, op.0.body());
+                    assert_same_arena(given.0, op.0.arena());
                     assert!(region.parent().is_none(), "the region belongs to another op");
                     assert!(region.is_isolated() == is_isolated, "the region was made for another kind of op");
                     given.0.slot
                 }
-                None => self.body_mut(op.0).add_region(is_isolated),
+                None => self.arena_data_mut(op.0).add_region(is_isolated),
             };
-            let body = self.body_mut(op.0);
-            body.region_lists[list as usize + 1 + index] = slot;
-            let record = &mut body.regions[slot as usize];
+            let data = self.arena_data_mut(op.0);
+            data.region_lists[list as usize + 1 + index] = slot;
+            let record = &mut data.regions[slot as usize];
             (record.op, record.index) = (op.0.slot, index as u32);
         }
     }

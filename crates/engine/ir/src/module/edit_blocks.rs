@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::body::{ARGUMENT, BlockRecord, Body, ERASED, NONE, OWNER, Target, linked, push};
+use super::arena::{ARGUMENT, ArenaData, BlockRecord, ERASED, NONE, OWNER, Target, linked, push};
 use super::edit_ops::assert_same_arena;
 use super::id::Kind;
 use super::{BlockId, InsertionPoint, Mapping, Module, OpId, RegionId, ValueId};
 use crate::{Location, OpName, Type};
 
-impl Body {
+impl ArenaData {
     /// Marks a block and its arguments erased, and hands over its ops.
     pub(super) fn retire_block(&mut self, block: u32, ops: &mut SmallVec<[u32; 8]>) {
         let record = &mut self.blocks[block as usize];
@@ -27,9 +27,9 @@ impl Module {
     #[track_caller]
     pub fn create_region(&mut self, near: BlockId, owner: OpName) -> RegionId {
         let key = self.block(near).id().0;
-        let body = self.body_mut(key);
-        let slot = body.add_region(owner.flags().is_isolated);
-        RegionId(body.key(Kind::Region, slot))
+        let data = self.arena_data_mut(key);
+        let slot = data.add_region(owner.flags().is_isolated);
+        RegionId(data.key(Kind::Region, slot))
     }
 
     /// A block for `region` that is not in it yet, for a reader that meets a branch first.
@@ -40,11 +40,11 @@ impl Module {
         let arena = match linked(record.inner) {
             Some(inner) => inner,
             None if record.is_isolated => {
-                let inner = self.add_body(Body::owned_by((region.0.body(), region.0.slot)));
-                self.body_mut(region.0).regions[region.0.slot as usize].inner = inner;
+                let inner = self.add_arena(ArenaData::owned_by((region.0.arena(), region.0.slot)));
+                self.arena_data_mut(region.0).regions[region.0.slot as usize].inner = inner;
                 inner
             }
-            None => region.0.body(),
+            None => region.0.arena(),
         };
         self.add_block(arena)
     }
@@ -54,11 +54,11 @@ impl Module {
     #[track_caller]
     pub fn create_detached_block(&mut self, near: BlockId) -> BlockId {
         self.block(near);
-        self.add_block(near.0.body())
+        self.add_block(near.0.arena())
     }
 
     fn add_block(&mut self, arena: u32) -> BlockId {
-        let body = &mut self.bodies[arena as usize];
+        let data = &mut self.arenas[arena as usize];
         let block = BlockRecord {
             region: NONE,
             previous: NONE,
@@ -68,8 +68,8 @@ impl Module {
             first_use: NONE,
             arguments: Vec::new(),
         };
-        let slot = body.add(Kind::Block, |body| &mut body.blocks, block);
-        BlockId(body.key(Kind::Block, slot))
+        let slot = data.add(Kind::Block, |data| &mut data.blocks, block);
+        BlockId(data.key(Kind::Block, slot))
     }
 
     /// Adds a block at the end of a region.
@@ -90,7 +90,7 @@ impl Module {
     #[track_caller]
     pub fn move_block(&mut self, block: BlockId, region: RegionId, before: Option<BlockId>) {
         let target = *self.region(region).record();
-        assert_same_arena(self.block(block).id().0, if target.is_isolated { target.inner } else { region.0.body() });
+        assert_same_arena(self.block(block).id().0, if target.is_isolated { target.inner } else { region.0.arena() });
         if let Some(before) = before {
             assert!(self.block(before).region().map(RegionId::from) == Some(region), "the block is not in that region");
             if before == block {
@@ -100,14 +100,16 @@ impl Module {
         self.unlink_block(block);
         let (slot, next) = (block.0.slot, before.map_or(NONE, |before| before.0.slot));
         let previous = match linked(next) {
-            Some(next) => std::mem::replace(&mut self.body_mut(block.0).blocks[next as usize].previous, slot),
-            None => std::mem::replace(&mut self.body_mut(region.0).regions[region.0.slot as usize].last_block, slot),
+            Some(next) => std::mem::replace(&mut self.arena_data_mut(block.0).blocks[next as usize].previous, slot),
+            None => {
+                std::mem::replace(&mut self.arena_data_mut(region.0).regions[region.0.slot as usize].last_block, slot)
+            }
         };
         match linked(previous) {
-            Some(previous) => self.body_mut(block.0).blocks[previous as usize].next = slot,
-            None => self.body_mut(region.0).regions[region.0.slot as usize].first_block = slot,
+            Some(previous) => self.arena_data_mut(block.0).blocks[previous as usize].next = slot,
+            None => self.arena_data_mut(region.0).regions[region.0.slot as usize].first_block = slot,
         }
-        let record = &mut self.body_mut(block.0).blocks[slot as usize];
+        let record = &mut self.arena_data_mut(block.0).blocks[slot as usize];
         (record.region, record.previous, record.next) =
             (if target.is_isolated { OWNER } else { region.0.slot }, previous, next);
     }
@@ -117,14 +119,14 @@ impl Module {
         let Some(RegionId(region)) = block.region().map(RegionId::from) else { return };
         let BlockRecord { previous, next, .. } = *block.record();
         match linked(previous) {
-            Some(previous) => self.body_mut(id.0).blocks[previous as usize].next = next,
-            None => self.body_mut(region).regions[region.slot as usize].first_block = next,
+            Some(previous) => self.arena_data_mut(id.0).blocks[previous as usize].next = next,
+            None => self.arena_data_mut(region).regions[region.slot as usize].first_block = next,
         }
         match linked(next) {
-            Some(next) => self.body_mut(id.0).blocks[next as usize].previous = previous,
-            None => self.body_mut(region).regions[region.slot as usize].last_block = previous,
+            Some(next) => self.arena_data_mut(id.0).blocks[next as usize].previous = previous,
+            None => self.arena_data_mut(region).regions[region.slot as usize].last_block = previous,
         }
-        self.body_mut(id.0).blocks[id.0.slot as usize].region = NONE;
+        self.arena_data_mut(id.0).blocks[id.0.slot as usize].region = NONE;
     }
 
     /// Moves all blocks of `from` to the end of `to`. Ids stay valid unless the blocks cross an op that is isolated from
@@ -141,8 +143,8 @@ impl Module {
             }
             false => self.region(from).blocks().map(BlockId::from).collect(),
         };
-        let arena = if target.is_isolated { target.inner } else { to.0.body() };
-        if blocks.iter().all(|block| block.0.body() == arena) {
+        let arena = if target.is_isolated { target.inner } else { to.0.arena() };
+        if blocks.iter().all(|block| block.0.arena() == arena) {
             blocks.into_iter().for_each(|block| self.move_block(block, to, None));
         } else {
             self.clone_blocks(from, to, None, &mut Mapping::new());
@@ -152,10 +154,10 @@ impl Module {
 
     /// Makes an arena the content of an isolated region.
     pub(super) fn set_content(&mut self, region: RegionId, inner: u32, first_block: u32, last_block: u32) {
-        let record = &mut self.body_mut(region.0).regions[region.0.slot as usize];
+        let record = &mut self.arena_data_mut(region.0).regions[region.0.slot as usize];
         (record.inner, record.first_block, record.last_block) = (inner, first_block, last_block);
         if inner != NONE {
-            self.bodies[inner as usize].owner = Some((region.0.body(), region.0.slot));
+            self.arenas[inner as usize].owner = Some((region.0.arena(), region.0.slot));
         }
     }
 
@@ -171,13 +173,15 @@ impl Module {
             values.extend(block.arguments().chain(block.ops().flat_map(|op| op.results())).map(ValueId::from));
             self.unlink_block(id);
             let mut ops = SmallVec::new();
-            self.body_mut(id.0).retire_block(id.0.slot, &mut ops);
-            self.destroy(id.0.body(), ops);
+            self.arena_data_mut(id.0).retire_block(id.0.slot, &mut ops);
+            self.destroy(id.0.arena(), ops);
         }
-        let is_branched_to =
-            |id: &BlockId| self.body_of(Kind::Block, id.0).is_some_and(|body| body.blocks[id.slot()].first_use != NONE);
-        let is_used =
-            |id: &ValueId| self.body_of(Kind::Value, id.0).is_some_and(|body| body.values[id.slot()].first_use != NONE);
+        let is_branched_to = |id: &BlockId| {
+            self.arena_data_of(Kind::Block, id.0).is_some_and(|data| data.blocks[id.slot()].first_use != NONE)
+        };
+        let is_used = |id: &ValueId| {
+            self.arena_data_of(Kind::Value, id.0).is_some_and(|data| data.values[id.slot()].first_use != NONE)
+        };
         assert!(!blocks.iter().any(is_branched_to) && !values.iter().any(is_used), "an erased block is still used");
     }
 
@@ -185,14 +189,14 @@ impl Module {
     #[track_caller]
     pub fn add_argument(&mut self, block: BlockId, ty: Type, location: Location) -> ValueId {
         let index = self.block(block).arguments().len() as u32;
-        let body = self.body_mut(block.0);
-        let slot = body.add_value(ty, block.0.slot, index | ARGUMENT);
-        let arguments = &mut body.blocks[block.0.slot as usize].arguments;
+        let data = self.arena_data_mut(block.0);
+        let slot = data.add_value(ty, block.0.slot, index | ARGUMENT);
+        let arguments = &mut data.blocks[block.0.slot as usize].arguments;
         if arguments.is_empty() {
             arguments.reserve_exact(1);
         }
         arguments.push((slot, location));
-        ValueId(body.key(Kind::Value, slot))
+        ValueId(data.key(Kind::Value, slot))
     }
 
     /// Erases the arguments whose positions `keep` refuses.
@@ -202,11 +206,11 @@ impl Module {
     #[track_caller]
     pub fn retain_arguments(&mut self, block: BlockId, mut keep: impl FnMut(usize) -> bool) {
         let slot = self.block(block).slot();
-        let body = self.body_mut(block.0);
+        let data = self.arena_data_mut(block.0);
         let mut kept = Vec::new();
-        let count = body.blocks[slot].arguments.len();
-        for (index, argument) in std::mem::take(&mut body.blocks[slot].arguments).into_iter().enumerate() {
-            let value = &mut body.values[argument.0 as usize];
+        let count = data.blocks[slot].arguments.len();
+        for (index, argument) in std::mem::take(&mut data.blocks[slot].arguments).into_iter().enumerate() {
+            let value = &mut data.values[argument.0 as usize];
             if keep(index) {
                 value.index = push(&mut kept, argument) | ARGUMENT;
             } else {
@@ -215,8 +219,8 @@ impl Module {
             }
         }
         let garbage = count - kept.len();
-        body.blocks[slot].arguments = kept;
-        body.discard(garbage);
+        data.blocks[slot].arguments = kept;
+        data.discard(garbage);
     }
 
     /// Sets where a block argument came from. A result is left alone: it has its op's location.
@@ -225,15 +229,15 @@ impl Module {
         let value = self.value(argument);
         if value.is_argument() {
             let (block, index) = (value.record().owner, value.index());
-            self.body_mut(argument.0).blocks[block as usize].arguments[index].1 = location;
+            self.arena_data_mut(argument.0).blocks[block as usize].arguments[index].1 = location;
         }
     }
 
     /// Makes every branch to `from` go to `to`.
     #[track_caller]
     pub fn replace_block_uses(&mut self, from: BlockId, to: BlockId) {
-        assert_same_arena(self.block(from).id().0, self.block(to).id().0.body());
-        self.body_mut(from.0).retarget_all(Target::Block, from.0.slot, to.0.slot);
+        assert_same_arena(self.block(from).id().0, self.block(to).id().0.arena());
+        self.arena_data_mut(from.0).retarget_all(Target::Block, from.0.slot, to.0.slot);
     }
 
     /// Moves the ops after `point` into a new block, which follows theirs.
@@ -244,11 +248,11 @@ impl Module {
         let (region, following) = (old.region().expect("the block is in a region").id(), old.next().map(BlockId::from));
         let new = self.create_unplaced_block(region);
         self.move_block(new, region, following);
-        let body = self.body_mut(block.0);
+        let data = self.arena_data_mut(block.0);
         while let Some(op) = linked(next) {
-            next = body.ops[op as usize].next;
-            body.unlink_op(op);
-            body.link_op(op, new.0.slot, NONE);
+            next = data.ops[op as usize].next;
+            data.unlink_op(op);
+            data.link_op(op, new.0.slot, NONE);
         }
         new
     }
@@ -262,14 +266,14 @@ impl Module {
         assert!(self.block(block).arguments().len() == values.len(), "a block needs one value for each argument");
         let (target, next) = self.resolve(point);
         assert!(target != block, "a block cannot be merged into itself");
-        assert_same_arena(block.0, target.0.body());
+        assert_same_arena(block.0, target.0.arena());
         for (index, &value) in values.iter().enumerate() {
             self.replace_all_uses(self.block(block).argument(index).id(), value);
         }
-        let body = self.body_mut(block.0);
-        while let Some(op) = linked(body.blocks[block.0.slot as usize].first_op) {
-            body.unlink_op(op);
-            body.link_op(op, target.0.slot, next);
+        let data = self.arena_data_mut(block.0);
+        while let Some(op) = linked(data.blocks[block.0.slot as usize].first_op) {
+            data.unlink_op(op);
+            data.link_op(op, target.0.slot, next);
         }
         self.erase_blocks(&[block]);
     }
@@ -278,13 +282,13 @@ impl Module {
     pub fn shrink_to_fit(&mut self, op: OpId) {
         let arenas: SmallVec<[u32; 2]> =
             self.op(op).regions().filter_map(|region| linked(region.record().inner)).collect();
-        arenas.into_iter().for_each(|arena| self.bodies[arena as usize].compact());
+        arenas.into_iter().for_each(|arena| self.arenas[arena as usize].compact());
     }
 
     /// Gives the first region of an isolated op room to grow. [`shrink_to_fit`](Self::shrink_to_fit) should follow.
     pub fn make_room(&mut self, op: OpId) {
         if let Some(arena) = self.op(op).get_region(0).and_then(|region| linked(region.record().inner)) {
-            self.bodies[arena as usize].expand();
+            self.arenas[arena as usize].expand();
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Changing, moving and erasing ops.
 
-use super::body::{ERASED, NONE, OpRecord, Target, linked};
+use super::arena::{ERASED, NONE, OpRecord, Target, linked};
 use super::id::{Key, Kind};
 use super::{BlockId, Mapping, Module, OpId, OpState, ValueId};
-use crate::{Attribute, Dictionary, Location, Name, Type, sort};
+use crate::{Attribute, Dictionary, Location, Name, Type};
 
 /// A place between ops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl InsertionPoint {
 #[track_caller]
 #[inline]
 pub(super) fn assert_same_arena(a: Key, b: u32) {
-    assert!(a.body() == b, "a value, block or region cannot be used across an op that is isolated from above");
+    assert!(a.arena() == b, "a value, block or region cannot be used across an op that is isolated from above");
 }
 
 impl Module {
@@ -69,50 +69,50 @@ impl Module {
         if let Some(user) = user {
             panic!("'{}' cannot be erased while '{}' uses its result", op.name(), user.name());
         }
-        self.body_mut(id.0).unlink_op(id.0.slot);
-        self.destroy(id.0.body(), smallvec::smallvec![id.0.slot]);
+        self.arena_data_mut(id.0).unlink_op(id.0.slot);
+        self.destroy(id.0.arena(), smallvec::smallvec![id.0.slot]);
     }
 
     /// Erases ops of one arena with all that they hold, whatever still uses them.
     pub(super) fn destroy(&mut self, arena: u32, mut ops: smallvec::SmallVec<[u32; 8]>) {
         let mut inner_arenas = Vec::new();
-        let body = &mut self.bodies[arena as usize];
+        let data = &mut self.arenas[arena as usize];
         let mut garbage = 0;
         while let Some(op) = ops.pop() {
-            body.unlink_uses_of(op);
-            let record = body.ops[op as usize];
+            data.unlink_uses_of(op);
+            let record = data.ops[op as usize];
             debug_assert!(record.is_live(), "an op is erased once");
             garbage +=
                 1 + (record.operand_count + record.shell.0.successor_count + record.shell.0.result_count) as usize;
-            body.ops[op as usize].block = ERASED;
+            data.ops[op as usize].block = ERASED;
             (0..record.shell.0.result_count)
-                .for_each(|index| body.values[(record.first_result + index) as usize].owner = ERASED);
-            for index in 0..body.regions_of(op).len() {
-                let region = body.regions_of(op)[index] as usize;
-                body.regions[region].op = ERASED;
+                .for_each(|index| data.values[(record.first_result + index) as usize].owner = ERASED);
+            for index in 0..data.regions_of(op).len() {
+                let region = data.regions_of(op)[index] as usize;
+                data.regions[region].op = ERASED;
                 // The region, its place in the list, and for the first the list's length.
                 garbage += 2 + usize::from(index == 0);
-                match linked(body.regions[region].inner) {
+                match linked(data.regions[region].inner) {
                     Some(inner) => inner_arenas.push(inner),
                     None => {
-                        let mut next = body.regions[region].first_block;
+                        let mut next = data.regions[region].first_block;
                         while let Some(block) = linked(next) {
-                            next = body.blocks[block as usize].next;
-                            body.retire_block(block, &mut ops);
+                            next = data.blocks[block as usize].next;
+                            data.retire_block(block, &mut ops);
                         }
                     }
                 }
             }
         }
-        body.discard(garbage);
+        data.discard(garbage);
         self.free_arenas(inner_arenas);
     }
 
     pub(super) fn free_arenas(&mut self, mut arenas: Vec<u32>) {
         while let Some(arena) = arenas.pop() {
-            let body = self.take_body(arena);
+            let data = self.take_arena(arena);
             arenas.extend(
-                body.regions.iter().filter(|region| region.is_live()).filter_map(|region| linked(region.inner)),
+                data.regions.iter().filter(|region| region.is_live()).filter_map(|region| linked(region.inner)),
             );
         }
     }
@@ -128,11 +128,11 @@ impl Module {
         assert!(id != self.root, "the root op cannot be moved");
         let is_inside = op.has_regions() && self.block(block).parent().is_some_and(|parent| op.contains(parent));
         assert!(!is_inside, "an op cannot be moved into itself");
-        if block.0.body() == id.0.body() {
+        if block.0.arena() == id.0.arena() {
             if next != id.0.slot {
-                let body = self.body_mut(id.0);
-                body.unlink_op(id.0.slot);
-                body.link_op(id.0.slot, block.0.slot, next);
+                let data = self.arena_data_mut(id.0);
+                data.unlink_op(id.0.slot);
+                data.link_op(id.0.slot, block.0.slot, next);
             }
             return id;
         }
@@ -154,20 +154,20 @@ impl Module {
     #[track_caller]
     pub fn detach_op(&mut self, op: OpId) {
         assert!(self.op(op).id() != self.root, "the root op cannot be detached");
-        self.body_mut(op.0).unlink_op(op.0.slot);
+        self.arena_data_mut(op.0).unlink_op(op.0.slot);
     }
 
     /// Makes `op` the root, and drops everything around it. It must have no operand.
     #[doc(hidden)]
     pub fn set_root(&mut self, op: OpId) {
-        self.body_mut(op.0).unlink_op(op.0.slot);
+        self.arena_data_mut(op.0).unlink_op(op.0.slot);
         self.root = op;
     }
 
     #[track_caller]
     pub(super) fn record_mut(&mut self, id: OpId) -> &mut OpRecord {
         let slot = self.op(id).slot();
-        &mut self.body_mut(id.0).ops[slot]
+        &mut self.arena_data_mut(id.0).ops[slot]
     }
 
     /// Sets where an op came from.
@@ -187,7 +187,6 @@ impl Module {
     }
 
     /// Sets a property by its position in the spec.
-    #[doc(hidden)]
     #[track_caller]
     pub fn set_property(&mut self, op: OpId, slot: usize, value: Option<Attribute>) {
         let record = self.record_mut(op);
@@ -205,51 +204,51 @@ impl Module {
     #[track_caller]
     pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
         self.op(op).operand(index);
-        assert_same_arena(self.value(value).id().0, op.0.body());
+        assert_same_arena(self.value(value).id().0, op.0.arena());
         let slot = self.op(op).record().first_operand + index as u32;
-        self.body_mut(op.0).retarget(Target::Value, slot, value.0.slot);
+        self.arena_data_mut(op.0).retarget(Target::Value, slot, value.0.slot);
     }
 
     /// Makes one successor another block.
     #[track_caller]
     pub fn set_successor(&mut self, op: OpId, index: usize, block: BlockId) {
         self.op(op).successor(index);
-        assert_same_arena(self.block(block).id().0, op.0.body());
+        assert_same_arena(self.block(block).id().0, op.0.arena());
         let slot = self.op(op).record().successor_uses().start + index as u32;
-        self.body_mut(op.0).retarget(Target::Block, slot, block.0.slot);
+        self.arena_data_mut(op.0).retarget(Target::Block, slot, block.0.slot);
     }
 
     /// Replaces all operands. Segment sizes are left as they are.
     #[track_caller]
     pub fn set_operands(&mut self, op: OpId, values: &[ValueId]) {
         for &value in values {
-            assert_same_arena(self.value(value).id().0, op.0.body());
+            assert_same_arena(self.value(value).id().0, op.0.arena());
         }
         let old = *self.record_mut(op);
-        let body = self.body_mut(op.0);
-        (0..old.operand_count).for_each(|index| body.unlink_use(Target::Value, old.first_operand + index));
+        let data = self.arena_data_mut(op.0);
+        (0..old.operand_count).for_each(|index| data.unlink_use(Target::Value, old.first_operand + index));
         let mut garbage = old.operand_count as usize;
         if values.len() <= old.operand_count as usize {
             garbage -= values.len();
             (old.first_operand..)
                 .zip(values)
-                .for_each(|(slot, value)| body.link_use(Target::Value, slot, value.0.slot));
+                .for_each(|(slot, value)| data.link_use(Target::Value, slot, value.0.slot));
         } else {
             let successors = old.successor_uses();
-            let first = body.add_unlinked_uses(op.0.slot, successors.len() + values.len());
+            let first = data.add_unlinked_uses(op.0.slot, successors.len() + values.len());
             let first_operand = first + successors.len() as u32;
             for (slot, new) in successors.clone().zip(first..) {
-                body.unlink_use(Target::Block, slot);
-                body.link_use(Target::Block, new, body.uses[slot as usize].target);
+                data.unlink_use(Target::Block, slot);
+                data.link_use(Target::Block, new, data.uses[slot as usize].target);
             }
-            body.ops[op.0.slot as usize].first_operand = first_operand;
+            data.ops[op.0.slot as usize].first_operand = first_operand;
             for (slot, value) in (first_operand..).zip(values) {
-                body.link_use(Target::Value, slot, value.0.slot);
+                data.link_use(Target::Value, slot, value.0.slot);
             }
             garbage += successors.len();
         }
-        body.ops[op.0.slot as usize].operand_count = values.len() as u32;
-        body.discard(garbage);
+        data.ops[op.0.slot as usize].operand_count = values.len() as u32;
+        data.discard(garbage);
     }
 
     /// Replaces the operands of the group at this position in the `.td`, and keeps the segment sizes right.
@@ -270,14 +269,14 @@ impl Module {
     #[track_caller]
     pub fn set_type(&mut self, value: ValueId, ty: Type) {
         let slot = self.value(value).slot();
-        self.body_mut(value.0).values[slot].ty = ty;
+        self.arena_data_mut(value.0).values[slot].ty = ty;
     }
 
     /// Makes every use of `from` a use of `to`.
     #[track_caller]
     pub fn replace_all_uses(&mut self, from: ValueId, to: ValueId) {
-        assert_same_arena(self.value(from).id().0, self.value(to).id().0.body());
-        self.body_mut(from.0).retarget_all(Target::Value, from.0.slot, to.0.slot);
+        assert_same_arena(self.value(from).id().0, self.value(to).id().0.arena());
+        self.arena_data_mut(from.0).retarget_all(Target::Value, from.0.slot, to.0.slot);
     }
 
     /// Replaces the uses of each result of `op` with the matching value, and erases it.
@@ -295,19 +294,19 @@ impl Module {
     #[track_caller]
     pub fn create_placeholder(&mut self, near: BlockId, ty: Type) -> ValueId {
         let key = self.block(near).id().0;
-        let body = self.body_mut(key);
-        let slot = body.add_value(ty, NONE, 0);
-        ValueId(body.key(Kind::Value, slot))
+        let data = self.arena_data_mut(key);
+        let slot = data.add_value(ty, NONE, 0);
+        ValueId(data.key(Kind::Value, slot))
     }
 
     /// Reorders a value's uses: the one that is at position `i` now goes to `positions[i]`, which is a permutation.
     #[doc(hidden)]
     pub fn permute_uses(&mut self, value: ValueId, positions: &[usize]) {
         let first = self.value(value).record().first_use;
-        let body = self.body_mut(value.0);
-        let slots = std::iter::successors(linked(first), |&slot| linked(body.uses[slot as usize].next));
+        let data = self.arena_data_mut(value.0);
+        let slots = std::iter::successors(linked(first), |&slot| linked(data.uses[slot as usize].next));
         let mut placed: Vec<(usize, u32)> = positions.iter().copied().zip(slots).collect();
-        sort::ascending(&mut placed);
-        placed.iter().rev().for_each(|&(_, slot)| body.retarget(Target::Value, slot, value.0.slot));
+        placed.sort_unstable();
+        placed.iter().rev().for_each(|&(_, slot)| data.retarget(Target::Value, slot, value.0.slot));
     }
 }

@@ -3,11 +3,10 @@
 use std::sync::LazyLock;
 
 use super::Op;
-use super::body::{UseRecord, ValueRecord};
+use super::arena::{UseRecord, ValueRecord};
 use crate::Type;
 
 /// A randomly keyed 64-bit hash, built a word at a time.
-#[doc(hidden)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Fingerprint(u64);
 
@@ -21,12 +20,14 @@ impl Default for Fingerprint {
 }
 
 impl Fingerprint {
+    /// Adds a word.
     #[inline(always)]
     pub fn with(self, word: u64) -> Self {
         let product = u128::from(self.0 ^ word) * 0x9E37_79B9_7F4A_7C15;
         Self(product as u64 ^ (product >> 64) as u64)
     }
 
+    /// Adds a type.
     #[inline(always)]
     pub fn with_type(self, ty: Type) -> Self {
         self.with(ty.0.position().into())
@@ -38,11 +39,12 @@ impl Fingerprint {
         let (operands, results) = op.value_records();
         let mut print = self.with(op.shell().address() ^ (operands.len() as u64) << 48);
         for operand in operands {
-            print = print.with_type(op.body.values[operand.target as usize].ty);
+            print = print.with_type(op.data.values[operand.target as usize].ty);
         }
         results.iter().fold(print, |print, result| print.with_type(result.ty))
     }
 
+    /// The hash so far.
     #[inline(always)]
     pub fn bits(self) -> u64 {
         self.0
@@ -54,8 +56,8 @@ impl<'a> Op<'a> {
     fn value_records(self) -> (&'a [UseRecord], &'a [ValueRecord]) {
         let record = self.record();
         (
-            &self.body.uses[record.first_operand as usize..][..record.operand_count as usize],
-            &self.body.values[record.first_result as usize..][..record.shell.0.result_count as usize],
+            &self.data.uses[record.first_operand as usize..][..record.operand_count as usize],
+            &self.data.values[record.first_result as usize..][..record.shell.0.result_count as usize],
         )
     }
 
@@ -66,7 +68,7 @@ impl<'a> Op<'a> {
         let (operands, results) = self.value_records();
         let Some((given, made)) = types.split_at_checked(operands.len()) else { return false };
         made.len() == results.len()
-            && operands.iter().zip(given).all(|(operand, &ty)| self.body.values[operand.target as usize].ty == ty)
+            && operands.iter().zip(given).all(|(operand, &ty)| self.data.values[operand.target as usize].ty == ty)
             && results.iter().zip(made).all(|(result, &ty)| result.ty == ty)
     }
 }

@@ -22,12 +22,12 @@ pub(super) struct Key {
 
 impl Key {
     #[inline]
-    pub fn new(body: u32, stamp: u32, slot: u32) -> Self {
-        Self { arena: u64::from(stamp) << 32 | u64::from(body), slot }
+    pub fn new(data: u32, stamp: u32, slot: u32) -> Self {
+        Self { arena: u64::from(stamp) << 32 | u64::from(data), slot }
     }
 
     #[inline]
-    pub fn body(self) -> u32 {
+    pub fn arena(self) -> u32 {
         self.arena as u32
     }
 
@@ -51,13 +51,13 @@ macro_rules! ids {
         pub struct $id(pub(super) Key);
 
         impl $id {
-            #[doc(hidden)]
+            /// The [index](crate::Arena::index) of its arena.
             #[inline]
             pub fn arena_index(self) -> usize {
-                self.0.body() as usize
+                self.0.arena() as usize
             }
 
-            #[doc(hidden)]
+            /// Its position in its arena, for a side table.
             #[inline]
             pub fn slot(self) -> usize {
                 self.0.slot as usize
@@ -72,7 +72,7 @@ macro_rules! ids {
 
         impl fmt::Debug for $id {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{}({}.{})", stringify!($id), self.0.body(), self.0.slot)
+                write!(f, "{}({}.{})", stringify!($id), self.0.arena(), self.0.slot)
             }
         }
     )*};

@@ -1,7 +1,7 @@
 //! Operations, and the module that stores them.
 
+mod arena;
 mod block;
-mod body;
 mod checkout;
 mod clone;
 mod create_ops;
@@ -18,7 +18,7 @@ mod value;
 mod walk;
 
 pub use block::{Block, Region};
-pub use checkout::{Adoption, Loan};
+pub use checkout::{Adoption, Checkout};
 pub use clone::Mapping;
 pub use create_ops::NewOp;
 pub use edit_ops::InsertionPoint;
@@ -33,7 +33,7 @@ pub use state::{Build, Builder, Edit, OpState};
 pub use value::{Use, Value, Values};
 pub use walk::Walk;
 
-use self::body::{Body, NONE};
+use self::arena::{ArenaData, NONE};
 use self::id::{Key, Kind};
 use crate::{Context, ExternalResources, Location, OpName};
 
@@ -44,8 +44,8 @@ use crate::{Context, ExternalResources, Location, OpName};
 pub struct Module {
     cx: Context,
     /// One arena for each isolated region that has a block, and one for the root op.
-    bodies: Vec<Body>,
-    vacant_bodies: Vec<u32>,
+    arenas: Vec<ArenaData>,
+    vacant_arenas: Vec<u32>,
     homes: checkout::Homes,
     root: OpId,
     external_resources: Vec<ExternalResources>,
@@ -71,12 +71,12 @@ impl Module {
     }
 
     fn without_root(cx: &Context) -> Self {
-        let body = Body::new(0, None);
+        let data = ArenaData::new(0, None);
         Self {
             cx: cx.clone(),
-            root: OpId(body.key(Kind::Op, NONE)),
-            bodies: vec![body],
-            vacant_bodies: Vec::new(),
+            root: OpId(data.key(Kind::Op, NONE)),
+            arenas: vec![data],
+            vacant_arenas: Vec::new(),
             homes: Vec::new(),
             external_resources: Vec::new(),
             dialect_versions: Vec::new(),
@@ -90,12 +90,11 @@ impl Module {
     }
 
     /// What the file carried for other tools. It is written out again unchanged.
-    #[doc(hidden)]
     pub fn external_resources(&self) -> &[ExternalResources] {
         &self.external_resources
     }
 
-    #[doc(hidden)]
+    /// Replaces what the file carries for other tools.
     pub fn set_external_resources(&mut self, resources: Vec<ExternalResources>) {
         self.external_resources = resources;
     }
@@ -136,8 +135,8 @@ impl Module {
     /// A view of an op, unless it has been erased.
     #[inline]
     pub fn get_op(&self, id: OpId) -> Option<Op<'_>> {
-        let body = self.body_of(Kind::Op, id.0)?;
-        Some(Op::at(self, body, id.0.slot)).filter(|op| op.record().is_live())
+        let data = self.arena_data_of(Kind::Op, id.0)?;
+        Some(Op::at(self, data, id.0.slot)).filter(|op| op.record().is_live())
     }
 
     /// A view of a value.
@@ -151,8 +150,8 @@ impl Module {
     /// A view of a value, unless it has been erased.
     #[inline]
     pub fn get_value(&self, id: ValueId) -> Option<Value<'_>> {
-        let body = self.body_of(Kind::Value, id.0)?;
-        body.values[id.0.slot as usize].is_live().then_some(Value { module: self, body, slot: id.0.slot })
+        let data = self.arena_data_of(Kind::Value, id.0)?;
+        data.values[id.0.slot as usize].is_live().then_some(Value { module: self, data, slot: id.0.slot })
     }
 
     /// A view of a block.
@@ -166,55 +165,54 @@ impl Module {
     /// A view of a block, unless it has been erased.
     #[inline]
     pub fn get_block(&self, id: BlockId) -> Option<Block<'_>> {
-        let body = self.body_of(Kind::Block, id.0)?;
-        body.blocks[id.0.slot as usize].is_live().then_some(Block { module: self, body, slot: id.0.slot })
+        let data = self.arena_data_of(Kind::Block, id.0)?;
+        data.blocks[id.0.slot as usize].is_live().then_some(Block { module: self, data, slot: id.0.slot })
     }
 
     /// A view of a region.
     #[inline]
     #[track_caller]
     pub fn region(&self, id: RegionId) -> Region<'_> {
-        let body = self.body_of(Kind::Region, id.0).filter(|body| body.regions[id.0.slot as usize].is_live());
-        let Some(body) = body else { stale(&id) };
-        Region { module: self, body, slot: id.0.slot }
+        let data = self.arena_data_of(Kind::Region, id.0).filter(|data| data.regions[id.0.slot as usize].is_live());
+        let Some(data) = data else { stale(&id) };
+        Region { module: self, data, slot: id.0.slot }
     }
 
     /// About how many ops there are, without a walk: erased ones count too.
     #[doc(hidden)]
     pub fn op_capacity(&self) -> usize {
-        self.bodies.iter().map(|body| body.ops.len()).sum()
+        self.arenas.iter().map(|data| data.ops.len()).sum()
     }
 
     /// An upper bound on [`Arena::index`].
-    #[doc(hidden)]
     pub fn arena_count(&self) -> usize {
-        self.bodies.len()
+        self.arenas.len()
     }
 
     #[inline]
-    fn body_of(&self, kind: Kind, key: Key) -> Option<&Body> {
-        self.bodies.get(key.body() as usize).filter(|body| body.knows(kind, key))
+    fn arena_data_of(&self, kind: Kind, key: Key) -> Option<&ArenaData> {
+        self.arenas.get(key.arena() as usize).filter(|data| data.knows(kind, key))
     }
 
     #[inline]
-    fn body_mut(&mut self, key: Key) -> &mut Body {
-        &mut self.bodies[key.body() as usize]
+    fn arena_data_mut(&mut self, key: Key) -> &mut ArenaData {
+        &mut self.arenas[key.arena() as usize]
     }
 
-    fn add_body(&mut self, mut body: Body) -> u32 {
-        let index = self.vacant_bodies.pop().unwrap_or(self.bodies.len() as u32);
-        body.index = index;
-        match self.bodies.get_mut(index as usize) {
-            Some(vacant) => *vacant = body,
-            None => self.bodies.push(body),
+    fn add_arena(&mut self, mut data: ArenaData) -> u32 {
+        let index = self.vacant_arenas.pop().unwrap_or(self.arenas.len() as u32);
+        data.index = index;
+        match self.arenas.get_mut(index as usize) {
+            Some(vacant) => *vacant = data,
+            None => self.arenas.push(data),
         }
         index
     }
 
-    fn take_body(&mut self, index: u32) -> Body {
-        debug_assert!(self.bodies[index as usize].identity() != 0, "the arena is not vacant");
-        self.vacant_bodies.push(index);
-        std::mem::take(&mut self.bodies[index as usize])
+    fn take_arena(&mut self, index: u32) -> ArenaData {
+        debug_assert!(self.arenas[index as usize].identity() != 0, "the arena is not vacant");
+        self.vacant_arenas.push(index);
+        std::mem::take(&mut self.arenas[index as usize])
     }
 }
 
@@ -225,9 +223,8 @@ fn stale(id: &dyn std::fmt::Debug) -> ! {
 }
 
 /// The storage that an op, value or block is in. Side tables index it by slot.
-#[doc(hidden)]
 #[derive(Clone, Copy)]
-pub struct Arena<'a>(&'a Body);
+pub struct Arena<'a>(&'a ArenaData);
 
 impl<'a> Arena<'a> {
     /// The shell of every op, erased or not, in no particular order.
@@ -250,6 +247,7 @@ impl<'a> Arena<'a> {
         self.0.regions.iter().any(|region| region.inner != NONE)
     }
 
+    /// Its position among the arenas of its module.
     #[inline]
     pub fn index(self) -> usize {
         self.0.index as usize
@@ -261,14 +259,17 @@ impl<'a> Arena<'a> {
         self.0.reuse.as_ref().map_or(self.0.stamp, |reuse| reuse.last_stamp)
     }
 
+    /// An upper bound on the `slot` of its ops.
     pub fn op_slots(self) -> usize {
         self.0.ops.len()
     }
 
+    /// An upper bound on the `slot` of its values.
     pub fn value_slots(self) -> usize {
         self.0.values.len()
     }
 
+    /// An upper bound on the `slot` of its blocks.
     pub fn block_slots(self) -> usize {
         self.0.blocks.len()
     }
@@ -281,7 +282,7 @@ macro_rules! view_basics {
             /// A handle that does not borrow the module, for edits.
             #[inline]
             pub fn id(self) -> $id {
-                $id(self.body.key(super::Kind::$view, self.slot))
+                $id(self.data.key(super::Kind::$view, self.slot))
             }
 
             /// The module that holds it.
@@ -290,13 +291,13 @@ macro_rules! view_basics {
                 self.module
             }
 
-            #[doc(hidden)]
+            /// The storage that it is in.
             #[inline]
             pub fn arena(self) -> super::Arena<'a> {
-                super::Arena(self.body)
+                super::Arena(self.data)
             }
 
-            #[doc(hidden)]
+            /// Its position in its arena, for a side table.
             #[inline]
             pub fn slot(self) -> usize {
                 self.slot as usize
@@ -306,7 +307,7 @@ macro_rules! view_basics {
         impl PartialEq for $view<'_> {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
-                self.slot == other.slot && std::ptr::eq(self.body, other.body)
+                self.slot == other.slot && std::ptr::eq(self.data, other.data)
             }
         }
 

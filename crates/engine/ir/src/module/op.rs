@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::body::{Body, OpRecord, linked};
+use super::arena::{ArenaData, OpRecord, linked};
 use super::value::Source;
 use super::{Block, Module, OpId, Region, Shell, Value, Values};
 use crate::{Attribute, Context, Diagnostic, Dictionary, Location, NamedAttribute, OpFlags, OpName};
@@ -11,7 +11,7 @@ use crate::{Attribute, Context, Diagnostic, Dictionary, Location, NamedAttribute
 #[derive(Clone, Copy)]
 pub struct Op<'a> {
     pub(super) module: &'a Module,
-    pub(super) body: &'a Body,
+    pub(super) data: &'a ArenaData,
     pub(super) slot: u32,
     record: &'a OpRecord,
 }
@@ -38,8 +38,8 @@ pub trait OpKind {
 
 impl<'a> Op<'a> {
     #[inline]
-    pub(super) fn at(module: &'a Module, body: &'a Body, slot: u32) -> Self {
-        Self { module, body, slot, record: &body.ops[slot as usize] }
+    pub(super) fn at(module: &'a Module, data: &'a ArenaData, slot: u32) -> Self {
+        Self { module, data, slot, record: &data.ops[slot as usize] }
     }
 
     #[inline]
@@ -49,7 +49,7 @@ impl<'a> Op<'a> {
 
     #[inline]
     fn region_slots(self) -> &'a [u32] {
-        self.body.regions_in(self.record)
+        self.data.regions_in(self.record)
     }
 
     /// The context of its module.
@@ -64,13 +64,13 @@ impl<'a> Op<'a> {
         self.shell().0.name
     }
 
-    #[doc(hidden)]
+    /// Its kind, properties and attributes, as one uniqued value.
     #[inline]
     pub fn shell(self) -> Shell {
         self.record().shell
     }
 
-    #[doc(hidden)]
+    /// The traits and interfaces of its kind that are asked about most.
     #[inline]
     pub fn flags(self) -> &'static OpFlags {
         &self.shell().0.flags
@@ -98,7 +98,7 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn operands(self) -> Values<'a> {
         let record = self.record();
-        Values::new(self.module, self.body, Source::Operands(record.first_operand), record.operand_count)
+        Values::new(self.module, self.data, Source::Operands(record.first_operand), record.operand_count)
     }
 
     /// One operand. Panics if there is no such operand.
@@ -113,7 +113,7 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn results(self) -> Values<'a> {
         let record = self.record();
-        Values::new(self.module, self.body, Source::Results(record.first_result), record.shell.0.result_count)
+        Values::new(self.module, self.data, Source::Results(record.first_result), record.shell.0.result_count)
     }
 
     /// One result. Panics if there is no such result.
@@ -160,12 +160,11 @@ impl<'a> Op<'a> {
     #[inline]
     pub fn successors(self) -> impl ExactSizeIterator<Item = Block<'a>> + DoubleEndedIterator + Clone + use<'a> {
         let slots = self.record().successor_uses();
-        let uses = &self.body.uses[slots.start as usize..slots.end as usize];
-        uses.iter().map(move |edge| Block { module: self.module, body: self.body, slot: edge.target })
+        let uses = &self.data.uses[slots.start as usize..slots.end as usize];
+        uses.iter().map(move |edge| Block { module: self.module, data: self.data, slot: edge.target })
     }
 
     /// Whether it has any successor.
-    #[doc(hidden)]
     #[inline]
     pub fn has_successors(self) -> bool {
         self.shell().0.successor_count > 0
@@ -182,7 +181,7 @@ impl<'a> Op<'a> {
     #[track_caller]
     pub fn successor(self, index: usize) -> Block<'a> {
         let Some(slot) = self.record().successor_uses().nth(index) else { self.out_of_range("successor", index) };
-        Block { module: self.module, body: self.body, slot: self.body.uses[slot as usize].target }
+        Block { module: self.module, data: self.data, slot: self.data.uses[slot as usize].target }
     }
 
     /// How many regions it holds.
@@ -194,7 +193,7 @@ impl<'a> Op<'a> {
     /// The regions that it holds.
     #[inline]
     pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'a>> + DoubleEndedIterator + Clone + use<'a> {
-        self.region_slots().iter().map(move |&slot| Region { module: self.module, body: self.body, slot })
+        self.region_slots().iter().map(move |&slot| Region { module: self.module, data: self.data, slot })
     }
 
     /// One region. Panics if there is no such region.
@@ -206,7 +205,7 @@ impl<'a> Op<'a> {
 
     pub(super) fn get_region(self, index: usize) -> Option<Region<'a>> {
         let &slot = self.region_slots().get(index)?;
-        Some(Region { module: self.module, body: self.body, slot })
+        Some(Region { module: self.module, data: self.data, slot })
     }
 
     /// Whether it has any region.
@@ -216,7 +215,6 @@ impl<'a> Op<'a> {
     }
 
     /// Its properties, by their position in the spec.
-    #[doc(hidden)]
     #[inline]
     pub fn properties(self) -> &'a [Option<Attribute>] {
         self.shell().0.properties
@@ -246,7 +244,7 @@ impl<'a> Op<'a> {
     /// The block that it is in; `None` for the root, and for an op that is detached.
     #[inline]
     pub fn block(self) -> Option<Block<'a>> {
-        linked(self.record().block).map(|slot| Block { module: self.module, body: self.body, slot })
+        linked(self.record().block).map(|slot| Block { module: self.module, data: self.data, slot })
     }
 
     /// The region that it is in.
@@ -269,11 +267,11 @@ impl<'a> Op<'a> {
     /// An op around it, with no possible symbol table between the two. It skips a deep nest in one step.
     pub(crate) fn toward_symbol_table(self) -> Option<Op<'a>> {
         let parent = self.parent()?;
-        let can_skip = std::ptr::eq(parent.body, self.body)
-            && !self.body.has_open_tables
-            && self.module.root.arena_index() != self.body.index as usize;
-        let Some((body, slot)) = self.body.owner.filter(|_| can_skip) else { return Some(parent) };
-        Region { module: self.module, body: &self.module.bodies[body as usize], slot }.parent()
+        let can_skip = std::ptr::eq(parent.data, self.data)
+            && !self.data.has_open_tables
+            && self.module.root.arena_index() != self.data.index as usize;
+        let Some((arena, slot)) = self.data.owner.filter(|_| can_skip) else { return Some(parent) };
+        Region { module: self.module, data: &self.module.arenas[arena as usize], slot }.parent()
     }
 
     /// Whether `other` is this op or is inside it.
@@ -286,13 +284,13 @@ impl<'a> Op<'a> {
     /// The op after it in its block.
     #[inline]
     pub fn next(self) -> Option<Op<'a>> {
-        linked(self.record().next).map(|slot| Op::at(self.module, self.body, slot))
+        linked(self.record().next).map(|slot| Op::at(self.module, self.data, slot))
     }
 
     /// The op before it in its block.
     #[inline]
     pub fn previous(self) -> Option<Op<'a>> {
-        linked(self.record().previous).map(|slot| Op::at(self.module, self.body, slot))
+        linked(self.record().previous).map(|slot| Op::at(self.module, self.data, slot))
     }
 
     /// Whether `other` is later in the same block. This takes constant time.

@@ -6,7 +6,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::body::{Body, NONE, UseRecord, ValueRecord, linked, new_stamp, push};
+use super::arena::{ArenaData, NONE, UseRecord, ValueRecord, linked, new_stamp, push};
 use super::id::Kind;
 
 /// An arena with less garbage than this is never swept.
@@ -67,7 +67,7 @@ fn place<T>(records: &mut Vec<T>, start: Option<u32>, new: impl Iterator<Item = 
     start
 }
 
-impl Body {
+impl ArenaData {
     /// The stamp in the id of a slot, for an arena that has been swept or is vacant.
     #[cold]
     #[inline(never)]

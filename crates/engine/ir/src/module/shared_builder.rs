@@ -66,13 +66,13 @@ impl<'a> SharedBuilder<'a> {
 
     /// Builds the region of `op` at `index`, then goes back to the insertion point and location that it had.
     #[track_caller]
-    pub fn fill_region(&self, op: OpId, index: usize, body: RegionBody<'_>) {
-        let Some(fill) = body.fill else { return };
+    pub fn fill_region(&self, op: OpId, index: usize, data: RegionBody<'_>) {
+        let Some(fill) = data.fill else { return };
         let mut builder = self.borrow_mut();
         let point = builder.insertion_point();
         let location = builder.location();
         let region = builder.module().op(op).region(index).id();
-        let entry = builder.enter_new_block(region, &body.argument_types);
+        let entry = builder.enter_new_block(region, &data.argument_types);
         drop(builder);
 
         fill(self, &self.enter_block(entry));

@@ -10,7 +10,6 @@ use crate::uniquer::{FirstParent, Key, Shells, Uniquer, persist, prefetch_before
 use crate::{Attribute, Context, Dictionary, Extent, OpFlags, OpName};
 
 /// An op's kind, properties and attributes, and how many results and successors it has. It is uniqued.
-#[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Shell(pub(super) &'static Parts<'static>);
 
@@ -110,6 +109,7 @@ impl Shell {
         parts.intern()
     }
 
+    /// The kind of op.
     #[inline]
     pub fn name(self) -> OpName {
         self.0.name

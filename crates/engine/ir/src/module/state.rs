@@ -22,9 +22,9 @@ pub struct OpState {
     pub successors: SmallVec<[BlockId; 2]>,
     /// Regions from [`Module::create_region`] that no op holds yet.
     pub regions: SmallVec<[RegionId; 2]>,
-    #[doc(hidden)]
+    /// Its properties, by their position in [`OpName::property_names`].
     pub properties: SmallVec<[Option<Attribute>; 8]>,
-    #[doc(hidden)]
+    /// Its other attributes.
     pub discardable: SmallVec<[NamedAttribute; 2]>,
     /// How many empty regions to make for a variadic one, if `regions` is empty.
     pub(crate) variadic_regions: usize,
@@ -106,8 +106,7 @@ impl OpState {
 
     /// The property or discardable attribute with this name.
     pub fn attribute(&self, name: &str) -> Option<Attribute> {
-        let _alive = self.name.dialect().map(crate::Dialect::owner);
-        match self.name.spec().and_then(|spec| spec.property_index(name)) {
+        match self.name.property_index(name) {
             Some(slot) => self.properties[slot],
             None => self.discardable.iter().rfind(|entry| entry.name == name).map(|entry| entry.value),
         }

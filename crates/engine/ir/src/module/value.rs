@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::body::{ARGUMENT, Body, NONE, ValueRecord, linked};
+use super::arena::{ARGUMENT, ArenaData, NONE, ValueRecord, linked};
 use super::{Block, Module, Op, ValueId};
 use crate::{Location, Type};
 
@@ -10,7 +10,7 @@ use crate::{Location, Type};
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     pub(super) module: &'a Module,
-    pub(super) body: &'a Body,
+    pub(super) data: &'a ArenaData,
     pub(super) slot: u32,
 }
 
@@ -19,7 +19,7 @@ super::view_basics!(Value, ValueId);
 impl<'a> Value<'a> {
     #[inline]
     pub(super) fn record(self) -> &'a ValueRecord {
-        &self.body.values[self.slot as usize]
+        &self.data.values[self.slot as usize]
     }
 
     /// Its type.
@@ -38,7 +38,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn defining_op(self) -> Option<Op<'a>> {
         let record = self.record();
-        (record.index & ARGUMENT == 0 && record.owner != NONE).then(|| Op::at(self.module, self.body, record.owner))
+        (record.index & ARGUMENT == 0 && record.owner != NONE).then(|| Op::at(self.module, self.data, record.owner))
     }
 
     /// Whether it is a block's argument.
@@ -57,7 +57,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn block(self) -> Option<Block<'a>> {
         match self.is_argument() {
-            true => Some(Block { module: self.module, body: self.body, slot: self.record().owner }),
+            true => Some(Block { module: self.module, data: self.data, slot: self.record().owner }),
             false => self.defining_op()?.block(),
         }
     }
@@ -66,7 +66,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub(crate) fn place(self) -> (usize, u32) {
         let record = self.record();
-        match self.body.ops.get(record.owner as usize) {
+        match self.data.ops.get(record.owner as usize) {
             Some(op) if record.index & ARGUMENT == 0 => (op.block as usize, op.order),
             _ => (record.owner as usize, 0),
         }
@@ -75,7 +75,7 @@ impl<'a> Value<'a> {
     /// Where it came from.
     pub fn location(self) -> Location {
         match self.is_argument() {
-            true => self.body.blocks[self.record().owner as usize].arguments[self.index()].1,
+            true => self.data.blocks[self.record().owner as usize].arguments[self.index()].1,
             false => self.defining_op().map_or(Location::UNKNOWN, Op::location),
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Value<'a> {
     /// Its uses, newest first.
     #[inline]
     pub fn uses(self) -> impl Iterator<Item = Use<'a>> + Clone + use<'a> {
-        Use::list(self.module, self.body, self.record().first_use)
+        Use::list(self.module, self.data, self.record().first_use)
     }
 
     /// The op of each use; one that uses it twice comes twice.
@@ -107,21 +107,25 @@ impl<'a> Value<'a> {
 #[derive(Clone, Copy)]
 pub struct Use<'a> {
     module: &'a Module,
-    body: &'a Body,
+    data: &'a ArenaData,
     slot: u32,
 }
 
 impl<'a> Use<'a> {
     #[inline]
-    pub(super) fn list(module: &'a Module, body: &'a Body, first: u32) -> impl Iterator<Item = Self> + Clone + use<'a> {
-        let slots = std::iter::successors(linked(first), |&slot| linked(body.uses[slot as usize].next));
-        slots.map(move |slot| Self { module, body, slot })
+    pub(super) fn list(
+        module: &'a Module,
+        data: &'a ArenaData,
+        first: u32,
+    ) -> impl Iterator<Item = Self> + Clone + use<'a> {
+        let slots = std::iter::successors(linked(first), |&slot| linked(data.uses[slot as usize].next));
+        slots.map(move |slot| Self { module, data, slot })
     }
 
     /// The op that has the operand or successor.
     #[inline]
     pub fn user(self) -> Op<'a> {
-        Op::at(self.module, self.body, self.body.uses[self.slot as usize].user)
+        Op::at(self.module, self.data, self.data.uses[self.slot as usize].user)
     }
 
     /// Its position among the user's operands, or among its successors.
@@ -150,7 +154,7 @@ pub(super) enum Source {
 #[derive(Clone, Copy)]
 pub struct Values<'a> {
     module: &'a Module,
-    body: &'a Body,
+    data: &'a ArenaData,
     source: Source,
     start: u32,
     end: u32,
@@ -158,18 +162,18 @@ pub struct Values<'a> {
 
 impl<'a> Values<'a> {
     #[inline]
-    pub(super) fn new(module: &'a Module, body: &'a Body, source: Source, count: u32) -> Self {
-        Self { module, body, source, start: 0, end: count }
+    pub(super) fn new(module: &'a Module, data: &'a ArenaData, source: Source, count: u32) -> Self {
+        Self { module, data, source, start: 0, end: count }
     }
 
     #[inline]
     fn at(self, position: u32) -> Value<'a> {
         let slot = match self.source {
-            Source::Operands(first) => self.body.uses[(first + position) as usize].target,
+            Source::Operands(first) => self.data.uses[(first + position) as usize].target,
             Source::Results(first) => first + position,
-            Source::Arguments(block) => self.body.blocks[block as usize].arguments[position as usize].0,
+            Source::Arguments(block) => self.data.blocks[block as usize].arguments[position as usize].0,
         };
-        Value { module: self.module, body: self.body, slot }
+        Value { module: self.module, data: self.data, slot }
     }
 
     /// The value at a position in this run.
@@ -240,15 +244,15 @@ impl<'a> Iterator for Values<'a> {
     /// Chooses the source once, not for each value.
     #[inline]
     fn fold<B, F: FnMut(B, Value<'a>) -> B>(self, start: B, mut step: F) -> B {
-        let (Self { module, body, .. }, range) = (self, self.range());
-        let mut step = |sum: B, slot: u32| step(sum, Value { module, body, slot });
+        let (Self { module, data, .. }, range) = (self, self.range());
+        let mut step = |sum: B, slot: u32| step(sum, Value { module, data, slot });
         match self.source {
             Source::Operands(first) => {
-                body.uses[first as usize..][range].iter().fold(start, |sum, it| step(sum, it.target))
+                data.uses[first as usize..][range].iter().fold(start, |sum, it| step(sum, it.target))
             }
             Source::Results(first) => (first + self.start..first + self.end).fold(start, step),
             Source::Arguments(block) => {
-                body.blocks[block as usize].arguments[range].iter().fold(start, |sum, it| step(sum, it.0))
+                data.blocks[block as usize].arguments[range].iter().fold(start, |sum, it| step(sum, it.0))
             }
         }
     }

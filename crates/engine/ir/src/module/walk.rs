@@ -1,6 +1,6 @@
 //! Visiting nested ops without recursion.
 
-use super::body::linked;
+use super::arena::linked;
 use super::{Block, Module, Op, OpView, Region};
 
 /// An op and everything inside it, each op before its content.
@@ -103,7 +103,6 @@ impl<'a> Region<'a> {
 
 impl<'a> Region<'a> {
     /// As [`walk`](Self::walk), without the content of ops that are isolated from above.
-    #[doc(hidden)]
     #[inline]
     pub fn local_ops(self) -> impl Iterator<Item = Op<'a>> + use<'a> {
         // They are all in one arena, so a slot is enough to remember.

@@ -72,9 +72,12 @@ impl Contents {
     }
 }
 
+/// Behind a second pointer, since a `Weak` keeps the allocation of its `Arc`.
+struct Shared(Arc<Contents>);
+
 /// Keeps a dialect that was loaded at run time from being freed. A context and its builder each are such an owner.
 #[derive(Clone)]
-pub struct DialectOwner(#[allow(dead_code, reason = "it is held, not read")] Option<Arc<Arc<Contents>>>);
+pub struct DialectOwner(#[allow(dead_code, reason = "it is held, not read")] Option<Arc<Shared>>);
 
 impl std::fmt::Debug for DialectOwner {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -85,8 +88,8 @@ impl std::fmt::Debug for DialectOwner {
 /// A part of some [`Contents`].
 pub(super) struct Borrowed<T: 'static> {
     part: NonNull<T>,
-    /// `None` if the dialect is compiled in. The outer `Arc` is all that a `Weak` keeps allocated.
-    owner: Option<&'static Weak<Arc<Contents>>>,
+    /// `None` if the dialect is compiled in.
+    owner: Option<&'static Weak<Shared>>,
 }
 
 // SAFETY: it stands for a `&T`.
@@ -100,8 +103,8 @@ impl Borrowed<Contents> {
     }
 
     pub fn loaded(spec: DialectSpec) -> (Self, DialectOwner) {
-        let owner = Arc::new(Arc::new(Contents::new(Declaration::new(spec), Some(InUse::new()))));
-        let contents = Self { part: NonNull::from(&**owner), owner: Some(keep(Arc::downgrade(&owner))) };
+        let owner = Arc::new(Shared(Arc::new(Contents::new(Declaration::new(spec), Some(InUse::new())))));
+        let contents = Self { part: NonNull::from(&*owner.0), owner: Some(keep(Arc::downgrade(&owner))) };
         (contents, DialectOwner(Some(owner)))
     }
 }

@@ -86,6 +86,12 @@ impl Definition {
         self.0.is_type
     }
 
+    /// How many parameters it has.
+    pub fn parameter_count(self) -> usize {
+        let _alive = self.dialect().owner();
+        self.spec().parameters.len()
+    }
+
     /// Whether its `.td` declares the interface or native trait `name`.
     pub fn implements(self, name: &str) -> bool {
         let _alive = self.dialect().owner();

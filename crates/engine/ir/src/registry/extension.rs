@@ -141,6 +141,11 @@ impl Extension {
         }
     }
 
+    /// Its dialect, if that is compiled in.
+    pub fn compiled_dialect(&self) -> Option<&'static StaticDialect> {
+        if let Some(Source::Compiled(dialect)) = self.0.dialect { Some(dialect) } else { None }
+    }
+
     /// Whether it has a dialect.
     pub fn has_dialect(&self) -> bool {
         self.0.dialect.is_some()

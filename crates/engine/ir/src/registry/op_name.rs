@@ -20,21 +20,34 @@ pub struct OpName(&'static OpData);
 super::named_handle!(OpName, as_str);
 
 /// The traits and interfaces that hot loops test.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct OpFlags {
+    /// `Terminator`.
     pub is_terminator: bool,
+    /// `IsolatedFromAbove`.
     pub is_isolated: bool,
+    /// `NoTerminator`.
     pub needs_no_terminator: bool,
+    /// `RegionKindInterface` or `HasOnlyGraphRegion`: some of its regions may be graphs.
     pub has_graph_regions: bool,
+    /// `SymbolTable`.
     pub is_symbol_table: bool,
+    /// `Symbol`.
     pub is_symbol: bool,
+    /// `SymbolUserOpInterface`.
     pub uses_symbols: bool,
+    /// `FunctionOpInterface`.
     pub is_function: bool,
+    /// `DeclarationWhenEmpty`.
     pub is_declaration_when_empty: bool,
+    /// `BranchOpInterface`.
     pub is_branch: bool,
+    /// `RegionBranchOpInterface`.
     pub is_region_branch: bool,
+    /// `CastOpInterface`.
     pub is_cast: bool,
+    /// `ConstantLike`.
     pub is_constant: bool,
 }
 
@@ -214,7 +227,7 @@ impl OpName {
         Some(self.0.declaration.as_ref()?.1.get())
     }
 
-    #[doc(hidden)]
+    /// The traits and interfaces that are asked about most.
     #[inline]
     pub fn flags(self) -> &'static OpFlags {
         &self.0.flags
@@ -229,6 +242,25 @@ impl OpName {
     #[inline]
     pub(super) fn index(self) -> usize {
         self.0.index
+    }
+
+    /// The position of the operand group that the `.td` calls `name`, for [`Op::operand_group`](crate::Op::operand_group).
+    pub fn operand_group_index(self, name: &str) -> Option<usize> {
+        let _alive = self.dialect().map(Dialect::owner);
+        self.spec()?.operands.iter().position(|operand| operand.name == name)
+    }
+
+    /// The slot of the property `name`.
+    #[inline]
+    pub fn property_index(self, name: &str) -> Option<usize> {
+        let _alive = self.dialect().map(Dialect::owner);
+        self.spec()?.property_index(name)
+    }
+
+    /// How many memory effects the `.td` lists; `None` if it leaves them to code, or says nothing.
+    pub fn declared_effect_count(self) -> Option<usize> {
+        let _alive = self.dialect().map(Dialect::owner);
+        Some(self.spec()?.effects.as_ref()?.len())
     }
 
     /// The names of the properties and attributes that its `.td` declares, in that order.
@@ -269,7 +301,6 @@ impl OpName {
     }
 
     /// The slot of a property, under its name or the one that older releases of MLIR wrote.
-    #[doc(hidden)]
     #[inline]
     pub fn property_slot(self, name: Name) -> Option<usize> {
         self.property_names().iter().position(|&declared| declared == name).or_else(|| match name.as_bytes() {
@@ -289,14 +320,12 @@ impl OpName {
     }
 
     /// The slot of `operandSegmentSizes`.
-    #[doc(hidden)]
     #[inline]
     pub fn operand_segments_slot(self) -> Option<usize> {
         if let Grouping::Segments(slot) = self.0.operands { Some(slot) } else { None }
     }
 
     /// The slot of `resultSegmentSizes`.
-    #[doc(hidden)]
     pub fn result_segments_slot(self) -> Option<usize> {
         if let Grouping::Segments(slot) = self.0.results { Some(slot) } else { None }
     }

@@ -14,6 +14,7 @@ use crate::uniquer::KeptCell;
 /// A dialect whose spec was made at build time. It costs nothing until it is first used.
 pub struct StaticDialect {
     name: &'static str,
+    cpp_namespace: &'static str,
     place: &'static Location<'static>,
     encoded_spec: &'static [u8],
     attach_hooks: fn(Dialect),
@@ -31,12 +32,14 @@ impl StaticDialect {
     #[track_caller]
     pub const fn new(
         name: &'static str,
+        cpp_namespace: &'static str,
         encoded_spec: &'static [u8],
         attach_hooks: fn(Dialect),
         make_extension: Option<fn() -> Extension>,
     ) -> Self {
         Self {
             name,
+            cpp_namespace,
             place: Location::caller(),
             encoded_spec,
             attach_hooks,
@@ -52,6 +55,11 @@ impl StaticDialect {
     /// The namespace.
     pub fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// The `cppNamespace` of its `.td`.
+    pub fn cpp_namespace(&self) -> &'static str {
+        self.cpp_namespace
     }
 
     /// All that the dialect brings to a context: what its generator's `extension_with` names, or else just itself.

@@ -6,7 +6,7 @@ use mlirs_spec::{Arity, ChildSpec, OpSpec, OpTrait, ValueSpec};
 
 use super::traits::{Inferred, Trait};
 use crate::eval::{Check, OpCheck};
-use crate::{Context, Dialect, OpName, sort};
+use crate::{Context, Dialect, OpName};
 
 /// How many operands, results, regions or successors an op may have.
 #[derive(Clone, Copy)]
@@ -94,7 +94,7 @@ impl Plan {
             .map(|slot| (slot, check(spec.properties[slot].constraint)))
             .collect();
         properties.retain(|(_, check)| !check.is_trivial());
-        sort::by_key(&mut properties, |&(slot, _)| spec.properties[slot].native.is_none());
+        properties.sort_by_key(|&(slot, _)| spec.properties[slot].native.is_none());
 
         let (mut predicates, mut traits) = (Vec::new(), [Vec::new(), Vec::new(), Vec::new()]);
         for item in &spec.traits {

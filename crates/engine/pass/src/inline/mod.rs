@@ -9,7 +9,7 @@ mod plan;
 mod splice;
 
 use mlirs_ir::{
-    BlockId, CallOpInterface, Diagnostic, InsertionPoint, Module, Op, OpId, OpName, Result, SymbolTableCollection, sort,
+    BlockId, CallOpInterface, Diagnostic, InsertionPoint, Module, Op, OpId, OpName, Result, SymbolTableCollection,
 };
 
 pub use self::interface::{AlwaysInline, AttachInliner, DialectInliner, InlinedCall};
@@ -158,7 +158,7 @@ impl<'a> Inliner<'a> {
             .filter(|(plan, _)| !plan.is_moved)
             .map(|(plan, node)| (plan.level, node))
             .collect();
-        sort::ascending(&mut order);
+        order.sort_unstable();
         for level in order.chunk_by(|left, right| left.0 == right.0) {
             self.finish(level.iter().map(|&(_, node)| node).collect())?;
         }

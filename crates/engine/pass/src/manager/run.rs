@@ -1,10 +1,10 @@
-//! Running a pipeline. Isolated ops are lent out as modules of their own, so threads share nothing.
+//! Running a pipeline. Isolated ops are checked out out as modules of their own, so threads share nothing.
 
 use std::sync::PoisonError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use mlirs_ir::{Diagnostic, Loan, Module, Op, OpId, Region, Result, parallel};
+use mlirs_ir::{Checkout, Diagnostic, Module, Op, OpId, Region, Result, parallel};
 
 use super::context::{Analyses, Message};
 use super::pipeline::{Scheduled, Step};
@@ -50,15 +50,15 @@ pub fn map_isolated<S, R: Send>(
     work: impl Fn(&mut S, &mut Module, OpId) -> R + Sync,
 ) -> Vec<R> {
     let threads = threads_for(module, ops);
-    let mut loans: Vec<Loan> = ops.iter().map(|&op| module.lend(op)).collect();
+    let mut checkouts: Vec<Checkout> = ops.iter().map(|&op| module.check_out(op)).collect();
     let cx = module.context();
-    let results = parallel::map(threads, loans.iter_mut().collect(), init, |state, loan: &mut Loan| {
-        loan.visit(cx, |module| {
+    let results = parallel::map(threads, checkouts.iter_mut().collect(), init, |state, checkout: &mut Checkout| {
+        checkout.visit(cx, |module| {
             let root = module.root().id();
             work(state, module, root)
         })
     });
-    ops.iter().zip(loans).for_each(|(&op, loan)| module.take_back(op, loan));
+    ops.iter().zip(checkouts).for_each(|(&op, checkout)| module.check_in(op, checkout));
     results
 }
 

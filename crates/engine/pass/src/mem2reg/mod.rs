@@ -5,7 +5,7 @@ mod frontiers;
 mod interface;
 
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{BlockId, Build, Hook, InsertionPoint, Module, Op, OpId, RegionId, Result, ValueId, sort};
+use mlirs_ir::{BlockId, Build, Hook, InsertionPoint, Module, Op, OpId, RegionId, Result, ValueId};
 
 use self::flow::Flow;
 pub use self::interface::{AttachPromoter, DialectPromoter, MemorySlot, SlotUse};
@@ -88,7 +88,7 @@ impl Promoter<'_> {
             }
             let mut seen = HashSet::new();
             freed.retain(|&op| seen.insert(op));
-            sort::by_key(&mut freed, |op| (op.arena_index(), op.slot()));
+            freed.sort_by_key(|op| (op.arena_index(), op.slot()));
             candidates = freed;
         }
         self.pass_arguments();
@@ -106,7 +106,7 @@ impl Promoter<'_> {
                 self.replaced.extend(earlier.iter().map(|&link| (link, last)));
             }
         }
-        sort::by_key(&mut passed, |&(branch, edge, _)| (branch.arena_index(), branch.slot(), edge));
+        passed.sort_by_key(|&(branch, edge, _)| (branch.arena_index(), branch.slot(), edge));
         for of_branch in passed.chunk_by(|left, right| left.0 == right.0) {
             let mut values = of_branch.iter().peekable();
             Rewriter::before(self.module, of_branch[0].0).edit_successor_operands(of_branch[0].0, |index, operands| {
@@ -286,7 +286,7 @@ fn sort_events(module: &Module, events: &mut [(Option<usize>, Event)]) {
         Event::Access(_) => 1,
         Event::Edge(..) => 2,
     };
-    sort::by(events, |&(left_number, left), &(right_number, right)| {
+    events.sort_by(|&(left_number, left), &(right_number, right)| {
         let by_place = (block(left_number, left), stage(left)).cmp(&(block(right_number, right), stage(right)));
         by_place.then_with(|| match (left, right) {
             (Event::Access(left), Event::Access(right)) => {

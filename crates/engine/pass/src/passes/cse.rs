@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashTable};
 use mlirs_ir::{
-    Block, BlockId, DominatorTree, Fingerprint, Location, Module, Op, OpId, Region, RegionId, Result, Value, sort,
+    Block, BlockId, DominatorTree, Fingerprint, Location, Module, Op, OpId, Region, RegionId, Result, Value,
 };
 
 use crate::declared::declared;
@@ -278,7 +278,7 @@ fn have_same_head<'a>(left: Op<'a>, right: Op<'a>, values: &HashMap<Value<'a>, V
     let operands = || left.operands().map(|operand| values.get(&operand).copied().unwrap_or(operand));
     let sorted = |operands: &mut dyn Iterator<Item = Value<'a>>| {
         let mut slots: Vec<_> = operands.map(|operand| (operand.arena().index(), operand.slot())).collect();
-        sort::ascending(&mut slots);
+        slots.sort_unstable();
         slots
     };
     left.shell() == right.shell()

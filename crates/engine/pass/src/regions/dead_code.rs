@@ -1,6 +1,6 @@
 //! Erasing the ops and block arguments that nothing with an effect depends on, cycles of them included.
 
-use mlirs_ir::{Block, BlockId, BranchOpInterface, Build, Edit, Op, OpId, Region, RegionId, Value, sort};
+use mlirs_ir::{Block, BlockId, BranchOpInterface, Build, Edit, Op, OpId, Region, RegionId, Value};
 
 use crate::impact::Impacts;
 use crate::slots::SlotSet;
@@ -27,7 +27,7 @@ impl<'a> Liveness<'a> {
                 this.need_operands(op);
             }
         }
-        sort::by_key(&mut this.passed, |&(argument, _)| argument);
+        this.passed.sort_by_key(|&(argument, _)| argument);
         while let Some(value) = this.pending.pop() {
             match value.defining_op() {
                 Some(op) if this.ops.insert(op.slot()) => this.need_operands(op),

@@ -1,8 +1,6 @@
 //! Folding: finding an op's results without making another op.
 
-use mlirs_ir::{
-    Attached, Attribute, Build, Dialect, InsertionPoint, Module, Op, OpId, OpName, Type, Value, ValueId, sort,
-};
+use mlirs_ir::{Attached, Attribute, Build, Dialect, InsertionPoint, Module, Op, OpId, OpName, Type, Value, ValueId};
 use smallvec::{SmallVec, smallvec};
 
 use super::Rewriter;
@@ -63,7 +61,6 @@ impl Folded {
     }
 
     /// The op stays, but these of its results, which must be in use, are constants.
-    #[doc(hidden)]
     pub fn partly(constants: impl IntoIterator<Item = (ValueId, Attribute)>) -> Self {
         Self(Outcome::Partly(constants.into_iter().collect()))
     }
@@ -135,7 +132,7 @@ impl std::fmt::Debug for Folded {
 fn constants_last(op: Op<'_>, constants: &[Option<Attribute>]) -> Folded {
     let mut sorted: SmallVec<[_; 4]> =
         op.operands().zip(constants).map(|(value, known)| (known.is_some(), value.id())).collect();
-    sort::by_key(&mut sorted, |&(is_constant, _)| is_constant);
+    sorted.sort_by_key(|&(is_constant, _)| is_constant);
     let sorted: SmallVec<[ValueId; 2]> = sorted.into_iter().map(|(_, value)| value).collect();
     Folded::in_place(move |module, op| module.set_operands(op, &sorted))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use mlirs_ir::{Attached, Context, Dialect, HookKind, Op, OpId, OpName, sort};
+use mlirs_ir::{Attached, Context, Dialect, HookKind, Op, OpId, OpName};
 
 use super::Rewriter;
 
@@ -138,7 +138,7 @@ pub(super) type PatternCache = HashMap<OpName, Box<[Arc<dyn Pattern>]>>;
 
 fn sorted<'a>(entries: impl Iterator<Item = &'a Entry>, name: OpName) -> Box<[Arc<dyn Pattern>]> {
     let mut entries: Vec<&Entry> = entries.filter(|entry| entry.root.is_none_or(|root| root == name)).collect();
-    sort::by_key(&mut entries, |entry| std::cmp::Reverse(entry.benefit));
+    entries.sort_by_key(|entry| std::cmp::Reverse(entry.benefit));
     entries.into_iter().map(|entry| entry.pattern.clone()).collect()
 }
 

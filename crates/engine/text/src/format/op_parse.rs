@@ -1,7 +1,7 @@
 //! Reading an op by its format: gather its parts as they come, then find the missing types and resolve the operands.
 
 use mlirs_ir::eval::{self, RuleSource};
-use mlirs_ir::{Attribute, BlockId, Inference, OpState, RegionId, Result, Type, sort};
+use mlirs_ir::{Attribute, BlockId, Inference, OpState, RegionId, Result, Type};
 use mlirs_spec::{Arity, OptionalGroup, Part, Values};
 use smallvec::SmallVec;
 
@@ -224,7 +224,7 @@ impl Reader<'_, '_> {
             self.state.set_result_segments(&sizes);
         }
         if !spec.successors.is_empty() {
-            sort::by_key(&mut self.gathered.successors, |&(position, _)| position);
+            self.gathered.successors.sort_by_key(|&(position, _)| position);
             self.state.successors.extend(self.gathered.successors.iter().map(|&(_, block)| block));
         }
         if !spec.regions.is_empty() {
@@ -415,7 +415,7 @@ impl Reader<'_, '_> {
                 read.push((position, self.p.empty_region()));
             }
         }
-        sort::by_key(read, |&(position, _)| position);
+        read.sort_by_key(|&(position, _)| position);
         self.state.regions.extend(read.iter().map(|&(_, region)| region));
     }
 }

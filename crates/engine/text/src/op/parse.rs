@@ -5,14 +5,14 @@ use std::ops::{Deref, DerefMut};
 use hashbrown::HashMap;
 use mlirs_ir::{
     Attribute, BlockId, Context, Diagnostic, InsertionPoint, Location, Module, OpId, OpName, OpState, Result, Type,
-    ValueId, builtin, sort,
+    ValueId, builtin,
 };
 use mlirs_source::{SourceFile, nearest_name};
 use smallvec::SmallVec;
 
 use super::parse_ahead::Ahead;
 use super::parse_region::BlockNames;
-use super::parse_stencils::{Lesson, Stencils};
+use super::parse_stencils::{Recording, Stencils};
 use super::scope::Scope;
 use crate::builtin::{ForwardAlias, TrailingLocation};
 use crate::format::{Gathered, OpPlan};
@@ -224,7 +224,7 @@ impl<'s> OpParser<'s> {
     fn finish(mut self, options: &ParseOptions) -> Result<Parsed> {
         let mut undeclared: Vec<Mark> =
             self.scope.forward.values().flat_map(|uses| uses.values().map(|&(_, mark)| mark)).collect();
-        sort::ascending(&mut undeclared);
+        undeclared.sort_unstable();
         self.errors_at(&undeclared, "use of undeclared SSA value name")?;
         for (target, alias) in std::mem::take(&mut self.deferred_locations) {
             let location = self.deferred_location(alias)?;
@@ -354,11 +354,11 @@ impl<'s> OpParser<'s> {
         let location = Location::file(self.file_name, self.lexer.line, column);
         let op = match self.through_stencil(start, location) {
             Ok(op) => op,
-            Err(lesson) => {
+            Err(recording) => {
                 if start != self.lexer.start {
                     self.lexer.resume_on_line(start - 1);
                 }
-                self.operation_in_full(location, lesson)?
+                self.operation_in_full(location, recording)?
             }
         };
         if self.is_at("loc")
@@ -370,7 +370,7 @@ impl<'s> OpParser<'s> {
     }
 
     #[inline(never)]
-    fn operation_in_full(&mut self, location: Location, lesson: Option<Lesson>) -> Result<OpId> {
+    fn operation_in_full(&mut self, location: Location, recording: Option<Recording>) -> Result<OpId> {
         let mark = self.mark();
         self.release_input_if_due();
         let (name, plan) = match self.lexer.kind {
@@ -398,11 +398,11 @@ impl<'s> OpParser<'s> {
         }
         self.spare.push(scratch);
         self.stencils.follows_symbol = name.flags().is_symbol;
-        if let Some(lesson) = lesson
+        if let Some(recording) = recording
             && self.cx.caches_syntax()
             && plan.is_none_or(|plan| plan.is_cacheable)
         {
-            self.learn(lesson, op);
+            self.record(recording, op);
         }
         Ok(op)
     }
@@ -423,7 +423,7 @@ impl<'s> OpParser<'s> {
     #[inline]
     fn create(&mut self, state: &mut OpState, mark: Mark) -> Result<OpId> {
         if state.discardable.len() > 1 {
-            sort::by_key(&mut state.discardable, |entry| entry.name);
+            state.discardable.sort_by_key(|entry| entry.name);
             if let Some(pair) = state.discardable.windows(2).find(|pair| pair[0].name == pair[1].name) {
                 return Err(self.error_at(
                     mark,

@@ -1,6 +1,6 @@
 //! Reading regions, blocks and successors.
 
-use mlirs_ir::{BlockId, InsertionPoint, Location, Module, OpName, OpState, RegionId, Result, sort};
+use mlirs_ir::{BlockId, InsertionPoint, Location, Module, OpName, OpState, RegionId, Result};
 
 use super::parse::Located;
 use super::{Argument, OpParser};
@@ -87,7 +87,7 @@ impl<'s> OpParser<'s> {
         let names = self.regions.pop();
         let labels = names.iter().flat_map(|names| names.labels.values());
         let mut undefined: Vec<Mark> = labels.filter_map(|&(_, mention)| mention).collect();
-        sort::ascending(&mut undefined);
+        undefined.sort_unstable();
         self.errors_at(&undefined, "reference to an undefined block")
     }
 

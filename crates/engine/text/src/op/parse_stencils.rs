@@ -60,7 +60,7 @@ pub(super) struct Stencils<'s> {
 }
 
 /// A line that has no stencil yet.
-pub(super) struct Lesson {
+pub(super) struct Recording {
     hash: u64,
     end: usize,
     effects: usize,
@@ -144,7 +144,7 @@ impl<'s> Outline<'s> {
 impl<'s> OpParser<'s> {
     /// Makes the op whose name is at `start`, if there is a stencil for it. If not, it reads nothing.
     #[inline]
-    pub(super) fn through_stencil(&mut self, start: usize, location: Location) -> Result<OpId, Option<Lesson>> {
+    pub(super) fn through_stencil(&mut self, start: usize, location: Location) -> Result<OpId, Option<Recording>> {
         let Stencils { table, hasher, outlines, parts, current, follows_symbol: false } = &mut *self.stencils else {
             return Err(None);
         };
@@ -160,7 +160,7 @@ impl<'s> OpParser<'s> {
         };
         let Some(stencil) = table.find(hash, is_match) else {
             let state = &self.parser.state;
-            return Err(Some(Lesson {
+            return Err(Some(Recording {
                 hash,
                 end,
                 effects: state.effect_count() + state.rewinds,
@@ -195,14 +195,14 @@ impl<'s> OpParser<'s> {
     }
 
     /// Makes a stencil of the op that has just been read, if its outline decides it.
-    pub(super) fn learn(&mut self, lesson: Lesson, op: OpId) -> Option<()> {
+    pub(super) fn record(&mut self, recording: Recording, op: OpId) -> Option<()> {
         let (op, state) = (self.module.op(op), &self.parser.state);
         let Stencils { table, outlines, parts, current, .. } = &mut *self.stencils;
         let names = &current.names[..current.name_count];
         if op.has_regions()
             || op.flags().is_symbol
-            || self.parser.lexer.previous_end != lesson.end
-            || state.effect_count() + state.rewinds != lesson.effects
+            || self.parser.lexer.previous_end != recording.end
+            || state.effect_count() + state.rewinds != recording.effects
             || op.operands().len() + op.successors().len() != names.len()
         {
             return None;
@@ -233,16 +233,16 @@ impl<'s> OpParser<'s> {
             parts.clear();
         }
         let stencil = Stencil {
-            hash: lesson.hash,
+            hash: recording.hash,
             shell: op.shell(),
             default_dialect: self.default_dialect,
-            expansion: (state.expansion - lesson.expansion).try_into().ok()?,
+            expansion: (state.expansion - recording.expansion).try_into().ok()?,
             outline: outlines.len() as u32,
             parts: parts.len() as u32,
             outline_length: current.length as u16,
             counts,
         };
-        table.insert_unique(lesson.hash, stencil, |stencil| stencil.hash);
+        table.insert_unique(recording.hash, stencil, |stencil| stencil.hash);
         outlines.extend_from_slice(&current.bytes[..current.length]);
         parts.extend(learnt.into_iter().chain(op.results().types().map(|ty| Part { hole: 0, number: 0, ty })));
         Some(())

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use mlirs_ir::{Block, Op, Region, Value, Values, sort};
+use mlirs_ir::{Block, Op, Region, Value, Values};
 use smallvec::SmallVec;
 
 use super::RegionStyle;
@@ -284,7 +284,7 @@ impl<'p> OpPrinter<'p> {
             self.text(")");
         }
         let mut predecessors: SmallVec<[Block<'_>; 8]> = block.predecessors().collect();
-        sort::by_key(&mut predecessors, |&predecessor| self.block_label(predecessor).0);
+        predecessors.sort_by_key(|&predecessor| self.block_label(predecessor).0);
         match predecessors.len() {
             0 if block.is_entry() => self.text(":"),
             0 => self.text(":  // no predecessors"),

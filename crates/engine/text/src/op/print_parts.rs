@@ -1,6 +1,6 @@
 //! Writing operands, arguments and attribute dictionaries.
 
-use mlirs_ir::{Dictionary, Name, NamedAttribute, Op, Type, Value, sort};
+use mlirs_ir::{Dictionary, Name, NamedAttribute, Op, Type, Value};
 
 use super::OpPrinter;
 use super::print_stencils::Named;
@@ -144,7 +144,7 @@ impl OpPrinter<'_> {
         let discardable = op.discardable_attributes().entries().iter().copied().filter(|entry| keeps_name(entry.name));
         let mut merged = smallvec::SmallVec::<[NamedAttribute; 16]>::new();
         inherent.chain(discardable).for_each(|entry| merged.push(entry));
-        sort::by_key(&mut merged, |entry| entry.name);
+        merged.sort_by_key(|entry| entry.name);
         self.entries(merged.iter().copied(), opening);
     }
 

@@ -73,7 +73,7 @@ impl Stencils {
     }
 
     /// Makes a stencil of the text from `start` on, unless a name in it could stand for several parts of the op.
-    fn learn(&mut self, hash: u64, op: Op<'_>, default_dialect: &'static str, out: &[u8], start: usize) -> Option<()> {
+    fn record(&mut self, hash: u64, op: Op<'_>, default_dialect: &'static str, out: &[u8], start: usize) -> Option<()> {
         // Text of several lines depends on the indentation.
         if out.len() - start > MAX_LENGTH || memchr::memchr(b'\n', &out[start..]).is_some() {
             return None;
@@ -117,7 +117,7 @@ impl OpPrinter<'_> {
     pub(super) fn through_stencil(&mut self, op: Op<'_>) {
         let hash = self.stencils.key.with_op(op).bits();
         let Some(stencil) = self.stencils.find(hash, op, self.default_dialect) else {
-            return self.write_and_learn(hash, op);
+            return self.write_and_record(hash, op);
         };
         let (mut at, mut piece) = (stencil.text as usize, stencil.pieces as usize);
         loop {
@@ -138,7 +138,7 @@ impl OpPrinter<'_> {
     }
 
     #[inline(never)]
-    fn write_and_learn(&mut self, hash: u64, op: Op<'_>) {
+    fn write_and_record(&mut self, hash: u64, op: Op<'_>) {
         let start = self.out.len();
         self.stencils.names.clear();
         self.stencils.is_noting = op.operands().len() + op.successors().len() <= MAX_HOLES
@@ -146,7 +146,7 @@ impl OpPrinter<'_> {
             && (self.options.is_generic || OpPlan::of(op.context(), op.name()).is_cacheable);
         self.without_results(op);
         if std::mem::take(&mut self.stencils.is_noting) {
-            self.stencils.learn(hash, op, self.default_dialect, &self.printer.out, start);
+            self.stencils.record(hash, op, self.default_dialect, &self.printer.out, start);
         }
     }
 }

@@ -19,7 +19,7 @@ fn one_of_several_dialects_must_be_chosen() {
     let two = generator("two.td", r#"def A : Dialect { let name = "a"; } def B : Dialect { let name = "b"; }"#);
     assert!(error(&two).ends_with("has several dialects; choose one of: a, b"));
     assert!(error(&two.clone().dialect("c")).ends_with("has no dialect named 'c'"));
-    assert!(two.dialect("b").generate().unwrap().code().contains("StaticDialect::new(\"b\""));
+    assert!(two.dialect("b").generate().unwrap().code().contains("\"b\", "));
     assert!(error(&generator("none.td", "")).ends_with("defines no dialect and no interface"));
 }
 

@@ -1,6 +1,7 @@
 //! Generated dialects, used as a compiler would use them.
 
 mod builders;
+mod copied;
 mod generator;
 mod ops;
 mod types;

@@ -14,7 +14,8 @@ use mlirs::support::rewrite::Operands;
 
 const OVERFLOW_FLAGS: &str = "overflowFlags";
 
-pub(crate) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
+/// Makes the op for a constant that a fold gave: `arith.constant`, or `ub.poison`.
+pub fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
     let is_number = matches!(value.kind(), AttrKind::Integer { .. } | AttrKind::Float(_)) || is_elements(value);
     if is_number && value.ty() == Some(ty) && (!ty.is_integer() || ty.is_signless_integer()) {
         return Some(ConstantOp::build(rewriter, value));

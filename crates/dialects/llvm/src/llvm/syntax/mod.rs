@@ -43,7 +43,7 @@ fn store<const N: usize>(p: &OpParser<'_>, state: &mut OpState, properties: [(&s
 
 #[inline]
 fn slot(state: &OpState, name: &str) -> Option<usize> {
-    state.name().spec()?.property_index(name)
+    state.name().property_index(name)
 }
 
 fn unit(is_present: bool) -> Option<Attribute> {

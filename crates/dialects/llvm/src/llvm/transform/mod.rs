@@ -15,7 +15,10 @@ use super::{AtomicOrdering, FPExceptionBehavior, InlineAsmOp, LoadOp, RoundingMo
 pub(super) fn attach(dialect: Dialect) {
     dialect.attach_inliner(inline::Inliner);
     dialect.attach_promoter(promote::Promoter);
-    mlirs::support::speculation::guard_divisions(dialect, &["udiv", "urem"], &["sdiv", "srem"]);
+    mlirs::support::speculation::guard_divisions(
+        &[super::UDivOp::op_name(), super::URemOp::op_name()],
+        &[super::SDivOp::op_name(), super::SRemOp::op_name()],
+    );
     LoadOp::op_name().attach::<dyn MemoryEffectOpInterface>(|op| Box::new(LoadOp(op)));
     StoreOp::op_name().attach::<dyn MemoryEffectOpInterface>(|op| Box::new(StoreOp(op)));
     InlineAsmOp::op_name().attach::<dyn MemoryEffectOpInterface>(|op| Box::new(InlineAsmOp(op)));

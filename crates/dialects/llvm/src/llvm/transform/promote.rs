@@ -1,11 +1,11 @@
 //! Turning `llvm.alloca` into values, also where it is accessed as other types.
 
 use mlirs::pass::{DialectPromoter, MemorySlot, Rewriter, SlotUse, constant_value};
-use mlirs::{Attribute, Build, DataLayout, Op, OpId, Type, Value, ValueId, WideInt};
+use mlirs::{Attribute, Build, DataLayout, Op, OpId, OpName, Type, Value, ValueId, WideInt};
 
 use super::super::{
-    AllocaOp, AndOp, BitcastOp, ConstantOp, DbgDeclareOp, DbgValueOp, GEPOp, IntToPtrOp, LShrOp, LoadOp, OrOp,
-    PointerType, PtrToIntOp, ShlOp, StoreOp, TruncOp, UndefOp, ZExtOp,
+    self as llvm, AllocaOp, AndOp, BitcastOp, ConstantOp, DbgDeclareOp, DbgValueOp, GEPOp, IntToPtrOp, LShrOp, LoadOp,
+    OrOp, PointerType, PtrToIntOp, ShlOp, StoreOp, TruncOp, UndefOp, ZExtOp,
 };
 use super::inline::argument_attribute;
 use super::packing::{has_sure_size, is_dense, sure_alignment};
@@ -78,30 +78,41 @@ impl DialectPromoter for Promoter {
             return (!store.volatile() && !is_pointer(0) && fits(op, store.value().ty(), slot.element_type))
                 .then_some(SlotUse::Store);
         }
-        match op.name().short_name() {
-            "getelementptr" => {
-                GEPOp(op).raw_constant_indices().integers().all(|index| index == 0).then_some(SlotUse::Alias)
-            }
-            "bitcast"
-            | "addrspacecast"
-            | "intr.launder.invariant.group"
-            | "intr.strip.invariant.group"
-            | "intr.invariant.start" => Some(SlotUse::Alias),
-            "intr.lifetime.start" | "intr.lifetime.end" | "intr.invariant.end" | "intr.dbg.value" => {
-                Some(SlotUse::Marker)
-            }
-            "intr.dbg.declare" => Some(SlotUse::Description),
-            "intr.memcpy" | "intr.memcpy.inline" | "intr.memmove"
-                if is_pointer(0) != is_pointer(1) && covers(op, slot) =>
-            {
-                Some(if is_pointer(0) { SlotUse::Store } else { SlotUse::Load })
-            }
-            "intr.memset" | "intr.memset.inline" if covers(op, slot) => {
-                let is_number = slot.element_type.is_signless_integer() || slot.element_type.is_float();
-                width(op, slot.element_type).filter(|bits| is_number && bits % 8 == 0).map(|_| SlotUse::Store)
-            }
-            _ => None,
+        let is_any = |names: &[OpName]| names.contains(&op.name());
+        if let Some(address) = op.downcast::<GEPOp>() {
+            return address.raw_constant_indices().integers().all(|index| index == 0).then_some(SlotUse::Alias);
         }
+        if is_any(&[
+            llvm::BitcastOp::op_name(),
+            llvm::AddrSpaceCastOp::op_name(),
+            llvm::LaunderInvariantGroupOp::op_name(),
+            llvm::StripInvariantGroupOp::op_name(),
+            llvm::InvariantStartOp::op_name(),
+        ]) {
+            return Some(SlotUse::Alias);
+        }
+        if is_any(&[
+            llvm::LifetimeStartOp::op_name(),
+            llvm::LifetimeEndOp::op_name(),
+            llvm::InvariantEndOp::op_name(),
+            llvm::DbgValueOp::op_name(),
+        ]) {
+            return Some(SlotUse::Marker);
+        }
+        if op.is::<llvm::DbgDeclareOp>() {
+            return Some(SlotUse::Description);
+        }
+        if is_any(&[llvm::MemcpyOp::op_name(), llvm::MemcpyInlineOp::op_name(), llvm::MemmoveOp::op_name()])
+            && is_pointer(0) != is_pointer(1)
+            && covers(op, slot)
+        {
+            return Some(if is_pointer(0) { SlotUse::Store } else { SlotUse::Load });
+        }
+        if is_any(&[llvm::MemsetOp::op_name(), llvm::MemsetInlineOp::op_name()]) && covers(op, slot) {
+            let is_number = slot.element_type.is_signless_integer() || slot.element_type.is_float();
+            return width(op, slot.element_type).filter(|bits| is_number && bits % 8 == 0).map(|_| SlotUse::Store);
+        }
+        None
     }
 
     fn load(&self, rewriter: &mut Rewriter<'_>, id: OpId, slot: MemorySlot, current: ValueId) -> Option<ValueId> {

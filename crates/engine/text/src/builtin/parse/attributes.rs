@@ -84,7 +84,7 @@ impl Parser<'_> {
         // An alias's definition measures what it holds, and a recursive type gives its text another meaning.
         if self.state.is_defining_alias
             || !self.open_types.is_empty()
-            || !self.state.dictionary_payoff.is_worth_trying()
+            || !self.state.dictionary_hit_rate.is_worth_trying()
         {
             return self.new_dictionary_entries(entries);
         }
@@ -97,7 +97,7 @@ impl Parser<'_> {
         }
         let slot = self.state.distinct.hasher().hash_one(text) as usize % RECENT_DICTIONARIES;
         let recent = self.state.recent_dictionaries.get(slot).filter(|recent| *recent.text == *text);
-        self.state.dictionary_payoff.note(recent.is_some());
+        self.state.dictionary_hit_rate.note(recent.is_some());
         if let Some(recent) = recent {
             let expansion = recent.expansion;
             entries.extend_from_slice(&recent.entries);

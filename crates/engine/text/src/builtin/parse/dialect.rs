@@ -54,7 +54,7 @@ impl<'s> Parser<'s> {
     #[inline]
     pub(super) fn dialect_type_or_alias(&mut self) -> Result<Type> {
         let quick = match self.lexer.byte(self.lexer.end) {
-            b'<' if self.state.scans_short_types || self.state.dialect_payoff.is_worth_trying() => None,
+            b'<' if self.state.scans_short_types || self.state.dialect_hit_rate.is_worth_trying() => None,
             b'<' => self.unscanned_type()?,
             _ => self.known_bare_type(),
         };
@@ -81,7 +81,7 @@ impl<'s> Parser<'s> {
         // Inside a recursive type, the same text may mean something else.
         let is_cacheable = self.open_types.is_empty() || !symbol.text.ends_with(b">");
         let known = is_cacheable.then(|| self.state.known.get(symbol.text, None)).flatten();
-        self.state.dialect_payoff.note(known.is_some());
+        self.state.dialect_hit_rate.note(known.is_some());
         if let Some(Child::Type(ty)) = known {
             return Ok(ty);
         }

@@ -5,12 +5,12 @@ mod aliases;
 mod attributes;
 mod dense;
 mod dialect;
-mod haste;
 mod kept;
 mod known;
 mod location;
 mod metadata;
 mod numbers;
+mod speculation;
 mod types;
 
 use hashbrown::HashMap;
@@ -19,7 +19,7 @@ use mlirs_ir::{Attribute, Definition, ExternalResources, Name, Resource, Result}
 pub(crate) use numbers::small_integer;
 
 use crate::Parser;
-use crate::payoff::Payoff;
+use crate::hit_rate::HitRate;
 
 /// Aliases and wide integers can stand for far more than their text. All told, a file may expand to this many bytes…
 pub const MAX_EXPANSION_BYTES: u64 = 64 << 20;
@@ -44,18 +44,18 @@ pub(crate) struct ParseState<'s> {
     /// Whether this reads a later part of the file, ahead of the main parser.
     is_ahead: bool,
     recent_dictionaries: Vec<attributes::RecentDictionary>,
-    dictionary_payoff: Payoff,
+    dictionary_hit_rate: HitRate,
     known: known::KnownTexts<'s>,
     /// Of looking up builtin's types and those of dialects in `known`.
-    builtin_payoff: Payoff,
-    dialect_payoff: Payoff,
-    /// Whether a short type was read in haste that had to be read again.
+    builtin_hit_rate: HitRate,
+    dialect_hit_rate: HitRate,
+    /// Whether a short type was read speculatively that had to be read again.
     scans_short_types: bool,
-    /// The last few whose symbols can be read in haste.
+    /// The last few whose symbols can be read speculatively.
     enclosed_definitions: Vec<Definition>,
     /// A buffer to use again.
     spare_bytes: Vec<u8>,
-    haste: haste::Haste,
+    speculation: speculation::Speculation,
     pub distinct: HashMap<u64, Attribute>,
     pub resources: HashMap<Name, Resource>,
     external_resources: Vec<ExternalResources>,

@@ -101,10 +101,10 @@ impl<'s> Parser<'s> {
     fn container_type(&mut self, read: fn(&mut Self) -> Result<Type>) -> Result<Type> {
         let (start, line, alias_uses) = (self.lexer.start, self.lexer.line, self.state.alias_uses);
         let text = self.flat_container_text();
-        let is_cacheable = !text.is_empty() && self.state.builtin_payoff.is_worth_trying();
+        let is_cacheable = !text.is_empty() && self.state.builtin_hit_rate.is_worth_trying();
         if is_cacheable {
             let known = self.state.known.get(text, None);
-            self.state.builtin_payoff.note(known.is_some());
+            self.state.builtin_hit_rate.note(known.is_some());
             if let Some(Child::Type(ty)) = known {
                 self.lexer.resume_on_line(start + text.len());
                 return Ok(ty);

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use hashbrown::hash_map::Entry;
 use hashbrown::{HashMap, HashSet};
-use mlirs_ir::{AttrKind, Attribute, Child, Instance, Location, LocationKind, Shell, Type, TypeKind, sort};
+use mlirs_ir::{AttrKind, Attribute, Child, Instance, Location, LocationKind, Shell, Type, TypeKind};
 
 use super::aliases::{Alias, Aliases, alias_name, valid_name};
 use super::attributes::TypeSuffix;
@@ -63,13 +63,11 @@ impl AliasCollector {
     /// Orders and names the aliases.
     pub fn finish(self) -> Aliases {
         let mut sorted: Vec<&String> = self.names.iter().collect();
-        sort::ascending(&mut sorted);
+        sorted.sort_unstable();
         let ranks: Vec<usize> = self.names.iter().map(|name| sorted.partition_point(|&other| other < name)).collect();
         let mut named: Vec<(&Node, u32, usize)> =
             (self.nodes.iter().enumerate()).filter_map(|(index, node)| Some((node, node.name?, index))).collect();
-        sort::by_key(&mut named, |&(node, name, _)| {
-            (node.depth, !matches!(node.value, Child::Type(_)), ranks[name as usize])
-        });
+        named.sort_by_key(|&(node, name, _)| (node.depth, !matches!(node.value, Child::Type(_)), ranks[name as usize]));
         let mut places = vec![u32::MAX; self.nodes.len()];
         (0..).zip(&named).for_each(|(place, &(.., index))| places[index] = place);
         let mut counts = vec![0; ranks.len()];

@@ -18,7 +18,7 @@ use hashbrown::{HashMap, HashSet};
 use mlirs_ir::{Attribute, Child, Resource};
 
 use crate::Printer;
-use crate::payoff::Payoff;
+use crate::hit_rate::HitRate;
 
 /// With no aliases to share them, a type or attribute of more parts than this is not written out.
 pub const MAX_UNALIASED_PARTS: u32 = 1 << 24;
@@ -45,7 +45,7 @@ pub(crate) struct PrintState<'p> {
     known_resources: HashSet<Resource>,
     rendered: HashMap<Child, Range<u32>>,
     rendered_text: Vec<u8>,
-    payoff: Payoff,
+    hit_rate: HitRate,
 }
 
 impl<'p> PrintState<'p> {
@@ -60,7 +60,7 @@ impl<'p> PrintState<'p> {
             known_resources: HashSet::new(),
             rendered: HashMap::new(),
             rendered_text: Vec::new(),
-            payoff: Payoff::default(),
+            hit_rate: HitRate::default(),
         }
     }
 
@@ -133,7 +133,7 @@ impl Printer<'_> {
     /// Repeats the text that `value` had before, or else has `write` render it.
     #[inline]
     fn cached(&mut self, value: Child, write: impl Fn(&mut Self)) {
-        if self.open_types.is_empty() && !self.state.is_collecting() && self.state.payoff.is_worth_trying() {
+        if self.open_types.is_empty() && !self.state.is_collecting() && self.state.hit_rate.is_worth_trying() {
             self.through_cache(value, &write);
         } else {
             write(self);
@@ -143,7 +143,7 @@ impl Printer<'_> {
     #[inline(never)]
     fn through_cache(&mut self, value: Child, write: &dyn Fn(&mut Self)) {
         let known = self.state.rendered.get(&value);
-        self.state.payoff.note(known.is_some());
+        self.state.hit_rate.note(known.is_some());
         if let Some(range) = known {
             return self.out.extend_from_slice(&self.state.rendered_text[range.start as usize..range.end as usize]);
         }

@@ -8,15 +8,15 @@ const REST: i32 = 8192;
 
 /// Credit while it is positive, else the lookups left to skip.
 #[derive(Clone, Copy)]
-pub(crate) struct Payoff(i32);
+pub(crate) struct HitRate(i32);
 
-impl Default for Payoff {
+impl Default for HitRate {
     fn default() -> Self {
         Self(MAX_CREDIT)
     }
 }
 
-impl Payoff {
+impl HitRate {
     /// Whether to use the cache this time. If so, [`note`](Self::note) is to follow.
     #[inline]
     pub fn is_worth_trying(&mut self) -> bool {
@@ -40,8 +40,9 @@ impl Payoff {
 
 #[test]
 fn a_cache_is_mostly_skipped_while_it_misses_and_used_again_when_it_hits() {
-    let mut payoff = Payoff::default();
-    let mut tries = |is_hit| (0..100_000).filter(|_| payoff.is_worth_trying() && (payoff.note(is_hit), true).1).count();
+    let mut hit_rate = HitRate::default();
+    let mut tries =
+        |is_hit| (0..100_000).filter(|_| hit_rate.is_worth_trying() && (hit_rate.note(is_hit), true).1).count();
     assert_eq!(tries(true), 100_000);
     assert!(tries(false) < 3000);
     assert!(tries(true) > 90_000);

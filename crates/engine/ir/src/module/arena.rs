@@ -26,11 +26,11 @@ const ORDER_STRIDE: u32 = 256;
 const MAX_COMPACTED_OPS: usize = 1 << 15;
 
 thread_local! {
-    static SPARE: Cell<Body> = Cell::default();
+    static SPARE: Cell<ArenaData> = Cell::default();
 }
 
 #[derive(Default)]
-pub(super) struct Body {
+pub(super) struct ArenaData {
     pub index: u32,
     /// The stamp of every slot. It is zero while the arena is vacant, and once it has been swept.
     pub stamp: u32,
@@ -180,7 +180,7 @@ fn grow<T>(records: &mut Vec<T>) {
     records.reserve_exact(if was_cut { records.len() / 4 + 4 } else { records.len().max(4) });
 }
 
-impl Body {
+impl ArenaData {
     pub fn new(index: u32, owner: Option<(u32, u32)>) -> Self {
         Self { index, stamp: new_stamp(), owner, ..Self::default() }
     }
@@ -240,12 +240,12 @@ impl Body {
 
     #[inline]
     pub fn add_value(&mut self, ty: Type, owner: u32, index: u32) -> u32 {
-        self.add(Kind::Value, |body| &mut body.values, ValueRecord { ty, first_use: NONE, owner, index })
+        self.add(Kind::Value, |data| &mut data.values, ValueRecord { ty, first_use: NONE, owner, index })
     }
 
     pub fn add_region(&mut self, is_isolated: bool) -> u32 {
         let record = RegionRecord { op: NONE, index: 0, first_block: NONE, last_block: NONE, inner: NONE, is_isolated };
-        self.add(Kind::Region, |body| &mut body.regions, record)
+        self.add(Kind::Region, |data| &mut data.regions, record)
     }
 
     #[inline]
@@ -386,14 +386,14 @@ impl Body {
             roomy
         }
         if self.ops.len() <= MAX_COMPACTED_OPS {
-            SPARE.set(Body {
+            SPARE.set(ArenaData {
                 ops: exact(&mut self.ops),
                 values: exact(&mut self.values),
                 uses: exact(&mut self.uses),
                 blocks: exact(&mut self.blocks),
                 regions: exact(&mut self.regions),
                 region_lists: exact(&mut self.region_lists),
-                ..Body::default()
+                ..ArenaData::default()
             });
         }
     }
@@ -406,7 +406,7 @@ impl Body {
                 *records = spare;
             }
         }
-        let Body { ops, values, uses, blocks, .. } = SPARE.take();
+        let ArenaData { ops, values, uses, blocks, .. } = SPARE.take();
         roomy(&mut self.ops, ops);
         roomy(&mut self.values, values);
         roomy(&mut self.uses, uses);

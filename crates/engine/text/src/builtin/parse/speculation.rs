@@ -11,10 +11,10 @@ use crate::format::{is_enclosed, parse_stripped_attribute, parse_stripped_type};
 const RECENT_DEFINITIONS: usize = 8;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Haste {
+pub(super) enum Speculation {
     #[default]
     Allowed,
-    /// Inside a symbol that is being read in haste, which will start again if there is an error.
+    /// Inside a symbol that is being read speculatively, which will start again if there is an error.
     Inside,
     /// A symbol had to start again. Giving up for good bounds how often that happens.
     GivenUp,
@@ -28,7 +28,7 @@ impl Parser<'_> {
         let rest = &self.lexer.text[start..];
         let known = is_cacheable.then(|| self.state.known.get_long(rest, expected)).flatten();
         if rest[0] == b'!' {
-            self.state.dialect_payoff.note(known.is_some());
+            self.state.dialect_hit_rate.note(known.is_some());
         }
         if let Some((length, value)) = known {
             let before = self.lexer.clone();
@@ -40,7 +40,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         let alias_uses = self.state.alias_uses;
-        let value = self.symbol_in_haste(expected)?;
+        let value = self.speculative_symbol(expected)?;
         if let Some(value) = value.filter(|_| is_cacheable && self.state.alias_uses == alias_uses) {
             self.state.known.insert(&rest[..self.lexer.previous_end - start], expected, value);
         }
@@ -50,7 +50,7 @@ impl Parser<'_> {
     /// Reads the type that starts here, of any length and without looking it up, or else nothing.
     pub(super) fn unscanned_type(&mut self) -> Result<Option<Type>> {
         let (start, line, comparisons) = (self.lexer.start, self.lexer.line, self.state.comparisons);
-        let Some(Child::Type(ty)) = self.symbol_in_haste(None)? else { return Ok(None) };
+        let Some(Child::Type(ty)) = self.speculative_symbol(None)? else { return Ok(None) };
         // A scan may take a comment or a `>=` for a bracket, and whether that is an error must not depend on a cache.
         let text = || &self.lexer.text[start..self.lexer.previous_end];
         if self.state.comparisons == comparisons && (self.lexer.line == line || !text().contains(&b'/')) {
@@ -62,26 +62,27 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn symbol_in_haste(&mut self, expected: Option<Type>) -> Result<Option<Child>> {
-        let Some(definition) = self.enclosed_definition().filter(|_| self.state.haste != Haste::GivenUp) else {
+    fn speculative_symbol(&mut self, expected: Option<Type>) -> Result<Option<Child>> {
+        let Some(definition) = self.enclosed_definition().filter(|_| self.state.speculation != Speculation::GivenUp)
+        else {
             return Ok(None);
         };
-        let (before, outer) = (self.lexer.clone(), std::mem::replace(&mut self.state.haste, Haste::Inside));
+        let (before, outer) = (self.lexer.clone(), std::mem::replace(&mut self.state.speculation, Speculation::Inside));
         self.lexer.advance();
         let read = match definition.is_type() {
             true => parse_stripped_type(self, definition).map(Child::Type),
             false => parse_stripped_attribute(self, definition, expected).map(Child::Attribute),
         };
-        if self.state.haste == Haste::Inside {
-            self.state.haste = outer;
+        if self.state.speculation == Speculation::Inside {
+            self.state.speculation = outer;
         }
         match read {
             Ok(value) if self.lexer.byte(self.lexer.previous_end - 1) == b'>' && !self.is_type_next(value) => {
                 Ok(Some(value))
             }
-            Err(error) if outer == Haste::Inside => Err(error),
+            Err(error) if outer == Speculation::Inside => Err(error),
             _ => {
-                (self.lexer, self.state.haste) = (before, Haste::GivenUp);
+                (self.lexer, self.state.speculation) = (before, Speculation::GivenUp);
                 Ok(None)
             }
         }
