@@ -3,6 +3,7 @@
 //! Values keep their async types until every op is replaced, since the types choose the functions. Then all are retyped
 //! in place, which serves any op that only passes them on.
 
+mod nested;
 mod patterns;
 mod runtime;
 
@@ -52,7 +53,8 @@ fn lower_with(module: &mut Module, root: OpId, options: LlvmOptions) -> Result {
     let samples = surveys.into_iter().flat_map(|(samples, _)| samples);
     let samples: Vec<OpId> = samples.filter(|&op| sorts.insert(sort_of(op))).map(OpId::from).collect();
 
-    let runtime = Runtime::new(module.context(), is_flat)?;
+    let has_nested = samples.iter().any(|&op| module.op(op).results().types().any(nested::is_nested));
+    let runtime = Runtime::new(module.context(), is_flat, has_nested && nested::can_count(module.op(root)))?;
     let mut conversion = llvm_conversion(module.context(), &options);
     patterns::add(&mut conversion, &runtime);
     conversion.driver().sweep_ops(module, &samples)?;
@@ -93,7 +95,7 @@ type Sort = (OpName, Option<Type>);
 
 fn sort_of(op: Op<'_>) -> Sort {
     let subject = op.operands().first().or(op.results().first()).map(|value| value.ty());
-    (op.name(), subject.filter(|ty| !ty.is::<async_::ValueType>()))
+    (op.name(), subject.filter(|&ty| !ty.is::<async_::ValueType>() || nested::is_nested(ty)))
 }
 
 /// The first op of each sort that is not `seen`, and whether there is no symbol table.

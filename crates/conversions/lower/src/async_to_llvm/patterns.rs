@@ -5,7 +5,7 @@ use mlirs::pass::{Conversion, ConversionRewriter, Matched, PatternResult};
 use mlirs::{Build, OpId, OpKind, OpState, Result, Type, ValueId};
 
 use super::runtime::{Function, Runtime};
-use super::without_async;
+use super::{nested, without_async};
 use crate::building::RewriterExt;
 use crate::{BuildLlvm, BuildOps, LlvmRewriter};
 
@@ -44,6 +44,20 @@ fn add_call<'p, T: OpKind + 'p>(conversion: &mut Conversion<'p>, runtime: &'p Ru
     });
 }
 
+/// Adds a pattern that makes a token or a value ready, at which the runtime gives up a reference.
+fn add_completion<'p, T: OpKind + 'p>(
+    conversion: &mut Conversion<'p>,
+    runtime: &'p Runtime,
+    [token, value]: [Function; 2],
+) {
+    add_lowering::<T>(conversion, move |rewriter, op| {
+        let object = rewriter.operand(op.id(), 0);
+        nested::change_count(rewriter, runtime, object, -1)?;
+        let function = if rewriter.type_of(object).is::<async_::TokenType>() { token } else { value };
+        runtime.call(rewriter, function, &[object], None)
+    });
+}
+
 pub(super) fn add<'p>(conversion: &mut Conversion<'p>, runtime: &'p Runtime) {
     add_objects(conversion, runtime);
     add_coroutines(conversion, runtime);
@@ -59,9 +73,8 @@ fn refuse(rewriter: &mut ConversionRewriter<'_>, op: OpId) -> PatternResult {
 
 fn add_objects<'p>(conversion: &mut Conversion<'p>, runtime: &'p Runtime) {
     use Function::*;
-    // A group is never set.
-    add_call::<async_::RuntimeSetAvailableOp>(conversion, runtime, [EmplaceToken, EmplaceValue, EmplaceValue]);
-    add_call::<async_::RuntimeSetErrorOp>(conversion, runtime, [SetTokenError, SetValueError, SetValueError]);
+    add_completion::<async_::RuntimeSetAvailableOp>(conversion, runtime, [EmplaceToken, EmplaceValue]);
+    add_completion::<async_::RuntimeSetErrorOp>(conversion, runtime, [SetTokenError, SetValueError]);
     add_call::<async_::RuntimeIsErrorOp>(conversion, runtime, [IsTokenError, IsValueError, IsGroupError]);
     add_call::<async_::RuntimeAwaitOp>(conversion, runtime, [AwaitToken, AwaitValue, AwaitAllInGroup]);
 
@@ -69,6 +82,9 @@ fn add_objects<'p>(conversion: &mut Conversion<'p>, runtime: &'p Runtime) {
         let ty = rewriter.result_type(op.id());
         if ty.is::<async_::TokenType>() {
             return runtime.call(rewriter, CreateToken, &[], Some(ty));
+        }
+        if runtime.counts_nested && nested::is_nested(ty) {
+            return nested::create(rewriter, runtime, ty).map(Some);
         }
         let size = rewriter.size_of(stored_type(rewriter, op.id(), ty)?, Type::I64);
         runtime.call(rewriter, CreateValue, &[size], Some(ty))
@@ -106,12 +122,18 @@ fn add_objects<'p>(conversion: &mut Conversion<'p>, runtime: &'p Runtime) {
         Ok(rank.map(|rank| as_index(rewriter, rank)))
     });
     add_lowering::<async_::RuntimeAddRefOp>(conversion, |rewriter, op| {
-        let count = rewriter.constant(Type::I64, op.view(rewriter).count_attr().expect("it has a count"));
-        runtime.call(rewriter, AddRef, &[rewriter.operand(op.id(), 0), count], None)
+        let object = op.view(rewriter).operand().id();
+        let count = op.view(rewriter).count();
+        nested::change_count(rewriter, runtime, object, count)?;
+        let count = rewriter.integer(Type::I64, count);
+        runtime.call(rewriter, AddRef, &[object, count], None)
     });
     add_lowering::<async_::RuntimeDropRefOp>(conversion, |rewriter, op| {
-        let count = rewriter.constant(Type::I64, op.view(rewriter).count_attr().expect("it has a count"));
-        runtime.call(rewriter, DropRef, &[rewriter.operand(op.id(), 0), count], None)
+        let object = op.view(rewriter).operand().id();
+        let count = op.view(rewriter).count();
+        nested::change_count(rewriter, runtime, object, -count)?;
+        let count = rewriter.integer(Type::I64, count);
+        runtime.call(rewriter, DropRef, &[object, count], None)
     });
     add_lowering::<async_::RuntimeNumWorkerThreadsOp>(conversion, |rewriter, _| {
         let count = runtime.call_library(rewriter, WorkerCount, &[], Some(Type::I64))?;

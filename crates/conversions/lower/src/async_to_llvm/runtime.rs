@@ -54,12 +54,15 @@ pub(super) struct Runtime {
     is_flat: bool,
     callees: [OnceLock<Callee>; NAMES.len()],
     resume: OnceLock<Name>,
+    /// Whether a value that holds another drops it.
+    pub(super) counts_nested: bool,
+    pub(super) count_function: OnceLock<Name>,
     /// Whether the module declares a function of the C library in its own way, so that each call must look it up.
     has_own_declarations: AtomicBool,
 }
 
 impl Runtime {
-    pub(super) fn new(cx: &Context, is_flat: bool) -> Result<Self> {
+    pub(super) fn new(cx: &Context, is_flat: bool, counts_nested: bool) -> Result<Self> {
         let cases = [0, 1].map(|case| Attribute::integer(Type::I32, case));
         Ok(Self {
             pointer: types::pointer(),
@@ -68,6 +71,8 @@ impl Runtime {
             is_flat,
             callees: [const { OnceLock::new() }; NAMES.len()],
             resume: OnceLock::new(),
+            counts_nested,
+            count_function: OnceLock::new(),
             has_own_declarations: AtomicBool::new(false),
         })
     }
@@ -77,7 +82,7 @@ impl Runtime {
         !self.is_flat || self.has_own_declarations.load(Ordering::Relaxed)
     }
 
-    fn remember<T>(&self, slot: &OnceLock<T>, value: T) {
+    pub(super) fn remember<T>(&self, slot: &OnceLock<T>, value: T) {
         if self.is_flat {
             slot.get_or_init(|| value);
         }

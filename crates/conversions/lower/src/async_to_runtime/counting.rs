@@ -7,12 +7,16 @@ use hashbrown::{HashMap, HashSet};
 use mlirs::dialects::{arith, async_, cf};
 use mlirs::pass::{Rewriter, map_isolated};
 use mlirs::{
-    Block, BlockId, BranchOpInterface, CallOpInterface, InsertionPoint, Module, Op, OpId, Result, Type, Use, Value,
-    ValueId, Values,
+    Attribute, Block, BlockId, BranchOpInterface, CallOpInterface, InsertionPoint, Module, Op, OpId, Region, Result,
+    Type, Use, Value, ValueId, Values,
 };
 
 use super::children;
+use super::failures::{Chains, Link, SharedDrops};
 use crate::building::RewriterExt;
+
+/// Marks a store that has been given a reference for its storage to keep.
+pub(crate) const HOLDS_REFERENCE: &str = "holds_reference";
 
 /// Where a count changes.
 #[derive(Clone, Copy)]
@@ -52,9 +56,63 @@ fn times_passed(branch: Op<'_>, successor: usize, value: Value<'_>) -> i64 {
     passed.map_or(0, |passed| passed.filter(|&it| it == value).count() as i64)
 }
 
-fn plan(value: Value<'_>, changes: &mut Vec<Change>) {
+/// The edits for some ops. It does not borrow them.
+#[derive(Default)]
+struct Plan {
+    changes: Vec<Change>,
+    shared_drops: Vec<SharedDrops>,
+    stores: Vec<OpId>,
+}
+
+#[derive(Default)]
+struct Planner<'a> {
+    plan: Plan,
+    chains: Vec<Chains<'a>>,
+    chains_by_region: HashMap<Region<'a>, usize>,
+}
+
+impl<'a> Planner<'a> {
+    /// Plans for the values which `op` defines: its blocks' arguments, and its results if `has_results`.
+    fn add_op(&mut self, op: Op<'a>, has_results: bool) -> Result {
+        if super::is_high_level(op) {
+            let error = op.error("must be lowered to the async runtime before references are counted");
+            return Err(error.with_help("run --async-func-to-async-runtime and --async-to-async-runtime first"));
+        }
+        for region in op.regions() {
+            if let Some(chains) = Chains::of(region) {
+                self.chains_by_region.insert(region, self.chains.len());
+                self.chains.push(chains);
+            }
+            region.blocks().for_each(|block| self.add_values(block.arguments()));
+        }
+        if has_results {
+            self.add_values(op.results());
+        }
+        if op.is::<async_::RuntimeStoreOp>() && async_::is_async_type(op.operand(0).ty()) {
+            self.plan.stores.push(op.id());
+        }
+        Ok(())
+    }
+
+    fn add_values(&mut self, values: Values<'a>) {
+        for value in values.filter(|value| async_::is_async_type(value.ty())) {
+            let position = value.block().and_then(|block| self.chains_by_region.get(&block.region()?));
+            plan(value, position.map(|&position| &mut self.chains[position]), &mut self.plan.changes);
+        }
+    }
+
+    fn finish(self) -> Plan {
+        Plan { shared_drops: self.chains.into_iter().map(|chains| chains.drops).collect(), ..self.plan }
+    }
+}
+
+fn plan<'a>(value: Value<'a>, coroutine: Option<&mut Chains<'a>>, changes: &mut Vec<Change>) {
     let Some((home, region)) = value.block().and_then(|block| Some((block, block.region()?))) else { return };
-    let mut change = |place: Place, amount: i64| changes.push(Change { place, value: value.id(), amount });
+    let mut change = |place: Place, amount: i64| {
+        if amount != 0 {
+            changes.push(Change { place, value: value.id(), amount });
+        }
+    };
     let start = value.defining_op().map_or(InsertionPoint::Start(home.id()), |op| InsertionPoint::After(op.id()));
     if value.defining_op().is_some_and(|op| op.is::<async_::RuntimeLoadOp>() || op.is::<arith::SelectOp>()) {
         // The result is a second name for an object that has its owners already.
@@ -85,23 +143,61 @@ fn plan(value: Value<'_>, changes: &mut Vec<Change>) {
         }
     }
 
-    let mut live_in: HashSet<Block<'_>> = blocks[1..].iter().copied().collect();
+    // Liveness goes chain by chain. Without chains, each block is one.
+    let chains = coroutine.as_deref().filter(|chains| !blocks.iter().any(|&block| chains.is_exit(block)));
+    let link = |block: Block<'a>| {
+        chains.and_then(|chains| chains.link(block)).unwrap_or(Link { head: block, index: 0, edges_before: 0 })
+    };
+    let origin = link(home);
+    let is_after_definition = |at: Link<'_>| at.head != origin.head || at.index > origin.index;
+    // For each chain, the last of its blocks in which the value is live.
+    let mut reach: HashMap<Block<'_>, usize> = HashMap::new();
+    let mut heads = vec![origin.head];
+    let mut mark = |block: Block<'a>, heads: &mut Vec<Block<'a>>| {
+        let at = link(block);
+        if is_after_definition(at) {
+            let last = reach.entry(at.head).or_insert_with(|| {
+                heads.extend((at.head != origin.head).then_some(at.head));
+                at.index
+            });
+            *last = at.index.max(*last);
+        }
+    };
+    blocks[1..].iter().for_each(|&block| mark(block, &mut heads));
     let mut next = 1;
-    while let Some(&block) = blocks.get(next) {
-        blocks.extend(block.predecessors().filter(|&earlier| earlier != home && live_in.insert(earlier)));
+    while let Some(&head) = heads.get(next) {
+        head.predecessors().for_each(|earlier| mark(earlier, &mut heads));
         next += 1;
     }
+    let is_live_in = |block: Block<'a>| {
+        let at = link(block);
+        is_after_definition(at) && reach.get(&at.head).is_some_and(|&last| at.index <= last)
+    };
 
-    for block in blocks {
-        let (last_user, end) = (last_users.get(&block).copied(), block.last_op());
-        let is_live_out = block.successors().any(|successor| live_in.contains(&successor));
+    let mut failures = Vec::new();
+    for head in heads {
+        let first = if head == origin.head { home } else { head };
+        let block = match (chains, reach.get(&head)) {
+            (Some(chains), Some(&last)) => chains.member(head, last),
+            _ => first,
+        };
+        if block != first {
+            failures.push(link(first).edges_before..link(block).edges_before);
+        }
+        let last_user = last_users.get(&block).copied();
+        let end = block.last_op();
+        let is_live_out = block.successors().any(is_live_in);
         match end.filter(|end| has_successors(*end) && (is_live_out || last_user == Some(*end))) {
             Some(branch) => {
                 for (index, successor) in branch.successors().enumerate() {
                     // A coroutine that is suspended keeps what it holds, and the runtime never destroys one.
-                    if !branch.is::<async_::CoroSuspendOp>() || index == 1 {
-                        let dies = !live_in.contains(&successor);
-                        change(Place::Edge(branch.id(), index), times_passed(branch, index, value) - i64::from(dies));
+                    if branch.is::<async_::CoroSuspendOp>() && index != 1 {
+                        continue;
+                    }
+                    let amount = times_passed(branch, index, value) - i64::from(!is_live_in(successor));
+                    match coroutine.as_deref().and_then(|chains| chains.edge_number(branch, index)) {
+                        Some(edge) if amount == -1 => failures.push(edge..edge + 1),
+                        _ => change(Place::Edge(branch.id(), index), amount),
                     }
                 }
             }
@@ -111,6 +207,9 @@ fn plan(value: Value<'_>, changes: &mut Vec<Change>) {
                 user => change(Place::At(user.map_or(start, |user| InsertionPoint::After(user.id()))), -1),
             },
         }
+    }
+    if let Some(coroutine) = coroutine {
+        coroutine.drops.add(value.id(), failures);
     }
 }
 
@@ -132,41 +231,31 @@ fn point_on_edge(rewriter: &mut Rewriter<'_>, branch: OpId, index: usize) -> Ins
     InsertionPoint::Start(between)
 }
 
-/// The changes that the values which `op` defines need: its blocks' arguments, and its results if `has_results`.
-fn plan_op(op: Op<'_>, has_results: bool, changes: &mut Vec<Change>) -> Result {
-    if super::is_high_level(op) {
-        let error = op.error("must be lowered to the async runtime before references are counted");
-        return Err(error.with_help("run --async-func-to-async-runtime and --async-to-async-runtime first"));
-    }
-    let mut visit = |values: Values<'_>| {
-        values.filter(|value| async_::is_async_type(value.ty())).for_each(|value| plan(value, changes))
-    };
-    if op.has_regions() {
-        op.regions().for_each(|region| region.blocks().map(Block::arguments).for_each(&mut visit));
-    }
-    if has_results {
-        visit(op.results());
-    }
-    Ok(())
-}
-
 pub(crate) fn count_references(module: &mut Module, root: OpId) -> Result {
-    let ((apart, rest), mut changes) = (children(module.op(root)), Vec::new());
-    plan_op(module.op(root), false, &mut changes)?;
-    rest.into_iter().flat_map(|op| module.op(op).walk()).try_for_each(|op| plan_op(op, true, &mut changes))?;
-    apply(&mut Rewriter::before(module, root), changes);
+    let (apart, rest) = children(module.op(root));
+    let mut planner = Planner::default();
+    planner.add_op(module.op(root), false)?;
+    rest.into_iter().flat_map(|op| module.op(op).walk()).try_for_each(|op| planner.add_op(op, true))?;
+    let plan = planner.finish();
+    apply(&mut Rewriter::before(module, root), plan);
     let count = |(): &mut (), module: &mut Module, child: OpId| {
-        let mut changes = Vec::new();
-        module.op(child).walk().try_for_each(|op| plan_op(op, true, &mut changes))?;
-        apply(&mut Rewriter::before(module, child), changes);
+        let mut planner = Planner::default();
+        module.op(child).walk().try_for_each(|op| planner.add_op(op, true))?;
+        let plan = planner.finish();
+        apply(&mut Rewriter::before(module, child), plan);
         Ok(())
     };
     map_isolated(module, &apart, || (), count).into_iter().collect()
 }
 
-fn apply(rewriter: &mut Rewriter<'_>, mut changes: Vec<Change>) {
+fn apply(rewriter: &mut Rewriter<'_>, Plan { mut changes, shared_drops, stores }: Plan) {
+    for store in stores {
+        rewriter.modify(store, |module| module.set_attribute(store, HOLDS_REFERENCE, Some(Attribute::UNIT)));
+    }
+    for drops in shared_drops {
+        drops.build(rewriter);
+    }
     // Each goes to the front of its place, so that with the drops made first, no count falls before it has risen.
-    changes.retain(|change| change.amount != 0);
     changes.sort_by_key(|change| change.amount > 0);
     for Change { place, value, amount } in changes {
         rewriter.set_location(rewriter.value(value).location());

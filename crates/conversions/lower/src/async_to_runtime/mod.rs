@@ -2,9 +2,10 @@
 
 mod coroutine;
 mod counting;
+mod failures;
 mod tasks;
 
-pub(crate) use counting::{cancel_counts, count_references};
+pub(crate) use counting::{HOLDS_REFERENCE, cancel_counts, count_references};
 use mlirs::dialects::async_;
 use mlirs::{Module, Op, OpId, Region, Result};
 pub(crate) use tasks::{lower_functions, lower_tasks};

@@ -37,3 +37,55 @@ fn another_dialect_lowers_beside_the_built_in_ones() {
     mlirs::lower::to_llvm(&mut module).unwrap();
     assert_eq!(crate::mlirs(&["run"], &module.to_string()).stdout, "42\n");
 }
+
+/// A coroutine that starts `count` futures and awaits them in `order`, some inside a branch. The one at `failing` fails.
+fn fan_out(order: &[usize], failing: usize, has_branches: bool) -> String {
+    let mut body = String::new();
+    for future in 0..order.len() {
+        body += &format!("%k{future} = arith.constant {} : i1\n", future != failing);
+        body += &format!("%f{future} = async.call @check(%k{future}) : (i1) -> !async.token\n");
+    }
+    for future in order {
+        let wait = format!("async.await %f{future} : !async.token\n");
+        body += &if has_branches && future % 7 == 0 { format!("scf.if %yes {{\n{wait}}}\n") } else { wait };
+    }
+    format!(
+        r#"async.func @check(%is_fine: i1) -> !async.token {{
+          cf.assert %is_fine, "failed"
+          return
+        }}
+        async.func @all(%yes: i1) -> !async.token {{
+          {body}
+          return
+        }}
+        func.func @main() -> i32 {{
+          %yes = arith.constant true
+          %all = async.call @all(%yes) : (i1) -> !async.token
+          async.runtime.await %all : !async.token
+          %has_failed = async.runtime.is_error %all : !async.token
+          %r = arith.extui %has_failed : i1 to i32
+          return %r : i32
+        }}"#
+    )
+}
+
+#[test]
+fn a_coroutine_with_many_awaits_drops_each_future_once_wherever_it_fails() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for round in 0..6 {
+        let mut order: Vec<usize> = (0..rng.usize(33..45)).collect();
+        rng.shuffle(&mut order);
+        let failing = if round < 2 { usize::MAX } else { rng.usize(..order.len()) };
+        let outcome = crate::mlirs(&["run", "--check-async-leaks"], &fan_out(&order, failing, round % 2 == 1));
+        let expected = if round < 2 { "0\n" } else { "1\n" };
+        assert_eq!((outcome.status, &*outcome.stdout), (Some(0), expected), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn failing_awaits_share_their_drops() {
+    let order: Vec<usize> = (0..256).collect();
+    let passes = ["opt", "--async-func-to-async-runtime", "--async-runtime-ref-counting"];
+    let drops = crate::mlirs(&passes, &fan_out(&order, 0, true)).stdout.matches("drop_ref").count();
+    assert!((256..256 * 10).contains(&drops), "{drops}");
+}
