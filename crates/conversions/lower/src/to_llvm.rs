@@ -2,7 +2,7 @@
 
 use mlirs::dialects::{arith, cf, complex, func, index, llvm, math, memref, scf, ub};
 use mlirs::pass::Conversion;
-use mlirs::{Context, Extension, Module, Op, Result, StaticDialect};
+use mlirs::{Context, Extension, Module, ModuleOp, Op, Result, StaticDialect};
 
 use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, for_each_layout, llvm_conversion};
 use crate::{
@@ -85,5 +85,5 @@ pub fn to_llvm(module: &mut Module) -> Result {
 }
 
 fn is_lowered(op: Op<'_>) -> bool {
-    op.name().namespace() == llvm::DIALECT.name() || op.is::<mlirs::ModuleOp>()
+    op.name().namespace() == llvm::DIALECT.name() || op.is::<ModuleOp>()
 }

@@ -12,9 +12,9 @@ pub(crate) mod unranked;
 pub use builder::BuildLlvm;
 pub use descriptor::MemRefDescriptor;
 pub(crate) use descriptor::{mixed, row_major};
-use mlirs::Context;
 use mlirs::dialects::llvm;
 use mlirs::pass::{Conversion, ConversionTarget};
+use mlirs::{Context, ModuleOp};
 pub use one_to_one::one_to_one;
 pub(crate) use one_to_one::{OneToOnePatterns, forward_attributes};
 pub use options::LlvmOptions;
@@ -22,15 +22,12 @@ pub(crate) use options::{MAX_INDEX_WIDTH, for_each_layout};
 pub use rewriter::LlvmRewriter;
 pub use types::llvm_type_converter;
 
-/// What pipelines and conversion targets call a module.
-pub(crate) const MODULE: &str = "builtin.module";
-
 /// What a dialect contributes to a lowering to the `llvm` dialect: its patterns, and rules for its types.
 pub type AddLlvmPatterns = fn(&mut Conversion<'_>, &LlvmOptions);
 
 /// A conversion with no pattern yet, with [`llvm_type_converter`], in which the `llvm` dialect and modules are legal.
 pub fn llvm_conversion<'p>(cx: &Context, options: &LlvmOptions) -> Conversion<'p> {
     let mut target = ConversionTarget::new();
-    target.legal(&[llvm::DIALECT.name(), MODULE]);
+    target.legal(&[llvm::DIALECT.name(), ModuleOp::op_name().as_str()]);
     Conversion::new(target, llvm_type_converter(cx, options))
 }

@@ -5,7 +5,10 @@
 use hashbrown::{HashMap, HashSet};
 use mlirs::dialects::{arith, async_, func, llvm, memref, scf};
 use mlirs::pass::ConversionRewriter;
-use mlirs::{BlockId, BranchOpInterface, InsertionPoint, Op, Region, RegionId, Type, Use, Value, ValueId};
+use mlirs::{
+    BlockId, BranchOpInterface, InsertionPoint, Op, Region, RegionId, Type, UnrealizedConversionCastOp, Use, Value,
+    ValueId,
+};
 
 pub(crate) fn is_function(op: Op<'_>) -> bool {
     op.is::<llvm::FuncOp>() || op.is::<func::FuncOp>()
@@ -150,7 +153,7 @@ impl Facts {
             return false;
         }
         aliases.extend(user.results());
-        !(ConversionRewriter::is_cast(user)
+        !(user.is::<UnrealizedConversionCastOp>()
             || user.is::<arith::SelectOp>()
             || user.is::<llvm::SelectOp>()
             || user.is::<llvm::ExtractValueOp>()

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 use super::symbols::Symbols;
 use super::{Failure, PatternResult, TypeConverter};
-use crate::{Rewriter, builtin};
+use crate::Rewriter;
 
 /// Casts in unreachable blocks or in a graph region may form a cycle.
 const MAX_CAST_CHAIN: usize = 16;
@@ -98,11 +98,6 @@ impl<'m> ConversionRewriter<'m> {
             caches.len() - 1
         });
         caches[position].downcast_mut().expect("it was found by its type")
-    }
-
-    /// Whether `op` is a `builtin.unrealized_conversion_cast`.
-    pub fn is_cast(op: Op<'_>) -> bool {
-        builtin::is_cast(op)
     }
 
     /// The cast whose one result is `value`.
