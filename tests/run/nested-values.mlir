@@ -13,6 +13,12 @@ async.func private @wrap(%inner: !one, %is_fine: i1) -> !two {
   return %inner : !one
 }
 
+async.func private @wrap_twice(%inner: !one) -> !three {
+  %yes = arith.constant true
+  %middle = async.call @wrap(%inner, %yes) : (!one, i1) -> !two
+  return %middle : !two
+}
+
 // Values hold values to a depth of three. One is never awaited, and one fails before it has content.
 func.func @main() -> i32 {
   %x = arith.constant 21 : i32
@@ -21,10 +27,7 @@ func.func @main() -> i32 {
   %leaf = async.call @leaf(%x) : (i32) -> !one
   %unread = async.call @wrap(%leaf, %yes) : (!one, i1) -> !two
   %failed = async.call @wrap(%leaf, %no) : (!one, i1) -> !two
-  %token, %outer = async.execute -> !three {
-    %middle = async.call @wrap(%leaf, %yes) : (!one, i1) -> !two
-    async.yield %middle : !two
-  }
+  %outer = async.call @wrap_twice(%leaf) : (!one) -> !three
   %first = async.await %outer : !three
   %second = async.await %outer : !three
   %a = async.await %first : !two

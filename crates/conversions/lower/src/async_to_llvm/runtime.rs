@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use mlirs::dialects::{func, llvm};
 use mlirs::pass::ConversionRewriter;
-use mlirs::{Attribute, Build, Context, Name, OpId, Result, Type, ValueId};
+use mlirs::{Attribute, Build, Context, Name, OpId, OpState, Result, Type, ValueId};
 
 use super::without_async;
 use crate::building::RewriterExt;
@@ -37,13 +37,6 @@ functions! {
         Free = "free"
 }
 
-/// A function that the module declares.
-#[derive(Clone, Copy)]
-struct Callee {
-    name: Name,
-    is_llvm: bool,
-}
-
 /// What the patterns of one module share, on all threads.
 pub(super) struct Runtime {
     pub(super) pointer: Type,
@@ -52,7 +45,8 @@ pub(super) struct Runtime {
     pub(super) suspension_cases: Attribute,
     /// Whether all ops have one symbol table, so that what is found in it can be kept.
     is_flat: bool,
-    callees: [OnceLock<Callee>; NAMES.len()],
+    /// The first call of each function, which is quicker to copy than another is to build.
+    calls: [OnceLock<OpState>; NAMES.len()],
     resume: OnceLock<Name>,
     /// Whether a value that holds another drops it.
     pub(super) counts_nested: bool,
@@ -69,7 +63,7 @@ impl Runtime {
             token: llvm::TokenType::get().into(),
             suspension_cases: Attribute::dense(cx, Type::vector(&[2], Type::I32)?, &cases)?,
             is_flat,
-            callees: [const { OnceLock::new() }; NAMES.len()],
+            calls: [const { OnceLock::new() }; NAMES.len()],
             resume: OnceLock::new(),
             counts_nested,
             count_function: OnceLock::new(),
@@ -96,9 +90,9 @@ impl Runtime {
         arguments: &[ValueId],
         result: Option<Type>,
     ) -> Result<Option<ValueId>> {
-        let slot = &self.callees[function as usize];
-        if let Some(&callee) = slot.get() {
-            return Ok(call_declared(rewriter, callee, arguments, result));
+        let slot = &self.calls[function as usize];
+        if let Some(first) = slot.get() {
+            return Ok(call_again(rewriter, first, arguments, result));
         }
         let name = Name::new(NAMES[function as usize]);
         let declared = rewriter.lookup_symbol(name)?;
@@ -108,9 +102,12 @@ impl Runtime {
             let (callee, _) = rewriter.add_symbol(|rewriter| func::FuncOp::build(rewriter, name, ty))?;
             func::FuncOp::set_sym_visibility(rewriter, callee, Some("private".into()));
         }
-        let callee = Callee { name, is_llvm: declared.is_some_and(|op| rewriter.op(op).is::<llvm::FuncOp>()) };
-        self.remember(slot, callee);
-        Ok(call_declared(rewriter, callee, arguments, result))
+        let call = match declared.is_some_and(|op| rewriter.op(op).is::<llvm::FuncOp>()) {
+            true => rewriter.call(Some(name), arguments, result),
+            false => func::CallOp::build(rewriter, result.as_slice(), name, arguments),
+        };
+        self.remember(slot, OpState::from_op(rewriter.op(call)));
+        Ok(result.map(|_| rewriter.result(call)))
     }
 
     /// Calls a function that is declared in the `llvm` dialect, with arguments of its types.
@@ -121,20 +118,24 @@ impl Runtime {
         arguments: &[ValueId],
         result: Option<Type>,
     ) -> Result<Option<ValueId>> {
-        let slot = &self.callees[function as usize];
-        if let Some(&callee) = slot.get() {
-            return Ok(call_declared(rewriter, callee, arguments, result));
+        let slot = &self.calls[function as usize];
+        if let Some(first) = slot.get() {
+            return Ok(call_again(rewriter, first, arguments, result));
         }
         let name = Name::new(NAMES[function as usize]);
-        let value = rewriter.call_external(name.as_str(), arguments, result)?;
         let inputs: Vec<Type> = arguments.iter().map(|&argument| rewriter.type_of(argument)).collect();
-        let declared = rewriter.lookup_symbol(name)?.and_then(|op| rewriter.view::<llvm::FuncOp>(op));
-        if declared.map(llvm::FuncOp::function_type) == Some(types::function(&inputs, result, false)?) {
-            self.remember(slot, Callee { name, is_llvm: true });
-        } else {
+        let ty = types::function(&inputs, result, false)?;
+        let declared = match rewriter.lookup_symbol(name)? {
+            Some(declared) => declared,
+            None => rewriter.add_symbol(|rewriter| llvm::FuncOp::build(rewriter, name, ty))?.0,
+        };
+        if rewriter.view(declared).map(llvm::FuncOp::function_type) != Some(ty) {
             self.has_own_declarations.store(true, Ordering::Relaxed);
+            return rewriter.call_external(name.as_str(), arguments, result);
         }
-        Ok(value)
+        let call = rewriter.call(Some(name), arguments, result);
+        self.remember(slot, OpState::from_op(rewriter.op(call)));
+        Ok(result.map(|_| rewriter.result(call)))
     }
 
     /// The address of the function through which the runtime resumes a coroutine.
@@ -160,15 +161,17 @@ impl Runtime {
     }
 }
 
-fn call_declared(
+/// A call like `first`, with as many arguments.
+fn call_again(
     rewriter: &mut ConversionRewriter<'_>,
-    callee: Callee,
+    first: &OpState,
     arguments: &[ValueId],
     result: Option<Type>,
 ) -> Option<ValueId> {
-    let call = match callee.is_llvm {
-        true => rewriter.call(Some(callee.name), arguments, result),
-        false => func::CallOp::build(rewriter, result.as_slice(), callee.name, arguments),
-    };
+    let mut state = first.clone();
+    state.location = rewriter.location();
+    state.operands.copy_from_slice(arguments);
+    state.result_types.copy_from_slice(result.as_slice());
+    let call = rewriter.create(&state);
     result.map(|_| rewriter.result(call))
 }

@@ -10,6 +10,7 @@ use mlirs::{
     Attribute, Block, BlockId, BranchOpInterface, CallOpInterface, InsertionPoint, Module, Op, OpId, Region, Result,
     Type, Use, Value, ValueId, Values,
 };
+use smallvec::{SmallVec, smallvec};
 
 use super::children;
 use super::failures::{Chains, Link, SharedDrops};
@@ -17,6 +18,8 @@ use crate::building::RewriterExt;
 
 /// Marks a store that has been given a reference for its storage to keep.
 pub(crate) const HOLDS_REFERENCE: &str = "holds_reference";
+
+type Blocks<'a> = SmallVec<[Block<'a>; 4]>;
 
 /// Where a count changes.
 #[derive(Clone, Copy)]
@@ -96,7 +99,10 @@ impl<'a> Planner<'a> {
 
     fn add_values(&mut self, values: Values<'a>) {
         for value in values.filter(|value| async_::is_async_type(value.ty())) {
-            let position = value.block().and_then(|block| self.chains_by_region.get(&block.region()?));
+            let position = match self.chains.is_empty() {
+                true => None,
+                false => value.block().and_then(|block| self.chains_by_region.get(&block.region()?)),
+            };
             plan(value, position.map(|&position| &mut self.chains[position]), &mut self.plan.changes);
         }
     }
@@ -121,7 +127,9 @@ fn plan<'a>(value: Value<'a>, coroutine: Option<&mut Chains<'a>>, changes: &mut 
 
     // A use in a nested region counts as a use by the op around it.
     let mut last_users: HashMap<Block<'_>, Op<'_>> = HashMap::new();
-    let (mut blocks, mut nested_branches, mut has_left) = (vec![home], HashSet::new(), HashSet::new());
+    let mut blocks: Blocks<'a> = smallvec![home];
+    let mut nested_branches = HashSet::new();
+    let mut has_left = HashSet::new();
     for site in value.uses() {
         let user = site.user();
         let outer = std::iter::successors(Some(user), |op| op.parent()).find(|op| op.parent_region() == Some(region));
@@ -152,8 +160,8 @@ fn plan<'a>(value: Value<'a>, coroutine: Option<&mut Chains<'a>>, changes: &mut 
     let is_after_definition = |at: Link<'_>| at.head != origin.head || at.index > origin.index;
     // For each chain, the last of its blocks in which the value is live.
     let mut reach: HashMap<Block<'_>, usize> = HashMap::new();
-    let mut heads = vec![origin.head];
-    let mut mark = |block: Block<'a>, heads: &mut Vec<Block<'a>>| {
+    let mut heads: Blocks<'a> = smallvec![origin.head];
+    let mut mark = |block: Block<'a>, heads: &mut Blocks<'a>| {
         let at = link(block);
         if is_after_definition(at) {
             let last = reach.entry(at.head).or_insert_with(|| {

@@ -39,6 +39,7 @@ pub(super) struct Chains<'a> {
 impl<'a> Chains<'a> {
     /// `None` unless the region has many ways to fail.
     pub(super) fn of(region: Region<'a>) -> Option<Self> {
+        region.blocks().nth(MAX_PLAIN_EDGES / 2)?;
         let failure = region.blocks().find(|block| {
             block.first_op().is_some_and(Op::is::<async_::RuntimeSetErrorOp>)
                 && block.arguments().is_empty()

@@ -42,7 +42,7 @@ fn another_dialect_lowers_beside_the_built_in_ones() {
 fn fan_out(order: &[usize], failing: usize, has_branches: bool) -> String {
     let mut body = String::new();
     for future in 0..order.len() {
-        body += &format!("%k{future} = arith.constant {} : i1\n", future != failing);
+        body += &format!("%k{future} = arith.constant {}\n", future != failing);
         body += &format!("%f{future} = async.call @check(%k{future}) : (i1) -> !async.token\n");
     }
     for future in order {
