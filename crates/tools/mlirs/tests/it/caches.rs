@@ -46,7 +46,7 @@ fn an_op_that_has_not_opted_in_is_printed_afresh_each_time() {
                 |op, p| {
                     op.operands().for_each(|operand| {
                         p.text(" ");
-                        p.value(operand);
+                        p.operand(operand);
                     });
                     p.text(if op.operand(0) == op.operand(1) { " same" } else { " different" });
                 },
