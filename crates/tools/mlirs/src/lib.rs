@@ -60,6 +60,8 @@ pub use load::{DialectLoader, LoadDialect, LoadedDialects};
 #[doc(inline)]
 pub use mlirs_engine::*;
 #[doc(inline)]
+pub use mlirs_interfaces as interfaces;
+#[doc(inline)]
 pub use mlirs_support as support;
 pub use setup::{BuiltInDialects, ReadModule};
 

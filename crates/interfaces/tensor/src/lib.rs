@@ -1,0 +1,4 @@
+//! The interfaces through which ops on tensors and buffers are tiled, fused and bufferized. An op of any dialect that
+//! implements them takes part.
+
+extern crate mlirs_engine as mlirs;
