@@ -9,4 +9,7 @@ use {
     mlirs_support as support,
 };
 
+#[cfg(feature = "tensor")]
+pub mod tensor;
+
 include!(concat!(env!("OUT_DIR"), "/family.rs"));

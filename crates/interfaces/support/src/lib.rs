@@ -5,7 +5,9 @@ extern crate mlirs_engine as mlirs;
 pub mod checks;
 pub mod lists;
 pub mod numbers;
+pub mod reassociation;
 pub mod rewrite;
+pub mod slices;
 pub mod speculation;
 pub mod syntax;
 

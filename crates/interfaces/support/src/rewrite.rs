@@ -110,7 +110,7 @@ pub fn uses_within<'a, Scope: Iterator<Item = Op<'a>>>(
 }
 
 /// An index that an op holds either as a number or as an operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mixed {
     /// A number.
     Static(i64),
@@ -118,7 +118,29 @@ pub enum Mixed {
     Dynamic(ValueId),
 }
 
+impl From<i64> for Mixed {
+    fn from(number: i64) -> Self {
+        Self::Static(number)
+    }
+}
+
+impl From<ValueId> for Mixed {
+    fn from(value: ValueId) -> Self {
+        Self::Dynamic(value)
+    }
+}
+
 impl Mixed {
+    /// The number, if a constant op gives `value`, and else the value.
+    pub fn of(value: Value<'_>) -> Self {
+        index_of(value).filter(|&number| number != DYNAMIC).map_or(Self::Dynamic(value.id()), Self::Static)
+    }
+
+    /// Whether the two are one value, or equal constants.
+    pub fn is_same_as(self, other: Self, near: Op<'_>) -> bool {
+        self == other || self.constant(near).is_some_and(|number| other.constant(near) == Some(number))
+    }
+
     /// Joins a list of numbers with the operands for which it has markers.
     pub fn list(numbers: DenseArray<'_>, operands: Values<'_>) -> Vec<Self> {
         Self::joined(numbers.integers(), operands)

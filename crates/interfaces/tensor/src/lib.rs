@@ -2,3 +2,7 @@
 //! implements them takes part.
 
 extern crate mlirs_engine as mlirs;
+
+pub mod destination_style;
+pub mod reify;
+pub mod subset;

@@ -7,8 +7,9 @@ mod syntax;
 mod transform;
 mod verify;
 
+pub use fold::{constant, materialize};
 #[allow(unused_imports, reason = "they serve dialects that a build may leave out")]
-pub(crate) use fold::{constant, materialize, overflow_flags, use_known_conditions};
+pub(crate) use fold::{overflow_flags, use_known_conditions};
 use mlirs::pass::AttachMaterializer;
 use mlirs::text::AttachOpSyntax;
 use mlirs::{Dialect, Extension};

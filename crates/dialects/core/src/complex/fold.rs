@@ -30,7 +30,8 @@ canonicalizers! {
     BitcastOp => [join_bitcasts],
 }
 
-pub(super) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
+/// Makes a `complex.constant`, or else what [`arith::materialize`] makes.
+pub fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
     match (value.as_array(), part_type(ty)) {
         (Some(parts @ [_, _]), Some(part)) if parts.iter().all(|number| number.ty() == Some(part)) => {
             Some(ConstantOp::build(rewriter, ty, parts))

@@ -4,6 +4,7 @@ mod fold;
 mod syntax;
 mod verify;
 
+pub use fold::materialize;
 use mlirs::pass::{AlwaysInline, AttachInliner, AttachMaterializer};
 use mlirs::text::AttachSyntax;
 use mlirs::{Dialect, Extension};
@@ -20,5 +21,5 @@ fn attach_to_types(_: Dialect) {
 
 fn attach(dialect: Dialect) {
     dialect.attach_inliner(AlwaysInline);
-    dialect.attach_materializer(fold::materialize);
+    dialect.attach_materializer(materialize);
 }

@@ -1,15 +1,14 @@
 //! The folds of `memref`: looking through casts and views, and reading what types say.
 
-use std::ops::Range;
-
 use mlirs::pass::{Fold, Folded};
 use mlirs::{AffineExpr, AffineMap, Attribute, DYNAMIC, Op, Type, Value, ValueId};
 
-use super::canonicalize::{groups, metadata, mixed_lists};
+use super::canonicalize::{metadata, mixed_lists};
 use super::layout::{is_ranked_memref, sizes};
 use super::*;
 use mlirs::support::checks::dynamic_count;
 use mlirs::support::numbers::Constants;
+use mlirs::support::reassociation::undoes;
 use mlirs::support::rewrite::{Mixed, defined_by, defined_like, folders, with_operand};
 
 folders! {
@@ -78,11 +77,7 @@ fn undo_regrouping(op: Op<'_>, inverse: Option<Op<'_>>) -> Option<Folded> {
     if op.operand(0).ty() == ty {
         return Some(op.operand(0).into());
     }
-    let inverse = inverse.filter(|inverse| inverse.operand(0).ty() == ty)?;
-    let is_determined = |run: Range<usize>| dynamic_count(sizes(ty)[run].iter().copied()) < 2;
-    let is_undone = is_determined(0..sizes(ty).len())
-        || groups(op) == groups(inverse) && (op.is::<CollapseShapeOp>() || groups(op).into_iter().all(is_determined));
-    is_undone.then(|| inverse.operand(0).into())
+    inverse.filter(|&inverse| undoes(op, inverse)).map(|inverse| inverse.operand(0).into())
 }
 
 impl Fold for DimOp<'_> {

@@ -1,11 +1,11 @@
 //! The checks on views that have a layout of their own: slices, reinterpretations and transposes.
 
-use mlirs::{AffineKind, DYNAMIC, DenseArray, Op, Result, Values, Verify};
+use mlirs::{AffineKind, DYNAMIC, Op, Result, Verify};
 
 use super::layout::{StridedLayout, has_identity_layout, product, sizes, sum};
 use super::verify::verify_dynamic_sizes;
 use super::{ReinterpretCastOp, SubViewOp, TransposeOp, ViewOp};
-use mlirs::support::checks::{dynamic_count, verify_mixed_list};
+use mlirs::support::slices::{overrun, rank_reduction_mask, verify_slice};
 
 /// An op's offsets, sizes and strides, with [`DYNAMIC`] for those that are operands.
 pub(super) struct Slice {
@@ -16,38 +16,8 @@ pub(super) struct Slice {
 
 impl Slice {
     /// Checks that there are `offset_count` offsets, and `rank` sizes and strides.
-    fn new(op: Op<'_>, lists: [(DenseArray<'_>, Values<'_>); 3], offset_count: usize, rank: usize) -> Result<Self> {
-        let fail = |message: String| Err(op.location().error(message));
-        let [offsets, sizes, strides] = lists;
-        for (name, (numbers, operands)) in [("sizes", sizes), ("strides", strides), ("offsets", offsets)] {
-            let (given, wanted) = (operands.len(), dynamic_count(numbers.integers()));
-            if given != wanted {
-                return fail(format!(
-                    "expected the number of '{name}' to match the number of dynamic entries in 'static_{name}' \
-                     ({given} vs {wanted})"
-                ));
-            }
-        }
-        let unequal = |left: &str, left_count: usize, right: &str, right_count: usize| {
-            fail(format!(
-                "expected mixed {left} rank to match mixed {right} rank ({left_count} vs {right_count}) so the rank of \
-                 the result type is well-formed."
-            ))
-        };
-        if (offsets.0.len(), offset_count) != (1, 1) && offsets.0.len() != sizes.0.len() {
-            return unequal("offsets", offsets.0.len(), "sizes", sizes.0.len());
-        }
-        if sizes.0.len() != strides.0.len() {
-            return unequal("sizes", sizes.0.len(), "strides", strides.0.len());
-        }
-        verify_mixed_list(op, "offset", offset_count, offsets.0, offsets.1)?;
-        verify_mixed_list(op, "size", rank, sizes.0, sizes.1)?;
-        for (name, numbers) in [("offsets", offsets.0), ("sizes", sizes.0)] {
-            if let Some(negative) = numbers.integers().find(|&number| number < 0 && number != DYNAMIC) {
-                return fail(format!("expected {name} to be non-negative, but got {negative}"));
-            }
-        }
-        let [offsets, sizes, strides] = lists.map(|(numbers, _)| numbers.integers().collect());
+    fn new(op: Op<'_>, offset_count: usize, rank: usize) -> Result<Self> {
+        let [offsets, sizes, strides] = verify_slice(op, offset_count, rank)?;
         Ok(Self { offsets, sizes, strides })
     }
 
@@ -64,25 +34,8 @@ impl Slice {
 
     /// Why this slice is known not to fit in a buffer of `shape`.
     pub(super) fn overrun(&self, shape: &[i64]) -> Option<String> {
-        shape.iter().enumerate().find_map(|(dimension, &limit)| {
-            let (offset, size, stride) = (self.offsets[dimension], self.sizes[dimension], self.strides[dimension]);
-            if limit == DYNAMIC || offset == DYNAMIC {
-                return None;
-            }
-            if offset >= limit {
-                return Some(format!("offset {dimension} is out-of-bounds: {offset} >= {limit}"));
-            }
-            let last = i128::from(offset) + (i128::from(size) - 1) * i128::from(stride);
-            (size != DYNAMIC && stride != DYNAMIC && last >= i128::from(limit))
-                .then(|| format!("slice along dimension {dimension} runs out-of-bounds: {last} >= {limit}"))
-        })
+        overrun([&self.offsets, &self.sizes, &self.strides], shape)
     }
-}
-
-/// Whether leaving out some sizes of 1 turns `full` into `reduced`.
-fn drops_only_unit_sizes(full: &[i64], reduced: &[i64]) -> bool {
-    let mut remaining = reduced.iter().peekable();
-    full.iter().all(|size| remaining.next_if_eq(&size).is_some() || *size == 1) && remaining.next().is_none()
 }
 
 /// Which of `full`, each a size and a stride, to leave out to get `reduced`. Only a size of 1 may go.
@@ -115,12 +68,7 @@ impl SubViewOp<'_> {
 impl Verify for SubViewOp<'_> {
     fn verify(self) -> Result {
         let (base, view) = (self.source().ty(), self.result().ty());
-        let lists = [
-            (self.static_offsets(), self.offsets()),
-            (self.static_sizes(), self.sizes()),
-            (self.static_strides(), self.strides()),
-        ];
-        let slice = Slice::new(*self, lists, sizes(base).len(), sizes(base).len())?;
+        let slice = Slice::new(*self, sizes(base).len(), sizes(base).len())?;
         let fail = |message: String| Err(self.location().error(message));
         if base.memory_space() != view.memory_space() {
             return fail(format!(
@@ -139,7 +87,7 @@ impl Verify for SubViewOp<'_> {
         if sizes(view).len() > slice.sizes.len() {
             return fail(format!("expected result rank to be smaller or equal to the source rank, but got '{view}'"));
         }
-        if !drops_only_unit_sizes(&slice.sizes, sizes(view)) {
+        if rank_reduction_mask(&slice.sizes, sizes(view)).is_none() {
             return mismatch("sizes");
         }
         if base.element_type() != view.element_type() {
@@ -168,12 +116,7 @@ fn contradiction(what: &str, declared: &[i64], given: &[i64]) -> Option<(usize, 
 impl Verify for ReinterpretCastOp<'_> {
     fn verify(self) -> Result {
         let (source, result) = (self.source().ty(), self.result().ty());
-        let lists = [
-            (self.static_offsets(), self.offsets()),
-            (self.static_sizes(), self.sizes()),
-            (self.static_strides(), self.strides()),
-        ];
-        let slice = Slice::new(*self, lists, 1, sizes(result).len())?;
+        let slice = Slice::new(*self, 1, sizes(result).len())?;
         let fail = |message: String| Err(self.location().error(message));
         let both = || format!("specified for source type '{source}' and result memref type '{result}'");
         if source.memory_space() != result.memory_space() {

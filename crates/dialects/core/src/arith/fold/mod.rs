@@ -14,7 +14,8 @@ use mlirs::support::rewrite::Operands;
 
 const OVERFLOW_FLAGS: &str = "overflowFlags";
 
-pub(crate) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
+/// Makes an `arith.constant` or a `ub.poison`, if one can be `value` as a `ty`. Other dialects attach it as their own.
+pub fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
     let is_number = matches!(value.kind(), AttrKind::Integer { .. } | AttrKind::Float(_)) || is_elements(value);
     if is_number && value.ty() == Some(ty) && (!ty.is_integer() || ty.is_signless_integer()) {
         return Some(ConstantOp::build(rewriter, value));
@@ -23,7 +24,7 @@ pub(crate) fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Typ
 }
 
 /// Makes a constant that is known to be a valid one.
-pub(crate) fn constant(rewriter: &mut Rewriter<'_>, value: Attribute) -> ValueId {
+pub fn constant(rewriter: &mut Rewriter<'_>, value: Attribute) -> ValueId {
     let op = ConstantOp::build(rewriter, value);
     rewriter.result(op)
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use mlirs::pass::Rewriter;
-use mlirs::{Attribute, Build, DYNAMIC, Op, OpId, Type, ValueId};
+use mlirs::{Build, DYNAMIC, Op, OpId, Type, ValueId};
 
 use super::super::fold::{can_cast, only_forgets};
 use super::super::layout::{has_identity_layout, product, sizes};
@@ -12,25 +12,12 @@ use super::super::verify_reshape::{collapsed_stride, expanded_strides, regrouped
 use super::super::{CastOp, CollapseShapeOp, ExpandShapeOp};
 use super::{index_constant, replace_with_buffer, replace_with_cast};
 use mlirs::dialects::arith::MulIOp;
-use mlirs::support::checks::dynamic_count;
+use mlirs::support::reassociation::{Groups, bypass, collapsed_shape, compose, group_attributes, groups, nest};
 use mlirs::support::rewrite::{Mixed, canonicalizers, defined_by, defined_like, replace};
 
 canonicalizers! {
     CollapseShapeOp => [join_same_kind, collapse_expansion, collapse_before_cast],
     ExpandShapeOp => [join_same_kind, expand_collapse, expand_before_cast],
-}
-
-/// For each dimension of the lower rank, its run of dimensions of the higher.
-type Groups = Vec<Range<usize>>;
-
-pub(crate) fn groups(op: Op<'_>) -> Groups {
-    let mut end = 0;
-    let run = |group: &Attribute| {
-        let start = end;
-        end += group.as_array().map_or(0, <[_]>::len);
-        start..end
-    };
-    op.attribute("reassociation").and_then(Attribute::as_array).unwrap_or_default().iter().map(run).collect()
 }
 
 fn output_shape(op: Op<'_>) -> Option<Vec<Mixed>> {
@@ -39,10 +26,7 @@ fn output_shape(op: Op<'_>) -> Option<Vec<Mixed>> {
 
 /// Makes an expansion to `output`, or without one a collapse.
 fn build(rewriter: &mut Rewriter<'_>, ty: Type, source: ValueId, groups: &Groups, output: Option<&[Mixed]>) -> OpId {
-    let group = |run: &Range<usize>| {
-        Attribute::array(&run.clone().map(|at| Attribute::integer(Type::I64, at as i64)).collect::<Vec<_>>())
-    };
-    let groups: Vec<Attribute> = groups.iter().map(group).collect();
+    let groups = group_attributes(groups);
     match output {
         Some(shape) => {
             ExpandShapeOp::build(rewriter, ty, source, &groups, &Mixed::operands(shape), &Mixed::numbers(shape))
@@ -73,20 +57,8 @@ fn join_same_kind(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let inner = defined_like(op.operand(0), op).filter(|&inner| are_dense(inner, op))?;
     let (coarse, fine) =
         if op.is::<ExpandShapeOp>() { (groups(inner), groups(op)) } else { (groups(op), groups(inner)) };
-    let span = |run: Range<usize>| Some(fine.get(run.start)?.start..fine.get(run.end.checked_sub(1)?)?.end);
-    let joined = coarse.into_iter().map(span).collect::<Option<_>>()?;
+    let joined = compose(&coarse, &fine)?;
     regroup(rewriter, id, inner.operand(0).id(), &joined, output_shape(op).as_deref())
-}
-
-/// The runs of `fine` groups that make up each of `coarse`, if no group of `fine` straddles two.
-fn nest(fine: &Groups, coarse: &Groups) -> Option<Groups> {
-    let mut end = 0;
-    let run = |group: &Range<usize>| {
-        let start = end;
-        end += fine[start..].iter().position(|part| part.end == group.end)? + 1;
-        Some(start..end)
-    };
-    coarse.iter().map(run).collect()
 }
 
 fn collapse_expansion(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
@@ -121,28 +93,6 @@ fn multiply(rewriter: &mut Rewriter<'_>, factors: &[Mixed]) -> ValueId {
     })
 }
 
-/// The runs of `fine` that have the sizes of `coarse`, where both shapes have as many elements.
-fn infer_groups(fine: &[i64], coarse: &[i64]) -> Option<Groups> {
-    (fine.len() >= coarse.len() && dynamic_count(coarse.iter().copied()) < 2).then_some(())?;
-    let (mut groups, mut start) = (Groups::new(), 0);
-    for (at, &size) in coarse.iter().enumerate() {
-        let mut totals = fine[start..].iter().scan(1, |total, &part| {
-            *total = product(*total, part);
-            Some(*total)
-        });
-        let length = match size {
-            _ if at + 1 == coarse.len() => fine.len() - start,
-            DYNAMIC => fine[start..].iter().rposition(|&part| part == DYNAMIC)? + 1,
-            _ => totals.position(|total| total == size)? + 1,
-        };
-        let run = start..start + length;
-        (length > 0 && size != 0 && fine[run.clone()].iter().copied().fold(1, product) == size).then_some(())?;
-        start = run.end;
-        groups.push(run);
-    }
-    Some(groups)
-}
-
 fn expand_collapse(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
     let inner = *defined_by::<CollapseShapeOp>(op.operand(0)).filter(|inner| are_dense(**inner, op))?;
@@ -152,11 +102,7 @@ fn expand_collapse(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         Ordering::Greater => (None, before, after),
         Ordering::Less => (output_shape(op), after, before),
     };
-    let mut joined = if fine.1.is_empty() { infer_groups(fine.0, coarse.0)? } else { Groups::new() };
-    for (parts, wholes) in fine.1.into_iter().zip(coarse.1) {
-        let runs = infer_groups(&fine.0[parts.clone()], &coarse.0[wholes])?;
-        joined.extend(runs.into_iter().map(|run| parts.start + run.start..parts.start + run.end));
-    }
+    let joined = bypass(fine, coarse)?;
     regroup(rewriter, id, inner.operand(0).id(), &joined, output.as_deref())
 }
 
@@ -164,13 +110,9 @@ fn collapse_before_cast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
     let source = defined_by::<CastOp>(op.operand(0)).filter(|&cast| only_forgets(cast))?.source();
     let (from, runs) = (sizes(source.ty()), groups(op));
-    let size = |run: &Range<usize>| match from[run.clone()].contains(&DYNAMIC) {
-        true => DYNAMIC,
-        false => from[run.clone()].iter().copied().fold(1, product),
-    };
     let collapse =
         |strides: &[i64]| runs.iter().map(|run| collapsed_stride(&from[run.clone()], &strides[run.clone()])).collect();
-    let ty = regrouped(source.ty(), &runs.iter().map(size).collect::<Vec<_>>(), collapse)?;
+    let ty = regrouped(source.ty(), &collapsed_shape(from, &runs), collapse)?;
     let source = can_cast(ty, op.result(0).ty()).then(|| source.id())?;
     let new = build(rewriter, ty, source, &runs, None);
     replace_with_buffer(rewriter, id, rewriter.result(new))

@@ -1,0 +1,1 @@
+include "mlir/Dialect/Tensor/IR/TensorOps.td"

@@ -1,0 +1,91 @@
+//! Ops that read or replace a part of a tensor.
+
+use mlirs::{AsOp, Op, Value};
+use mlirs_support::slices::Slice;
+
+/// What an op does with its part, and the positions of the operands concerned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SubsetAccess {
+    /// Its one result is the part.
+    Extraction {
+        /// The whole.
+        source: usize,
+    },
+    /// Its result, if it has one, is the whole with the part replaced.
+    Insertion {
+        /// The new part.
+        source: usize,
+        /// The whole, before.
+        destination: usize,
+    },
+}
+
+/// An op that reads or replaces a part of a tensor.
+pub trait SubsetOpInterface<'a>: AsOp<'a> {
+    /// Which of the two it does.
+    fn access(&self) -> SubsetAccess;
+
+    /// A box that holds every element that it touches, in the dimensions of the whole.
+    fn accessed_slice(&self) -> Option<Slice>;
+
+    /// Whether the part is every element of that box, in the box's order. A masked or permuted transfer says no.
+    fn is_exact(&self) -> bool {
+        true
+    }
+
+    /// The whole.
+    fn container(&self) -> Value<'a> {
+        match self.access() {
+            SubsetAccess::Extraction { source } => self.as_op().operand(source),
+            SubsetAccess::Insertion { destination, .. } => self.as_op().operand(destination),
+        }
+    }
+}
+
+mlirs::op_interface!(SubsetOpInterface);
+
+/// The interface of an op whose part is its [`Slice`].
+pub struct SliceSubset<'a>(pub Op<'a>, pub SubsetAccess);
+
+impl<'a> AsOp<'a> for SliceSubset<'a> {
+    fn as_op(&self) -> Op<'a> {
+        self.0
+    }
+}
+
+impl<'a> SubsetOpInterface<'a> for SliceSubset<'a> {
+    fn access(&self) -> SubsetAccess {
+        self.1
+    }
+
+    fn accessed_slice(&self) -> Option<Slice> {
+        Slice::of(self.0)
+    }
+}
+
+fn exact_slice(op: Op<'_>) -> Option<Slice> {
+    op.interface::<dyn SubsetOpInterface>().filter(|subset| subset.is_exact())?.accessed_slice()
+}
+
+/// Whether two ops would surely touch the same elements, given one tensor.
+pub fn are_equivalent_subsets(left: Op<'_>, right: Op<'_>) -> bool {
+    exact_slice(left).zip(exact_slice(right)).is_some_and(|(first, second)| first.is_same_as(&second, left))
+}
+
+/// Whether two ops would surely touch no element in common, given one tensor.
+pub fn are_disjoint_subsets(left: Op<'_>, right: Op<'_>) -> bool {
+    let slice = |op: Op<'_>| op.interface::<dyn SubsetOpInterface>()?.accessed_slice();
+    slice(left).zip(slice(right)).is_some_and(|(first, second)| are_disjoint_slices(&first, &second, left))
+}
+
+/// Whether, in some dimension, one slice surely ends before the other starts.
+pub fn are_disjoint_slices(left: &Slice, right: &Slice, near: Op<'_>) -> bool {
+    let ends_before = |first: &Slice, second: &Slice, at: usize| {
+        let [offset, size, stride] = first.lists().map(|list| list[at].constant(near).map(i128::from));
+        let is_rising = stride? > 0 && second.strides[at].constant(near)? > 0;
+        Some(is_rising && offset? + (size? - 1) * stride? < i128::from(second.offsets[at].constant(near)?))
+    };
+    left.sizes.len() == right.sizes.len()
+        && (0..left.sizes.len())
+            .any(|at| ends_before(left, right, at) == Some(true) || ends_before(right, left, at) == Some(true))
+}
