@@ -9,6 +9,8 @@ use {
     mlirs_support as support,
 };
 
+#[cfg(feature = "affine")]
+pub mod affine;
 #[cfg(feature = "tensor")]
 pub mod tensor;
 

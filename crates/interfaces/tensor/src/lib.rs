@@ -3,6 +3,7 @@
 
 extern crate mlirs_engine as mlirs;
 
+pub mod affine;
 pub mod destination_style;
 pub mod reify;
 pub mod subset;

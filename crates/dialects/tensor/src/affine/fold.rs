@@ -1,0 +1,223 @@
+//! The folds of `affine`.
+
+use mlirs::dialects::memref::CastOp;
+use mlirs::dialects::ub::PoisonAttr;
+use mlirs::interfaces::affine::{Expr, Map, constant, floor_div};
+use mlirs::pass::{Fold, FoldResult, Folded};
+use mlirs::support::numbers::{Constants, is_poison};
+use mlirs::support::rewrite::{Mixed, defined_by, folders};
+use mlirs::{AffineKind, AffineOperator, Attribute, DYNAMIC, Module, Op, OpId, Type, Value, ValueId};
+
+use super::access::Access;
+use super::loops::set_attribute;
+use super::ranges::prune_bound;
+use super::*;
+
+folders! {
+    AffineApplyOp => fold_apply,
+    AffineMinOp => |op, constants| fold_extremum(op, constants, i64::min),
+    AffineMaxOp => |op, constants| fold_extremum(op, constants, i64::max),
+    AffineLoadOp => skip_casts,
+    AffineStoreOp => skip_casts,
+    AffinePrefetchOp => skip_casts,
+    AffineDmaStartOp => skip_casts,
+    AffineDmaWaitOp => skip_casts,
+}
+
+fn index(number: i64) -> Attribute {
+    Attribute::integer(Type::INDEX, number)
+}
+
+fn numbers(constants: Constants<'_>) -> Vec<Option<i64>> {
+    constants.iter().map(|constant| constant.and_then(Attribute::as_i64)).collect()
+}
+
+fn fold_apply(op: Op<'_>, constants: Constants<'_>) -> Option<Folded> {
+    let map = Map::of(op.attribute("map")?)?;
+    let result = *map.results.first()?;
+    if let Some(position) = map.input_position(result) {
+        return Some(op.operand(position).into());
+    }
+    let known = numbers(constants);
+    let (dims, symbols) = known.split_at(map.dims);
+    if let Some(number) = result.evaluate(dims, symbols) {
+        return Some(index(number).into());
+    }
+    let is_undefined = result.parts().any(|part| match part.kind() {
+        AffineKind::Binary(AffineOperator::Add | AffineOperator::Mul, ..) => false,
+        AffineKind::Binary(operator, left, right) => {
+            let is_bad = |divisor| divisor == 0 || (divisor < 0 && operator == AffineOperator::Mod);
+            right.evaluate(dims, symbols).is_some_and(is_bad) && left.evaluate(dims, symbols).is_some()
+        }
+        _ => false,
+    });
+    is_undefined.then(|| Attribute::from(PoisonAttr::get()).into())
+}
+
+fn fold_extremum(op: Op<'_>, constants: Constants<'_>, choose: fn(i64, i64) -> i64) -> Option<Folded> {
+    let map = Map::of(op.attribute("map")?)?;
+    let known = map.evaluate_partly(&numbers(constants));
+    if let Some(all) = known.iter().copied().collect::<Option<Vec<i64>>>() {
+        return Some(index(all.into_iter().reduce(choose)?).into());
+    }
+    if let [result] = map.results[..]
+        && let Some(position) = result.as_symbol()
+    {
+        return Some(op.operand(map.dims + position).into());
+    }
+    let folded = map.with_results(map.results.iter().zip(known).map(|(&result, known)| known.map_or(result, constant)));
+    (folded != map).then(|| Folded::in_place(move |module, op| module.set_attribute(op, "map", Some((&folded).into()))))
+}
+
+fn skip_casts(op: Op<'_>, _: Constants<'_>) -> Option<Folded> {
+    let source_of = |access: Access<'_>| {
+        let source = defined_by::<CastOp>(access.memref())?.source();
+        (source != access.memref() && source.ty().shape().is_some()).then(|| (access.position, source.id()))
+    };
+    let (position, source) = Access::all(op).into_iter().find_map(source_of)?;
+    Some(Folded::in_place(move |module, op| module.set_operand(op, position, source)))
+}
+
+/// A bound in its simplest form, if that has another map.
+pub(super) fn simpler_bound(bound: &ValueMap, module: &Module, is_lower: bool) -> Option<ValueMap> {
+    if bound.map.as_constant().is_some() && bound.operands.is_empty() {
+        return None;
+    }
+    if let Some(all) = bound.constant_results(module).into_iter().collect::<Option<Vec<i64>>>() {
+        let chosen = if is_lower { all.into_iter().max() } else { all.into_iter().min() };
+        return Some(ValueMap::new(Map::constant(chosen?), []));
+    }
+    let mut simpler = bound.clone();
+    if !is_lower {
+        prune_bound(&mut simpler, module, false);
+    }
+    simpler = simpler.composed(module);
+    if is_lower {
+        prune_bound(&mut simpler, module, true);
+    }
+    simpler.map.results.dedup();
+    (simpler.map != bound.map).then_some(simpler)
+}
+
+impl Fold for AffineForOp<'_> {
+    fn fold(self, _: Constants<'_>) -> Option<Folded> {
+        if let Some(results) = known_results(self) {
+            return Some(Folded::results(results));
+        }
+        let lower = simpler_bound(&self.lower_bound(), self.module(), true);
+        let upper = simpler_bound(&self.upper_bound(), self.module(), false);
+        (lower.is_some() || upper.is_some()).then(|| {
+            Folded::in_place(move |module, op| {
+                lower.iter().for_each(|bound| AffineForOp::set_lower_bound(module, op, bound));
+                upper.iter().for_each(|bound| AffineForOp::set_upper_bound(module, op, bound));
+            })
+        })
+    }
+}
+
+/// The results of a loop that has no round, or whose rounds do nothing but yield.
+fn known_results(op: AffineForOp<'_>) -> Option<Vec<ValueId>> {
+    op.results().first()?;
+    let rounds = op.constant_trip_count();
+    if rounds == Some(0) {
+        return Some(op.inits().ids());
+    }
+    let end = op.body().first_op().filter(|first| first.next().is_none())?;
+    let result = |(position, yielded): (usize, Value<'_>)| {
+        if yielded.block() != Some(op.body()) {
+            return rounds.map(|_| yielded.id());
+        }
+        let carried = yielded.index().checked_sub(1).filter(|&carried| carried == position || rounds == Some(1))?;
+        op.inits().get(carried).map(Value::id)
+    };
+    end.operands().enumerate().map(result).collect()
+}
+
+impl Fold for AffineIfOp<'_> {
+    fn fold(self, _: Constants<'_>) -> Option<Folded> {
+        let (given, are_equalities) = self.constraints();
+        let mut simpler = given.clone();
+        if simpler.uses_apply(self.module()) {
+            simpler.compose(self.module());
+        }
+        simpler.canonicalize(self.module());
+        (simpler != given).then(|| {
+            Folded::in_place(move |module, op| {
+                module.set_operands(op, &simpler.operands);
+                module.set_attribute(op, "condition", Some(set_attribute(&simpler.map, &are_equalities)));
+            })
+        })
+    }
+}
+
+impl Fold for AffineParallelOp<'_> {
+    fn fold(self, _: Constants<'_>) -> Option<Folded> {
+        let given = self.bounds().map(|bounds| bounds.all);
+        let mut simpler = given.clone();
+        simpler.iter_mut().for_each(|bounds| bounds.compose(self.module()));
+        (simpler != given).then(|| {
+            Folded::in_place(move |module, op| AffineParallelOp::set_bounds(module, op, &simpler[0], &simpler[1]))
+        })
+    }
+}
+
+/// Moves into the static basis each size that is a positive constant. `group` is that of the dynamic sizes.
+fn settle_basis(op: Op<'_>, group: usize, constants: Constants<'_>) -> Option<Folded> {
+    let sizes = op.operand_group(group);
+    let mut known = numbers(&constants[sizes.range()]).into_iter();
+    let given = Mixed::list(op.attribute("static_basis")?.as_dense_array()?, sizes);
+    let settle = |&size: &Mixed| match size {
+        Mixed::Dynamic(_) => known.next().flatten().filter(|&number| number > 0).map_or(size, Mixed::Static),
+        Mixed::Static(_) => size,
+    };
+    let basis: Vec<Mixed> = given.iter().map(settle).collect();
+    (basis != given).then(|| {
+        Folded::in_place(move |module: &mut Module, op: OpId| {
+            module.set_operand_group(op, group, &Mixed::operands(&basis));
+            module.set_attribute(op, "static_basis", Some(Attribute::i64_array(&Mixed::numbers(&basis))));
+        })
+    })
+}
+
+impl Fold for AffineDelinearizeIndexOp<'_> {
+    fn fold(self, constants: Constants<'_>) -> Option<Folded> {
+        if let Some(folded) = settle_basis(*self, 1, constants) {
+            return Some(folded);
+        }
+        let count = self.results().len().checked_sub(1)?;
+        if count == 0 {
+            return Some(self.linear_index().into());
+        }
+        let mut rest = constants[0]?.as_i64().filter(|_| self.dynamic_basis().is_empty())?;
+        let mut digits = Vec::new();
+        for size in self.static_basis().integers().rev().take(count) {
+            digits.push(rest.checked_rem_euclid(size)?);
+            rest = floor_div(rest, size)?;
+        }
+        digits.push(rest);
+        Some(Folded::results(digits.into_iter().rev().map(|digit| FoldResult::from(index(digit)))))
+    }
+}
+
+impl Fold for AffineLinearizeIndexOp<'_> {
+    fn fold(self, constants: Constants<'_>) -> Option<Folded> {
+        if let Some(folded) = settle_basis(*self, 1, constants) {
+            return Some(folded);
+        }
+        let digits = &constants[..self.multi_index().len()];
+        if digits.len() == 1 {
+            return Some(self.operand(0).into());
+        }
+        if digits.iter().copied().any(is_poison) || self.static_basis().integers().any(|size| size == DYNAMIC) {
+            return None;
+        }
+        let mut sizes = self.static_basis().integers().rev();
+        let mut stride = 1i64;
+        let mut sum = 0i64;
+        for digit in numbers(digits).into_iter().rev() {
+            sum = sum.wrapping_add(digit?.wrapping_mul(stride));
+            stride = stride.wrapping_mul(sizes.next().unwrap_or(1));
+        }
+        Some(index(sum).into())
+    }
+}
