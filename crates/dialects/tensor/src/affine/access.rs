@@ -1,6 +1,6 @@
 //! One view of the ops that use a buffer at affine subscripts.
 
-use mlirs::{Attribute, Module, Op, OpId, Value, Values};
+use mlirs::{Attribute, Op, Value, Values};
 
 use super::*;
 
@@ -62,11 +62,4 @@ impl<'a> Access<'a> {
     pub fn subscripts(self) -> ValueMap {
         ValueMap::of(self.map_attribute(), self.map_operands())
     }
-}
-
-/// Gives a load, a store or a prefetch other subscripts.
-pub(super) fn set_subscripts(module: &mut Module, op: OpId, subscripts: &ValueMap) {
-    let Some(access) = Access::of(module.op(op)) else { return };
-    module.set_operand_group(op, access.position + 1, &subscripts.operands);
-    module.set_attribute(op, "map", Some(subscripts.map.to_attribute()));
 }

@@ -158,6 +158,7 @@ impl Verify for AffineIfOp<'_> {
 fn can_reduce(kind: &str, ty: Type) -> bool {
     match kind {
         "assign" => true,
+        "maxnumf" | "minnumf" | "xori" => false,
         "maxs" | "mins" => ty.is_integer() && ty.signedness() == Some(Signedness::Signed),
         "maxu" | "minu" => ty.is_integer() && ty.signedness() == Some(Signedness::Unsigned),
         _ if kind.ends_with('f') => ty.is_float(),
