@@ -52,6 +52,7 @@ struct Entry {
 pub struct Patterns {
     entries: Vec<Entry>,
     has_canonicalization: bool,
+    canonicalized: Vec<OpName>,
     filter: Option<Arc<NameFilter>>,
 }
 
@@ -75,6 +76,12 @@ impl Patterns {
     /// Adds a pattern for one kind of op.
     pub fn add_for(&mut self, root: OpName, pattern: impl Pattern) -> &mut Self {
         self.entries.push(Entry { root: Some(root), benefit: pattern.benefit(), pattern: Arc::new(pattern) });
+        self
+    }
+
+    /// Adds the canonicalisation patterns of one kind of op, its dialect's among them, to be tried after the set's own.
+    pub fn add_canonicalization_of(&mut self, root: OpName) -> &mut Self {
+        self.canonicalized.push(root);
         self
     }
 
@@ -111,9 +118,11 @@ impl Patterns {
     }
 
     fn select(&self, cx: &Context, name: OpName) -> Box<[Arc<dyn Pattern>]> {
-        let attached = if self.has_canonicalization { &attached(cx, name).entries[..] } else { &[] };
+        let attached_if = |is_wanted| if is_wanted { &attached(cx, name).entries[..] } else { &[] };
+        let first = attached_if(self.has_canonicalization);
+        let last = attached_if(!self.has_canonicalization && self.canonicalized.contains(&name));
         let accepts = |entry: &&Entry| self.filter.as_ref().is_none_or(|accepts| accepts(entry.pattern.name()));
-        sorted(attached.iter().chain(&self.entries).filter(accepts), name)
+        sorted(first.iter().chain(&self.entries).chain(last).filter(accepts), name)
     }
 
     /// Whether a pattern for one of the ops inside `op` looks up symbols.
