@@ -52,7 +52,6 @@ struct Entry {
 pub struct Patterns {
     entries: Vec<Entry>,
     has_canonicalization: bool,
-    canonicalized: Vec<OpName>,
     filter: Option<Arc<NameFilter>>,
 }
 
@@ -79,9 +78,13 @@ impl Patterns {
         self
     }
 
-    /// Adds the canonicalisation patterns of one kind of op, its dialect's among them, to be tried after the set's own.
-    pub fn add_canonicalization_of(&mut self, root: OpName) -> &mut Self {
-        self.canonicalized.push(root);
+    /// Adds what `populate` adds, for one kind of op. With [`Canonicalize::patterns`], that is an op's own patterns.
+    pub fn add_all_for(&mut self, root: OpName, populate: fn(&mut Patterns)) -> &mut Self {
+        let first = self.entries.len();
+        populate(self);
+        for entry in &mut self.entries[first..] {
+            entry.root.get_or_insert(root);
+        }
         self
     }
 
@@ -118,11 +121,9 @@ impl Patterns {
     }
 
     fn select(&self, cx: &Context, name: OpName) -> Box<[Arc<dyn Pattern>]> {
-        let attached_if = |is_wanted| if is_wanted { &attached(cx, name).entries[..] } else { &[] };
-        let first = attached_if(self.has_canonicalization);
-        let last = attached_if(!self.has_canonicalization && self.canonicalized.contains(&name));
+        let attached = if self.has_canonicalization { &attached(cx, name).entries[..] } else { &[] };
         let accepts = |entry: &&Entry| self.filter.as_ref().is_none_or(|accepts| accepts(entry.pattern.name()));
-        sorted(first.iter().chain(&self.entries).chain(last).filter(accepts), name)
+        sorted(attached.iter().chain(&self.entries).filter(accepts), name)
     }
 
     /// Whether a pattern for one of the ops inside `op` looks up symbols.
