@@ -64,4 +64,5 @@ pub(super) fn attach(dialect: Dialect) {
 
 pub(super) fn attach_to_scf(_: Dialect) {
     attach_destination_style(mlirs::dialects::scf::ForallOp::op_name(), "outputs");
+    super::canonicalize::loops::attach();
 }

@@ -1,27 +1,43 @@
 //! The `tensor` dialect: making tensors and taking them apart.
 
 mod builders;
+mod canonicalize;
 mod casts;
+mod fold;
 mod interfaces;
+mod passes;
+mod shapes;
 mod verify;
 mod verify_reshape;
 
 pub use builders::*;
+pub use canonicalize::fold_casts_into_destination_style;
 pub use casts::*;
-use mlirs::pass::AttachMaterializer;
+use mlirs::pass::{AttachMaterializer, ExtensionPasses};
 use mlirs::text::AttachOpSyntax;
 use mlirs::{Dialect, Extension, Type};
+pub use passes::fold_subsets::{SubsetFolds, indices_in_whole};
+pub use passes::resolve_dims::add_resolve_dim_patterns;
 
 include!(concat!(env!("OUT_DIR"), "/tensor.rs"));
 
 fn extension() -> Extension {
     Extension::of(&DIALECT)
+        .brings(&mlirs::dialects::affine::DIALECT)
         .brings(&mlirs::dialects::arith::DIALECT)
         .brings(&mlirs::dialects::complex::DIALECT)
         .brings(&mlirs::dialects::memref::DIALECT)
         .brings(&mlirs::dialects::scf::DIALECT)
         .hooks(attach)
+        .hooks_for("memref", |_| shapes::attach_to_memref())
         .hooks_for("scf", interfaces::attach_to_scf)
+        .pass(passes::fold_subsets::info())
+        .pass(passes::hoist_subsets::info())
+        .pass(passes::resolve_dims::info(
+            "resolve-ranked-shaped-type-result-dims",
+            "ResolveRankedShapeTypeResultDimsPass",
+        ))
+        .pass(passes::resolve_dims::info("resolve-shaped-type-result-dims", "ResolveShapedTypeResultDimsPass"))
         .deferred()
 }
 
@@ -34,6 +50,7 @@ fn attach(dialect: Dialect) {
         }
     }
     interfaces::attach(dialect);
+    shapes::attach();
     dialect.attach_materializer(mlirs::dialects::complex::materialize);
 }
 

@@ -52,6 +52,7 @@ def Tensor_EmptyOp : Tensor_Op<"empty", [Pure, Tensor_Reifies]> {
   let results = (outs AnyRankedTensor:$result);
   let assemblyFormat = "`(` $dynamicSizes `)` attr-dict `:` type($result)";
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Tensor_SplatOp : Tensor_ValueOp<"splat", "A tensor whose elements are all one value",
@@ -68,6 +69,7 @@ def Tensor_SplatOp : Tensor_ValueOp<"splat", "A tensor whose elements are all on
   let results = (outs AnyRankedTensor:$aggregate);
   let assemblyFormat = "$input (`[` $dynamicSizes^ `]`)? attr-dict `:` type($aggregate)";
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def Tensor_FromElementsOp : Tensor_ValueOp<"from_elements", "A tensor of the given elements",
@@ -85,6 +87,7 @@ def Tensor_FromElementsOp : Tensor_ValueOp<"from_elements", "A tensor of the giv
   let arguments = (ins Variadic<AnyType>:$elements);
   let results = (outs AnyStaticShapeTensor:$result);
   let assemblyFormat = "$elements attr-dict `:` type($result)";
+  let hasFolder = 1;
 }
 
 def Tensor_GenerateOp
@@ -109,6 +112,7 @@ def Tensor_GenerateOp
   let assemblyFormat = "$dynamicExtents $body attr-dict `:` type($result)";
   let hasVerifier = 1;
   let hasRegionVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Tensor_PadOp : Tensor_ValueOp<"pad", "A tensor with more elements around it",
@@ -133,6 +137,8 @@ def Tensor_PadOp : Tensor_ValueOp<"pad", "A tensor with more elements around it"
       # Tensor_List<"high">.format # "$region attr-dict `:` type($source) `to` type($result)";
   let hasVerifier = 1;
   let hasRegionVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Tensor_YieldOp : Tensor_Op<"yield",
@@ -165,6 +171,8 @@ def Tensor_ConcatOp : Tensor_ValueOp<"concat", "Tensors joined along one dimensi
   let results = (outs AnyRankedTensor:$result);
   let assemblyFormat = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)";
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 //--- Questions about a tensor.
@@ -181,6 +189,7 @@ def Tensor_RankOp : Tensor_ValueOp<"rank", "How many dimensions a tensor has"> {
   let arguments = (ins AnyTensor:$tensor);
   let results = (outs Index);
   let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
+  let hasFolder = 1;
 }
 
 def Tensor_DimOp
@@ -198,6 +207,8 @@ def Tensor_DimOp
   let arguments = (ins AnyNon0RankedOrUnrankedTensor:$source, Index:$index);
   let results = (outs Index:$result);
   let assemblyFormat = "attr-dict $source `,` $index `:` type($source)";
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 //--- Elements.
@@ -216,6 +227,8 @@ def Tensor_ExtractOp : Tensor_ValueOp<"extract", "Reads one element",
   let results = (outs AnyType:$result);
   let assemblyFormat = "$tensor `[` $indices `]` attr-dict `:` type($tensor)";
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Tensor_InsertOp : Tensor_ValueOp<"insert", "A tensor with one element replaced",
@@ -232,7 +245,9 @@ def Tensor_InsertOp : Tensor_ValueOp<"insert", "A tensor with one element replac
   let arguments = (ins AnyType:$scalar, AnyRankedTensor:$dest, Variadic<Index>:$indices);
   let results = (outs AnyRankedTensor:$result);
   let assemblyFormat = "$scalar `into` $dest `[` $indices `]` attr-dict `:` type($dest)";
+  let hasCanonicalizer = 1;
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 class Tensor_IndexedOp<string mnemonic, string doc, dag tensors, dag dims, string tensorsFormat>
@@ -257,6 +272,7 @@ def Tensor_GatherOp : Tensor_IndexedOp<"gather", "Reads the slices that a tensor
     %rows = tensor.gather %table[%keys] gather_dims([0]) : (tensor<100x8xf32>, tensor<5x1xindex>) -> tensor<5x8xf32>
     ```
   }];
+  let hasFolder = 1;
 }
 
 def Tensor_ScatterOp : Tensor_IndexedOp<"scatter", "Replaces the slices that a tensor of coordinates picks",
@@ -287,6 +303,7 @@ class Tensor_SliceOp<string mnemonic, string doc, dag tensors, string before, st
   let assemblyFormat = before # " ``" # Tensor_List<"offsets">.format # Tensor_List<"sizes">.format
       # Tensor_List<"strides">.format # "attr-dict `:` type($source) " # types;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 class Tensor_InsertingOp<string mnemonic, string doc, list<Trait> traits>
@@ -305,6 +322,7 @@ def Tensor_ExtractSliceOp : Tensor_SliceOp<"extract_slice", "A slice, perhaps wi
     ```
   }];
   let results = (outs AnyRankedTensor:$result);
+  let hasFolder = 1;
 }
 
 def Tensor_InsertSliceOp : Tensor_InsertingOp<"insert_slice", "A tensor with a slice replaced",
@@ -320,6 +338,7 @@ def Tensor_InsertSliceOp : Tensor_InsertingOp<"insert_slice", "A tensor with a s
     ```
   }];
   let results = (outs AnyRankedTensor:$result);
+  let hasFolder = 1;
 }
 
 def Tensor_ParallelInsertSliceOp : Tensor_InsertingOp<"parallel_insert_slice",
@@ -354,6 +373,7 @@ def Tensor_CastOp : Tensor_ValueOp<"cast", "The same tensor, with more or less o
   let arguments = (ins AnyTensor:$source);
   let results = (outs AnyTensor:$dest);
   let assemblyFormat = "$source attr-dict `:` type($source) `to` type($dest)";
+  let hasCanonicalizer = 1;
 }
 
 def Tensor_BitcastOp : Tensor_Op<"bitcast", [Pure, CastOpInterface]> {
@@ -370,6 +390,7 @@ def Tensor_BitcastOp : Tensor_Op<"bitcast", [Pure, CastOpInterface]> {
   let arguments = (ins numbers:$source);
   let results = (outs numbers:$dest);
   let assemblyFormat = "$source attr-dict `:` type($source) `to` type($dest)";
+  let hasCanonicalizer = 1;
 }
 
 def Tensor_ReshapeOp : Tensor_ValueOp<"reshape", "The same elements, in a shape that is read from another tensor"> {
@@ -386,6 +407,7 @@ def Tensor_ReshapeOp : Tensor_ValueOp<"reshape", "The same elements, in a shape 
   let results = (outs AnyTensor:$result);
   let assemblyFormat = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)";
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 // `reassociation` lists, for each dimension of the lower rank, the dimensions of the higher rank that make it up.
@@ -395,6 +417,8 @@ class Tensor_RegroupingOp<string mnemonic, string doc, dag others = (ins), strin
   let results = (outs AnyTensor:$result);
   let assemblyFormat = "$src $reassociation " # othersFormat # "attr-dict `:` type($src) `into` type($result)";
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Tensor_CollapseShapeOp : Tensor_RegroupingOp<"collapse_shape", "Merges runs of neighbouring dimensions"> {
