@@ -28,9 +28,12 @@ pub use mlirs_number::Rounding;
 
 // Ops: reading, building and editing.
 pub use mlirs_ir::{
-    Block, BlockId, Build, Builder, Edit, InsertionPoint, Mapping, Module, Op, OpId, OpState, OpView, Region, RegionId,
-    Use, Value, ValueId, Values, Walk,
+    Block, BlockId, Build, Builder, Edit, InsertionPoint, Mapping, Module, Op, OpId, OpKind, OpState, OpView, Region,
+    RegionBody, RegionId, SharedBuilder, Unchecked, Use, Value, ValueId, Values, Walk,
 };
+
+// The ops of the builtin dialect.
+pub use mlirs_ir::builtin::{ModuleOp, UnrealizedConversionCastOp};
 
 // Sizes and alignments.
 pub use mlirs_ir::{DataLayout, DataLayoutSpecInterface, DataLayoutTypeInterface, LayoutKey, TypeLayout};
@@ -75,12 +78,15 @@ pub mod pass {
     };
 
     // Dialect conversion.
-    pub use mlirs_pass::{Conversion, ConversionRewriter, ConversionTarget, TypeConverter};
+    pub use mlirs_pass::{
+        Conversion, ConversionDriver, ConversionRewriter, ConversionStage, ConversionTarget, Failure,
+        IntoPatternResult, Matched, PatternResult, TypeConverter,
+    };
 
     // Passes and their manager.
     pub use mlirs_pass::{
         Analysis, ExtensionPasses, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord,
-        PassRegistry,
+        PassRegistry, map_isolated,
     };
 
     // Analyses.

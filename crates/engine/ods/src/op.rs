@@ -2,7 +2,9 @@
 
 use hashbrown::HashSet;
 use mlirs_source::Severity;
-use mlirs_spec::{Arity, ChildSpec, OPERAND_SEGMENT_SIZES, OpSpec, OpSyntax, Part, RESULT_SEGMENT_SIZES, ValueSpec};
+use mlirs_spec::{
+    Arity, ChildSpec, Expr, OPERAND_SEGMENT_SIZES, OpSpec, OpSyntax, Part, RESULT_SEGMENT_SIZES, ValueSpec,
+};
 use mlirs_tablegen::{Record, Value};
 
 use crate::catalog::{op_class_name, op_name};
@@ -27,7 +29,9 @@ impl<'a> Builder<'a> {
         let op = OpSpec {
             name: op_name(record),
             class_name: op_class_name(record).into(),
+            origin: record.origin(&mut self.spec.files),
             docs: record.docs(),
+            has_cpp_encoding: record.flag("useCustomPropertiesEncoding"),
             default_dialect: default_dialect(record).unwrap_or_default().into(),
             prints_properties_as_attributes: dialect.bit("usePropertiesForAttributes") == Some(false),
             has_verifier: record.flag("hasVerifier"),
@@ -49,6 +53,11 @@ impl<'a> Builder<'a> {
         if op.interface("CallOpInterface").is_some() && op.interface("CallableOpInterface").is_some() {
             return Err(record.error(format!("'{}' cannot have both CallOpInterface and CallableOpInterface", op.name)));
         }
+        if op.native_trait("HasOnlyGraphRegion").is_some() {
+            op.is_graph_region = Some(Expr::Bool(true));
+        } else if op.interface("RegionKindInterface").is_some() {
+            op.is_graph_region = Some(self.scope(Some(&op)).compile("getRegionKind($_self) == RegionKind::Graph"));
+        }
         self.add_segment_sizes(record, &mut op)?;
         traits::add_effects(&mut op, &listed, &decorators);
         op.names_results = op.results.len() > 1
@@ -59,6 +68,9 @@ impl<'a> Builder<'a> {
         facts.declares_inference = op.interface(INFER_TYPES).is_some();
         op.result_rules = facts.result_rules(&op);
         op.syntax = self.syntax(record, &op, &facts)?;
+        if self.reads_op_builders {
+            op.builders = self.op_builders(record, &op)?;
+        }
         Ok(op)
     }
 
@@ -173,8 +185,9 @@ impl<'a> Builder<'a> {
             (Some(text), _) => {
                 let (format, warnings) = format::op_format(text, op, facts)
                     .map_err(|problem| record.format_diagnostic(Severity::Error, problem))?;
-                self.warnings
-                    .extend(warnings.into_iter().map(|problem| record.format_diagnostic(Severity::Warning, problem)));
+                for problem in warnings {
+                    self.warnings.push((op.name.clone(), record.format_diagnostic(Severity::Warning, problem)));
+                }
                 Ok(OpSyntax::Format(format))
             }
             (None, true) => Ok(OpSyntax::Custom),
@@ -184,7 +197,7 @@ impl<'a> Builder<'a> {
 }
 
 /// The constraint and the decorators of an `Arg` or `Res`, or else the record itself.
-fn unwrap_variable(value: Value) -> (Option<Record>, Vec<Record>) {
+pub(crate) fn unwrap_variable(value: Value) -> (Option<Record>, Vec<Record>) {
     match value.as_def() {
         Some(record) if record.is_a("OpVariable") => (record.def("constraint"), record.defs("decorators").collect()),
         plain => (plain, Vec::new()),

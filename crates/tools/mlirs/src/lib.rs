@@ -1,4 +1,4 @@
-//! MLIR in safe Rust, with no LLVM to install.
+//! MLIR in Rust, with no LLVM to install.
 //!
 //! ```
 //! use mlirs::dialects::arith::{AddIOp, MulIOp};
@@ -85,6 +85,12 @@ pub mod jit {
 #[cfg(feature = "lower")]
 pub mod lower {
     pub use mlirs_lower::{passes, to_llvm};
+
+    // What the lowering of another dialect builds on.
+    pub use mlirs_lower::{
+        AddLlvmPatterns, BuildLlvm, BuildOps, ExtensionLowering, LlvmOptions, LlvmRewriter, MemRefDescriptor,
+        add_llvm_patterns, llvm_conversion, llvm_type_converter, one_to_one,
+    };
 }
 
 /// What most code that reads or builds IR needs: `use mlirs::prelude::*`.
@@ -96,6 +102,6 @@ pub mod prelude {
     pub use crate::{
         AsOp, Attribute, Block, BlockId, Build, Builder, BuiltInDialects, CallOpInterface, CallableOpInterface,
         Context, Diagnostic, Extension, InsertionPoint, Location, Module, Name, Op, OpId, OpState, OpView, ReadModule,
-        Region, RegionId, SymbolTableCollection, Type, Value, ValueId, Values,
+        Region, RegionBody, RegionId, SharedBuilder, SymbolTableCollection, Type, Value, ValueId, Values,
     };
 }

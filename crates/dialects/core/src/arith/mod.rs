@@ -7,7 +7,7 @@ mod syntax;
 mod transform;
 mod verify;
 
-pub use fold::{constant, materialize};
+pub use fold::materialize;
 #[allow(unused_imports, reason = "they serve dialects that a build may leave out")]
 pub(crate) use fold::{overflow_flags, use_known_conditions};
 use mlirs::pass::AttachMaterializer;

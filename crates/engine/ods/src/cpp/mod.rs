@@ -2,19 +2,26 @@
 
 mod builder;
 mod functions;
+mod integers;
+mod known;
 mod lexer;
 mod lower;
 mod members;
 mod methods;
 mod names;
+mod op_builder;
+mod overloads;
 mod parser;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
+pub use known::KNOWN_NAMES;
 use mlirs_spec::{Class, Expr, OpSpec};
 
 pub(crate) use names::Names;
+pub(crate) use op_builder::empty_as;
+pub(crate) use overloads::{DeclaredBuilder, Overloads, kind_of_class};
 
 /// Where a snippet stands, which decides what its names mean.
 #[derive(Clone, Copy)]

@@ -2,6 +2,9 @@
 
 mod complex;
 mod dialect;
+mod loaded;
+mod lowering;
+mod nesting;
 mod streams;
 mod tblgen;
 mod translate;

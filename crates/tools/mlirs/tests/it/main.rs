@@ -2,7 +2,9 @@
 
 #[cfg(feature = "load")]
 mod bytecode;
+mod caches;
 mod constraints;
+mod conversion;
 #[cfg(feature = "load")]
 mod descriptions;
 mod extensions;
