@@ -10,9 +10,12 @@ mod shapes;
 mod verify;
 mod verify_reshape;
 
-pub use builders::*;
+pub use builders::{
+    cast, collapse_shape, dim, dim_value, dims, empty, empty_like, expand_shape, expanded_sizes, extract_slice,
+    extract_slice_as, index_value, insert_slice, pad, padded_shape, parallel_insert_slice, reshaped_type,
+};
 pub use canonicalize::fold_casts_into_destination_style;
-pub use casts::*;
+pub use casts::{can_cast, encoding, fold_operand_casts, more_static_source, preserves_static_information};
 use mlirs::pass::{AttachMaterializer, ExtensionPasses};
 use mlirs::text::AttachOpSyntax;
 use mlirs::{Dialect, Extension, Type};
