@@ -7,3 +7,4 @@ pub mod affine;
 pub mod destination_style;
 pub mod reify;
 pub mod subset;
+pub mod value_bounds;

@@ -171,3 +171,13 @@ fn integers(array: Option<Attribute>) -> Vec<i64> {
 pub(super) fn integer_array(numbers: &[i64]) -> Attribute {
     Attribute::array(&numbers.iter().map(|&number| Attribute::integer(Type::I64, number)).collect::<Vec<_>>())
 }
+
+/// The lower bound, upper bound and step of `value`, if it is the counter of an affine loop.
+pub(super) fn counter_range(value: Value<'_>) -> Option<(ValueMap, ValueMap, i64)> {
+    if let Some(counted) = super::scope::loop_of(value) {
+        return Some((counted.lower_bound(), counted.upper_bound(), counted.step()));
+    }
+    let op = super::scope::owner_of(value).filter(|_| value.is_argument())?.downcast::<AffineParallelOp>()?;
+    let [lower, upper] = op.bounds().map(|bounds| bounds.groups().swap_remove(value.index()));
+    Some((lower, upper, op.step_sizes()[value.index()]))
+}
