@@ -5,7 +5,7 @@ use mlirs::interfaces::affine::{Map, constant, symbol};
 use mlirs::pass::Rewriter;
 use mlirs::support::numbers::index_of;
 use mlirs::support::rewrite::{Mixed, canonicalizers, defined_by};
-use mlirs::{Attribute, Build, Module, OpId, OpState, Type, ValueId};
+use mlirs::{Attribute, Build, InsertionPoint, Module, OpId, OpState, Type, ValueId};
 
 use crate::affine::{AffineDelinearizeIndexOp, AffineLinearizeIndexOp, index_constant, make_composed_folded_apply};
 
@@ -195,49 +195,42 @@ fn cancel_split_digits(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let is_disjoint = op.disjoint();
     let mut new_digits = Vec::new();
     let mut new_sizes = Vec::new();
+    let mut replacements = Vec::new();
     let mut done = 0;
     for run in runs {
         new_digits.extend(&digits[done..run.joined_at]);
         new_sizes.extend(&sizes[done..run.joined_at]);
         done = run.joined_at + run.length;
-        let source = rewriter.view::<AffineDelinearizeIndexOp>(run.split)?;
+        let joined_sizes = &sizes[run.joined_at..done];
+        let source = AffineDelinearizeIndexOp(rewriter.op(run.split));
         let whole = source.linear_index().id();
-        let mut split_sizes = source.padded_basis();
-        let size = product(rewriter, &sizes[run.joined_at..done]);
-        new_sizes.push(size);
-        if run.length == split_sizes.len() {
+        let mut coarse_sizes = source.padded_basis();
+        if run.length == coarse_sizes.len() {
             new_digits.push(whole);
+            new_sizes.push(product(rewriter, joined_sizes));
             continue;
         }
-        let merged: Sizes = split_sizes.splice(run.split_at..run.split_at + run.length, [size]).collect();
-        let results = split(rewriter, whole, &split_sizes);
+        let merged = run.split_at..run.split_at + run.length;
+        let fine_sizes = coarse_sizes[merged.clone()].to_vec();
+        rewriter.set_insertion_point(InsertionPoint::Before(run.split));
+        // A first size that only the join has may not be defined yet.
+        let is_shared = joined_sizes[0] == fine_sizes[0] || !matches!(joined_sizes[0], Some(Mixed::Dynamic(_)));
+        let size = product(rewriter, if is_shared { joined_sizes } else { &fine_sizes });
+        coarse_sizes.splice(merged, [size]);
+        let mut results = split(rewriter, whole, &coarse_sizes);
         new_digits.push(results[run.split_at]);
-        retire_split(rewriter, &run, id, results, &merged);
+        let fine = split(rewriter, results[run.split_at], &fine_sizes);
+        results.splice(run.split_at..=run.split_at, fine);
+        replacements.push((run.split, results));
+        rewriter.set_insertion_point(InsertionPoint::Before(id));
+        new_sizes.push(if is_shared { size } else { product(rewriter, joined_sizes) });
     }
     new_digits.extend(&digits[done..]);
     new_sizes.extend(&sizes[done..]);
     let joined = join(rewriter, &new_digits, &new_sizes, is_disjoint);
     rewriter.replace_op(id, &[joined]);
+    replacements.into_iter().for_each(|(old, results)| rewriter.replace_op(old, &results));
     Some(())
-}
-
-/// Makes the users of the old split that come after `join` use the coarser split, whose digits are `results`.
-fn retire_split(
-    rewriter: &mut Rewriter<'_>,
-    run: &Run,
-    join: OpId,
-    mut results: Vec<ValueId>,
-    merged: &[Option<Mixed>],
-) {
-    let finer = split(rewriter, results[run.split_at], merged);
-    results.splice(run.split_at..=run.split_at, finer);
-    for (old, new) in rewriter.op(run.split).results().ids().into_iter().zip(results) {
-        rewriter.replace_uses_if(old, new, |operand| {
-            let join = operand.user().module().op(join);
-            let mut around = std::iter::once(operand.user()).chain(operand.user().ancestors());
-            around.find(|op| op.block() == join.block()).is_some_and(|op| join.is_before(op))
-        });
-    }
 }
 
 fn drop_leading_zero(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {

@@ -3,12 +3,11 @@
 use mlirs::dialects::arith::{
     AddIOp, CmpIOp, CmpIPredicate, DivSIOp, FloorDivSIOp, IntegerOverflowFlags, MulIOp, RemSIOp, SelectOp,
 };
-use mlirs::pass::{
-    GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter, apply_patterns_greedily,
-};
+use mlirs::pass::{PassContext, PassInfo, Patterns, Rewriter};
 use mlirs::support::rewrite::Mixed;
 use mlirs::{Block, Build, Op, OpId, Result, Value, ValueId};
 
+use super::rewrite_greedily;
 use crate::affine::{AffineDelinearizeIndexOp, AffineLinearizeIndexOp, index_constant};
 
 pub(super) fn info() -> PassInfo {
@@ -23,12 +22,7 @@ fn run(cx: &mut PassContext<'_>) -> Result {
     };
     let mut patterns = Patterns::new();
     patterns.add_for(AffineDelinearizeIndexOp::op_name(), expand).add_for(AffineLinearizeIndexOp::op_name(), expand);
-    let mut options = GreedyOptions::default();
-    options.top_down = false;
-    options.region_simplification = RegionSimplification::Aggressive;
-    let (module, root) = cx.edit();
-    apply_patterns_greedily(module, root, &patterns, &options);
-    Ok(())
+    rewrite_greedily(cx, &patterns)
 }
 
 /// Computes the results of `id`, if it is one of the two ops.

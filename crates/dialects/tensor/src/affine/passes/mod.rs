@@ -4,6 +4,7 @@ mod expand;
 mod fuse;
 mod hoist;
 mod lower;
+mod metadata;
 mod normalize;
 mod parallelize;
 mod scalars;
@@ -11,8 +12,10 @@ mod tile;
 mod unroll;
 
 pub use lower::lower_affine;
-use mlirs::pass::{PassContext, PassInfo, Rewriter};
-use mlirs::{InsertionPoint, Module, Op, OpId, Region};
+use mlirs::pass::{
+    GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter, apply_patterns_greedily,
+};
+use mlirs::{InsertionPoint, Module, Op, OpId, Region, Result};
 
 use super::AffineForOp;
 
@@ -22,6 +25,7 @@ pub(super) fn all() -> Vec<PassInfo> {
     vec![
         lower::info(),
         expand::info(),
+        metadata::info(),
         fuse::info(),
         hoist::info().on(FUNCTION),
         normalize::info().on(FUNCTION),
@@ -61,4 +65,14 @@ fn inner_first(module: &Module, root: OpId, selects: impl Fn(Op<'_>) -> bool) ->
 /// The loop `id`, which the caller knows to be one.
 fn counted<'a>(rewriter: &'a Rewriter<'_>, id: OpId) -> AffineForOp<'a> {
     AffineForOp(rewriter.op(id))
+}
+
+/// Applies `patterns` with the settings that MLIR's passes have by default.
+fn rewrite_greedily(cx: &mut PassContext<'_>, patterns: &Patterns) -> Result {
+    let mut options = GreedyOptions::default();
+    options.top_down = false;
+    options.region_simplification = RegionSimplification::Aggressive;
+    let (module, root) = cx.edit();
+    apply_patterns_greedily(module, root, patterns, &options);
+    Ok(())
 }

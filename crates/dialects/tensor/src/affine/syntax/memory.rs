@@ -136,8 +136,8 @@ fn parse_dma_start(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
         p.expect(",")?;
     }
     let mut sizes = vec![p.operand()?];
-    while p.eat(",") {
-        sizes.push(p.operand()?);
+    if p.eat(",") {
+        sizes.extend(p.operands()?);
     }
     if !matches!(sizes.len(), 1 | 3) {
         return Err(p.error_at(p.name_mark(), "expected two stride related operands"));
