@@ -1,5 +1,5 @@
 // RUN: run
-// RUN: --expand-strided-metadata --convert-scf-to-cf --finalize-memref-to-llvm --convert-index-to-llvm --convert-arith-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts | run
+// RUN: --expand-strided-metadata --lower-affine --convert-scf-to-cf --finalize-memref-to-llvm --convert-index-to-llvm --convert-arith-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts | run
 func.func private @printI64(i64)
 func.func private @printComma()
 func.func private @printNewline()

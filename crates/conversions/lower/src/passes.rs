@@ -9,8 +9,7 @@ use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, MAX_INDEX_WIDTH, MODULE, 
 use crate::to_llvm::{add_llvm_patterns, contributions};
 use crate::{
     arith_expand, arith_to_llvm, async_to_llvm, async_to_runtime, cf_to_llvm, complex_to_llvm, complex_to_standard,
-    expand_strided_metadata, func_to_llvm, index_to_llvm, math_to_libm, math_to_llvm, memref_to_llvm, scf_to_async,
-    scf_to_cf, ub_to_llvm,
+    func_to_llvm, index_to_llvm, math_to_libm, math_to_llvm, memref_to_llvm, scf_to_async, scf_to_cf, ub_to_llvm,
 };
 
 const INDEX_WIDTH: &str = "index-bitwidth";
@@ -157,11 +156,6 @@ pub fn passes() -> Vec<PassInfo> {
             "arith-expand",
             "Write rounding divisions, minima and maxima in simpler ops",
             arith_expand::add_patterns,
-        ),
-        expansion(
-            "expand-strided-metadata",
-            "Work out the strides of views in arith",
-            expand_strided_metadata::add_patterns,
         ),
         expansion(
             "convert-complex-to-standard",

@@ -8,11 +8,12 @@ use mlirs_support::numbers::index_of;
 use mlirs_support::rewrite::Mixed;
 
 use crate::affine::{Map, System, constant};
+use crate::destination_style::tied_init;
 
 /// A query looks at no more values than this, the nearest first, so it takes constant time.
 const MAX_VALUES: usize = 48;
 
-/// An op that bounds its results or the arguments of its regions.
+/// An op that bounds its results or the arguments of its regions. One in destination style needs none for its sizes.
 pub trait ValueBoundsOpInterface<'a>: AsOp<'a> {
     /// Adds to `bounds` what holds of `unknown`, which is one of the op's values or a size of one.
     fn populate_bounds(&self, unknown: Unknown<'a>, bounds: &mut ValueBounds<'a>);
@@ -142,6 +143,9 @@ impl<'a> ValueBounds<'a> {
             let owner = unknown.value.defining_op().or_else(|| unknown.value.block().and_then(Block::parent));
             if let Some(model) = owner.and_then(Op::interface::<dyn ValueBoundsOpInterface>) {
                 model.populate_bounds(unknown, self);
+            } else if let (Some(dim), Some(init)) = (unknown.dim, tied_init(unknown.value)) {
+                let size = self.size(init, dim);
+                self.system.equal(unknown.expr, size);
             }
         }
         &self.system

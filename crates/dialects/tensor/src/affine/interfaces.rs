@@ -2,7 +2,7 @@
 
 use mlirs::dialects::arith::ConstantOp;
 use mlirs::interfaces::affine::Expr;
-use mlirs::pass::{AttachInliner, AttachMaterializer, ConditionallySpeculatable, DialectInliner, Speculatability};
+use mlirs::pass::{AttachInliner, AttachMaterializer, ConditionallySpeculatable, Speculatability};
 use mlirs::support::speculation::Speculated;
 use mlirs::{
     AffineKind, AffineOperator, Attribute, Dialect, Op, Region, RegionBranchOpInterface, RegionSuccessor, Values,
@@ -15,7 +15,7 @@ pub(super) fn attach(dialect: Dialect) {
         let constant = rewriter.materialize_constant(ConstantOp::op_name().dialect()?, value, ty)?;
         rewriter.value(constant).defining_op().map(Op::id)
     });
-    dialect.attach_inliner(Inliner);
+    dialect.attach_inliner(inline::Inliner);
     AffineForOp::op_name().attach::<dyn ConditionallySpeculatable>(|op| {
         // With any other step, the counter may wrap around and never reach the bound.
         let ends = AffineForOp(op).step() == 1;
@@ -40,14 +40,6 @@ fn may_divide_by_zero(op: Op<'_>) -> bool {
         AffineKind::Binary(_, _, divisor) => divisor.as_constant().is_none_or(|divisor| divisor <= 0),
         _ => false,
     })
-}
-
-struct Inliner;
-
-impl DialectInliner for Inliner {
-    fn can_inline_into(&self, _region: Region<'_>, adds_blocks: bool) -> bool {
-        !adds_blocks
-    }
 }
 
 impl<'a> RegionBranchOpInterface<'a> for AffineForOp<'a> {

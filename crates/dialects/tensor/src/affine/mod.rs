@@ -6,6 +6,7 @@ mod bounds;
 mod build;
 mod canonicalize;
 mod fold;
+mod inline;
 mod interfaces;
 mod loops;
 mod passes;

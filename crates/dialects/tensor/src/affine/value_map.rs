@@ -227,10 +227,9 @@ impl<'m> Composition<'m> {
             return None;
         }
         let expr = self.inputs.append(&inner)[0];
-        for result in &mut self.results {
-            *result = result.substitute(&|part| (part == name).then_some(expr));
-        }
-        Some(())
+        let replace = |result: &AffineExpr| result.substitute(&|part| (part == name).then_some(expr));
+        let results: Vec<_> = self.results.iter().map(replace).collect();
+        results.iter().all(|&result| is_affine(result)).then(|| self.results = results)
     }
 
     /// Replaces a sum of all the digits of an index, each times its stride, with that index.
@@ -252,8 +251,18 @@ impl<'m> Composition<'m> {
         }
         let whole = self.inputs.push(split.linear_index().id(), is_symbol);
         let results: Vec<_> = self.results.iter().map(|&result| replace_terms(result, &terms, whole)).collect();
-        (std::mem::replace(&mut self.results, results) != self.results).then_some(())
+        (results != self.results).then(|| self.results = results)
     }
+}
+
+/// Whether no factor or divisor has become a dimension where the syntax of maps forbids one.
+fn is_affine(expr: AffineExpr) -> bool {
+    expr.parts().all(|part| match part.kind() {
+        AffineKind::Binary(AffineOperator::Add, ..) => true,
+        AffineKind::Binary(AffineOperator::Mul, left, right) => left.is_symbolic() || right.is_symbolic(),
+        AffineKind::Binary(_, _, divisor) => divisor.is_symbolic(),
+        _ => true,
+    })
 }
 
 /// Whether `op` uses what comes later in its block, as one op of each cycle in a graph region does.

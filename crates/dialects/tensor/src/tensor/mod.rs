@@ -1,5 +1,6 @@
 //! The `tensor` dialect: making tensors and taking them apart.
 
+mod bounds;
 mod builders;
 mod canonicalize;
 mod casts;
@@ -54,6 +55,7 @@ fn attach(dialect: Dialect) {
     }
     interfaces::attach(dialect);
     shapes::attach();
+    bounds::attach();
     dialect.attach_materializer(mlirs::dialects::complex::materialize);
 }
 

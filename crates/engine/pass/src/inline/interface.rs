@@ -42,6 +42,12 @@ pub trait DialectInliner: Send + Sync + 'static {
         true
     }
 
+    /// Whether `body` would still be valid in the place of `call`. It is asked of the dialect of the op around the call,
+    /// and of each dialect in `body`.
+    fn can_inline_at(&self, _call: Op<'_>, _body: Region<'_>) -> bool {
+        true
+    }
+
     /// Whether the body of a callable of this dialect is sure to be the one that runs, whatever it is linked with.
     fn is_definitive(&self, _callable: Op<'_>) -> bool {
         true

@@ -1,8 +1,8 @@
 //! Whether one call can be inlined.
 
-use mlirs_ir::{Block, CallOpInterface, CallableOpInterface, Op, OpId, Region, SymbolTableCollection, Type};
+use mlirs_ir::{Block, CallOpInterface, CallableOpInterface, Dialect, Op, OpId, Region, SymbolTableCollection, Type};
 
-use super::interface::{inliner_of, is_definitive};
+use super::interface::{Inliner, inliner_of, is_definitive};
 use crate::effects::own_effects;
 use crate::stack::stack_allocations;
 
@@ -26,6 +26,8 @@ pub(super) struct Summary {
     verdict: Result<(), Refusal>,
     depth: usize,
     allocations: Vec<Vec<OpId>>,
+    /// The dialects of its ops.
+    dialects: Vec<Dialect>,
 }
 
 fn is_return(terminator: Op<'_>) -> bool {
@@ -80,9 +82,11 @@ impl Summary {
             && body.blocks().all(|block| block.terminator().is_some())
             && returns(body.blocks()).all(can_return);
         let mut unknown = None;
+        let mut dialects = Vec::new();
         let (mut size, mut depth, mut open) = (0, 0, Vec::new());
         for op in body.walk() {
             size += 1;
+            dialects.extend(op.name().dialect().filter(|dialect| !dialects.contains(dialect)));
             is_inlinable = is_inlinable && op.name().is_registered() && !op.flags().is_symbol && allows_call(op);
             match inliner_of(op) {
                 Some(inliner) => is_inlinable = is_inlinable && inliner.can_inline_op(op),
@@ -104,7 +108,7 @@ impl Summary {
         let allocations = allocations_by_dialect(body.blocks());
         // Freeing them may take a region.
         depth += usize::from(!allocations.is_empty());
-        Self { size, adds_blocks, verdict, depth, allocations }
+        Self { size, adds_blocks, verdict, depth, allocations, dialects }
     }
 
     pub fn check<'a>(&self, call: Op<'a>, callable: Op<'a>, body: Region<'a>) -> Result<(), Refusal> {
@@ -119,6 +123,8 @@ impl Summary {
         require(!call.is_terminator() && inliner.can_inline_call(call, callable))?;
         self.verdict?;
         require(inliner_for(holder)?.can_inline_into(region, self.adds_blocks))?;
+        let mut inliners = self.dialects.iter().filter_map(|&dialect| call.context().dialect_hook::<Inliner>(dialect));
+        require(inliner_for(holder)?.can_inline_at(call, body) && inliners.all(|it| it.can_inline_at(call, body)))?;
         for allocations in &self.allocations {
             let allocator = inliner_for(call.module().op(allocations[0]))?;
             require(allocator.can_free_stack(call, allocations, self.adds_blocks))?;

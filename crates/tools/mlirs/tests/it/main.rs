@@ -1,5 +1,6 @@
 //! Tests of the library through its public API.
 
+mod affine;
 #[cfg(feature = "load")]
 mod bytecode;
 mod caches;

@@ -35,7 +35,7 @@ impl Origin {
             if let Some(global) = op.downcast::<GetGlobalOp>() {
                 return Self::Global(global.name());
             }
-            if op.is::<CastOp>() || op.name().implements("ViewLikeOpInterface") {
+            if buffer.index() == 0 && (op.is::<CastOp>() || op.name().implements("ViewLikeOpInterface")) {
                 let Some(source) = op.operands().first() else { break };
                 buffer = source;
                 continue;

@@ -59,7 +59,7 @@ impl Tally {
 fn hoist_from(module: &mut Module, id: OpId) {
     let looped = AffineForOp(module.op(id));
     let mut tally = Tally::default();
-    touches(*looped).iter().filter(|touch| !touch.is_placeholder()).for_each(|touch| tally.add(touch));
+    touches(*looped).iter().for_each(|touch| tally.add(touch));
     let surely_runs = proves_ordered(looped, 1);
     let body: Vec<OpId> = looped.body().ops().filter(|op| !op.is_terminator()).map(Op::id).collect();
     for candidate in body {

@@ -4,8 +4,11 @@ use mlirs::dialects::arith::{CmpIOp, CmpIPredicate, SelectOp};
 use mlirs::dialects::memref::*;
 use mlirs::interfaces::affine::{Expr, Map, constant, symbol};
 use mlirs::pass::{PassContext, PassInfo, Patterns, Rewriter};
+use mlirs::support::checks::dynamic_count;
 use mlirs::support::rewrite::{Mixed, replace};
-use mlirs::{AffineExpr, Attribute, Build, DYNAMIC, MemRefType, Op, OpId, OpState, Result, Type, ValueId};
+use mlirs::{
+    AffineExpr, Attribute, Build, DYNAMIC, MemRefType, Op, OpId, OpState, Result, Type, ValueId, element_count,
+};
 
 use super::expand::emit;
 use super::rewrite_greedily;
@@ -150,19 +153,23 @@ fn of_expansion(rewriter: &mut Rewriter<'_>, id: OpId, source: Metadata) -> Meta
     let mut sizes = mixed_list(rewriter.op(id), "static_output_shape", 1);
     let mut strides = vec![Mixed::Static(1); sizes.len()];
     for (position, group) in groups(rewriter.op(id)).into_iter().enumerate() {
+        let whole = [source.sizes[position], source.strides[position]];
         let numbers = Mixed::numbers(&sizes[group.clone()]);
-        let mut known = numbers.iter().filter(|&&size| size != DYNAMIC);
-        let divisor = known.try_fold(1i64, |product, &size| product.checked_mul(size)).unwrap_or(0);
-        if divisor > 0 && Mixed::operands(&sizes[group.clone()]).len() == 1 {
-            let rest = evaluate(rewriter, symbol(0).floor_div(constant(divisor)), &[source.sizes[position]]);
-            sizes[group.clone()]
-                .iter_mut()
-                .filter(|size| matches!(size, Mixed::Dynamic(_)))
-                .for_each(|size| *size = rest);
+        let fixed = |numbers: &[i64]| element_count(&numbers.iter().map(|&size| size.max(1)).collect::<Vec<_>>());
+        // A lone dynamic size is what the others leave of the whole.
+        let lone = numbers.iter().position(|&size| size == DYNAMIC);
+        let lone =
+            lone.filter(|_| dynamic_count(numbers.iter().copied()) == 1 && !numbers.contains(&0)).zip(fixed(&numbers));
+        if let Some((at, divisor)) = lone {
+            sizes[group.start + at] = evaluate(rewriter, symbol(0).floor_div(constant(divisor)), &whole[..1]);
         }
-        for dimension in group.clone() {
-            strides[dimension] =
-                product(rewriter, &[&sizes[dimension + 1..group.end], &[source.strides[position]]].concat());
+        for (inner, dimension) in (1..).zip(group.clone()) {
+            strides[dimension] = match (lone, fixed(&numbers[inner..])) {
+                (Some((at, divisor)), Some(factor)) if inner <= at => {
+                    evaluate(rewriter, (symbol(0) * constant(factor)).floor_div(constant(divisor)) * symbol(1), &whole)
+                }
+                _ => product(rewriter, &[&sizes[dimension + 1..group.end], &whole[1..]].concat()),
+            };
         }
     }
     Metadata { sizes, strides, ..source }
@@ -170,6 +177,7 @@ fn of_expansion(rewriter: &mut Rewriter<'_>, id: OpId, source: Metadata) -> Meta
 
 fn of_collapse(rewriter: &mut Rewriter<'_>, id: OpId, source: Metadata) -> Metadata {
     let stated = StridedLayout::of(rewriter.op(id).result(0).ty()).map_or_else(Vec::new, |layout| layout.strides);
+    let has_layout = rewriter.op(id).operand(0).ty().downcast::<MemRefType>().and_then(MemRefType::layout).is_some();
     let mut sizes = Vec::new();
     let mut strides = Vec::new();
     for (group, stated) in groups(rewriter.op(id)).into_iter().zip(stated) {
@@ -179,7 +187,7 @@ fn of_collapse(rewriter: &mut Rewriter<'_>, id: OpId, source: Metadata) -> Metad
         for dimension in group.clone().filter(|&at| stated == DYNAMIC && source.sizes[at] != Mixed::Static(1)) {
             let inner = source.strides[dimension];
             stride = Some(match (stride, source.sizes[dimension]) {
-                (Some(outer), Mixed::Dynamic(size)) => {
+                (Some(outer), Mixed::Dynamic(size)) if has_layout => {
                     let [outer, inner] = [outer, inner].map(|stride| materialize_index(rewriter, stride));
                     let one = index_constant(rewriter, 1);
                     let is_unit = emit!(rewriter, CmpIOp(CmpIPredicate::Eq, size, one));

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use mlirs::AffineKind::{Binary, Constant, Dim, Symbol};
 use mlirs::AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use mlirs::interfaces::affine::constant;
-use mlirs::text::{Delimiter, MAX_NESTING, OpParser, OpPrinter};
+use mlirs::text::{Delimiter, OpParser, OpPrinter};
 use mlirs::{AffineExpr, Result, Type, ValueId, Values};
 
 use crate::affine::ValueMap;
@@ -57,8 +57,9 @@ pub(super) fn parse_one(p: &mut OpParser<'_>) -> Result<ValueMap> {
 impl Reader {
     fn deepen(&mut self, p: &OpParser<'_>) -> Result {
         self.levels += 1;
-        if self.levels >= MAX_NESTING {
-            return Err(p.error(format!("affine expression is deeper than the limit of {MAX_NESTING} levels")));
+        let limit = p.context().nesting_limit();
+        if self.levels >= limit {
+            return Err(p.error(format!("affine expression is deeper than the limit of {limit} levels")));
         }
         Ok(())
     }

@@ -41,7 +41,11 @@ pub fn lower_affine(module: &mut Module, root: OpId) -> Result {
             Some(values) => values,
             None => lower(&mut rewriter, id)?,
         };
-        if values.is_empty() || rewriter.op(id).has_regions() {
+        let sources: Vec<Op<'_>> = values.iter().filter_map(|&value| rewriter.value(value).defining_op()).collect();
+        if sources.contains(&rewriter.op(id)) {
+            return Err(rewriter.op(id).error("cannot be lowered, since it is its own operand"));
+        }
+        if values.is_empty() || rewriter.op(id).has_regions() || sources.iter().any(is_affine) {
             rewriter.replace_op(id, &values);
         } else {
             replaced.push((id, values));
