@@ -1,10 +1,10 @@
 //! Affine maps, constraints and value bounds, checked against plain evaluation.
 
 use fastrand::Rng;
-use mlirs::AffineExpr;
 use mlirs::dialects::affine::AffineMinOp;
 use mlirs::interfaces::affine::{Expr, Map, System, constant, dim, symbol};
 use mlirs::interfaces::value_bounds::ValueBounds;
+use mlirs::{AffineExpr, Context, Module};
 
 /// An expression of `d0`, `d1` and `s0`, where `s0` is positive.
 fn expression(rng: &mut Rng, depth: u32) -> AffineExpr {
@@ -84,8 +84,8 @@ fn the_size_of_a_tile_is_bounded() {
       }
       return
     }";
-    let cx = mlirs::context();
-    let module = mlirs::parse(&cx, text).unwrap();
+    let cx = Context::new();
+    let module = Module::parse(&cx, text).unwrap();
     let size = module.walk().of::<AffineMinOp>().next().unwrap();
     let mut bounds = ValueBounds::new(&module);
     let [counter, size] = [size.operand(0), size.result(0)].map(|value| bounds.index(value));
