@@ -16,6 +16,20 @@ func.func @two_parts_of_a_nest(%t: tensor<16xf32>, %lo: index, %hi: index, %step
   return %r : tensor<16xf32>
 }
 
+func.func @apart_by_arithmetic(%t: tensor<?xf32>, %at: index, %lo: index, %hi: index, %step: index) -> tensor<?xf32> {
+  %c4 = arith.constant 4 : index
+  %next = arith.addi %at, %c4 : index
+  %same = arith.subi %next, %c4 : index
+  %r = scf.for %i = %lo to %hi step %step iter_args(%carried = %t) -> tensor<?xf32> {
+    %a = tensor.extract_slice %carried[%at] [4] [1] : tensor<?xf32> to tensor<4xf32>
+    %b = tensor.extract_slice %carried[%next] [4] [1] : tensor<?xf32> to tensor<4xf32>
+    %sum = arith.addf %a, %b : tensor<4xf32>
+    %0 = tensor.insert_slice %sum into %carried[%same] [4] [1] : tensor<4xf32> into tensor<?xf32>
+    scf.yield %0 : tensor<?xf32>
+  }
+  return %r : tensor<?xf32>
+}
+
 func.func @overlapping_read(%t: tensor<16xf32>, %lo: index, %hi: index, %step: index) -> tensor<16xf32> {
   %r = scf.for %i = %lo to %hi step %step iter_args(%carried = %t) -> tensor<16xf32> {
     %a = tensor.extract_slice %carried[0] [4] [1] : tensor<16xf32> to tensor<4xf32>

@@ -1,7 +1,11 @@
 //! Ops that read or replace a part of a tensor.
 
 use mlirs::{AsOp, Op, Value};
+use mlirs_support::rewrite::Mixed;
 use mlirs_support::slices::Slice;
+
+use crate::affine::constant;
+use crate::value_bounds::ValueBounds;
 
 /// What an op does with its part, and the positions of the operands concerned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +73,9 @@ fn exact_slice(op: Op<'_>) -> Option<Slice> {
 
 /// Whether two ops would surely touch the same elements, given one tensor.
 pub fn are_equivalent_subsets(left: Op<'_>, right: Op<'_>) -> bool {
-    exact_slice(left).zip(exact_slice(right)).is_some_and(|(first, second)| first.is_same_as(&second, left))
+    exact_slice(left)
+        .zip(exact_slice(right))
+        .is_some_and(|(first, second)| are_equivalent_slices(&first, &second, left))
 }
 
 /// Whether two ops would surely touch no element in common, given one tensor.
@@ -78,12 +84,34 @@ pub fn are_disjoint_subsets(left: Op<'_>, right: Op<'_>) -> bool {
     slice(left).zip(slice(right)).is_some_and(|(first, second)| are_disjoint_slices(&first, &second, left))
 }
 
+/// Whether two slices surely have equal offsets, sizes and strides.
+pub fn are_equivalent_slices(left: &Slice, right: &Slice, near: Op<'_>) -> bool {
+    let are_equal = |(&first, &second): (&Mixed, &Mixed)| {
+        if let Some((first, second)) = first.constant(near).zip(second.constant(near)) {
+            return first == second;
+        }
+        first == second || {
+            let mut bounds = ValueBounds::new(near.module());
+            let [first, second] = [first, second].map(|index| bounds.mixed(index));
+            bounds.proves_equal(first, second)
+        }
+    };
+    left.sizes.len() == right.sizes.len()
+        && left.lists().into_iter().flatten().zip(right.lists().into_iter().flatten()).all(are_equal)
+}
+
 /// Whether, in some dimension, one slice surely ends before the other starts.
 pub fn are_disjoint_slices(left: &Slice, right: &Slice, near: Op<'_>) -> bool {
     let ends_before = |first: &Slice, second: &Slice, at: usize| {
-        let [offset, size, stride] = first.lists().map(|list| list[at].constant(near).map(i128::from));
-        let is_rising = stride? > 0 && second.strides[at].constant(near)? > 0;
-        Some(is_rising && offset? + (size? - 1) * stride? < i128::from(second.offsets[at].constant(near)?))
+        let stride = first.strides[at].constant(near).filter(|&stride| stride > 0)?;
+        second.strides[at].constant(near).filter(|&stride| stride > 0)?;
+        let indices = [first.offsets[at], first.sizes[at], second.offsets[at]];
+        if let [Some(start), Some(size), Some(next)] = indices.map(|index| index.constant(near).map(i128::from)) {
+            return Some(start + (size - 1) * i128::from(stride) < next);
+        }
+        let mut bounds = ValueBounds::new(near.module());
+        let [start, size, next] = indices.map(|index| bounds.mixed(index));
+        Some(bounds.proves_less(start + (size - constant(1)) * constant(stride), next))
     };
     left.sizes.len() == right.sizes.len()
         && (0..left.sizes.len())

@@ -29,10 +29,12 @@ fn sharpen(rewriter: &mut Rewriter<'_>, value: ValueId, ty: Type, is_kept: impl 
 
 /// Whether each round that starts with a `ty` as the carried value `at` ends with one.
 fn keeps_shape(op: ForOp<'_>, at: usize, ty: Type) -> Option<()> {
-    let mut value = op.region().entry_block()?.last_op()?.operand(at);
+    let mut user = op.region().entry_block()?.last_op()?;
+    let mut value = user.operand(at);
     let carried = op.region_iter_args().get(at)?;
     while value != carried && value.ty() != ty {
-        let maker = value.defining_op().filter(|&maker| op.contains(maker))?;
+        let maker = value.defining_op().filter(|&maker| maker.block() == user.block() && maker.is_before(user))?;
+        user = maker;
         value = match maker.downcast::<ForOp>() {
             Some(inner) => keeps_shape(inner, value.index(), ty).and(inner.init_args().get(value.index()))?,
             None if maker.is::<CastOp>() => maker.operand(0),
