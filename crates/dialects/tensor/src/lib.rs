@@ -11,6 +11,8 @@ use {
 
 #[cfg(feature = "affine")]
 pub mod affine;
+#[cfg(feature = "linalg")]
+pub mod linalg;
 #[cfg(feature = "tensor")]
 pub mod tensor;
 

@@ -6,5 +6,6 @@ extern crate mlirs_engine as mlirs;
 pub mod affine;
 pub mod destination_style;
 pub mod reify;
+pub mod structured;
 pub mod subset;
 pub mod value_bounds;

@@ -1,0 +1,53 @@
+//! The `linalg` dialect: loop nests over tensors and buffers, as single ops.
+
+mod builders;
+mod definition;
+mod interfaces;
+mod passes;
+mod payload;
+mod relayout;
+mod scalar;
+mod shapes;
+mod syntax;
+mod verify;
+
+pub use builders::{build_fill, build_generic, build_named, generic_around};
+use mlirs::dialects::{affine, arith, complex, math, memref, scf, tensor};
+use mlirs::pass::AttachMaterializer;
+use mlirs::{Dialect, Extension, OpName};
+pub use passes::decompose::decompose;
+pub use passes::generalize::generalize;
+pub use passes::loops::{LoopForm, lower_to_loops};
+pub use shapes::loop_sizes;
+
+include!(concat!(env!("OUT_DIR"), "/linalg.rs"));
+
+/// The discardable attribute in which MLIR keeps a named op's maps. It is written for the sake of equal text, and
+/// nothing rests on it.
+const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
+
+fn extension() -> Extension {
+    let extension = Extension::of(&DIALECT)
+        .brings(&affine::DIALECT)
+        .brings(&arith::DIALECT)
+        .brings(&complex::DIALECT)
+        .brings(&math::DIALECT)
+        .brings(&memref::DIALECT)
+        .brings(&scf::DIALECT)
+        .brings(&tensor::DIALECT)
+        .hooks(attach)
+        .deferred();
+    passes::add_to(extension)
+}
+
+fn attach(dialect: Dialect) {
+    interfaces::attach(dialect);
+    syntax::attach(dialect);
+    verify::attach(dialect);
+    dialect.attach_materializer(arith::materialize);
+}
+
+/// The kinds of op that are loop nests.
+fn structured_ops(dialect: Dialect) -> impl Iterator<Item = OpName> {
+    dialect.ops().iter().copied().filter(|name| name.implements("LinalgOp"))
+}

@@ -1,0 +1,60 @@
+//! The passes of `linalg`.
+
+pub(super) mod decompose;
+mod from_tensor;
+pub(super) mod generalize;
+pub(super) mod loops;
+
+use mlirs::pass::{
+    ExtensionPasses, GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter,
+    apply_patterns_greedily,
+};
+use mlirs::{Extension, Op, OpId, Result};
+
+use self::loops::LoopForm;
+
+pub(super) fn add_to(extension: Extension) -> Extension {
+    let passes = [
+        PassInfo::new("convert-elementwise-to-linalg", "Make elementwise ops on tensors linalg.generic", from_tensor::convert_elementwise)
+            .titled("ConvertElementwiseToLinalgPass"),
+        PassInfo::new("convert-tensor-to-linalg", "Make tensor.pad a fill and an insertion", from_tensor::convert_pads)
+            .titled("ConvertTensorToLinalgPass"),
+        PassInfo::new("linalg-decompose-aggregate-ops", "Make softmax, pack and unpack linalg.generic", decompose::run),
+        PassInfo::new("linalg-generalize-named-ops", "Make every structured op a linalg.generic", generalize::run)
+            .titled("LinalgGeneralizeNamedOpsPass"),
+        loops::info("convert-linalg-to-loops", "Make structured ops on buffers scf.for loops", LoopForm::Sequential)
+            .titled("ConvertLinalgToLoopsPass"),
+        loops::info("convert-linalg-to-affine-loops", "Make structured ops on buffers affine.for loops", LoopForm::Affine)
+            .titled("ConvertLinalgToAffineLoopsPass"),
+        loops::info("convert-linalg-to-parallel-loops", "Make structured ops on buffers scf.parallel loops", LoopForm::Parallel)
+            .titled("ConvertLinalgToParallelLoopsPass"),
+    ];
+    passes.into_iter().fold(extension, Extension::pass)
+}
+
+/// Applies `patterns` as MLIR's passes do by default: from the bottom unless `top_down`, and merging blocks.
+fn apply(cx: &mut PassContext<'_>, patterns: &Patterns, top_down: bool) -> Result {
+    let mut options = GreedyOptions::default();
+    options.top_down = top_down;
+    options.region_simplification = RegionSimplification::Aggressive;
+    let (module, op) = cx.edit();
+    let outcome = apply_patterns_greedily(module, op, patterns, &options);
+    cx.set_changed(outcome.has_changed);
+    Ok(())
+}
+
+/// Tries `rewrite` once on each op that `selects`, inner ones first, and folds nothing.
+fn rewrite_each(
+    cx: &mut PassContext<'_>,
+    selects: fn(Op<'_>) -> bool,
+    rewrite: fn(&mut Rewriter<'_>, OpId) -> Option<()>,
+) -> Result {
+    let ops: Vec<OpId> = cx.op().walk().skip(1).filter(|&op| selects(op)).map(Op::id).collect();
+    let mut has_changed = false;
+    let (module, _) = cx.edit();
+    for &op in ops.iter().rev() {
+        has_changed |= rewrite(&mut Rewriter::before(module, op), op).is_some();
+    }
+    cx.set_changed(has_changed);
+    Ok(())
+}
