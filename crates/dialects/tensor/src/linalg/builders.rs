@@ -18,7 +18,8 @@ pub(super) fn maps_attribute(maps: &[Map]) -> Attribute {
 
 pub(super) fn iterators_attribute(cx: &Context, iterators: &[structured::IteratorType]) -> Attribute {
     struct Both([Attribute; 2]);
-    let make = || Both([IteratorType::Parallel, IteratorType::Reduction].map(|kind| IteratorTypeAttr::get(kind).into()));
+    let make =
+        || Both([IteratorType::Parallel, IteratorType::Reduction].map(|kind| IteratorTypeAttr::get(kind).into()));
     let Both(both) = cx.derived(make);
     Attribute::array(&iterators.iter().map(|&kind| both[kind as usize]).collect::<SmallVec<[Attribute; 8]>>())
 }

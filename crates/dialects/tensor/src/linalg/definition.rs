@@ -33,7 +33,8 @@ impl Definition {
             let mut counters = text.split('+').map(|letter| loops.find(letter));
             Some((counters.next()??, counters.next().flatten()))
         };
-        let operand = |text: &str| text.split([' ', '[']).filter(|word| !word.is_empty()).filter_map(subscript).collect();
+        let operand =
+            |text: &str| text.split([' ', '[']).filter(|word| !word.is_empty()).filter_map(subscript).collect();
         Some(Self {
             loop_count: (loops != "*").then_some(loops.len()),
             subscripts: subscripts.split_terminator(']').map(operand).collect(),
@@ -54,7 +55,8 @@ impl Definition {
     pub fn maps(&self, types: &[Type], attribute: &dyn Fn(&str) -> Option<Attribute>) -> Vec<Map> {
         let Some(loop_count) = self.loop_count else {
             let rank = types.last().map_or(0, |&ty| operand_shape(ty).len());
-            let map = |&ty: &Type| if operand_shape(ty).is_empty() { Map::new(rank, 0, []) } else { Map::identity(rank) };
+            let map =
+                |&ty: &Type| if operand_shape(ty).is_empty() { Map::new(rank, 0, []) } else { Map::identity(rank) };
             return types.iter().map(map).collect();
         };
         let scaled = |counter: usize, factors: &str, window: u64| {

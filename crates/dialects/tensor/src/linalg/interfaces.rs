@@ -5,7 +5,8 @@ use mlirs::interfaces::destination_style::{DestinationStyleOpInterface, attach_d
 use mlirs::interfaces::reify::AttachShapeReifier;
 use mlirs::interfaces::structured::{IteratorType, StructuredOpInterface, operand_shape, reads_operand};
 use mlirs::pass::{
-    AlwaysInline, AttachInliner, ConditionallySpeculatable, Effect, EffectKind, MemoryEffectOpInterface, Speculatability,
+    AlwaysInline, AttachInliner, ConditionallySpeculatable, Effect, EffectKind, MemoryEffectOpInterface,
+    Speculatability,
 };
 use mlirs::support::speculation::Speculated;
 use mlirs::{AsOp, AsmNames, Attribute, Dialect, Op, OpAsmOpInterface, OpName, Region, Type, Values};
@@ -15,8 +16,8 @@ use super::builders::default_elementwise_maps;
 use super::definition::Definition;
 use super::relayout::Relayout;
 use super::{
-    BroadcastOp, ContractOp, GenericOp, IteratorTypeAttr, MapOp, PackOp, ReduceOp, SoftmaxOp, TransposeOp,
-    UnPackOp, WinogradFilterTransformOp, WinogradInputTransformOp, WinogradOutputTransformOp, shapes, structured_ops,
+    BroadcastOp, ContractOp, GenericOp, IteratorTypeAttr, MapOp, PackOp, ReduceOp, SoftmaxOp, TransposeOp, UnPackOp,
+    WinogradFilterTransformOp, WinogradInputTransformOp, WinogradOutputTransformOp, shapes, structured_ops,
 };
 
 /// The destinations of a structured op of this dialect.

@@ -1,7 +1,9 @@
 //! The `linalg` dialect: loop nests over tensors and buffers, as single ops.
 
 mod builders;
+mod canonicalize;
 mod definition;
+mod fold;
 mod interfaces;
 mod passes;
 mod payload;
@@ -16,8 +18,10 @@ use mlirs::dialects::{affine, arith, complex, math, memref, scf, tensor};
 use mlirs::pass::AttachMaterializer;
 use mlirs::{Dialect, Extension, OpName};
 pub use passes::decompose::decompose;
+pub use passes::fuse::fuse_elementwise_producer;
 pub use passes::generalize::generalize;
 pub use passes::loops::{LoopForm, lower_to_loops};
+pub use passes::specialize::specialize;
 pub use shapes::loop_sizes;
 
 include!(concat!(env!("OUT_DIR"), "/linalg.rs"));
@@ -36,6 +40,7 @@ fn extension() -> Extension {
         .brings(&scf::DIALECT)
         .brings(&tensor::DIALECT)
         .hooks(attach)
+        .hooks_for("tensor", canonicalize::attach_to_tensor)
         .deferred();
     passes::add_to(extension)
 }
@@ -44,6 +49,8 @@ fn attach(dialect: Dialect) {
     interfaces::attach(dialect);
     syntax::attach(dialect);
     verify::attach(dialect);
+    fold::attach(dialect);
+    canonicalize::attach(dialect);
     dialect.attach_materializer(arith::materialize);
 }
 

@@ -2,7 +2,7 @@
 
 use mlirs::dialects::{arith, complex};
 use mlirs::pass::is_memory_effect_free;
-use mlirs::{Block, Op, Value, Values};
+use mlirs::{Block, Op, OpId, Value, Values};
 
 use super::IndexOp;
 
@@ -11,9 +11,9 @@ pub(super) fn yielded(body: Block<'_>) -> Values<'_> {
     body.last_op().expect("the body of a valid op has a terminator").operands()
 }
 
-/// Whether the body reads its loop counters.
-pub(super) fn uses_counters(body: Block<'_>) -> bool {
-    body.ops().any(Op::is::<IndexOp>)
+/// Each `linalg.index` in the body, with the position of its loop.
+pub(super) fn counter_reads(body: Block<'_>) -> Vec<(OpId, usize)> {
+    body.ops().filter_map(|op| Some((op.id(), op.downcast::<IndexOp>()?.dim() as usize))).collect()
 }
 
 /// What `value` is made from by a chain of ops that take one operand, such as casts.

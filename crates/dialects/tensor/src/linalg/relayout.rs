@@ -34,7 +34,11 @@ impl Relayout {
             outer.extend(0..operand_shape(plain_and_packed(op).0.ty()).len());
         }
         let operands = op.operand_group(if op.is::<UnPackOp>() { 2 } else { 3 });
-        Self { tiled: positions(op, "inner_dims_pos"), tiles: Mixed::joined(integers(op, "static_inner_tiles"), operands), outer }
+        Self {
+            tiled: positions(op, "inner_dims_pos"),
+            tiles: Mixed::joined(integers(op, "static_inner_tiles"), operands),
+            outer,
+        }
     }
 
     /// The size of the tiles along a plain dimension, if it is cut.
@@ -56,6 +60,7 @@ impl Relayout {
     pub fn always_fits(&self, op: Op<'_>) -> bool {
         let packed = operand_shape(plain_and_packed(op).1.ty());
         padding_of(op).is_some()
-            || !packed[self.outer.len()..].contains(&DYNAMIC) && self.tiles.iter().all(|tile| tile.constant(op).is_some())
+            || !packed[self.outer.len()..].contains(&DYNAMIC)
+                && self.tiles.iter().all(|tile| tile.constant(op).is_some())
     }
 }

@@ -79,7 +79,8 @@ fn binary_op(function: &str, lhs: Type, rhs: Type) -> Result<OpName, String> {
 
 /// The op that converts one real number to another type, if there is one.
 fn conversion_op(from: Type, to: Type, is_unsigned: bool) -> Option<OpName> {
-    let by_sign = |unsigned: fn() -> OpName, signed: fn() -> OpName| Some(if is_unsigned { unsigned() } else { signed() });
+    let by_sign =
+        |unsigned: fn() -> OpName, signed: fn() -> OpName| Some(if is_unsigned { unsigned() } else { signed() });
     if to.is_integer() && from == Type::INDEX {
         return Some(arith::IndexCastOp::op_name());
     }
@@ -183,7 +184,12 @@ impl Scalars<'_> {
     }
 
     /// Computes the expression at the front of `words`. The last of `elements` is `out`.
-    pub fn expression(&mut self, words: &mut dyn Iterator<Item = &str>, elements: &[ValueId], is_unsigned: bool) -> Built {
+    pub fn expression(
+        &mut self,
+        words: &mut dyn Iterator<Item = &str>,
+        elements: &[ValueId],
+        is_unsigned: bool,
+    ) -> Built {
         let word = words.next().ok_or("the body is cut short")?;
         let element = |at: usize| elements.get(at).copied().ok_or_else(|| format!("there is no operand '{word}'"));
         let out = element(elements.len().wrapping_sub(1))?;

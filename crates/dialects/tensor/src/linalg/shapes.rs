@@ -33,7 +33,8 @@ pub(super) fn reify_structured(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<
     let nest = LoopNest::of(rewriter.op(op))?;
     let outputs = rewriter.op(op).operands().after(nest.input_count).ids();
     let loops = loop_sizes(rewriter, op, &nest);
-    let is_bounded_by_input = |&position: &usize| nest.bounding_dimension(position).is_some_and(|(at, _)| at < nest.input_count);
+    let is_bounded_by_input =
+        |&position: &usize| nest.bounding_dimension(position).is_some_and(|(at, _)| at < nest.input_count);
     let mut shapes = Shapes::new();
     for (&output, map) in outputs.iter().zip(nest.output_maps()) {
         let mut sizes = Vec::new();

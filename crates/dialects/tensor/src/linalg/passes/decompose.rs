@@ -72,11 +72,14 @@ fn softmax(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
     let all = Map::identity(rank);
     let row = Map::projection(rank, (0..rank).filter(|&at| at != axis));
     let mut iterators = vec![IteratorType::Parallel; rank];
-    let spread = LoopNest { maps: vec![all.clone(), row.clone(), all.clone()], iterators: iterators.clone(), input_count: 2 };
+    let spread =
+        LoopNest { maps: vec![all.clone(), row.clone(), all.clone()], iterators: iterators.clone(), input_count: 2 };
     iterators[axis] = IteratorType::Reduction;
     let gather = LoopNest { maps: vec![all, row], iterators, input_count: 1 };
     let combine = |rewriter: &mut Rewriter<'_>, nest: &LoopNest, operands: &[ValueId], name: OpName| {
-        build_generic(rewriter, nest, operands, |rewriter, elements| vec![binary(rewriter, name, elements[0], elements[1])])
+        build_generic(rewriter, nest, operands, |rewriter, elements| {
+            vec![binary(rewriter, name, elements[0], elements[1])]
+        })
     };
     let exp = unary_op("exp")?;
 
@@ -103,7 +106,8 @@ fn tabulate(
     element: impl FnOnce(&mut Rewriter<'_>, &[ValueId]) -> ValueId,
 ) -> OpId {
     let rank = shape_of(rewriter, destination).len();
-    let nest = LoopNest { maps: vec![Map::identity(rank)], iterators: vec![IteratorType::Parallel; rank], input_count: 0 };
+    let nest =
+        LoopNest { maps: vec![Map::identity(rank)], iterators: vec![IteratorType::Parallel; rank], input_count: 0 };
     build_generic(rewriter, &nest, &[destination], |rewriter, _| {
         let subscripts: Vec<ValueId> = (0..rank).map(|position| Scalars(rewriter).index(position)).collect();
         vec![element(rewriter, &subscripts)]

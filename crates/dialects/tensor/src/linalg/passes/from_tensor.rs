@@ -62,7 +62,8 @@ fn pad_to_fill(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let low = pad.mixed_low();
     let high = pad.mixed_high();
     let padding = pad.constant_padding_value();
-    let inner_constant = padding.and_then(|value| value.defining_op()).filter(|op| op.parent() == Some(*pad)).map(Op::id);
+    let inner_constant =
+        padding.and_then(|value| value.defining_op()).filter(|op| op.parent() == Some(*pad)).map(Op::id);
     let padding = padding.map(|value| value.id());
     let mut sizes = Vec::new();
     for (at, _) in ty.shape()?.iter().enumerate().filter(|&(_, &size)| size == DYNAMIC) {

@@ -10,7 +10,8 @@ use mlirs::support::rewrite::Mixed;
 use mlirs::{Build, InsertionPoint, OpId, OpName, OpState, Type, ValueId};
 
 use super::super::interfaces::is_on_buffers;
-use super::super::{IndexOp, loop_sizes};
+use super::super::loop_sizes;
+use super::super::payload::counter_reads;
 
 /// The ops that the loops of a structured op become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +43,8 @@ pub fn lower_to_loops(rewriter: &mut Rewriter<'_>, id: OpId, form: LoopForm) -> 
     let op = Some(rewriter.op(id)).filter(|&op| op.has_regions() && is_on_buffers(op))?;
     let nest = LoopNest::of(op)?;
     let sizes = loop_sizes(rewriter, id, &nest);
-    let range = |&size: &Mixed| [Mixed::Static(0), size, Mixed::Static(1)].map(|end| tensor::index_value(rewriter, end));
+    let range =
+        |&size: &Mixed| [Mixed::Static(0), size, Mixed::Static(1)].map(|end| tensor::index_value(rewriter, end));
     let ranges: Vec<Range> = sizes.iter().map(range).collect();
     let mut counters = Vec::new();
     while counters.len() < ranges.len() {
@@ -105,7 +107,13 @@ fn subscripts(rewriter: &mut Rewriter<'_>, map: &Map, counters: &[ValueId]) -> V
 }
 
 /// Stores `stored`, or without it loads.
-fn access(rewriter: &mut Rewriter<'_>, stored: Option<ValueId>, buffer: ValueId, at: &[ValueId], form: LoopForm) -> OpId {
+fn access(
+    rewriter: &mut Rewriter<'_>,
+    stored: Option<ValueId>,
+    buffer: ValueId,
+    at: &[ValueId],
+    form: LoopForm,
+) -> OpId {
     let name = match (stored, form) {
         (None, LoopForm::Affine) => AffineLoadOp::op_name(),
         (Some(_), LoopForm::Affine) => AffineStoreOp::op_name(),
@@ -138,8 +146,7 @@ fn emit_round(rewriter: &mut Rewriter<'_>, op: OpId, nest: &LoopNest, counters: 
     }
     let targets: Vec<Vec<ValueId>> = nest.output_maps().iter().map(|map| subscripts(rewriter, map, counters)).collect();
     let block = body(rewriter.op(op));
-    let reads: Vec<(OpId, usize)> =
-        block.ops().filter_map(|op| Some((op.id(), op.downcast::<IndexOp>()?.dim() as usize))).collect();
+    let reads = counter_reads(block);
     let end = block.last_op().expect("the body of a valid op has a terminator").id();
     let block = block.id();
     for (read, position) in reads {

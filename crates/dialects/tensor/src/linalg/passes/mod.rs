@@ -2,8 +2,11 @@
 
 pub(super) mod decompose;
 mod from_tensor;
+pub(super) mod fuse;
 pub(super) mod generalize;
 pub(super) mod loops;
+pub(super) mod specialize;
+mod unit_dims;
 
 use mlirs::pass::{
     ExtensionPasses, GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter,
@@ -15,19 +18,44 @@ use self::loops::LoopForm;
 
 pub(super) fn add_to(extension: Extension) -> Extension {
     let passes = [
-        PassInfo::new("convert-elementwise-to-linalg", "Make elementwise ops on tensors linalg.generic", from_tensor::convert_elementwise)
-            .titled("ConvertElementwiseToLinalgPass"),
+        PassInfo::new(
+            "convert-elementwise-to-linalg",
+            "Make elementwise ops on tensors linalg.generic",
+            from_tensor::convert_elementwise,
+        )
+        .titled("ConvertElementwiseToLinalgPass"),
         PassInfo::new("convert-tensor-to-linalg", "Make tensor.pad a fill and an insertion", from_tensor::convert_pads)
             .titled("ConvertTensorToLinalgPass"),
         PassInfo::new("linalg-decompose-aggregate-ops", "Make softmax, pack and unpack linalg.generic", decompose::run),
         PassInfo::new("linalg-generalize-named-ops", "Make every structured op a linalg.generic", generalize::run)
             .titled("LinalgGeneralizeNamedOpsPass"),
+        PassInfo::new(
+            "linalg-specialize-generic-ops",
+            "Make each linalg.generic a named op, where one fits",
+            specialize::run,
+        )
+        .titled("LinalgSpecializeGenericOpsPass"),
+        PassInfo::new(
+            "linalg-fuse-elementwise-ops",
+            "Compute elementwise ops on tensors inside their users",
+            fuse::run,
+        )
+        .titled("LinalgElementwiseOpFusionPass"),
+        unit_dims::info(),
         loops::info("convert-linalg-to-loops", "Make structured ops on buffers scf.for loops", LoopForm::Sequential)
             .titled("ConvertLinalgToLoopsPass"),
-        loops::info("convert-linalg-to-affine-loops", "Make structured ops on buffers affine.for loops", LoopForm::Affine)
-            .titled("ConvertLinalgToAffineLoopsPass"),
-        loops::info("convert-linalg-to-parallel-loops", "Make structured ops on buffers scf.parallel loops", LoopForm::Parallel)
-            .titled("ConvertLinalgToParallelLoopsPass"),
+        loops::info(
+            "convert-linalg-to-affine-loops",
+            "Make structured ops on buffers affine.for loops",
+            LoopForm::Affine,
+        )
+        .titled("ConvertLinalgToAffineLoopsPass"),
+        loops::info(
+            "convert-linalg-to-parallel-loops",
+            "Make structured ops on buffers scf.parallel loops",
+            LoopForm::Parallel,
+        )
+        .titled("ConvertLinalgToParallelLoopsPass"),
     ];
     passes.into_iter().fold(extension, Extension::pass)
 }

@@ -17,7 +17,8 @@ pub(super) fn add_body<T>(
     location: Location,
     fill: impl FnOnce(&mut Builder<'_>, &OpState, &[ValueId]) -> T,
 ) -> T {
-    let arguments: Vec<(Type, Location)> = operand_types(p, state).into_iter().map(|ty| (element_of(ty), location)).collect();
+    let arguments: Vec<(Type, Location)> =
+        operand_types(p, state).into_iter().map(|ty| (element_of(ty), location)).collect();
     let region = p.empty_region();
     state.regions.push(region);
     let block = p.module_mut().append_block(region, &arguments);
@@ -52,7 +53,9 @@ pub(super) fn parse(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     state.result_types.extend(p.optional_arrow_types()?);
     if let Some(maps) = maps {
         if state.attribute("indexing_maps").is_some() {
-            return Err(p.error_at(p.name_mark(), "attribute 'indexing_maps' occurs more than once in the attribute list"));
+            return Err(
+                p.error_at(p.name_mark(), "attribute 'indexing_maps' occurs more than once in the attribute list")
+            );
         }
         state.set_attribute("indexing_maps", maps);
     }

@@ -119,7 +119,9 @@ fn print_with_body(p: &mut OpPrinter<'_>, op: Op<'_>, list: Option<&str>) {
 
 fn parse_copy(p: &mut OpParser<'_>, state: &mut OpState, list: Option<&str>) -> Result {
     parse_head(p, state, list)?;
-    add_body(p, state, state.location, |builder, _, elements| Scalars(builder).yield_(&elements[..elements.len().min(1)]));
+    add_body(p, state, state.location, |builder, _, elements| {
+        Scalars(builder).yield_(&elements[..elements.len().min(1)])
+    });
     Ok(())
 }
 

@@ -58,7 +58,9 @@ impl Verify for WinogradFilterTransformOp<'_> {
     fn verify(self) -> Result {
         let &[features, height, width, channels] = shape(*self, 0) else { return Ok(()) };
         let (m, r) = self.fmr().sizes();
-        if let Some((side, _)) = [("height", height), ("width", width)].into_iter().find(|&(_, size)| size != r && size != 1) {
+        if let Some((side, _)) =
+            [("height", height), ("width", width)].into_iter().find(|&(_, size)| size != r && size != 1)
+        {
             return Err(self.error(format_args!("expect filter {side} either equals to r or 1")));
         }
         if height == 1 && width == 1 {

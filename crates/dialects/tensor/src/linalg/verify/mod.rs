@@ -51,7 +51,9 @@ fn verify_structured(op: Op<'_>) -> Result {
     verify_maps(op, &nest)?;
     let Some(body) = op.region(0).single_block() else { return Err(op.error("expects to have 1 region with 1 block")) };
     if body.arguments().len() != op.operands().len() {
-        return Err(op.error("expected as many non-induction variable region arguments as the number of input/output operands"));
+        return Err(
+            op.error("expected as many non-induction variable region arguments as the number of input/output operands")
+        );
     }
     let elements = op.operands().types().map(element_of);
     match mlirs::support::checks::first_difference(body.arguments().types(), elements) {

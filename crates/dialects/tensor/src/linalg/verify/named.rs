@@ -41,7 +41,9 @@ fn verify_fill(op: Op<'_>) -> Result {
         return Err(op.location().error("expected op with scalar input"));
     }
     if value != element {
-        return Err(op.error(format_args!("expected fill value type ('{value}') to match output element type ('{element}')")));
+        return Err(
+            op.error(format_args!("expected fill value type ('{value}') to match output element type ('{element}')"))
+        );
     }
     Ok(())
 }
@@ -53,9 +55,8 @@ fn verify_convolution(op: Op<'_>) -> Result {
     }
     let maps = op.attribute(MEMOIZED_MAPS).and_then(maps_in).unwrap_or_default();
     let [image, filter, .., output] = &maps[..] else { return Ok(()) };
-    let is_scaled_counter = |term: AffineExpr| {
-        term.as_binary(AffineOperator::Mul).map_or(term, |(counter, _)| counter).as_dim().is_some()
-    };
+    let is_scaled_counter =
+        |term: AffineExpr| term.as_binary(AffineOperator::Mul).map_or(term, |(counter, _)| counter).as_dim().is_some();
     let is_subscript = |subscript: &AffineExpr| match subscript.as_binary(AffineOperator::Add) {
         Some((position, offset)) => is_scaled_counter(position) && is_scaled_counter(offset),
         None => subscript.as_dim().is_some(),
@@ -78,7 +79,8 @@ fn matmul_fault(map: &Map, default: &Map) -> Option<String> {
         return Some("Unexpected dim expression in map result.".into());
     }
     let is_broadcast = map.results.len() < default.results.len();
-    (is_broadcast && map.dim_positions() != Some(vec![2])).then(|| "Invalid broadcast requested, should be (d2).".into())
+    (is_broadcast && map.dim_positions() != Some(vec![2]))
+        .then(|| "Invalid broadcast requested, should be (d2).".into())
 }
 
 fn batch_fault(maps: &[Map], defaults: &[Map]) -> Option<String> {
@@ -130,7 +132,9 @@ fn verify_contract(op: Op<'_>, maps: &[Map]) -> Result {
     for position in 0..loop_count {
         let fault = match [lhs, rhs, output].map(|map| map.uses_dim(position)) {
             [false, false, false] => "not used to access any operand",
-            [true, false, false] | [false, true, false] => "is neither a contracting dim nor of parallel iteration type",
+            [true, false, false] | [false, true, false] => {
+                "is neither a contracting dim nor of parallel iteration type"
+            }
             uses => {
                 contracts |= uses == [true, true, false];
                 continue;

@@ -36,7 +36,9 @@ impl Verify for MapOp<'_> {
             )));
         }
         if let Some((_, element, argument)) = first_difference(inputs(op).types().map(element_of), arguments.types()) {
-            return Err(op.error(format_args!("expected element type of input '{element}' to match bbArg type '{argument}'")));
+            return Err(
+                op.error(format_args!("expected element type of input '{element}' to match bbArg type '{argument}'"))
+            );
         }
         let output = shape(self.init());
         match inputs(op).map(shape).find(|&input| input != output) {
@@ -72,7 +74,8 @@ impl Verify for ReduceOp<'_> {
             let last = input.len() as i64 - 1;
             return Err(op.error(format_args!("dimensions for reduction should be in the range [0, {last}].")));
         }
-        let kept: Vec<i64> = (0..).zip(input).filter(|(at, _)| !dimensions.contains(at)).map(|(_, &size)| size).collect();
+        let kept: Vec<i64> =
+            (0..).zip(input).filter(|(at, _)| !dimensions.contains(at)).map(|(_, &size)| size).collect();
         if kept.len() != init.len() {
             return Err(op.error(format_args!(
                 "number of dimensions after reduction {} doesn't match the init rank {}",
@@ -147,19 +150,21 @@ impl Verify for BroadcastOp<'_> {
             )));
         }
         let last = init.len() as i64 - 1;
-        if let Some((at, dimension)) = dimensions.iter().enumerate().find(|(_, dimension)| !(0..=last).contains(*dimension)) {
-            return Err(self.error(format_args!(
-                "dimension {at} is out of range. expected range: [0, {last}], got: {dimension}"
-            )));
+        if let Some((at, dimension)) =
+            dimensions.iter().enumerate().find(|(_, dimension)| !(0..=last).contains(*dimension))
+        {
+            return Err(self
+                .error(format_args!("dimension {at} is out of range. expected range: [0, {last}], got: {dimension}")));
         }
         if !are_distinct_dimensions(&dimensions, init.len()) {
             return Err(self.error("dimensions should not contain duplicates"));
         }
         let kept = (0..).zip(init).filter(|(at, _)| !dimensions.contains(at));
         match input.iter().zip(kept).enumerate().find(|(_, (size, (_, other)))| size != other) {
-            Some((from, (size, (to, other)))) => Err(self.error(format_args!(
-                "input dim {from} should match init dim {to}. input: {size}, init: {other}"
-            ))),
+            Some((from, (size, (to, other)))) => {
+                Err(self
+                    .error(format_args!("input dim {from} should match init dim {to}. input: {size}, init: {other}")))
+            }
             None => Ok(()),
         }
     }
