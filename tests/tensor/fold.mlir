@@ -193,3 +193,13 @@ func.func @loops(%t: tensor<8xf32>, %p: tensor<2xf32>, %x: f32, %lo: index, %n: 
   }
   return %counted, %shared, %alone : tensor<?xf32>, tensor<?xf32>, tensor<8xf32>
 }
+
+func.func @unread_result(%t: tensor<8xf32>, %p: tensor<2xf32>, %n: index) -> tensor<8xf32> {
+  %r:2 = scf.forall (%i) in (%n) shared_outs(%first = %t, %second = %t) -> (tensor<8xf32>, tensor<8xf32>) {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %p into %first[%i] [2] [1] : tensor<2xf32> into tensor<8xf32>
+      tensor.parallel_insert_slice %p into %second[%i] [2] [2] : tensor<2xf32> into tensor<8xf32>
+    }
+  }
+  return %r#1 : tensor<8xf32>
+}

@@ -13,7 +13,7 @@ pub(crate) fn attach() {
         patterns.add(carry_before_cast);
     });
     ForallOp::op_name().attach_patterns(|patterns| {
-        patterns.add(inline_only_thread).add(share_before_casts);
+        patterns.add(drop_unread_updates).add(inline_only_thread).add(share_before_casts);
     });
 }
 
@@ -96,6 +96,19 @@ fn share_before_casts(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         sharpen(rewriter, rewriter.op(id).result(at).id(), ty, |_, _| false);
     }
     Some(())
+}
+
+/// Nothing can see the updates to a shared tensor whose result is unused.
+fn drop_unread_updates(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    let op = rewriter.view::<ForallOp>(id)?;
+    let unread = op.region_out_args().zip(op.results()).filter(|(_, result)| !result.is_used());
+    let uses = unread.flat_map(|(shared, _)| shared.uses());
+    let updates = uses.filter(|operand| operand.index() == 1 && operand.user().is::<ParallelInsertSliceOp>());
+    let updates: Vec<OpId> = updates.map(|operand| operand.user().id()).collect();
+    updates.first()?;
+    updates.into_iter().for_each(|update| rewriter.erase_op(update));
+    // So that the loop is visited again, and loses those tensors.
+    rewriter.modify(id, |_| Some(()))
 }
 
 /// A `forall` of one thread is its body, with plain insertions for the parallel ones.

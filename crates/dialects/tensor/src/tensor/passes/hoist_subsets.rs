@@ -76,34 +76,29 @@ impl<'a> Loop<'a> {
         let mut tensor = self.body.argument(self.body.arguments().len() - self.inits.len() + at);
         while tensor != end.operand(at) {
             let version = found.len();
-            let mut update = None;
+            let mut next = None;
             for operand in tensor.uses() {
                 let op = operand.user();
-                let subset = op.interface::<dyn SubsetOpInterface>();
-                if let Some(subset) = &subset {
-                    found.push(Access { op, access: subset.access(), version });
-                }
-                let is_reading = match subset.map(|subset| subset.access()) {
-                    Some(SubsetAccess::Extraction { source }) => (operand.index() == source).then_some(true)?,
-                    Some(SubsetAccess::Insertion { destination, .. }) => {
-                        (operand.index() == destination).then_some(false)?
-                    }
-                    None => false,
-                };
-                if !is_reading && update.replace(operand).is_some() {
-                    return None;
-                }
-            }
-            let operand = update.filter(|operand| operand.user().block() == Some(self.body))?;
-            let op = operand.user();
-            tensor = match Self::of(op) {
-                Some(inner) => {
+                let updated = if let Some(inner) = Self::of(op) {
                     let carried = operand.index().checked_sub(inner.inits.range().start)?;
                     inner.accesses(carried, found)?;
                     op.result(carried)
+                } else {
+                    let access = op.interface::<dyn SubsetOpInterface>()?.access();
+                    found.push(Access { op, access, version });
+                    match access {
+                        SubsetAccess::Extraction { source } if source == operand.index() => continue,
+                        SubsetAccess::Insertion { destination, .. } if destination == operand.index() => {
+                            op.results().first()?
+                        }
+                        _ => return None,
+                    }
+                };
+                if updated.is_used() && next.replace(updated).is_some() {
+                    return None;
                 }
-                None => op.interface::<dyn SubsetOpInterface>().and(op.results().first())?,
-            };
+            }
+            tensor = next.filter(|next| next.block() == Some(self.body))?;
         }
         tensor.has_one_use().then_some(())
     }
@@ -126,6 +121,7 @@ impl<'a> Loop<'a> {
             let (other, second) = overlapping.next()?;
             let SubsetAccess::Insertion { source: part, destination } = second.access else { return None };
             let is_pair = second.version >= first.version
+                && second.op.is_used()
                 && overlapping.next().is_none()
                 && are_equivalent_subsets(first.op, second.op)
                 && first.op.result(0).ty() == second.op.operand(part).ty()
