@@ -8,4 +8,5 @@ pub mod destination_style;
 pub mod reify;
 pub mod structured;
 pub mod subset;
+pub mod tiling;
 pub mod value_bounds;

@@ -11,6 +11,7 @@ mod relayout;
 mod scalar;
 mod shapes;
 mod syntax;
+mod tile;
 mod verify;
 
 pub use builders::{build_fill, build_generic, build_named, generic_around};
@@ -23,6 +24,7 @@ pub use passes::generalize::generalize;
 pub use passes::loops::{LoopForm, lower_to_loops};
 pub use passes::specialize::specialize;
 pub use shapes::loop_sizes;
+pub use tile::{TileLoops, Tiling, fuse_producer_of_slice, fuse_producers, slice_of, tile, tile_elementwise};
 
 include!(concat!(env!("OUT_DIR"), "/linalg.rs"));
 
@@ -50,6 +52,7 @@ fn attach(dialect: Dialect) {
     syntax::attach(dialect);
     verify::attach(dialect);
     fold::attach(dialect);
+    tile::attach(dialect);
     canonicalize::attach(dialect);
     dialect.attach_materializer(arith::materialize);
 }

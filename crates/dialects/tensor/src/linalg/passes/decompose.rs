@@ -16,7 +16,8 @@ pub(super) fn run(cx: &mut PassContext<'_>) -> Result {
     super::rewrite_each(cx, |op| op.name().namespace() == "linalg" && !op.has_regions(), decompose)
 }
 
-/// Replaces a `linalg.softmax`, `pack` or `unpack` with structured ops, at the insertion point. Leaves any other op.
+/// Replaces a `linalg.softmax`, `pack`, `unpack` or Winograd transform with structured ops, at the insertion point.
+/// Leaves any other op.
 pub fn decompose(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
     let last = if op.is::<SoftmaxOp>() {
@@ -26,7 +27,7 @@ pub fn decompose(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     } else if op.is::<UnPackOp>() {
         unpack(rewriter, id)
     } else {
-        return None;
+        super::winograd::decompose(rewriter, id)?
     };
     rewriter.replace_op_with(id, last);
     Some(())

@@ -6,7 +6,9 @@ pub(super) mod fuse;
 pub(super) mod generalize;
 pub(super) mod loops;
 pub(super) mod specialize;
+mod tile;
 mod unit_dims;
+mod winograd;
 
 use mlirs::pass::{
     ExtensionPasses, GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter,
@@ -26,7 +28,7 @@ pub(super) fn add_to(extension: Extension) -> Extension {
         .titled("ConvertElementwiseToLinalgPass"),
         PassInfo::new("convert-tensor-to-linalg", "Make tensor.pad a fill and an insertion", from_tensor::convert_pads)
             .titled("ConvertTensorToLinalgPass"),
-        PassInfo::new("linalg-decompose-aggregate-ops", "Make softmax, pack and unpack linalg.generic", decompose::run),
+        PassInfo::new("linalg-decompose-aggregate-ops", "Make softmax, pack, unpack and Winograd ops loop nests", decompose::run),
         PassInfo::new("linalg-generalize-named-ops", "Make every structured op a linalg.generic", generalize::run)
             .titled("LinalgGeneralizeNamedOpsPass"),
         PassInfo::new(
@@ -41,6 +43,7 @@ pub(super) fn add_to(extension: Extension) -> Extension {
             fuse::run,
         )
         .titled("LinalgElementwiseOpFusionPass"),
+        tile::info(),
         unit_dims::info(),
         loops::info("convert-linalg-to-loops", "Make structured ops on buffers scf.for loops", LoopForm::Sequential)
             .titled("ConvertLinalgToLoopsPass"),

@@ -78,11 +78,6 @@ fn verify_maps(op: Op<'_>, nest: &LoopNest) -> Result {
         if map.symbols != 0 {
             return Err(op.error(format_args!("unexpected symbols in indexing_map #{at}")));
         }
-        if map.dims != loop_count {
-            return Err(op.error(format_args!(
-                "expected indexing_map #{at} to have {loop_count} dim(s) to match the number of loops"
-            )));
-        }
         let rank = operand_shape(ty).len();
         if map.results.len() != rank {
             return Err(op.error(format_args!(
@@ -90,6 +85,9 @@ fn verify_maps(op: Op<'_>, nest: &LoopNest) -> Result {
                 map.results.len()
             )));
         }
+    }
+    if let Some(at) = nest.maps.iter().position(|map| map.dims != loop_count) {
+        return Err(op.error(format_args!("expected indexing_map #{at} to have {loop_count} dim(s) to match the number of loops")));
     }
     if !bounds_all_loops(&nest.maps, loop_count) {
         let joined = text_of(&Map::concat(&nest.maps));

@@ -88,11 +88,11 @@ def SelectOp : Linalg_NamedOp<"select", "Chooses between two elements at each po
 // One step of a linear congruential generator.
 class Linalg_Scramble<string state> { string body = "(add (mul " # state # " (i32 1103515245)) (i32 12345))"; }
 defvar Linalg_RowNoise = Linalg_Scramble<"(add (i32 index0) c)">.body;
-defvar Linalg_Noise = Linalg_Scramble<"(add (i32 index1) " # Linalg_RowNoise # ")">.body;
+defvar Linalg_Noise = Linalg_Scramble<!strconcat("(add (i32 index1) ", Linalg_RowNoise, ")")>.body;
 
 def FillRng2DOp : Linalg_NamedOp<"fill_rng_2d", "Fills a matrix with pseudo-random numbers", "mn",
     [[]<string>, []<string>, []<string>, ["m", "n"]],
-    "cast (add (mul (add (f64 2147483647) (f64 " # Linalg_Noise # ")) (mul (sub b a) 2.3283064e-10)) a)"> {
+    !strconcat("cast (add (mul (add (f64 2147483647) (f64 ", Linalg_Noise, ")) (mul (sub b a) 2.3283064e-10)) a)")> {
   let exampleElements = ["f64", "f64", "i32", "f32"];
   let remark = " The inputs are the least value, the greatest, and a seed.";
 }
