@@ -28,7 +28,11 @@ pub(super) fn add_to(extension: Extension) -> Extension {
         .titled("ConvertElementwiseToLinalgPass"),
         PassInfo::new("convert-tensor-to-linalg", "Make tensor.pad a fill and an insertion", from_tensor::convert_pads)
             .titled("ConvertTensorToLinalgPass"),
-        PassInfo::new("linalg-decompose-aggregate-ops", "Make softmax, pack, unpack and Winograd ops loop nests", decompose::run),
+        PassInfo::new(
+            "linalg-decompose-aggregate-ops",
+            "Make softmax, pack, unpack and Winograd ops loop nests",
+            decompose::run,
+        ),
         PassInfo::new("linalg-generalize-named-ops", "Make every structured op a linalg.generic", generalize::run)
             .titled("LinalgGeneralizeNamedOpsPass"),
         PassInfo::new(

@@ -55,7 +55,9 @@ fn private_producers(root: Op<'_>) -> hashbrown::HashSet<OpId> {
     let mut uses_met = hashbrown::HashMap::<OpId, usize>::new();
     let mut pending = vec![root];
     while let Some(user) = pending.pop() {
-        for producer in user.operands().filter_map(|operand| operand.defining_op()).filter(|&op| tiling_of(op).is_some()) {
+        for producer in
+            user.operands().filter_map(|operand| operand.defining_op()).filter(|&op| tiling_of(op).is_some())
+        {
             let count = uses_met.entry(producer.id()).or_default();
             *count += 1;
             let is_last = producer.results().flat_map(|result| result.uses()).nth(*count).is_none();

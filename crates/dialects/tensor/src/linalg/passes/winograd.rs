@@ -8,7 +8,7 @@ use mlirs::{AffineExpr, Attribute, Float, OpId, Type, ValueId};
 
 use super::super::scalar::Scalars;
 use super::super::{
-    WinogradConv2DFmrAttr, WinogradFilterTransformOp, WinogradInputTransformOp, build_fill, build_generic,
+    WinogradFilterTransformOp, WinogradInputTransformOp, WinogradOutputTransformOp, build_fill, build_generic,
 };
 
 /// The numerators of each row, and their denominator.
@@ -55,11 +55,13 @@ fn matrix_constant(rewriter: &mut Rewriter<'_>, (rows, denominator): Matrix, ele
 /// Makes the ops that do the work of the Winograd op `id`, if its elements are floats. Gives the last.
 pub(super) fn decompose(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
     let op = rewriter.op(id);
-    let (m, r) = op.attribute("fmr")?.downcast::<WinogradConv2DFmrAttr>()?.value().sizes();
+    let filter = op.downcast().map(WinogradFilterTransformOp::fmr);
+    let input = op.downcast().map(WinogradInputTransformOp::fmr);
+    let (m, r) = filter.or(input).or(op.downcast().map(WinogradOutputTransformOp::fmr))?.sizes();
     let element = Some(element_of(op.operand(0).ty())).filter(|element| element.is_float())?;
     let [source, mut destination] = [0, 1].map(|at| op.operand(at).id());
-    let is_filter = op.is::<WinogradFilterTransformOp>();
-    let is_input = op.is::<WinogradInputTransformOp>();
+    let is_filter = filter.is_some();
+    let is_input = input.is_some();
     let tiles = operand_shape(op.operand(usize::from(is_filter || is_input)).ty());
     let is_flat = [tiles[0] == 1, tiles[1] == 1];
 
@@ -67,7 +69,8 @@ pub(super) fn decompose(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
     let loop_count = if is_filter { 6 } else { 8 };
     let [row, column] = [[0, 1], [loop_count - 2, loop_count - 1]].map(|pair| pair.map(dim));
     let in_image = |within: [AffineExpr; 2]| {
-        let [height, width] = [0, 1].map(|side| dim(2 + side) * constant(if is_flat[side] { 1 } else { m }) + within[side]);
+        let [height, width] =
+            [0, 1].map(|side| dim(2 + side) * constant(if is_flat[side] { 1 } else { m }) + within[side]);
         vec![dim(4), height, width, dim(5)]
     };
     let in_tiles = |within: [AffineExpr; 2]| within.into_iter().chain((2..loop_count - 2).map(dim)).collect();
@@ -88,7 +91,8 @@ pub(super) fn decompose(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
         destination = rewriter.op(fill).result(0).id();
     }
     operands.extend([source, destination]);
-    let maps = [vec![row[0], column[0]], vec![row[1], column[1]], from, to].map(|results| Map::new(loop_count, 0, results));
+    let maps =
+        [vec![row[0], column[0]], vec![row[1], column[1]], from, to].map(|results| Map::new(loop_count, 0, results));
     let mut iterators = vec![IteratorType::Parallel; loop_count];
     iterators[loop_count - 2..].fill(IteratorType::Reduction);
     let nest = LoopNest { maps: maps.into(), iterators, input_count: 3 };

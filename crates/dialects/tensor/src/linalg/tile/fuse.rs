@@ -39,7 +39,13 @@ fn is_size_of(size: Mixed, value: Value<'_>, dimension: usize, alike: Value<'_>)
 }
 
 /// Makes a tile of `producer` before `extraction`, and replaces that with the tile's result at `result`.
-fn replace_with_tile(rewriter: &mut Rewriter<'_>, extraction: OpId, producer: OpId, result: usize, tile: &[Option<Span>]) -> Option<OpId> {
+fn replace_with_tile(
+    rewriter: &mut Rewriter<'_>,
+    extraction: OpId,
+    producer: OpId,
+    result: usize,
+    tile: &[Option<Span>],
+) -> Option<OpId> {
     let model = tiling_of(rewriter.op(producer))?;
     rewriter.set_insertion_point(InsertionPoint::Before(extraction));
     rewriter.set_location(rewriter.op(producer).location());
@@ -63,7 +69,9 @@ pub fn fuse_producer_of_slice(rewriter: &mut Rewriter<'_>, extraction: OpId) -> 
 /// If `value` is a tensor that the innermost loop carries, and each of its elements is in one tile: the position of its
 /// first value among the operands of the outermost loop.
 fn carried_from(value: Value<'_>, tiling: &Tiling) -> Option<usize> {
-    let block = value.block().filter(|block| value.is_argument() && block.parent().map(Op::id) == tiling.loops.last().copied())?;
+    let block = value
+        .block()
+        .filter(|block| value.is_argument() && block.parent().map(Op::id) == tiling.loops.last().copied())?;
     let from_end = block.arguments().len() - value.index();
     let result = tiling.is_partitioned.len().checked_sub(from_end)?;
     tiling.is_partitioned[result].then(|| value.module().op(tiling.loops[0]).operands().len() - from_end)
@@ -91,7 +99,8 @@ fn fuse_destination(rewriter: &mut Rewriter<'_>, extraction: OpId, tiling: &Tili
 /// Fuses into the loops of `tiling` the producers of its op's operands, and theirs in turn, as far as `accepts` allows.
 /// A producer that is then unused is erased. Gives the new ops.
 pub fn fuse_producers(rewriter: &mut Rewriter<'_>, tiling: &Tiling, accepts: impl Fn(Op<'_>) -> bool) -> Vec<OpId> {
-    let Some(block) = rewriter.op(tiling.op).block().filter(|_| !tiling.loops.is_empty()).map(|block| block.id()) else {
+    let Some(block) = rewriter.op(tiling.op).block().filter(|_| !tiling.loops.is_empty()).map(|block| block.id())
+    else {
         return Vec::new();
     };
     let mut fused = Vec::new();
@@ -104,7 +113,9 @@ pub fn fuse_producers(rewriter: &mut Rewriter<'_>, tiling: &Tiling, accepts: imp
     };
     let mut pending = slices_for(rewriter.op(tiling.op));
     while let Some(extraction) = pending.pop() {
-        let Some(view) = rewriter.module().get_op(extraction).and_then(Op::downcast::<ExtractSliceOp>) else { continue };
+        let Some(view) = rewriter.module().get_op(extraction).and_then(Op::downcast::<ExtractSliceOp>) else {
+            continue;
+        };
         let carried = carried_from(view.source(), tiling);
         let source = carried.map_or(view.source(), |operand| rewriter.op(tiling.loops[0]).operand(operand));
         let Some(producer) = source.defining_op().filter(|&op| accepts(op)).map(Op::id) else { continue };

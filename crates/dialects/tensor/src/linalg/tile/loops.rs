@@ -8,7 +8,7 @@ use mlirs::interfaces::structured::IteratorType;
 use mlirs::interfaces::tiling::{Span, TiledOp, TilingInterface, tiling_of};
 use mlirs::pass::Rewriter;
 use mlirs::support::rewrite::Mixed;
-use mlirs::{Build, InsertionPoint, OpId, Result, Type, ValueId};
+use mlirs::{InsertionPoint, OpId, Result, Type, ValueId};
 
 /// The ops that go over the tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +87,8 @@ pub fn tile(rewriter: &mut Rewriter<'_>, id: OpId, sizes: &[i64], form: TileLoop
     rewriter.set_location(op.location());
     rewriter.set_insertion_point(InsertionPoint::Before(id));
     let domain = model.loop_sizes(rewriter, id);
-    let cuts: Vec<Cut> = steps.into_iter().map(|(position, step)| Cut { position, size: domain[position], step }).collect();
+    let cuts: Vec<Cut> =
+        steps.into_iter().map(|(position, step)| Cut { position, size: domain[position], step }).collect();
     let work = Work { model: &**model, op: id, inits: &inits, cuts: &cuts, loop_count: iterators.len() };
     let (op, loops) = match form {
         TileLoops::For => in_for_loops(rewriter, &work, &destinations),
@@ -124,7 +125,8 @@ impl Work<'_> {
 
 /// Gives `op` a body with an argument for each counter and each tensor, and goes into it.
 fn enter(rewriter: &mut Rewriter<'_>, op: OpId, counter_count: usize) -> Vec<ValueId> {
-    let types: Vec<Type> = std::iter::repeat_n(Type::INDEX, counter_count).chain(rewriter.op(op).results().types()).collect();
+    let types: Vec<Type> =
+        std::iter::repeat_n(Type::INDEX, counter_count).chain(rewriter.op(op).results().types()).collect();
     let block = rewriter.enter_new_block(rewriter.op(op).region(0).id(), &types);
     rewriter.block(block).arguments().ids()
 }
@@ -147,7 +149,9 @@ fn in_for_loops(rewriter: &mut Rewriter<'_>, work: &Work<'_>, destinations: &[Va
         loops.push(op);
     }
     let tiled = work.one_tile(rewriter, &counters, &carried);
-    for ((tensor, part), slice) in carried.iter_mut().zip(rewriter.op(tiled.op).results().ids()).zip(&tiled.result_slices) {
+    for ((tensor, part), slice) in
+        carried.iter_mut().zip(rewriter.op(tiled.op).results().ids()).zip(&tiled.result_slices)
+    {
         *tensor = tensor::insert_slice(rewriter, part, *tensor, slice);
     }
     for &op in loops.iter().rev() {
@@ -164,7 +168,17 @@ fn in_forall(rewriter: &mut Rewriter<'_>, work: &Work<'_>, destinations: &[Value
     let steps: Vec<i64> = work.cuts.iter().map(|cut| cut.step).collect();
     let dynamic = Mixed::operands(&sizes);
     let zeros = vec![0; sizes.len()];
-    let op = scf::ForallOp::build(rewriter, &types, &[], &dynamic, &[], &zeros, &Mixed::numbers(&sizes), &steps, destinations);
+    let op = scf::ForallOp::build(
+        rewriter,
+        &types,
+        &[],
+        &dynamic,
+        &[],
+        &zeros,
+        &Mixed::numbers(&sizes),
+        &steps,
+        destinations,
+    );
     let arguments = enter(rewriter, op, sizes.len());
     let (counters, shared) = arguments.split_at(sizes.len());
     let tiled = work.one_tile(rewriter, counters, shared);

@@ -10,8 +10,8 @@ use mlirs::pass::Rewriter;
 use mlirs::support::rewrite::Mixed;
 use mlirs::support::slices::Slice;
 use mlirs::{
-    AffineExpr, AffineKind, AffineOperator, Attribute, Build, DYNAMIC, Dialect, InsertionPoint, Mapping, Op, OpId, Type,
-    ValueId,
+    AffineExpr, AffineKind, AffineOperator, Attribute, Build, DYNAMIC, Dialect, InsertionPoint, Mapping, Op, OpId,
+    Type, ValueId,
 };
 
 use super::super::payload::counter_reads;
@@ -43,7 +43,8 @@ pub fn slice_of(rewriter: &mut Rewriter<'_>, whole: ValueId, slice: &Slice) -> V
     let layout = Attribute::strided(start, &layout.strides);
     let part = Type::memref(static_sizes, ty.element_type_or_self(), Some(layout), ty.memory_space());
     let part = part.expect("the sizes of a slice are not negative");
-    let op = SubViewOp::build(rewriter, part, whole, offsets, sizes, strides, static_offsets, static_sizes, static_strides);
+    let op =
+        SubViewOp::build(rewriter, part, whole, offsets, sizes, strides, static_offsets, static_sizes, static_strides);
     rewriter.result(op)
 }
 
@@ -132,20 +133,23 @@ impl TilingInterface for Structured {
     }
 
     fn can_tile(&self, op: Op<'_>, position: usize) -> bool {
-        let is_plain = |&subscript: &AffineExpr| only_rises(subscript) || !subscript.parts().any(|part| part == dim(position));
+        let is_plain =
+            |&subscript: &AffineExpr| only_rises(subscript) || !subscript.parts().any(|part| part == dim(position));
         can_slice(op) && nest_of(op).maps.iter().flat_map(|map| &map.results).all(is_plain)
     }
 
     fn tile(&self, rewriter: &mut Rewriter<'_>, op: OpId, tile: &Tile) -> TiledOp {
         let nest = nest_of(rewriter.op(op));
-        let is_cut = |subscript: AffineExpr| subscript.parts().filter_map(Expr::as_dim).any(|position| tile[position].is_some());
+        let is_cut =
+            |subscript: AffineExpr| subscript.parts().filter_map(Expr::as_dim).any(|position| tile[position].is_some());
         let is_window = |&subscript: &AffineExpr| subscript.as_dim().is_none() && is_cut(subscript);
         // Only a window needs the sizes of the loops that stay whole.
         let sizes = match nest.maps.iter().flat_map(|map| &map.results).any(is_window) {
             true => loop_sizes(rewriter, op, &nest),
             false => vec![Mixed::Static(0); tile.len()],
         };
-        let rounds: Vec<Span> = tile.iter().zip(sizes).map(|(span, size)| span.unwrap_or(Span { offset: 0.into(), size })).collect();
+        let rounds: Vec<Span> =
+            tile.iter().zip(sizes).map(|(span, size)| span.unwrap_or(Span { offset: 0.into(), size })).collect();
         let mut spans = Vec::new();
         for map in &nest.maps {
             let span = |&subscript: &AffineExpr| is_cut(subscript).then(|| reach(rewriter, subscript, &rounds));

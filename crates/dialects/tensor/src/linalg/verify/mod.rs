@@ -87,7 +87,9 @@ fn verify_maps(op: Op<'_>, nest: &LoopNest) -> Result {
         }
     }
     if let Some(at) = nest.maps.iter().position(|map| map.dims != loop_count) {
-        return Err(op.error(format_args!("expected indexing_map #{at} to have {loop_count} dim(s) to match the number of loops")));
+        return Err(op.error(format_args!(
+            "expected indexing_map #{at} to have {loop_count} dim(s) to match the number of loops"
+        )));
     }
     if !bounds_all_loops(&nest.maps, loop_count) {
         let joined = text_of(&Map::concat(&nest.maps));
