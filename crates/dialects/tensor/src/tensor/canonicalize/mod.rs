@@ -6,6 +6,7 @@ mod pad;
 mod regroup;
 pub(super) mod slices;
 
+use hashbrown::HashSet;
 use mlirs::pass::{Rewriter, is_memory_effect_free};
 use mlirs::{Build, DYNAMIC, Mapping, Op, OpId, Type, ValueId};
 
@@ -104,9 +105,31 @@ fn measure_before_cast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     set_source(rewriter, id, source.id())
 }
 
+/// A result has the sizes of its destination. Every `dim` along the chain moves to its start at once, so that a long
+/// chain is walked once.
 fn measure_destination(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let init = tied_init(rewriter.op(id).operand(0))?.id();
-    set_source(rewriter, id, init)
+    let source = rewriter.op(id).operand(0);
+    let mut start = tied_init(source)?;
+    let mut chain = vec![source];
+    let mut seen = HashSet::from([source.id()]);
+    while let Some(earlier) = tied_init(start) {
+        seen.insert(start.id()).then(|| chain.push(start))?;
+        start = earlier;
+    }
+    let mut later = vec![source];
+    while let Some(tensor) = later.pop() {
+        for operand in tensor.uses() {
+            let style = operand.user().interface::<dyn DestinationStyleOpInterface>();
+            let result = style.and_then(|style| style.tied_result(operand.index()));
+            chain.extend(result);
+            later.extend(result);
+        }
+    }
+    let users = chain.into_iter().flat_map(|tensor| tensor.users());
+    let dims: Vec<OpId> = users.filter(|user| user.is::<DimOp>()).map(Op::id).collect();
+    let start = start.id();
+    dims.into_iter().for_each(|dim| rewriter.set_operand(dim, 0, start));
+    Some(())
 }
 
 fn read_size_from_shape(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {

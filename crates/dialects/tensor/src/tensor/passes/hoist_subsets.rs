@@ -7,6 +7,9 @@ use mlirs::{Block, Build, InsertionPoint, Op, OpId, RegionBranchOpInterface, Res
 use mlirs::interfaces::subset::{SubsetAccess, SubsetOpInterface, are_disjoint_subsets, are_equivalent_subsets};
 use mlirs::support::rewrite::remake;
 
+/// The accesses to one carried tensor are compared pair by pair, so one with more than this is left alone.
+const MAX_ACCESSES: usize = 256;
+
 pub(crate) fn info() -> PassInfo {
     let summary = "Move the extraction and insertion of one same part of a tensor out of a loop";
     PassInfo::new("loop-invariant-subset-hoisting", summary, run).titled("LoopInvariantSubsetHoisting")
@@ -85,7 +88,7 @@ impl<'a> Loop<'a> {
                     op.result(carried)
                 } else {
                     let access = op.interface::<dyn SubsetOpInterface>()?.access();
-                    found.push(Access { op, access, version });
+                    (found.len() < MAX_ACCESSES).then(|| found.push(Access { op, access, version }))?;
                     match access {
                         SubsetAccess::Extraction { source } if source == operand.index() => continue,
                         SubsetAccess::Insertion { destination, .. } if destination == operand.index() => {
