@@ -11,7 +11,7 @@ use crate::affine::{Map, System, constant};
 use crate::destination_style::tied_init;
 
 /// A query looks at no more values than this, the nearest first, so it takes constant time.
-const MAX_VALUES: usize = 48;
+const MAX_VALUES: usize = 32;
 
 /// An op that bounds its results or the arguments of its regions. One in destination style needs none for its sizes.
 pub trait ValueBoundsOpInterface<'a>: AsOp<'a> {

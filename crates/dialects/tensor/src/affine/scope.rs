@@ -11,6 +11,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::*;
 
+/// The most ops that one check looks through, so that a long chain of them does not take quadratic time.
+const MAX_SOURCES: usize = 128;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Dim,
@@ -66,33 +69,46 @@ fn is_valid_where_defined(value: Value<'_>, role: Role) -> bool {
         && (is_top_level(value) || is_valid_in(value, role, value.defining_op().and_then(scope_of)))
 }
 
-/// Whether `value` may have `role` for the ops in `scope`.
+/// Whether `value` is sure to be able to have `role` for the ops in `scope`.
 pub(super) fn is_valid_in<'a>(value: Value<'a>, role: Role, scope: Option<Region<'a>>) -> bool {
+    validity(value, role, scope) == Some(true)
+}
+
+/// Whether `value` is sure not to be able to.
+pub(super) fn is_invalid_in<'a>(value: Value<'a>, role: Role, scope: Option<Region<'a>>) -> bool {
+    validity(value, role, scope) == Some(false)
+}
+
+/// Whether `value` may have `role` for the ops in `scope`; `None` if it depends on too many ops to tell.
+fn validity<'a>(value: Value<'a>, role: Role, scope: Option<Region<'a>>) -> Option<bool> {
     let mut pending: SmallVec<[(Value<'a>, Role); 8]> = smallvec![(value, role)];
     let mut seen = HashSet::new();
     while let Some((value, role)) = pending.pop() {
         if value.ty() != Type::INDEX {
-            return false;
+            return Some(false);
         }
         if (role == Role::Dim && is_counter(value)) || is_in_or_above(value, scope) {
             continue;
         }
-        let Some(op) = value.defining_op() else { return false };
+        let Some(op) = value.defining_op() else { return Some(false) };
         if constant_value(value).is_some() || !seen.insert((value.id(), role)) {
             continue;
+        }
+        if seen.len() > MAX_SOURCES {
+            return None;
         }
         if op.is::<AffineApplyOp>() || op.is::<AffineDelinearizeIndexOp>() || op.is::<AffineLinearizeIndexOp>() {
             pending.extend(op.operands().map(|operand| (operand, role)));
         } else if is_size_query(op) {
-            let Some(size) = dynamic_size(op) else { return false };
+            let Some(size) = dynamic_size(op) else { return Some(false) };
             pending.extend(size.map(|size| (size, Role::Symbol)));
         } else if op.is::<AffineMinOp>() || op.is::<AffineMaxOp>() || is_pure(op) {
             pending.extend(op.operands().map(|operand| (operand, Role::Symbol)));
         } else {
-            return false;
+            return Some(false);
         }
     }
-    true
+    Some(true)
 }
 
 fn is_in_or_above<'a>(value: Value<'a>, scope: Option<Region<'a>>) -> bool {

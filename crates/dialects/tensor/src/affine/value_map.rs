@@ -9,7 +9,7 @@ use mlirs::{AffineExpr, AffineKind, AffineOperator, Attribute, Module, Op, Value
 use super::{AffineApplyOp, AffineDelinearizeIndexOp, is_valid_dim, is_valid_symbol};
 
 /// Composition stops where a result would have more parts than this, since it can double at each step.
-const MAX_PARTS: usize = 1000;
+const MAX_PARTS: usize = 256;
 
 /// The most ops that one composition looks through.
 const MAX_STEPS: usize = 1000;

@@ -8,7 +8,7 @@ use mlirs::{
 
 use super::access::Access;
 use super::loops::{REDUCTIONS, as_set};
-use super::scope::{Role, is_valid_in, scope_of};
+use super::scope::{Role, is_invalid_in, is_valid_in, scope_of};
 use super::*;
 
 macro_rules! verifiers {
@@ -48,9 +48,9 @@ fn verify_roles<'a>(op: Op<'a>, operands: impl IntoIterator<Item = Value<'a>>, d
     let scope = scope_of(op);
     for (position, operand) in (0..).zip(operands) {
         if position < dims {
-            require(op, is_valid_in(operand, Role::Dim, scope), "operand cannot be used as a dimension id")?;
+            require(op, !is_invalid_in(operand, Role::Dim, scope), "operand cannot be used as a dimension id")?;
         } else {
-            require(op, is_valid_in(operand, Role::Symbol, scope), "operand cannot be used as a symbol")?;
+            require(op, !is_invalid_in(operand, Role::Symbol, scope), "operand cannot be used as a symbol")?;
         }
     }
     Ok(())
@@ -67,7 +67,7 @@ impl Verify for AffineApplyOp<'_> {
             return Ok(());
         }
         let scope = scope_of(*self);
-        let is_only_dim = |value| !is_valid_in(value, Role::Symbol, scope) && is_valid_in(value, Role::Dim, scope);
+        let is_only_dim = |value| is_invalid_in(value, Role::Symbol, scope) && is_valid_in(value, Role::Dim, scope);
         if self.operands().skip(map.dims as usize).any(is_only_dim) {
             return Err(self.location().error("dimensional operand cannot be used as a symbol"));
         }
@@ -198,8 +198,7 @@ impl Verify for AffineParallelOp<'_> {
             require(op, map.inputs() == operands.len(), OPERAND_COUNT)?;
             verify_roles(op, operands.iter().map(|&operand| op.module().value(operand)), map.dims as u32)?;
         }
-        let are_indices = self.region().arguments().types().all(|ty| ty == Type::INDEX);
-        require(op, are_indices, "expected the induction variables to be of index type")
+        Ok(())
     }
 }
 
@@ -235,7 +234,7 @@ impl Verify for AffinePrefetchOp<'_> {
         require(*self, fits, "affine.prefetch affine map num results must equal memref rank")?;
         require(*self, takes(map, self.indices().len()), "too few operands")?;
         let scope = scope_of(*self);
-        require(*self, self.indices().all(|index| is_valid_in(index, Role::Dim, scope)), INVALID_INDEX)
+        require(*self, self.indices().all(|index| !is_invalid_in(index, Role::Dim, scope)), INVALID_INDEX)
     }
 }
 
@@ -257,7 +256,7 @@ fn verify_dma(op: Op<'_>) -> Result {
         for index in access.map_operands() {
             let name = op.name().short_name();
             require(op, index.ty() == Type::INDEX, format_args!("{prefix}index to {name} must have 'index' type"))?;
-            require(op, is_valid_in(index, Role::Dim, scope), format_args!("{prefix}{INVALID_INDEX}"))?;
+            require(op, !is_invalid_in(index, Role::Dim, scope), format_args!("{prefix}{INVALID_INDEX}"))?;
         }
     }
     Ok(())

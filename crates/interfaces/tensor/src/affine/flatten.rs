@@ -6,10 +6,10 @@ use mlirs::AffineKind::{Binary, Constant, Dim, Symbol};
 use mlirs::AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use mlirs::{AffineExpr, AffineOperator};
 
-use super::{Expr, constant, dim, gcd, symbol};
+use super::{constant, dim, gcd, symbol};
 
 /// A remainder names its dividend twice, so nested ones could grow exponentially.
-const MAX_LOCAL_SIZE: usize = 2000;
+const MAX_LOCAL_SIZE: usize = 1000;
 
 /// What a factor multiplies, in the order in which terms are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +26,10 @@ struct Sum {
 }
 
 impl Sum {
+    fn constant(offset: i64) -> Self {
+        Self { factors: BTreeMap::new(), offset }
+    }
+
     fn of(variable: Variable) -> Self {
         Self { factors: BTreeMap::from([(variable, 1)]), offset: 0 }
     }
@@ -65,13 +69,15 @@ impl Sum {
 pub struct Flattened {
     sum: Sum,
     locals: Vec<AffineExpr>,
+    /// How many variables each local names, with those of its own locals.
+    sizes: Vec<usize>,
     dims: usize,
 }
 
 impl Flattened {
     /// Flattens an expression of a map with `dims` dimensions, unless a factor overflows or a divisor is not positive.
     pub fn of(expr: AffineExpr, dims: usize) -> Option<Self> {
-        let mut flat = Self { sum: Sum::default(), locals: Vec::new(), dims };
+        let mut flat = Self { sum: Sum::default(), locals: Vec::new(), sizes: Vec::new(), dims };
         flat.sum = flat.visit(expr)?;
         Some(flat)
     }
@@ -121,13 +127,18 @@ impl Flattened {
         expr + constant(sum.offset)
     }
 
-    fn local(&mut self, expr: AffineExpr) -> Option<Sum> {
-        if expr.parts().nth(MAX_LOCAL_SIZE).is_some() {
+    /// The local for `left operator right`.
+    fn local(&mut self, operator: AffineOperator, left: &Sum, right: &Sum) -> Option<Sum> {
+        let size = |variable: &Variable| if let Variable::Local(at) = *variable { self.sizes[at] } else { 1 };
+        let size = 1 + left.factors.keys().chain(right.factors.keys()).map(size).sum::<usize>();
+        if size > MAX_LOCAL_SIZE {
             return None;
         }
+        let expr = AffineExpr::binary(operator, self.rebuild(left), self.rebuild(right));
         let position = self.locals.iter().position(|&known| known == expr).unwrap_or(self.locals.len());
         if position == self.locals.len() {
             self.locals.push(expr);
+            self.sizes.push(size);
         }
         Some(Sum::of(Variable::Local(position)))
     }
@@ -136,14 +147,14 @@ impl Flattened {
         let (operator, left, right) = match expr.kind() {
             Dim(position) => return Some(Sum::of(Variable::Dim(position as usize))),
             Symbol(position) => return Some(Sum::of(Variable::Symbol(position as usize))),
-            Constant(offset) => return Some(Sum { offset, ..Sum::default() }),
+            Constant(offset) => return Some(Sum::constant(offset)),
             Binary(operator, left, right) => (operator, left, right),
         };
         let first = self.visit(left)?;
         let second = self.visit(right)?;
         match (operator, right.as_constant()) {
             (Add, _) => first.add(second),
-            (_, None) => self.local(AffineExpr::binary(operator, self.rebuild(&first), self.rebuild(&second))),
+            (_, None) => self.local(operator, &first, &second),
             (Mul, Some(factor)) => first.scale(factor),
             (_, Some(..=0)) => None,
             (Mod, Some(modulus)) => self.remainder(first, modulus),
@@ -154,7 +165,7 @@ impl Flattened {
     fn quotient(&mut self, operator: AffineOperator, mut dividend: Sum, divisor: i64) -> Option<Sum> {
         match dividend.reduce(divisor) {
             1 => Some(dividend),
-            rest => self.local(AffineExpr::binary(operator, self.rebuild(&dividend), constant(rest))),
+            rest => self.local(operator, &dividend, &Sum::constant(rest)),
         }
     }
 
@@ -164,7 +175,7 @@ impl Flattened {
         if rest == 1 {
             return Some(Sum::default());
         }
-        let quotient = self.local(self.rebuild(&reduced).floor_div(constant(rest)))?;
+        let quotient = self.local(FloorDiv, &reduced, &Sum::constant(rest))?;
         dividend.add(quotient.scale(-modulus)?)
     }
 }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use mlirs::dialects::affine::AffineMinOp;
 use mlirs::interfaces::affine::{Expr, Map, System, constant, dim, symbol};
 use mlirs::interfaces::value_bounds::ValueBounds;
-use mlirs::{AffineExpr, Context, Module};
+use mlirs::{AffineExpr, Module};
 
 /// An expression of `d0`, `d1` and `s0`, where `s0` is positive.
 fn expression(rng: &mut Rng, depth: u32) -> AffineExpr {
@@ -84,7 +84,7 @@ fn the_size_of_a_tile_is_bounded() {
       }
       return
     }";
-    let cx = Context::new();
+    let cx = crate::random::context();
     let module = Module::parse(&cx, text).unwrap();
     let size = module.walk().of::<AffineMinOp>().next().unwrap();
     let mut bounds = ValueBounds::new(&module);

@@ -60,7 +60,9 @@ impl<'a> Pair<'a> {
         while inner != self.scopes[side]
             && let Some(outer) = inner.parent()
         {
-            if outer.is::<AffineForOp>() || outer.is::<AffineParallelOp>() {
+            // A loop that is sure to run matters only where a subscript or a bound names its counter.
+            let may_not_run = |op: AffineForOp<'_>| op.constant_trip_count().is_none_or(|rounds| rounds == 0);
+            if outer.downcast().is_some_and(may_not_run) || outer.is::<AffineParallelOp>() {
                 outer.region(0).arguments().for_each(|counter| _ = self.value(side, counter));
             } else if let Some(condition) = outer.downcast::<AffineIfOp>() {
                 let (constraints, are_equalities) = condition.constraints();

@@ -1,8 +1,8 @@
 //! How often a loop runs.
 
-use mlirs::Module;
 use mlirs::interfaces::affine::{Expr, Map, constant, gcd};
 use mlirs::interfaces::value_bounds::ValueBounds;
+use mlirs::{Module, Op};
 
 use crate::affine::{AffineForOp, ValueMap};
 
@@ -20,6 +20,10 @@ pub fn proves_ordered(op: AffineForOp<'_>, margin: i64) -> bool {
         return i128::from(start) + i128::from(margin) <= i128::from(end);
     }
     let mut bounds = ValueBounds::new(op.module());
+    // That the loops around it are running says something of their bounds.
+    for outer in op.ancestors().take(8).filter_map(Op::downcast::<AffineForOp>) {
+        bounds.index(outer.induction_variable());
+    }
     let [starts, ends] = [op.lower_bound(), op.upper_bound()].map(|bound| bounds.apply(&bound.map, &bound.operands));
     starts.iter().all(|&start| ends.iter().all(|&end| bounds.proves_at_most(start + constant(margin), end)))
 }

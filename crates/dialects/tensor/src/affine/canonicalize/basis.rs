@@ -7,6 +7,7 @@ use mlirs::support::numbers::index_of;
 use mlirs::support::rewrite::{Mixed, canonicalizers, defined_by};
 use mlirs::{Attribute, Build, InsertionPoint, Module, OpId, OpState, Type, ValueId};
 
+use crate::affine::value_map::may_be_cyclic;
 use crate::affine::{AffineDelinearizeIndexOp, AffineLinearizeIndexOp, index_constant, make_composed_folded_apply};
 
 canonicalizers! {
@@ -95,6 +96,9 @@ fn drop_unit_digits(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
 fn split_of_join(rewriter: &Rewriter<'_>, id: OpId) -> Option<(Vec<ValueId>, Sizes, Sizes)> {
     let op = rewriter.view::<AffineDelinearizeIndexOp>(id)?;
     let joined = defined_by::<AffineLinearizeIndexOp>(op.linear_index()).filter(|joined| joined.disjoint())?;
+    if may_be_cyclic(*op) || may_be_cyclic(*joined) {
+        return None;
+    }
     Some((joined.multi_index().ids(), joined.padded_basis(), op.padded_basis()))
 }
 
@@ -170,7 +174,7 @@ fn runs(op: AffineLinearizeIndexOp<'_>) -> Vec<Run> {
             {
                 length += 1;
             }
-            if length > 1 && seen.insert(source.id()) {
+            if length > 1 && !may_be_cyclic(*op) && !may_be_cyclic(*source) && seen.insert(source.id()) {
                 runs.push(Run { split: source.id(), joined_at: at, split_at, length });
             }
         }

@@ -8,7 +8,7 @@ use mlirs::dialects::memref::{GetGlobalOp, GlobalOp};
 use mlirs::interfaces::affine::constant;
 use mlirs::pass::{Pattern, Rewriter};
 use mlirs::support::rewrite::{canonicalizers, defined_by, replace};
-use mlirs::{Build, InsertionPoint, Module, OpId, OpState};
+use mlirs::{Attribute, Build, InsertionPoint, Module, Op, OpId, OpState, ValueId};
 
 use super::access::Access;
 use super::build::create;
@@ -58,26 +58,34 @@ fn compose_subscripts(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     replace(rewriter, id, new)
 }
 
-/// A load from a constant global is a constant, if its subscripts are or all elements are the same.
+/// Makes the constant that a load from a constant global gives, if its subscripts are constant or all elements equal.
+pub(super) fn load_constant(
+    rewriter: &mut Rewriter<'_>,
+    id: OpId,
+    lookup: impl FnOnce(Op<'_>, Attribute) -> Option<Op<'_>>,
+) -> Option<ValueId> {
+    let access = Access::of(*rewriter.view::<AffineLoadOp>(id)?)?;
+    let reference = defined_by::<GetGlobalOp>(access.memref())?;
+    let global = lookup(*reference, reference.name_attr()?).filter(|op| op.is::<GlobalOp>())?;
+    global.attribute("constant")?;
+    let elements = global.attribute("initial_value")?.as_dense()?;
+    let element = elements.splat_value().or_else(|| {
+        let mut position = 0u64;
+        for (subscript, &size) in access.subscripts().map.results.iter().zip(elements.ty().shape()?) {
+            let subscript = subscript.as_constant().filter(|subscript| (0..size).contains(subscript))?;
+            position = position * size as u64 + subscript as u64;
+        }
+        elements.get(position)
+    })?;
+    let ty = access.op.result(0).ty();
+    rewriter.materialize_constant(ConstantOp::op_name().dialect()?, element, ty)
+}
+
 struct LoadFromConstant;
 
 impl Pattern for LoadFromConstant {
     fn rewrite(&self, rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-        let access = Access::of(rewriter.op(id))?;
-        let reference = defined_by::<GetGlobalOp>(access.memref())?;
-        let global = reference.lookup_symbol(reference.name_attr()?).filter(|op| op.is::<GlobalOp>())?;
-        global.attribute("constant")?;
-        let elements = global.attribute("initial_value")?.as_dense()?;
-        let element = elements.splat_value().or_else(|| {
-            let mut position = 0u64;
-            for (subscript, &size) in access.subscripts().map.results.iter().zip(elements.ty().shape()?) {
-                let subscript = subscript.as_constant().filter(|subscript| (0..size).contains(subscript))?;
-                position = position * size as u64 + subscript as u64;
-            }
-            elements.get(position)
-        })?;
-        let ty = access.op.result(0).ty();
-        let value = rewriter.materialize_constant(ConstantOp::op_name().dialect()?, element, ty)?;
+        let value = load_constant(rewriter, id, |from, name| from.lookup_symbol(name))?;
         rewriter.replace_op(id, &[value]);
         Some(())
     }

@@ -112,7 +112,7 @@ fn split(rewriter: &mut Rewriter<'_>, index: ValueId, sizes: &[Option<Mixed>]) -
 /// How many of the loops around `user` leave `value` unchanged.
 fn invariant_depth(value: Value<'_>, user: Op<'_>) -> usize {
     let home = value.block().and_then(Block::parent);
-    let inner = std::iter::successors(user.parent(), |op| op.parent()).take_while(|&op| Some(op) != home);
+    let inner = user.ancestors().take_while(|&op| Some(op) != home);
     inner.filter(|op| op.name().implements("LoopLikeOpInterface")).count()
 }
 
@@ -125,12 +125,12 @@ fn join(
 ) -> ValueId {
     for (term, stride) in terms.iter_mut().zip(strides(rewriter, sizes, is_disjoint)) {
         let product = multiply(rewriter, term.0, stride, IntegerOverflowFlags::NSW);
-        term.0 = rewriter.fold_new(product);
+        term.0 = rewriter.result(product);
     }
     terms.sort_by_key(|&(_, depth)| std::cmp::Reverse(depth));
     let sum = terms.into_iter().map(|(term, _)| term).reduce(|sum, term| {
         let sum = add(rewriter, sum, term);
-        rewriter.fold_new(sum)
+        rewriter.result(sum)
     });
     sum.unwrap_or_else(|| index_constant(rewriter, 0))
 }

@@ -129,12 +129,14 @@ fn of_subview(rewriter: &mut Rewriter<'_>, id: OpId, source: Metadata) -> Metada
     }
     let offset = evaluate(rewriter, sum, &terms);
     // Only dimensions of size 1 are dropped, and which of several goes makes no difference to any address.
-    let mut remaining = all.into_iter().peekable();
+    let mut remaining = all.into_iter().rev().peekable();
     let kept = |&size: &i64| {
         while size != 1 && remaining.next_if(|&(size, _)| size == Mixed::Static(1)).is_some() {}
         remaining.next()
     };
-    let (sizes, strides) = rewriter.op(id).result(0).ty().shape().unwrap_or_default().iter().filter_map(kept).unzip();
+    let shape = rewriter.op(id).result(0).ty().shape().unwrap_or_default();
+    let backwards: Vec<_> = shape.iter().rev().filter_map(kept).collect();
+    let (sizes, strides) = backwards.into_iter().rev().unzip();
     Metadata { base: source.base, offset, sizes, strides }
 }
 

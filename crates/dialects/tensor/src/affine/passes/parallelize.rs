@@ -33,7 +33,7 @@ fn run(cx: &mut PassContext<'_>, max_nested: usize, reduces: bool) -> Result {
     let candidates: Vec<_> =
         loops.filter_map(|op| Some((op.id(), reductions(op).filter(|_| is_parallel(op))?))).collect();
     for (id, reductions) in candidates {
-        let around = std::iter::successors(rewriter.op(id).parent(), |op| op.parent());
+        let around = rewriter.op(id).ancestors();
         if around.take_while(|&op| !starts_scope(op)).filter(|op| op.is::<AffineParallelOp>()).count() < max_nested {
             parallelize(&mut rewriter, id, &reductions)?;
         }

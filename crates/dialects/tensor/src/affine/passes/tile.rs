@@ -35,7 +35,7 @@ impl Pass for Tiling {
             let band: Vec<_> = std::iter::successors(Some(counted(&rewriter, id)), |&op| only_inner_loop(op)).collect();
             let sizes = self.sizes_for(&band);
             let fits = band.iter().zip(&sizes).all(|(op, &size)| op.step().checked_mul(size).is_some_and(|it| it > 0));
-            if !fits || !is_rectangular(&band) || !is_permutable(&band) {
+            if !fits || !is_rectangular(&band) || !keeps_dependences(&band, &sizes) {
                 continue;
             }
             let band: Vec<OpId> = band.iter().map(|op| op.id()).collect();
@@ -125,12 +125,13 @@ fn is_rectangular(band: &[AffineForOp<'_>]) -> bool {
     band.iter().all(|op| op.inits().is_empty()) && !owners.any(is_counter)
 }
 
-/// Whether no dependence goes backwards in any loop of the band.
-fn is_permutable(band: &[AffineForOp<'_>]) -> bool {
+/// Whether no dependence goes backwards in a loop that tiling reorders. Outer loops with tiles of 1 keep their order.
+fn keeps_dependences(band: &[AffineForOp<'_>], sizes: &[i64]) -> bool {
+    let ordered = sizes.iter().take_while(|&&size| size == 1).count();
     let nest = *band[0];
     let mut shared = touches(nest);
     shared.retain(|touch| !touch.is_placeholder() && !touch.origin.is_inside(nest));
-    band.len() == 1
+    band.len() <= ordered + 1
         || !may_conflict_where([nest; 2], [&shared; 2], |mut pair| {
             let counters: Vec<_> =
                 band.iter().map(|op| [0, 1].map(|it| pair.value(it, op.induction_variable()))).collect();
@@ -138,7 +139,10 @@ fn is_permutable(band: &[AffineForOp<'_>]) -> bool {
                 let mut carried = pair.system.clone();
                 carried.less(source, target);
                 let mut inner = counters[level + 1..].iter();
-                if !carried.is_empty() && inner.any(|&[source, target]| !carried.implies_at_most(source, target)) {
+                if level >= ordered
+                    && !carried.is_empty()
+                    && inner.any(|&[source, target]| !carried.implies_at_most(source, target))
+                {
                     return true;
                 }
                 pair.system.equal(source, target);

@@ -158,8 +158,7 @@ pub(super) fn promote_single_round(rewriter: &mut Rewriter<'_>, id: OpId) -> boo
     let counter = op.induction_variable().id();
     let inits = op.inits().ids();
     if op.induction_variable().is_used() {
-        let mut around = std::iter::successors(op.parent(), |op| op.parent());
-        let top = around.find(|op| op.region(0).is_isolated()).and_then(|op| op.region(0).entry_block());
+        let top = op.ancestors().find(|op| op.region(0).is_isolated()).and_then(|op| op.region(0).entry_block());
         let top = top.filter(|top| top.parent().is_some_and(|op| op.name().implements("FunctionOpInterface")));
         let top = top.filter(|_| lower.map.as_constant().is_some()).map(|top| InsertionPoint::Start(top.id()));
         aim(rewriter, top.unwrap_or(InsertionPoint::Before(id)), id);

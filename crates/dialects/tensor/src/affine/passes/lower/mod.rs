@@ -6,13 +6,15 @@ use mlirs::dialects::arith::{self, AndIOp, CmpIOp, CmpIPredicate, ConstantOp, Ma
 use mlirs::dialects::{memref, scf};
 use mlirs::pass::{FoldResult, PassContext, PassInfo, Rewriter, constant_value};
 use mlirs::{
-    Attribute, Build, Float, InsertionPoint, Module, Op, OpId, OpName, OpState, Result, Type, ValueId, WideInt,
+    Attribute, Build, Float, InsertionPoint, Module, Op, OpId, OpName, OpState, Result, SymbolTableCollection, Type,
+    ValueId, WideInt,
 };
 
 use self::expressions::{expand_all, expand_one};
 use super::aim;
 use super::expand::{emit, expand_index_op};
 use crate::affine::access::Access;
+use crate::affine::canonicalize::load_constant;
 use crate::affine::fold::Folding;
 use crate::affine::loops::REDUCTIONS;
 use crate::affine::*;
@@ -32,6 +34,7 @@ pub fn lower_affine(module: &mut Module, root: OpId) -> Result {
     let mut rewriter = Rewriter::before(module, root);
     // Old ops stay until the end, so that folds can still compose them.
     let mut replaced = Vec::new();
+    let mut symbols = SymbolTableCollection::new();
     for id in ops {
         if rewriter.module().get_op(id).is_none() {
             continue;
@@ -39,6 +42,9 @@ pub fn lower_affine(module: &mut Module, root: OpId) -> Result {
         aim(&mut rewriter, InsertionPoint::Before(id), id);
         let values = match fold(&mut rewriter, id) {
             Some(values) => values,
+            None if let Some(value) = load_constant(&mut rewriter, id, |from, name| symbols.lookup(from, name)) => {
+                vec![value]
+            }
             None => lower(&mut rewriter, id)?,
         };
         let sources: Vec<Op<'_>> = values.iter().filter_map(|&value| rewriter.value(value).defining_op()).collect();
