@@ -1,5 +1,5 @@
 // Each function must keep the meaning that MLIR 22 loses.
-// RUN: --canonicalize --linalg-fuse-elementwise-ops --resolve-shaped-type-result-dims
+// RUN: --resolve-shaped-type-result-dims --canonicalize --linalg-fuse-elementwise-ops
 
 #diagonal = affine_map<(i) -> (i, i)>
 #same = affine_map<(i) -> (i)>

@@ -1,8 +1,8 @@
 // RUN: --convert-elementwise-to-linalg --convert-tensor-to-linalg
 
-func.func @elementwise(%a: tensor<?x4xf32>, %choice: i1) -> (tensor<?x4xi1>, tensor<?x4xf32>) {
+func.func @elementwise(%a: tensor<?x4xf32>, %b: tensor<?x4xf32>, %choice: i1) -> (tensor<?x4xi1>, tensor<?x4xf32>) {
   %0 = arith.cmpf olt, %a, %a : tensor<?x4xf32>
-  %1 = arith.select %choice, %a, %a : tensor<?x4xf32>
+  %1 = arith.select %choice, %a, %b : tensor<?x4xf32>
   return %0, %1 : tensor<?x4xi1>, tensor<?x4xf32>
 }
 

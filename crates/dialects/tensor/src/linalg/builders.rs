@@ -49,12 +49,18 @@ pub(super) fn add_default_maps(cx: &Context, state: &mut OpState, types: &[Type]
     if state.attribute(key).is_some() {
         return;
     }
+    let is_scaled = state.attribute("strides").or(state.attribute("dilations")).is_some();
     let maps = match (Definition::of(cx, name), types.last()) {
-        (Some(definition), _) if definition.has_fixed_loops() => definition.maps(types, &|key| state.attribute(key)),
-        (None, Some(&last)) if has_property => default_elementwise_maps(expected_operand_count(cx, state), last),
-        _ => return,
+        (Some(definition), _) if definition.usual_maps.is_none() || !is_scaled => definition.usual_maps,
+        (Some(definition), _) => Some(maps_attribute(&definition.maps(types, &|key| state.attribute(key)))),
+        (None, Some(&last)) if has_property => {
+            Some(maps_attribute(&default_elementwise_maps(expected_operand_count(cx, state), last)))
+        }
+        _ => None,
     };
-    state.set_attribute(key, maps_attribute(&maps));
+    if let Some(maps) = maps {
+        state.set_attribute(key, maps);
+    }
 }
 
 /// Fills the block of a named op, whose arguments are `elements`.

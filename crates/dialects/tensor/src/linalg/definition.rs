@@ -4,6 +4,8 @@ use mlirs::interfaces::affine::{Map, constant, dim};
 use mlirs::interfaces::structured::{IteratorType, operand_shape};
 use mlirs::{AffineExpr, Attribute, Context, OpName, Type};
 
+use super::builders::maps_attribute;
+
 const TRAIT: &str = "LinalgDefinition";
 
 /// A loop counter, plus another if the subscript is a sliding window.
@@ -15,6 +17,8 @@ pub(super) struct Definition {
     subscripts: Vec<Vec<Subscript>>,
     /// The words of the body, each function before its arguments.
     pub body: Vec<String>,
+    /// The maps without strides or dilations, if it has fixed loops. Most ops have just these.
+    pub usual_maps: Option<Attribute>,
 }
 
 impl Definition {
@@ -35,20 +39,18 @@ impl Definition {
         };
         let operand =
             |text: &str| text.split([' ', '[']).filter(|word| !word.is_empty()).filter_map(subscript).collect();
-        Some(Self {
+        let mut definition = Self {
+            usual_maps: None,
             loop_count: (loops != "*").then_some(loops.len()),
             subscripts: subscripts.split_terminator(']').map(operand).collect(),
             body: body.split([' ', '(', ')']).filter(|word| !word.is_empty()).map(String::from).collect(),
-        })
+        };
+        definition.usual_maps = definition.loop_count.map(|_| maps_attribute(&definition.maps(&[], &|_| None)));
+        Some(definition)
     }
 
     pub fn operand_count(&self) -> usize {
         self.subscripts.len()
-    }
-
-    /// Whether its loops are the same for operands of any rank.
-    pub fn has_fixed_loops(&self) -> bool {
-        self.loop_count.is_some()
     }
 
     /// The maps of an op with operands of these types, whose attributes `attribute` looks up.

@@ -69,6 +69,14 @@ pub(super) fn default_maps(op: Op<'_>) -> Vec<Map> {
     }
 }
 
+/// Whether `maps` are the [`default_maps`] of `op`, which has no window.
+pub(super) fn are_default_maps(op: Op<'_>, maps: Attribute) -> bool {
+    match Definition::of(op.context(), op.name()) {
+        Some(definition) => definition.usual_maps == Some(maps),
+        None => maps_in(maps) == Some(default_maps(op)),
+    }
+}
+
 struct Structured<'a>(Op<'a>);
 
 impl<'a> AsOp<'a> for Structured<'a> {

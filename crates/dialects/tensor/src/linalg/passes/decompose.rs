@@ -5,15 +5,19 @@ use mlirs::interfaces::affine::Map;
 use mlirs::interfaces::structured::{IteratorType, LoopNest, element_of};
 use mlirs::pass::{PassContext, Rewriter};
 use mlirs::support::rewrite::Mixed;
-use mlirs::{Build, InsertionPoint, OpId, OpName, Result, Type, ValueId};
+use mlirs::{Build, InsertionPoint, Op, OpId, OpName, Result, Type, ValueId};
 
 use super::super::relayout::{Relayout, padding_of};
 use super::super::scalar::{Scalars, unary_op};
 use super::super::shapes::{shape_of, sizes_of};
-use super::super::{PackOp, SoftmaxOp, UnPackOp, build_fill, build_generic};
+use super::super::{DIALECT, PackOp, SoftmaxOp, UnPackOp, build_fill, build_generic};
 
 pub(super) fn run(cx: &mut PassContext<'_>) -> Result {
-    super::rewrite_each(cx, |op| op.name().namespace() == "linalg" && !op.has_regions(), decompose)
+    super::rewrite_each(cx, is_aggregate, decompose)
+}
+
+fn is_aggregate(op: Op<'_>) -> bool {
+    !op.has_regions() && op.name().namespace() == DIALECT.name() && op.name().implements("DestinationStyleOpInterface")
 }
 
 /// Replaces a `linalg.softmax`, `pack`, `unpack` or Winograd transform with structured ops, at the insertion point.

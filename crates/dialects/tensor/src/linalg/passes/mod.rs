@@ -14,7 +14,7 @@ use mlirs::pass::{
     ExtensionPasses, GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter,
     apply_patterns_greedily,
 };
-use mlirs::{Extension, Op, OpId, Result};
+use mlirs::{Build, Extension, InsertionPoint, Op, OpId, Result};
 
 use self::loops::LoopForm;
 
@@ -78,17 +78,25 @@ fn apply(cx: &mut PassContext<'_>, patterns: &Patterns, top_down: bool) -> Resul
     Ok(())
 }
 
-/// Tries `rewrite` once on each op that `selects`, inner ones first, and folds nothing.
+/// Folds each op that `selects`, or else tries `rewrite` on it once. Other ops are left as they are.
 fn rewrite_each(
     cx: &mut PassContext<'_>,
     selects: fn(Op<'_>) -> bool,
     rewrite: fn(&mut Rewriter<'_>, OpId) -> Option<()>,
 ) -> Result {
     let ops: Vec<OpId> = cx.op().walk().skip(1).filter(|&op| selects(op)).map(Op::id).collect();
-    let mut has_changed = false;
+    let has_changed = !ops.is_empty();
     let (module, _) = cx.edit();
-    for &op in ops.iter().rev() {
-        has_changed |= rewrite(&mut Rewriter::before(module, op), op).is_some();
+    for op in ops {
+        let Some(may_fold) = module.get_op(op).map(|op| !op.results().is_empty()) else { continue };
+        let mut rewriter = Rewriter::before(module, op);
+        if may_fold {
+            rewriter.fold_new(op);
+        }
+        if rewriter.module().get_op(op).is_some() {
+            rewriter.set_insertion_point(InsertionPoint::Before(op));
+            rewrite(&mut rewriter, op);
+        }
     }
     cx.set_changed(has_changed);
     Ok(())

@@ -95,7 +95,7 @@ fn proposals(op: Op<'_>, nest: &LoopNest) -> Vec<Proposal> {
             [CopyOp::op_name(), ExpOp::op_name()].map(Proposal::new).into()
         }
         [from, to] if nest.is_parallel() => rearrangement(op, from, to).into_iter().collect(),
-        [_, _, _] if nest.is_parallel() && are_identities => {
+        [_, _, _] if nest.is_parallel() && are_identities && nest.loop_count() > 0 => {
             let both_ways = |name| [Proposal::new(name), Proposal { is_swapped: true, ..Proposal::new(name) }];
             [AddOp::op_name(), SubOp::op_name(), MulOp::op_name(), DivOp::op_name()]
                 .into_iter()

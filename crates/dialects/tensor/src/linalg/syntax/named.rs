@@ -6,7 +6,7 @@ use mlirs::text::{CustomOpSyntax, OpParser, OpPrinter};
 use mlirs::{Attribute, Builder, InsertionPoint, Location, Op, OpState, Result, Type, ValueId};
 
 use super::super::builders::{add_default_maps, build_named_body, expected_operand_count};
-use super::super::interfaces::{default_maps, maps_in};
+use super::super::interfaces::{are_default_maps, maps_in};
 use super::super::{ContractOp, ElementwiseKindAttr, ElementwiseOp, MEMOIZED_MAPS};
 use super::{operand_types, parse_operands, print_operands};
 
@@ -80,7 +80,7 @@ pub(super) fn print(op: Op<'_>, p: &mut OpPrinter<'_>) {
     elided.extend(["indexing_maps", "kind"].into_iter().filter(|name| is_property(name)));
     if is_property("indexing_maps")
         && let Some(maps) = op.attribute("indexing_maps")
-        && (op.is::<ContractOp>() || maps_in(maps) != Some(default_maps(op)))
+        && !are_default_maps(op, maps)
     {
         p.text(" indexing_maps = [");
         p.separated(maps.as_array().unwrap_or_default(), |p, &map| p.attribute(map));

@@ -4,7 +4,7 @@ use mlirs::interfaces::affine::{Expr, Map};
 use mlirs::interfaces::structured::{element_of, is_scalar};
 use mlirs::{AffineExpr, AffineOperator, Op, Result};
 
-use super::super::interfaces::{default_maps, inits, inputs, maps_in};
+use super::super::interfaces::{are_default_maps, default_maps, inits, inputs, maps_in};
 use super::super::{BatchMatmulOp, BatchReduceMatmulOp, ContractOp, FillOp, MEMOIZED_MAPS, MatmulOp};
 
 pub(super) fn verify(op: Op<'_>) -> Result {
@@ -14,14 +14,13 @@ pub(super) fn verify(op: Op<'_>) -> Result {
     if op.name().implements("ConvolutionOpInterface") {
         return verify_convolution(op);
     }
-    let Some(maps) = op.attribute("indexing_maps").and_then(maps_in) else { return Ok(()) };
+    let given = op.attribute("indexing_maps").filter(|&maps| !are_default_maps(op, maps));
+    let Some(maps) = given.and_then(maps_in) else { return Ok(()) };
     if op.is::<ContractOp>() {
         return verify_contract(op, &maps);
     }
     let defaults = default_maps(op);
-    let fault = if maps == defaults {
-        None
-    } else if op.is::<MatmulOp>() {
+    let fault = if op.is::<MatmulOp>() {
         maps.iter().zip(&defaults).take(2).find_map(|(map, default)| matmul_fault(map, default))
     } else if op.is::<BatchMatmulOp>() || op.is::<BatchReduceMatmulOp>() {
         batch_fault(&maps, &defaults)

@@ -1,6 +1,6 @@
 //! Computing an input of a `linalg.generic` inside it, element by element.
 
-use mlirs::dialects::affine::make_composed_apply;
+use mlirs::dialects::affine::{make_composed_folded_apply, materialize_index};
 use mlirs::interfaces::affine::Map;
 use mlirs::interfaces::structured::{LoopNest, body, bounds_all_loops, element_of, reads_operand};
 use mlirs::pass::{Rewriter, is_memory_effect_free};
@@ -36,7 +36,11 @@ pub fn fuse_elementwise_producer(rewriter: &mut Rewriter<'_>, consumer: OpId, in
     let into = LoopNest::of(outer)?;
     let result_map = Some(&from.output_maps()[value.index()]).filter(|map| map.is_permutation())?;
     // The producer's counters, in terms of the consumer's.
-    let counters = result_map.inverse_permutation()?.compose(&into.maps[input]);
+    let counters = match result_map.is_identity() {
+        true => into.maps[input].clone(),
+        false => result_map.inverse_permutation()?.compose(&into.maps[input]),
+    };
+    let has_same_loops = counters.is_identity();
     let kept_outputs = kept_outputs(inner, &from, &into, input);
     // Its body now runs once for each round of the consumer, which must not show.
     let accumulates = kept_outputs.iter().any(|&at| reads_operand(inner, at)) && !counters.is_permutation();
@@ -51,6 +55,7 @@ pub fn fuse_elementwise_producer(rewriter: &mut Rewriter<'_>, consumer: OpId, in
     origins.extend(kept_outputs.iter().copied().map(Origin::Producer));
     origins.extend((into.input_count..into.maps.len()).map(Origin::Consumer));
     let part = |&origin: &Origin| match origin {
+        Origin::Producer(at) if has_same_loops => (inner.operand(at).id(), from.maps[at].clone()),
         Origin::Producer(at) => (inner.operand(at).id(), from.maps[at].compose(&counters)),
         Origin::Consumer(at) => (outer.operand(at).id(), into.maps[at].clone()),
     };
@@ -120,7 +125,8 @@ fn translate_counters(rewriter: &mut Rewriter<'_>, op: OpId, counters: &Map) {
     rewriter.set_insertion_point(InsertionPoint::Start(block.id()));
     let own: Vec<Mixed> = (0..counters.dims).map(|position| Scalars(rewriter).index(position).into()).collect();
     for (read, position) in reads {
-        let counter = make_composed_apply(rewriter, &counters.select([position]), &own);
+        let counter = make_composed_folded_apply(rewriter, &counters.select([position]), &own);
+        let counter = materialize_index(rewriter, counter);
         rewriter.replace_op(read, &[counter]);
     }
 }
