@@ -111,7 +111,7 @@ fn measure_destination(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let source = rewriter.op(id).operand(0);
     let mut start = tied_init(source)?;
     let mut chain = vec![source];
-    let mut seen = HashSet::from([source.id()]);
+    let mut seen: HashSet<ValueId> = HashSet::from([source.id()]);
     while let Some(earlier) = tied_init(start) {
         seen.insert(start.id()).then(|| chain.push(start))?;
         start = earlier;
