@@ -78,6 +78,16 @@ impl Patterns {
         self
     }
 
+    /// Adds what `populate` adds, for one kind of op. With [`Canonicalize::patterns`], that is an op's own patterns.
+    pub fn add_all_for(&mut self, root: OpName, populate: fn(&mut Patterns)) -> &mut Self {
+        let first = self.entries.len();
+        populate(self);
+        for entry in &mut self.entries[first..] {
+            entry.root.get_or_insert(root);
+        }
+        self
+    }
+
     /// Sets the benefit of the pattern that was added last.
     pub fn with_benefit(&mut self, benefit: u16) -> &mut Self {
         if let Some(entry) = self.entries.last_mut() {

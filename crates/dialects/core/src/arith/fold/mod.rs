@@ -14,7 +14,7 @@ use mlirs::support::rewrite::Operands;
 
 const OVERFLOW_FLAGS: &str = "overflowFlags";
 
-/// Makes the op for a constant that a fold gave: `arith.constant`, or `ub.poison`.
+/// Makes an `arith.constant` or a `ub.poison`, if one can be `value` as a `ty`. Other dialects attach it as their own.
 pub fn materialize(rewriter: &mut Rewriter<'_>, value: Attribute, ty: Type) -> Option<OpId> {
     let is_number = matches!(value.kind(), AttrKind::Integer { .. } | AttrKind::Float(_)) || is_elements(value);
     if is_number && value.ty() == Some(ty) && (!ty.is_integer() || ty.is_signless_integer()) {
