@@ -67,3 +67,11 @@ func.func @remainder(%a: tensor<7xf32>, %to: tensor<2x4xf32>) {
   %0 = linalg.pack %a inner_dims_pos = [0] inner_tiles = [4] into %to : tensor<7xf32> -> tensor<2x4xf32>
   return
 }
+
+// -----
+
+func.func @located(%a: memref<4xui32>) {
+  // expected-error @+1 {{'arith.addi' op operand #0 must be signless-integer-like}}
+  linalg.add ins(%a, %a : memref<4xui32>, memref<4xui32>) outs(%a : memref<4xui32>)
+  return
+}

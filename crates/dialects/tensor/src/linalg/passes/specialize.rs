@@ -90,12 +90,15 @@ fn numbers(positions: impl IntoIterator<Item = usize>) -> Attribute {
 /// The named ops that have the loops and maps of `op`.
 fn proposals(op: Op<'_>, nest: &LoopNest) -> Vec<Proposal> {
     let are_identities = nest.maps.iter().all(Map::is_identity) && !op.operands().types().any(is_scalar);
+    let element = element_of(op.operand(nest.input_count).ty());
+    let converts = op.operands().types().any(|ty| element_of(ty) != element);
     match &nest.maps[..] {
+        _ if nest.is_parallel() && converts => Vec::new(),
         [_, _] if nest.is_parallel() && are_identities => {
             [CopyOp::op_name(), ExpOp::op_name()].map(Proposal::new).into()
         }
         [from, to] if nest.is_parallel() => rearrangement(op, from, to).into_iter().collect(),
-        [_, _, _] if nest.is_parallel() && are_identities && nest.loop_count() > 0 => {
+        [_, _, _] if nest.is_parallel() && are_identities && nest.loop_count() > 0 && element.is_float() => {
             let both_ways = |name| [Proposal::new(name), Proposal { is_swapped: true, ..Proposal::new(name) }];
             [AddOp::op_name(), SubOp::op_name(), MulOp::op_name(), DivOp::op_name()]
                 .into_iter()
@@ -129,7 +132,7 @@ fn rearrangement(op: Op<'_>, from: &Map, to: &Map) -> Option<Proposal> {
         .then(|| Proposal::new(BroadcastOp::op_name()).with("dimensions", numbers(added)))
 }
 
-/// A `matmul` or `batch_matmul` in which the inputs may be transposed, and the loops are in any order.
+/// A `matmul` or `batch_matmul` in which one input may be transposed, and the loops are in any order.
 fn matrix_product(nest: &LoopNest) -> Option<Proposal> {
     let [_, _, output] = &nest.maps[..] else { return None };
     let mut order = output.dim_positions()?;
@@ -139,6 +142,7 @@ fn matrix_product(nest: &LoopNest) -> Option<Proposal> {
         Some(Map::projection(nest.loop_count(), order)).filter(Map::is_permutation)?.inverse_permutation()?;
     let maps: Vec<Map> = nest.maps.iter().map(|map| map.compose(&renumbering)).collect();
     let name = match [&maps[0].dim_positions()?[..], &maps[1].dim_positions()?[..]] {
+        [[2, 0], [1, 2]] | [[0, 3, 1], [0, 2, 3]] => return None,
         [[0, 2] | [2, 0], [2, 1] | [1, 2]] if nest.loop_count() == 3 => MatmulOp::op_name(),
         [[0, 1, 3] | [0, 3, 1], [0, 3, 2] | [0, 2, 3]] if nest.loop_count() == 4 => BatchMatmulOp::op_name(),
         _ => return None,
@@ -199,9 +203,9 @@ fn is_same_value(given: Value<'_>, named: Value<'_>, block: Block<'_>, is_swappe
         return given.is_argument() && named.is_argument() && given.index() == position;
     };
     let is_same = |(given, named)| is_same_value(given, named, block, is_swapped);
-    // Operands may be in either order in a sum of products, but the order of an elementwise op's is kept.
-    let may_commute = left.name().implements("IsCommutative")
-        && block.parent().and_then(LoopNest::of).is_some_and(|nest| !nest.is_parallel());
+    // As in MLIR, operands may be in either order only in a matrix product.
+    let is_product = right.parent().is_some_and(|parent| parent.name().implements("ContractionOpInterface"));
+    let may_commute = is_product && left.name().implements("IsCommutative");
     left.name() == right.name()
         && (left.operands().zip(right.operands()).all(is_same)
             || may_commute && left.operands().rev().zip(right.operands()).all(is_same))

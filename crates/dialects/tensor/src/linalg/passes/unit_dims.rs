@@ -174,9 +174,11 @@ fn narrow_generic(rewriter: &mut Rewriter<'_>, id: OpId, means: Means) -> Option
     let mut maps = Vec::new();
     for (map, ty) in nest.maps.iter().zip(op.operands().types()) {
         let map = map.replace(&counters, &[], iterators.len(), 0);
-        let is_idle =
-            |(&subscript, &size): (&AffineExpr, &i64)| size == 1 && subscript == constant(0) && can_narrow(ty);
+        let is_idle = |(&subscript, &size): (&AffineExpr, &i64)| size == 1 && subscript == constant(0);
         let is_dropped: Vec<bool> = map.results.iter().zip(operand_shape(ty)).map(is_idle).collect();
+        if is_dropped.contains(&true) && !can_narrow(ty) {
+            return None;
+        }
         maps.push(Map::new(map.dims, 0, kept(&map.results, &is_dropped)));
         dropped.push(is_dropped);
     }

@@ -14,9 +14,9 @@ use super::{operand_types, parse_operands, print_operands};
 pub(super) fn add_body<T>(
     p: &mut OpParser<'_>,
     state: &mut OpState,
-    location: Location,
     fill: impl FnOnce(&mut Builder<'_>, &OpState, &[ValueId]) -> T,
 ) -> T {
+    let location = state.location;
     let arguments: Vec<(Type, Location)> =
         operand_types(p, state).into_iter().map(|ty| (element_of(ty), location)).collect();
     let region = p.empty_region();
@@ -69,8 +69,7 @@ pub(super) fn parse(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
         )));
     }
     add_default_maps(cx, state, &types);
-    // MLIR gives these ops no location. An error in one is reported at the op that holds it.
-    add_body(p, state, Location::UNKNOWN, |builder, state, elements| build_named_body(cx, builder, state, elements))
+    add_body(p, state, |builder, state, elements| build_named_body(cx, builder, state, elements))
         .map_err(|reason| p.error_at(mark, reason))
 }
 

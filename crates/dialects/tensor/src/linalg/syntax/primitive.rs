@@ -71,7 +71,7 @@ fn parse_with_body(p: &mut OpParser<'_>, state: &mut OpState, list: Option<&str>
         state.regions.push(p.region(&arguments)?);
         return Ok(());
     };
-    add_body(p, state, state.location, |builder, state, elements| {
+    add_body(p, state, |builder, state, elements| {
         let Some(&last) = elements.last() else { return };
         payload.operands.extend(payload_operands(state.name(), elements));
         payload.result_types.push(builder.module().value(last).ty());
@@ -119,9 +119,7 @@ fn print_with_body(p: &mut OpPrinter<'_>, op: Op<'_>, list: Option<&str>) {
 
 fn parse_copy(p: &mut OpParser<'_>, state: &mut OpState, list: Option<&str>) -> Result {
     parse_head(p, state, list)?;
-    add_body(p, state, state.location, |builder, _, elements| {
-        Scalars(builder).yield_(&elements[..elements.len().min(1)])
-    });
+    add_body(p, state, |builder, _, elements| Scalars(builder).yield_(&elements[..elements.len().min(1)]));
     Ok(())
 }
 
