@@ -15,5 +15,7 @@ pub mod affine;
 pub mod linalg;
 #[cfg(feature = "tensor")]
 pub mod tensor;
+#[cfg(feature = "vector")]
+pub mod vector;
 
 include!(concat!(env!("OUT_DIR"), "/family.rs"));

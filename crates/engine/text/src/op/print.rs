@@ -216,6 +216,17 @@ impl<'p> OpPrinter<'p> {
         self.attributes_where(op, "", |_| true, |_| true);
     }
 
+    /// Writes an op of a region within the line, without its results' names or its location.
+    pub fn inline_op(&mut self, op: Op<'_>) {
+        let outer_dialect = std::mem::replace(&mut self.default_dialect, op.parent().map_or("", default_dialect_in));
+        if self.state.is_collecting() {
+            self.dry_run(op);
+        } else {
+            self.without_results(op);
+        }
+        self.default_dialect = outer_dialect;
+    }
+
     /// Writes a region in braces.
     pub fn region(&mut self, region: Region<'_>, style: RegionStyle) {
         if self.options.skips_regions {
