@@ -2,7 +2,7 @@
 // RUN: ! run --entry-point-result=i32
 // RUN: ! run -e absent
 // RUN: ! run -e takes
-// RUN: ! run -e narrow
+// RUN: run -e narrow
 // RUN: ! run -e aborts
 // RUN: ! run -e leaks --check-async-leaks
 llvm.mlir.global private constant @message("printed before the end\00")

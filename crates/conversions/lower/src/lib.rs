@@ -23,6 +23,7 @@ mod formula;
 mod func_to_llvm;
 mod index_to_llvm;
 mod llvm_common;
+mod math_expand;
 mod math_to_libm;
 mod math_to_llvm;
 mod math_to_scf;
@@ -30,6 +31,7 @@ mod memref_to_llvm;
 mod passes;
 mod scf_to_async;
 mod scf_to_cf;
+mod tensors;
 mod to_llvm;
 mod ub_to_llvm;
 

@@ -6,10 +6,11 @@ use mlirs::pass::{Conversion, Pass, PassContext, PassInfo, PassOptions};
 use mlirs::{Context, Diagnostic, Module, Op, OpId, Result};
 
 use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, MAX_INDEX_WIDTH, MODULE, for_each_layout, llvm_conversion};
-use crate::to_llvm::{add_llvm_patterns, contributions};
+use crate::to_llvm::{add_llvm_patterns, contributions, to_llvm};
 use crate::{
     arith_expand, arith_to_llvm, async_to_llvm, async_to_runtime, cf_to_llvm, complex_to_llvm, complex_to_standard,
-    func_to_llvm, index_to_llvm, math_to_libm, math_to_llvm, memref_to_llvm, scf_to_async, scf_to_cf, ub_to_llvm,
+    func_to_llvm, index_to_llvm, math_expand, math_to_libm, math_to_llvm, memref_to_llvm, scf_to_async, scf_to_cf,
+    ub_to_llvm,
 };
 
 const INDEX_WIDTH: &str = "index-bitwidth";
@@ -140,6 +141,17 @@ fn convert_to_llvm() -> PassInfo {
         .on(MODULE)
 }
 
+fn lower_everything() -> PassInfo {
+    const REASSOCIATE: &str = "reassociate-fp-reductions";
+    let create = |options: &PassOptions<'_>| {
+        options.flag(REASSOCIATE)?;
+        Ok(|cx: &mut PassContext<'_>| to_llvm(cx.edit().0))
+    };
+    PassInfo::configurable("test-lower-to-llvm", "Bufferize and lower everything, as mlirs run does", create)
+        .option(REASSOCIATE, "Accepted for MLIR's pipelines; reductions keep their order")
+        .on(MODULE)
+}
+
 /// The lowering passes, to register with a `PassRegistry` or an `opt` tool.
 pub fn passes() -> Vec<PassInfo> {
     use async_to_runtime::{cancel_counts, count_references, lower_functions, lower_tasks};
@@ -177,5 +189,10 @@ pub fn passes() -> Vec<PassInfo> {
         conversion("convert-complex-to-llvm", "Lower complex to llvm", complex_to_llvm::add_patterns),
         conversion("convert-ub-to-llvm", "Lower ub to llvm", ub_to_llvm::add_patterns),
         convert_to_llvm(),
+        math_expand::expand_ops(),
+        math_expand::to_funcs(),
+        pass("llvm-request-c-wrappers", "Ask for a C interface to the function", func_to_llvm::request_c_interface)
+            .on("func.func"),
+        lower_everything(),
     ]
 }

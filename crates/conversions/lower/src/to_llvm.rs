@@ -7,7 +7,7 @@ use mlirs::{Context, Extension, Module, Op, Result, StaticDialect};
 use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, MODULE, for_each_layout, llvm_conversion};
 use crate::{
     arith_to_llvm, async_to_llvm, async_to_runtime, cf_to_llvm, complex_to_llvm, func_to_llvm, index_to_llvm,
-    math_to_libm, math_to_llvm, math_to_scf, memref_to_llvm, scf_to_cf, ub_to_llvm,
+    math_to_libm, math_to_llvm, math_to_scf, memref_to_llvm, scf_to_cf, tensors, ub_to_llvm,
 };
 
 struct Contribution(AddLlvmPatterns);
@@ -60,7 +60,7 @@ pub fn add_llvm_patterns(cx: &Context, conversion: &mut Conversion<'_>, options:
     }
 }
 
-/// Lowers whatever is not yet in the `llvm` dialect. The module must be valid.
+/// Lowers whatever is not yet in the `llvm` dialect, after giving tensors their buffers. The module must be valid.
 ///
 /// An op that cannot be lowered is an error that names it and says why, at its location. The module is then partly
 /// lowered.
@@ -69,6 +69,7 @@ pub fn to_llvm(module: &mut Module) -> Result {
     if module.walk().all(is_lowered) {
         return Ok(());
     }
+    tensors::lower(module)?;
     if module.walk().any(async_to_llvm::involves_async) {
         async_to_runtime::lower(module, root)?;
         async_to_llvm::lower(module, root)?;

@@ -33,6 +33,8 @@ use crate::{Arguments, Function, Return};
 #[derive(Clone, Debug)]
 pub struct Compiler {
     pub(crate) optimizes: bool,
+    /// Whether `malloc` is that of lowered memrefs, which cannot cope with null.
+    pub(crate) checks_allocations: bool,
     pub(crate) libraries: Vec<PathBuf>,
     pub(crate) symbols: HashMap<String, usize>,
 }
@@ -46,7 +48,7 @@ impl Default for Compiler {
 impl Compiler {
     /// A compiler that optimises, and links against the built-in functions and the C library.
     pub fn new() -> Self {
-        Self { optimizes: true, libraries: Vec::new(), symbols: HashMap::new() }
+        Self { optimizes: true, checks_allocations: false, libraries: Vec::new(), symbols: HashMap::new() }
     }
 
     /// Whether to optimise. Code that is not optimised is ready sooner.

@@ -6,6 +6,7 @@
 
 mod compiler;
 mod function;
+mod kernel;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod native;
 #[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
@@ -16,3 +17,4 @@ pub mod program;
 
 pub use compiler::{Compiler, Executable, live_async_objects, wait_for_async_tasks};
 pub use function::{Arguments, Function, Return, Scalar};
+pub use kernel::{Element, Kernel, Tensor};

@@ -43,3 +43,21 @@ pub(crate) fn has_lost_output() -> bool {
 pub(crate) extern "C" fn abort() -> ! {
     std::process::abort()
 }
+
+pub(crate) struct Heap;
+
+impl Heap {
+    pub(crate) fn enter(_recovers: bool) -> Self {
+        Self
+    }
+
+    pub(crate) fn jump_buffer(&self) -> *mut std::ffi::c_void {
+        std::ptr::null_mut()
+    }
+
+    pub(crate) unsafe fn release(&self, _buffers: &[usize]) {}
+
+    pub(crate) unsafe fn abandon(&self) -> usize {
+        0
+    }
+}

@@ -3,49 +3,94 @@
 use std::convert::Infallible;
 use std::fmt;
 use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
-use mlirs_dialects_llvm::llvm::FuncOp;
 use mlirs_ir::{Diagnostic, Module, Result, Type};
 
-use crate::{Compiler, Executable, Function, Return, native};
+use crate::kernel::signature::{Signature, find};
+use crate::kernel::tensor::element_text;
+use crate::{Compiler, Kernel, Tensor, native};
 
-/// What an entry point returned. It prints as in `mlir-runner`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outcome {
-    /// An `i32` or `i64`.
-    Integer(i64),
-    /// An `f32` or `f64`.
-    Float(f64),
+/// The entry point of a module that is yet to be lowered.
+#[derive(Debug)]
+pub struct Entry(Signature);
+
+impl Entry {
+    /// The function `name`, whose result must be spelled `expected` if that is given.
+    pub fn find(module: &Module, name: &str, expected: Option<&str>) -> Result<Self> {
+        let signature = Signature::of(module, name)?;
+        let spelling = match signature.results[..] {
+            [] => "void".to_owned(),
+            [ty] if expected.is_some() && ty.is_int_or_index() => format!("i{}", ty.constant_width().unwrap_or(0)),
+            ref types => types.iter().map(Type::to_string).collect::<Vec<_>>().join(", "),
+        };
+        match expected {
+            Some(expected) if expected != spelling => {
+                Err(find(module, name)?.error(format!("returns {spelling}, but --entry-point-result is {expected}")))
+            }
+            _ => Ok(Self(signature)),
+        }
+    }
+
+    /// The types that it returns.
+    pub fn result_types(&self) -> &[Type] {
+        &self.0.results
+    }
+}
+
+/// What an entry point returned. It prints a line for each result.
+#[derive(Debug)]
+pub struct Outcome {
+    /// Those of the last call.
+    pub results: Vec<Tensor<'static>>,
+    /// How long it took to lower and compile the module.
+    pub compile_time: Duration,
+    /// How long the median call took.
+    pub run_time: Duration,
+    types: Vec<Type>,
 }
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Integer(value) => write!(f, "{value}"),
-            Self::Float(value) if value.is_nan() => f.write_str("nan"),
-            Self::Float(value) if value.is_infinite() => f.write_str(if value < 0.0 { "-INF" } else { "INF" }),
-            Self::Float(value) => {
-                let text = format!("{value:.6e}");
-                let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-                write!(f, "{digits}e{:+03}", exponent.parse::<i32>().unwrap_or(0))
+        for (&ty, result) in self.types.iter().zip(&self.results) {
+            match ty {
+                Type::F32 => write_float(f, result.to_vec::<f32>().map_err(|_| fmt::Error)?[0].into())?,
+                Type::F64 => write_float(f, result.to_vec::<f64>().map_err(|_| fmt::Error)?[0])?,
+                _ if ty.is_shaped() => writeln!(f, "{result}")?,
+                _ => writeln!(f, "{}", element_text(ty, result.bytes()))?,
             }
         }
+        Ok(())
     }
 }
 
-/// Compiles the module and calls `entry`, whose result type must be spelled `expected` if that is given.
+/// As `mlir-runner` does.
+fn write_float(f: &mut fmt::Formatter<'_>, value: f64) -> fmt::Result {
+    if value.is_nan() {
+        return writeln!(f, "nan");
+    }
+    if value.is_infinite() {
+        return writeln!(f, "{}INF", if value < 0.0 { "-" } else { "" });
+    }
+    let text = format!("{value:.6e}");
+    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    writeln!(f, "{digits}e{:+03}", exponent.parse::<i32>().unwrap_or(0))
+}
+
+/// Lowers and compiles the module, and calls `entry` on `inputs`, `calls` times and at least once.
 ///
 /// It returns only with an error from before the module ran. Otherwise the process ends through C's `exit`. If `entry`
 /// returned, `finish` is called last, once the tasks, handlers and destructors have run and C's streams are flushed.
 /// It says whether the run was a success.
 pub fn run(
     compiler: Compiler,
-    module: &Module,
-    entry: &str,
-    expected: Option<&str>,
-    finish: impl FnOnce(Result<Option<Outcome>>) -> bool + Send + 'static,
+    module: &mut Module,
+    entry: Entry,
+    inputs: &[Tensor<'_>],
+    calls: u32,
+    finish: impl FnOnce(Result<Outcome>) -> bool + Send + 'static,
 ) -> Result<Infallible> {
-    let result = result_type(module, entry, expected)?;
+    entry.0.check(inputs)?;
     let (sender, receiver) = mpsc::sync_channel(1);
     native::on_exit(move || {
         let Ok(outcome) = receiver.try_recv() else { return true };
@@ -53,52 +98,33 @@ pub fn run(
         if native::has_lost_output() {
             return finish(Err(Diagnostic::error("cannot write the program's output")));
         }
-        finish(Ok(outcome))
+        finish(outcome)
     });
+    let start = Instant::now();
     let compiler = compiler.symbol("abort", native::abort as *const _);
     // SAFETY: the user asked for this process to run the module, as they would ask a shell to run a program.
-    let executable = unsafe { compiler.load(module)? };
-    let outcome = match result {
-        None => call::<()>(&executable, entry).map(|()| None)?,
-        Some(Type::I32) => Some(Outcome::Integer(call::<i32>(&executable, entry)?.into())),
-        Some(Type::I64) => Some(Outcome::Integer(call(&executable, entry)?)),
-        Some(Type::F32) => Some(Outcome::Float(call::<f32>(&executable, entry)?.into())),
-        Some(_) => Some(Outcome::Float(call(&executable, entry)?)),
-    };
+    let kernel = unsafe { Kernel::load(compiler, module, entry.0, false)? };
+    let compile_time = start.elapsed();
+    native::reset_signals();
+    // SAFETY: as for loading it.
+    unsafe { kernel.executable.image.start() };
+    let outcome = call(&kernel, inputs, calls, compile_time);
     native::wait_until_idle();
     // The handler holds the receiver, so this cannot fail.
     let _ = sender.send(outcome);
     native::exit()
 }
 
-fn call<R: Return>(executable: &Executable, entry: &str) -> Result<R> {
-    let function: Function<'_, (), R> = executable.function(entry)?;
-    native::reset_signals();
-    // SAFETY: as for loading it.
-    unsafe {
-        executable.image.start();
-        Ok(function.call(()))
+fn call(kernel: &Kernel, inputs: &[Tensor<'_>], calls: u32, compile_time: Duration) -> Result<Outcome> {
+    let mut times = Vec::new();
+    let mut results = Vec::new();
+    for _ in 0..calls.max(1) {
+        results.clear();
+        let call = kernel.invoke(inputs)?;
+        times.push(call.time);
+        results = call.results;
     }
-}
-
-fn result_type(module: &Module, entry: &str, expected: Option<&str>) -> Result<Option<Type>> {
-    let Some(op) = module.body().ops().find(|op| op.symbol_name().is_some_and(|name| name == entry)) else {
-        let error = Diagnostic::error(format!("entry point not found: the module defines no function '{entry}'"));
-        return Err(error.with_help("name the function to run with -e"));
-    };
-    let function = op.downcast::<FuncOp>().filter(|_| !op.region(0).is_empty());
-    let signature = function.ok_or_else(|| op.error("is the entry point, but is not an 'llvm.func' with a body"))?;
-    let signature = signature.signature();
-    if !signature.params().is_empty() || signature.var_arg() {
-        return Err(op.error("is the entry point, so it cannot take arguments"));
-    }
-    let result = signature.results().first().copied();
-    let spelling = result.map_or_else(|| "void".to_owned(), |ty| ty.to_string());
-    match (result, expected) {
-        (_, Some(expected)) if expected != spelling => {
-            Err(op.error(format!("returns {spelling}, but --entry-point-result is {expected}")))
-        }
-        (None | Some(Type::I32 | Type::I64 | Type::F32 | Type::F64), _) => Ok(result),
-        _ => Err(op.error(format!("is the entry point, so it must return void, i32, i64, f32 or f64, not {spelling}"))),
-    }
+    times.sort_unstable();
+    let run_time = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2;
+    Ok(Outcome { results, compile_time, run_time, types: kernel.signature.results.clone() })
 }

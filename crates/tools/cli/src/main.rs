@@ -3,6 +3,8 @@
 mod dialect;
 mod gen_doc;
 mod gen_rust;
+#[cfg(feature = "jit")]
+mod npy;
 mod opt;
 #[cfg(feature = "jit")]
 mod run;

@@ -1,25 +1,37 @@
 //! `mlirs run`: lowers a module, compiles it to machine code, and calls one of its functions.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use mlirs::jit::program::Outcome;
-use mlirs::jit::{self, Compiler};
-use mlirs::{BuiltInDialects, Context, Diagnostic, Module, ReadModule, Result};
+use mlirs::jit::program::{Entry, Outcome};
+use mlirs::jit::{self, Compiler, Tensor};
+use mlirs::{BuiltInDialects, Context, Diagnostic, Module, ReadModule, Result, Type};
+use mlirs_driver::output::Output;
 use mlirs_driver::report::Reporter;
 use mlirs_driver::{args, input, load};
+
+use crate::npy;
 
 pub fn command() -> Command {
     let entry = Arg::new("entry").short('e').long("entry-point").alias("e").value_name("NAME").default_value("main");
     let result = Arg::new("result").long("entry-point-result").value_parser(["void", "i32", "i64", "f32", "f64"]);
     let libraries = Arg::new("shared-libs").long("shared-libs").value_name("FILES").value_delimiter(',');
     let level = Arg::new("level").short('O').value_parser(["0", "1", "2", "3"]).overrides_with("level");
+    let inputs = Arg::new("argument").long("input").value_name("VALUE").value_parser(value_parser!(OsString));
+    let inputs = inputs.action(ArgAction::Append).allow_hyphen_values(true);
+    let outputs = Arg::new("result-file").long("output").value_name("FILE").value_parser(value_parser!(PathBuf));
+    let benchmark = Arg::new("benchmark").long("benchmark").value_name("N").value_parser(value_parser!(u32).range(1..));
     Command::new("run")
         .about("Compile a module to machine code and run it, with your rights")
         .arg(args::input())
         .arg(entry.help("The function to call"))
+        .arg(inputs.help("The next argument: a .npy file, 'dense<[1, 2]> : tensor<2xi32>' or '1.5 : f32'"))
+        .arg(outputs.action(ArgAction::Append).help("The .npy file for the next result, which is then not printed"))
+        .arg(benchmark.help("Call the function N times, and show the compile time and the median call"))
         .arg(result.value_name("TYPE").help("What it must return; by default, whatever it does"))
         .arg(libraries.action(ArgAction::Append).value_parser(value_parser!(PathBuf)).help("Libraries to link against"))
         .arg(level.value_name("LEVEL").help("0 compiles sooner; the others all optimise, as the default does"))
@@ -41,25 +53,90 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let mut module = Module::parse_source(&cx, &file)?;
     caveats.inspect(&module, reporter)?;
     caveats.finish(reporter);
-    mlirs::lower::to_llvm(&mut module)?;
 
     let text = |name| matches.get_one::<String>(name).map(String::as_str);
+    let entry = Entry::find(&module, text("entry").unwrap_or("main"), text("result"))?;
+    let inputs = (1..).zip(matches.get_many::<OsString>("argument").into_iter().flatten());
+    let inputs = inputs.map(|(number, input)| read_input(&cx, number, input)).collect::<Result<Vec<_>>>()?;
+    let outputs: Vec<PathBuf> = matches.get_many("result-file").into_iter().flatten().cloned().collect();
+    check_outputs(&outputs, entry.result_types())?;
+
     let libraries = matches.get_many::<PathBuf>("shared-libs").into_iter().flatten();
     let compiler = libraries.fold(Compiler::new(), Compiler::shared_library).optimize(text("level") != Some("0"));
-    let checks_leaks = matches.get_flag("check-async-leaks");
-    let finish = move |result: Result<Option<Outcome>>| {
-        Reporter::new().finish(result.and_then(|result| conclude(result, checks_leaks))) == ExitCode::SUCCESS
+    let calls = matches.get_one::<u32>("benchmark").copied();
+    let ending = Ending { outputs, shows_times: calls.is_some(), checks_leaks: matches.get_flag("check-async-leaks") };
+    let finish = move |outcome: Result<Outcome>| {
+        Reporter::new().finish(outcome.and_then(|outcome| ending.conclude(&outcome))) == ExitCode::SUCCESS
     };
-    match jit::program::run(compiler, &module, text("entry").unwrap_or("main"), text("result"), finish)? {}
+    match jit::program::run(compiler, &mut module, entry, &inputs, calls.unwrap_or(1), finish)? {}
 }
 
-fn conclude(result: Option<Outcome>, checks_leaks: bool) -> Result {
-    if let Some(result) = result {
-        writeln!(io::stdout(), "{result}")
-            .map_err(|error| Diagnostic::error(format!("cannot print the result: {error}")))?;
+/// A file if it is one, or is named as one; otherwise a literal.
+fn read_input(cx: &Context, number: usize, input: &OsStr) -> Result<Tensor<'static>> {
+    let path = Path::new(input);
+    let is_file = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
+    let tensor = match input.to_str().map(|text| mlirs::text::parse_attribute(cx, text)) {
+        Some(Ok(attribute)) => Tensor::from_attribute(attribute),
+        Some(Err(error)) if !is_file && !path.exists() => Err(Diagnostic::error(error.message())
+            .with_help("an input is a .npy file, or a literal such as 'dense<[1, 2]> : tensor<2xi32>' or '1.5 : f32'")),
+        _ => npy::read(path),
+    };
+    tensor.map_err(|error| error.prefixed(&format!("input {number}: ")))
+}
+
+/// Refuses now what could not be written after the run.
+fn check_outputs(outputs: &[PathBuf], results: &[Type]) -> Result {
+    if !outputs.is_empty() && outputs.len() != results.len() {
+        let (expected, found) = (results.len(), outputs.len());
+        return Err(Diagnostic::error(format!(
+            "expected one --output for each result, so {expected}, but found {found}"
+        )));
     }
-    match jit::live_async_objects() {
-        count @ 1.. if checks_leaks => Err(Diagnostic::error(format!("async objects alive at the end: {count}"))),
-        _ => Ok(()),
+    for (index, (path, ty)) in outputs.iter().zip(results).enumerate() {
+        npy::type_string(if ty.is_shaped() { ty.element_type_or_self() } else { *ty })?;
+        // Opening a pipe would already end its reader's input.
+        if !path.exists() || path.is_file() || path.is_dir() {
+            if outputs[..index].contains(path) {
+                return Err(Diagnostic::error(format!("two results cannot both be written to '{}'", path.display())));
+            }
+            Output::create(path)?;
+        }
     }
+    Ok(())
+}
+
+/// What to do once the program has ended.
+struct Ending {
+    outputs: Vec<PathBuf>,
+    shows_times: bool,
+    checks_leaks: bool,
+}
+
+impl Ending {
+    fn conclude(&self, outcome: &Outcome) -> Result {
+        if self.outputs.is_empty() {
+            let mut stdout = BufWriter::new(io::stdout());
+            let printed = write!(stdout, "{outcome}").and_then(|()| stdout.flush());
+            printed.map_err(|error| Diagnostic::error(format!("cannot print the result: {error}")))?;
+        }
+        for (path, result) in self.outputs.iter().zip(&outcome.results) {
+            npy::write(path, result)?;
+        }
+        if self.shows_times {
+            let [compile, run] = [outcome.compile_time, outcome.run_time].map(milliseconds);
+            let _ = writeln!(io::stderr(), "compile: {compile} ms, run: {run} ms");
+        }
+        match jit::live_async_objects() {
+            count @ 1.. if self.checks_leaks => {
+                Err(Diagnostic::error(format!("async objects alive at the end: {count}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// To at least three digits.
+fn milliseconds(time: Duration) -> String {
+    let value = time.as_secs_f64() * 1e3;
+    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(1.0, 6.0) as usize)
 }

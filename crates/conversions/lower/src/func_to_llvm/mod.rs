@@ -168,3 +168,8 @@ fn create_call(rewriter: &mut ConversionRewriter<'_>, mut state: OpState) -> OpI
     state.set_operand_list_sizes(1, &[]);
     rewriter.create(&state)
 }
+
+pub(crate) fn request_c_interface(module: &mut mlirs::Module, function: OpId) -> mlirs::Result {
+    module.set_attribute(function, C_INTERFACE, Some(mlirs::Attribute::UNIT));
+    Ok(())
+}

@@ -80,7 +80,7 @@ fn integer_power(rewriter: &mut ConversionRewriter<'_>, op: Matched<math::FPowIO
 }
 
 /// The sign comes from the integer, since a float that cannot hold it may be even where it is odd.
-fn power_by_float<'f>(base: Term<'f>, mut power: Term<'f>) -> Term<'f> {
+pub(crate) fn power_by_float<'f>(base: Term<'f>, mut power: Term<'f>) -> Term<'f> {
     if power.ty.element_type_or_self() == Type::INDEX {
         power = power.apply_as::<arith::IndexCastOp>(&[], shaped_like(power.ty, Type::I64));
     }

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::address;
 use super::utilities::{general, print};
+use super::{address, support};
 
 pub(super) fn function(name: &str) -> Option<usize> {
     if name == "memrefCopy" {
@@ -14,6 +14,9 @@ pub(super) fn function(name: &str) -> Option<usize> {
         if is_wrapped { address!(print_wrapped::<T>) } else { address!(print_unranked::<T>) }
     }
     Some(match name.strip_prefix("printMemref")? {
+        "I8" => printer::<i8>(is_wrapped),
+        "F16" => printer::<Half<false>>(is_wrapped),
+        "BF16" => printer::<Half<true>>(is_wrapped),
         "I16" => printer::<i16>(is_wrapped),
         "I32" => printer::<i32>(is_wrapped),
         "I64" => printer::<i64>(is_wrapped),
@@ -86,6 +89,10 @@ trait Element: Copy {
     fn text(self) -> String;
 }
 
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Half<const IS_BRAIN: bool>(u16);
+
 macro_rules! elements {
     ($($($ty:ty),* => |$value:ident| $text:expr;)*) => {$($(
         impl Element for $ty {
@@ -97,7 +104,9 @@ macro_rules! elements {
     )*)*};
 }
 elements! {
-    i16, i32, i64, u64 => |value| value.to_string();
+    Half<false> => |value| general(support::widen::<false>(value.0.into()));
+    Half<true> => |value| general(support::widen::<true>(value.0.into()));
+    i8, i16, i32, i64, u64 => |value| value.to_string();
     f32 => |value| general(value.into());
     f64 => |value| general(value);
     [f32; 2], [f64; 2] => |value| format!("({},{})", value[0].text(), value[1].text());

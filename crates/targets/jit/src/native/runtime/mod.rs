@@ -2,6 +2,7 @@
 
 pub(super) mod allocas;
 mod allocation;
+mod heap;
 mod memrefs;
 mod objects;
 mod pool;
@@ -9,6 +10,8 @@ pub(super) mod support;
 mod thread_locals;
 mod utilities;
 
+pub(crate) use heap::Heap;
+pub(super) use heap::function as heap_function;
 pub(super) use objects::function as async_function;
 pub(crate) use objects::live_objects;
 pub(crate) use pool::wait_until_idle;

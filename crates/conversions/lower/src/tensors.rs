@@ -1,0 +1,122 @@
+//! The steps before the conversion to `llvm`: tensors get buffers, and structured, vector and affine ops become loops.
+//!
+//! They are passes of the dialects that need them, found by name among the context's extensions.
+
+use hashbrown::HashSet;
+use mlirs::dialects::{func, memref};
+use mlirs::pass::{PassManager, PassRegistry};
+use mlirs::{Attribute, Module, Op, OpId, Region, Result, Type};
+
+use crate::async_to_llvm::involves_async;
+use crate::llvm_common::MODULE;
+
+/// A pass and its options.
+type Step = (&'static str, &'static str);
+
+const TO_STRUCTURED: &[Step] = &[("linalg-decompose-aggregate-ops", ""), ("convert-elementwise-to-linalg", "")];
+const BUFFERIZE: Step = (
+    "one-shot-bufferize",
+    "bufferize-function-boundaries allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map",
+);
+
+/// Marks an allocation that the program frees itself.
+const MANUAL: &str = "bufferization.manual_deallocation";
+
+/// What is left to do in a module.
+#[derive(Default)]
+struct Survey {
+    dialects: HashSet<&'static str>,
+    has_tensors: bool,
+}
+
+impl Survey {
+    fn of(module: &Module) -> Self {
+        let mut survey = Self::default();
+        let mut seen = HashSet::new();
+        for op in module.walk() {
+            if seen.insert(op.name()) {
+                survey.dialects.insert(op.name().namespace());
+            }
+            survey.has_tensors = survey.has_tensors || makes_tensor(op);
+        }
+        survey
+    }
+
+    fn has(&self, dialect: &str) -> bool {
+        self.dialects.contains(dialect)
+    }
+}
+
+fn makes_tensor(op: Op<'_>) -> bool {
+    let in_signature = || op.downcast::<func::FuncOp>().and_then(|function| function.function_type().as_function());
+    op.results().types().any(Type::is_tensor)
+        || op.has_regions()
+            && in_signature().is_some_and(|(inputs, results)| inputs.iter().chain(results).any(|ty| ty.is_tensor()))
+}
+
+/// Runs the steps that the module needs. If the context lacks one, its ops stay, for the conversion to report.
+pub(crate) fn lower(module: &mut Module) -> Result {
+    let survey = Survey::of(module);
+    let is_needed =
+        survey.has_tensors || ["affine", "bufferization", "linalg", "vector"].iter().any(|name| survey.has(name));
+    if !is_needed || module.root().name().as_str() != MODULE {
+        return Ok(());
+    }
+    let registry = PassRegistry::with_extensions(module.context().extensions());
+    let run = |module: &mut Module, steps: &[Step]| {
+        let mut manager = PassManager::on(MODULE);
+        manager.verify_each(false);
+        for (name, options) in steps.iter().filter(|(name, _)| registry.find(name).is_ok()) {
+            manager.add_named(&registry, name, options)?;
+        }
+        manager.run(module)
+    };
+
+    if survey.has("vector") {
+        run(module, &[("lower-vector-mask", "")])?;
+    }
+    if survey.has("affine") {
+        run(module, &[("lower-affine", "")])?;
+    }
+    if survey.has_tensors {
+        let can_free = mark_manual_buffers(module);
+        run(module, TO_STRUCTURED)?;
+        run(module, &[BUFFERIZE])?;
+        if can_free {
+            run(module, &[("buffer-deallocation-pipeline", "")])?;
+        }
+    }
+    if survey.has_tensors || survey.has("bufferization") || survey.has("linalg") {
+        run(module, &[("convert-bufferization-to-memref", ""), ("convert-linalg-to-loops", "")])?;
+    }
+    if survey.has("vector") {
+        run(module, &[("convert-vector-to-scf", "")])?;
+    }
+    run(module, &[("lower-affine", "")])
+}
+
+/// Keeps the program's own buffers from being freed for it. It says whether the ownership of the others can be known,
+/// which it cannot if a task may outlive its block, or a call gives a buffer that the callee may still hold.
+fn mark_manual_buffers(module: &mut Module) -> bool {
+    let hides_owner = |op: Op<'_>| {
+        let is_call = op.is::<func::CallOp>() || op.is::<func::CallIndirectOp>();
+        involves_async(op) || op.is::<memref::ReallocOp>() || is_call && op.results().types().any(Type::is_memref)
+    };
+    if module.walk().any(hides_owner) || module.walk().flat_map(Op::regions).any(has_backward_branch) {
+        return false;
+    }
+    let manual = module.walk().filter(|op| op.is::<memref::AllocOp>() || op.is::<memref::DeallocOp>());
+    for op in manual.map(|op| op.id()).collect::<Vec<OpId>>() {
+        module.set_attribute(op, MANUAL, Some(Attribute::UNIT));
+    }
+    true
+}
+
+/// Deallocation follows only structured loops.
+fn has_backward_branch(region: Region<'_>) -> bool {
+    let mut earlier = HashSet::new();
+    region.blocks().any(|block| {
+        earlier.insert(block.id());
+        block.successors().any(|successor| earlier.contains(&successor.id()))
+    })
+}
