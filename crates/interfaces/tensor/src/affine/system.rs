@@ -101,7 +101,7 @@ impl System {
 
     /// Whether there is certainly no solution.
     pub fn is_empty(&self) -> bool {
-        project(self.equalities.clone(), self.inequalities.clone(), None).is_none()
+        project(self.equalities.clone(), self.inequalities.clone(), &mut Row::default()).is_none()
     }
 
     /// Whether `left <= right` in every solution.
@@ -115,11 +115,16 @@ impl System {
     pub fn range(&self, expr: AffineExpr) -> (Option<i64>, Option<i64>) {
         let mut system = self.clone();
         let target = system.new_variable();
-        let column = system.column(target).0;
+        let mut value = Row::variable(system.column(target).0);
         system.equal(target, expr);
-        let rows = project(system.equalities, system.inequalities, Some(column)).unwrap_or_default();
-        let with_factor = |factor: i64| rows.iter().filter(move |row| row.factor(column) == factor);
-        (with_factor(1).map(|row| -row.offset).max(), with_factor(-1).map(|row| row.offset).min())
+        let rows = project(system.equalities, system.inequalities, &mut value).unwrap_or_default();
+        let scale = value.factors.last().copied().unwrap_or(1);
+        // Each row is now `±variable + offset >= 0`, and `value` is `scale * variable` plus a constant.
+        let bounds = |sign: i64| {
+            let rows = rows.iter().filter(move |row| row.factors.last() == Some(&(sign * scale.signum())));
+            rows.filter_map(move |row| row.offset.checked_mul(-sign * scale.abs())?.checked_add(value.offset))
+        };
+        (bounds(1).max(), bounds(-1).min())
     }
 
     /// `left - right - margin`.
@@ -160,15 +165,17 @@ impl System {
     }
 }
 
-/// Inequalities on the column `kept` alone that follow from the rows, or `None` if those have no solution.
-fn project(mut equalities: Vec<Row>, mut inequalities: Vec<Row>, kept: Option<usize>) -> Option<Vec<Row>> {
+/// Inequalities that follow from the rows, or `None` if those have no solution. They are on the one variable of `value`,
+/// if it has one, which may be rewritten in terms of another.
+fn project(mut equalities: Vec<Row>, mut inequalities: Vec<Row>, value: &mut Row) -> Option<Vec<Row>> {
+    let mut kept = value.factors.len().checked_sub(1);
     while let Some(mut equality) = equalities.pop() {
         if !equality.tighten() {
             return None;
         }
         let is_free = |&column: &usize| equality.factor(column) != 0 && Some(column) != kept;
         let free = || (0..equality.factors.len()).filter(is_free);
-        let Some(pivot) = free().min_by_key(|&column| equality.factor(column).abs()) else {
+        let Some(mut pivot) = free().min_by_key(|&column| equality.factor(column).abs()) else {
             inequalities.extend(equality.scaled(-1));
             inequalities.push(equality);
             continue;
@@ -185,6 +192,14 @@ fn project(mut equalities: Vec<Row>, mut inequalities: Vec<Row>, kept: Option<us
             }
             continue;
         }
+        // If the kept variable goes in steps, counting the steps instead rounds its bounds.
+        if let Some(old) = kept.filter(|&old| factor.abs() > 1 && equality.factor(old).abs() == 1)
+            && let Some(rewritten) = value.combine(1, &equality, -value.factor(old) * equality.factor(old))
+        {
+            *value = rewritten;
+            kept = Some(std::mem::replace(&mut pivot, old));
+        }
+        let factor = equality.factor(pivot);
         for rows in [&mut equalities, &mut inequalities] {
             rows.retain_mut(|row| {
                 let scale = -row.factor(pivot) * factor.signum();

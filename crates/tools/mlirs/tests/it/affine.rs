@@ -4,7 +4,7 @@ use fastrand::Rng;
 use mlirs::dialects::affine::AffineMinOp;
 use mlirs::interfaces::affine::{Expr, Map, System, constant, dim, symbol};
 use mlirs::interfaces::value_bounds::ValueBounds;
-use mlirs::{AffineExpr, Module};
+use mlirs::{AffineExpr, Module, ReadModule};
 
 /// An expression of `d0`, `d1` and `s0`, where `s0` is positive.
 fn expression(rng: &mut Rng, depth: u32) -> AffineExpr {
