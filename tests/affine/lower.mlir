@@ -19,3 +19,9 @@ func.func @regions(%m: memref<8xf32>, %n: index) -> f32 {
   }
   return %sum : f32
 }
+
+func.func @vectors(%m: memref<64xf32>, %i: index) {
+  %lanes = affine.vector_load %m[%i * 8] : memref<64xf32>, vector<8xf32>
+  affine.vector_store %lanes, %m[%i + 1] : memref<64xf32>, vector<8xf32>
+  return
+}

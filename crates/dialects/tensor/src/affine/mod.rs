@@ -40,5 +40,7 @@ fn extension() -> Extension {
         .hooks_for("memref", bounds::attach_to_memref)
         .hooks_for("scf", bounds::attach_to_scf)
         .deferred();
+    #[cfg(feature = "vector")]
+    let extension = extension.brings(&mlirs::dialects::vector::DIALECT);
     passes::all().into_iter().fold(extension, Extension::pass)
 }

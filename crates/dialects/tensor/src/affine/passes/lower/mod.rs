@@ -264,6 +264,17 @@ fn lower_access(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<OpId> {
     })
 }
 
+#[cfg(feature = "vector")]
+fn lower_vector_access(rewriter: &mut Rewriter<'_>, id: OpId, buffer: ValueId, indices: &[ValueId]) -> Result<OpId> {
+    use mlirs::dialects::vector::{LoadOp, StoreOp};
+    let op = rewriter.op(id);
+    Ok(match op.results().first() {
+        Some(result) => LoadOp::build(rewriter, result.ty(), buffer, indices),
+        None => StoreOp::build(rewriter, op.operand(0).id(), buffer, indices),
+    })
+}
+
+#[cfg(not(feature = "vector"))]
 fn lower_vector_access(rewriter: &mut Rewriter<'_>, id: OpId, _buffer: ValueId, _indices: &[ValueId]) -> Result<OpId> {
     Err(rewriter.op(id).error("cannot be lowered without the vector dialect"))
 }
