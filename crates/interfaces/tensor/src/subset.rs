@@ -37,6 +37,11 @@ pub trait SubsetOpInterface<'a>: AsOp<'a> {
         true
     }
 
+    /// Whether the part may reach past the end of the whole, so that reading it back need not give what was written.
+    fn may_overrun(&self) -> bool {
+        false
+    }
+
     /// The whole.
     fn container(&self) -> Value<'a> {
         match self.access() {

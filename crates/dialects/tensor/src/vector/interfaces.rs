@@ -101,6 +101,10 @@ impl<'a> SubsetOpInterface<'a> for Transfer<'a> {
     fn is_exact(&self) -> bool {
         !self.is_masked() && self.map().is_minor_identity()
     }
+
+    fn may_overrun(&self) -> bool {
+        Transfer::may_overrun(*self)
+    }
 }
 
 /// A read has no destination.

@@ -60,6 +60,10 @@ struct Pair {
     destination: usize,
 }
 
+fn may_overrun(op: Op<'_>) -> bool {
+    op.interface::<dyn SubsetOpInterface>().is_some_and(|subset| subset.may_overrun())
+}
+
 impl<'a> Loop<'a> {
     fn of(op: Op<'a>) -> Option<Self> {
         (op.region_count() == 1 && !op.results().is_empty() && op.name().implements("LoopLikeOpInterface"))
@@ -125,6 +129,7 @@ impl<'a> Loop<'a> {
             let SubsetAccess::Insertion { source: part, destination } = second.access else { return None };
             let is_pair = second.version >= first.version
                 && second.op.is_used()
+                && !(may_overrun(first.op) && may_overrun(second.op))
                 && overlapping.next().is_none()
                 && are_equivalent_subsets(first.op, second.op)
                 && first.op.result(0).ty() == second.op.operand(part).ty()
