@@ -13,6 +13,8 @@ use {
 pub mod affine;
 #[cfg(feature = "linalg")]
 pub mod linalg;
+#[cfg(feature = "bufferization")]
+pub mod bufferization;
 #[cfg(feature = "tensor")]
 pub mod tensor;
 #[cfg(feature = "vector")]

@@ -10,11 +10,13 @@ mod transform;
 mod verify;
 mod verify_reshape;
 mod verify_view;
+mod view_types;
 
 pub use layout::StridedLayout;
 use mlirs::pass::AttachMaterializer;
 use mlirs::text::AttachOpSyntax;
 use mlirs::{Dialect, Extension};
+pub use view_types::{are_cast_compatible, collapsed_type, expanded_type, is_identity_layout, subview_type};
 
 include!(concat!(env!("OUT_DIR"), "/memref.rs"));
 

@@ -1,0 +1,1 @@
+include "mlir/Dialect/Bufferization/IR/BufferizationOps.td"
