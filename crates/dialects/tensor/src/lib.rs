@@ -11,10 +11,10 @@ use {
 
 #[cfg(feature = "affine")]
 pub mod affine;
-#[cfg(feature = "linalg")]
-pub mod linalg;
 #[cfg(feature = "bufferization")]
 pub mod bufferization;
+#[cfg(feature = "linalg")]
+pub mod linalg;
 #[cfg(feature = "tensor")]
 pub mod tensor;
 #[cfg(feature = "vector")]

@@ -1,13 +1,20 @@
 //! The `bufferization` dialect: the boundary between tensors and buffers, and the passes that cross it.
 
+mod bufferizable;
 mod buffers;
 mod canonicalize;
 mod interfaces;
+mod models;
+mod one_shot;
+mod passes;
 mod syntax;
 mod verify;
 
 use mlirs::dialects::{arith, cf, func, memref, scf, tensor};
 use mlirs::{Extension, Type};
+
+pub use self::bufferizable::{Aliasing, AttachBufferizable, Bufferizable, OperandUse, Repetition};
+pub use self::one_shot::{Analysis, BufferTypes, Bufferizer, LayoutChoice, OneShotOptions, one_shot_bufferize};
 
 include!(concat!(env!("OUT_DIR"), "/bufferization.rs"));
 
@@ -21,7 +28,7 @@ const BUFFER_LAYOUT: &str = "bufferization.buffer_layout";
 const MANUAL_DEALLOCATION: &str = "bufferization.manual_deallocation";
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT)
+    let extension = Extension::of(&DIALECT)
         .brings(&arith::DIALECT)
         .brings(&cf::DIALECT)
         .brings(&func::DIALECT)
@@ -31,7 +38,14 @@ fn extension() -> Extension {
         .hooks(interfaces::attach)
         .hooks_for("memref", canonicalize::attach_to_memref)
         .hooks_for("tensor", canonicalize::attach_to_tensor)
-        .deferred()
+        .hooks(models::own::attach)
+        .hooks_for("affine", models::control::attach_to_affine)
+        .hooks_for("arith", models::arith::attach)
+        .hooks_for("func", models::functions::attach)
+        .hooks_for("scf", models::control::attach)
+        .hooks_for("tensor", models::tensor::attach)
+        .deferred();
+    passes::add_to(extension)
 }
 
 /// The sizes of a ranked type; none for another.

@@ -19,7 +19,10 @@ pub(crate) struct Lists {
 impl Lists {
     pub(crate) fn of(rewriter: &Rewriter<'_>, id: OpId) -> Self {
         let op = DeallocOp(rewriter.op(id));
-        Self { owned: op.memrefs().ids().into_iter().zip(op.conditions().ids()).collect(), retained: op.retained().ids() }
+        Self {
+            owned: op.memrefs().ids().into_iter().zip(op.conditions().ids()).collect(),
+            retained: op.retained().ids(),
+        }
     }
 
     pub(crate) fn build(&self, rewriter: &mut Rewriter<'_>) -> OpId {

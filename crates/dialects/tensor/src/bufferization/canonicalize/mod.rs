@@ -148,7 +148,8 @@ pub(super) fn view_source(buffer: Value<'_>) -> Option<Value<'_>> {
 
 /// Whether `op` has an effect of this kind on `value`.
 pub(super) fn has_effect_on(op: Op<'_>, kind: EffectKind, value: Value<'_>) -> bool {
-    !op.has_regions() && effects_of(op).is_some_and(|all| all.iter().any(|it| it.kind == kind && it.value == Some(value)))
+    !op.has_regions()
+        && effects_of(op).is_some_and(|all| all.iter().any(|it| it.kind == kind && it.value == Some(value)))
 }
 
 /// The op that frees `buffer`, if any; `None` if there are several.

@@ -1,0 +1,163 @@
+//! One-Shot Bufferize. For each function, callees first, [`analysis`] decides which operands work in place, [`copies`]
+//! gives the others a tensor of their own, and [`rewrite`] replaces each op by its model.
+
+mod analysis;
+mod conflicts;
+mod copies;
+mod flow;
+mod intervals;
+mod options;
+mod outline;
+mod rewrite;
+mod types;
+
+use hashbrown::HashMap;
+use mlirs::{Context, Module, Op, OpId, Result, SymbolTableCollection, Value};
+
+pub use self::analysis::Analysis;
+pub(super) use self::options::info;
+pub use self::options::{LayoutChoice, OneShotOptions};
+pub use self::rewrite::Bufferizer;
+pub use self::types::BufferTypes;
+use super::bufferizable::{Bufferizable, model_of};
+use super::func::{CallOp, FuncOp};
+use super::models::functions::{self, Summary};
+
+/// What is known of the whole module.
+pub(super) struct Program {
+    cx: Context,
+    pub(super) options: OneShotOptions,
+    /// The function that each call on tensors calls.
+    pub(super) callees: HashMap<OpId, OpId>,
+    /// For the functions that have been analysed.
+    pub(super) summaries: HashMap<OpId, Summary>,
+}
+
+impl Program {
+    /// Whether the options let `op` be bufferized.
+    fn allows(&self, op: Op<'_>) -> bool {
+        let filter = &self.options.dialect_filter;
+        let is_listed = |name: &String| op.name().as_str().split('.').next() == Some(name);
+        (self.options.bufferize_function_boundaries || op.name().dialect() != FuncOp::op_name().dialect())
+            && (filter.is_empty() || filter.iter().any(is_listed))
+    }
+
+    fn model(&self, op: Op<'_>) -> Option<&'static dyn Bufferizable> {
+        model_of(&self.cx, op.name()).filter(|_| self.allows(op))
+    }
+
+    /// Whether `op`, met inside another, has a turn of its own.
+    fn is_separate(&self, op: Op<'_>) -> bool {
+        self.options.bufferize_function_boundaries && op.is::<FuncOp>()
+    }
+
+    /// The ops from `root` down that work on tensors, each after its content.
+    fn tensor_ops(&self, root: Op<'_>, found: &mut Vec<OpId>) {
+        for op in root.regions().flat_map(|region| region.ops()).filter(|&op| !self.is_separate(op)) {
+            self.tensor_ops(op, found);
+        }
+        if has_tensors(root) {
+            found.push(root.id());
+        }
+    }
+}
+
+/// The op of which `value` is a result, or in one of whose blocks it is an argument.
+pub(super) fn owner(value: Value<'_>) -> Option<Op<'_>> {
+    value.defining_op().or_else(|| value.block()?.parent())
+}
+
+/// The arguments of all blocks of `op`.
+pub(super) fn block_arguments(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
+    op.regions().flat_map(|region| region.blocks()).flat_map(|block| block.arguments())
+}
+
+fn has_tensors(op: Op<'_>) -> bool {
+    op.operands().types().chain(op.results().types()).any(|ty| ty.is_tensor())
+        || op.has_regions() && block_arguments(op).any(|argument| argument.ty().is_tensor())
+        || op.downcast::<FuncOp>().is_some_and(|function| {
+            let (inputs, results) = functions::signature(*function);
+            inputs.iter().chain(results).any(|ty| ty.is_tensor())
+        })
+}
+
+/// The functions, each with whether it comes after all that it calls on tensors. Those that do are first.
+fn order_functions(root: Op<'_>, callees: &mut HashMap<OpId, OpId>) -> Vec<(OpId, bool)> {
+    let mut symbols = SymbolTableCollection::new();
+    let mut functions = Vec::new();
+    let mut waiting: HashMap<OpId, usize> = HashMap::new();
+    let mut callers: HashMap<OpId, Vec<OpId>> = HashMap::new();
+    for op in root.walk() {
+        if op.is::<FuncOp>() {
+            functions.push(op.id());
+        }
+        let Some(call) = op.downcast::<CallOp>().filter(|_| has_tensors(op)) else { continue };
+        let Some(callee) = call.callee_attr().and_then(|name| symbols.lookup(op, name)) else { continue };
+        callees.insert(op.id(), callee.id());
+        if let Some(caller) = op.ancestors().find(|outer| outer.is::<FuncOp>()) {
+            *waiting.entry(caller.id()).or_default() += 1;
+            callers.entry(callee.id()).or_default().push(caller.id());
+        }
+    }
+    let mut ready: Vec<OpId> = functions.iter().copied().filter(|function| !waiting.contains_key(function)).collect();
+    let mut order = Vec::new();
+    while let Some(function) = ready.pop() {
+        order.push((function, true));
+        for caller in callers.remove(&function).unwrap_or_default() {
+            let count = waiting.entry(caller).or_default();
+            *count -= 1;
+            if *count == 0 {
+                ready.push(caller);
+            }
+        }
+    }
+    let recursive = functions.into_iter().filter(|function| waiting.get(function).is_some_and(|&count| count > 0));
+    order.extend(recursive.map(|function| (function, false)));
+    order
+}
+
+/// Bufferizes the ops inside `root`, which is isolated from above. After an error they may be partly bufferized.
+pub fn one_shot_bufferize(module: &mut Module, root: OpId, options: &OneShotOptions) -> Result {
+    let mut program = Program {
+        cx: module.context().clone(),
+        options: options.clone(),
+        callees: HashMap::new(),
+        summaries: HashMap::new(),
+    };
+    let mut scopes = Vec::new();
+    if options.bufferize_function_boundaries {
+        scopes = order_functions(module.op(root), &mut program.callees);
+    }
+    if !program.is_separate(module.op(root)) {
+        scopes.push((root, false));
+    }
+    let mut globals = super::models::Globals::default();
+    for (scope, is_ordered) in scopes {
+        let op = module.op(scope);
+        let is_listed = |name: mlirs::Name| options.no_analysis_func_filter.iter().any(|it| it == name.as_str());
+        let is_blind = options.copy_before_write || op.symbol_name().is_some_and(is_listed);
+        let analysis = Analysis::run(&program, op, is_blind)?;
+        let copies = copies::plan(&analysis)?;
+        let summary = (is_ordered && !is_blind).then(|| Summary::of(op, &analysis));
+        let decisions = options.test_analysis_only.then(|| analysis.decisions());
+        drop(analysis);
+        program.summaries.extend(summary.map(|summary| (scope, summary)));
+        if let Some(decisions) = decisions {
+            for (op, decision) in decisions {
+                module.set_attribute(op, "__inplace_operands_attr__", Some(decision));
+            }
+            if let Some(summary) = program.summaries.get(&scope) {
+                summary.annotate(module, scope);
+            }
+            continue;
+        }
+        let mut bufferizer = Bufferizer::new(module, scope, &program, &mut globals);
+        copies::insert(&mut bufferizer, scope, &copies)?;
+        bufferizer.run(scope)?;
+        if program.is_separate(module.op(scope)) {
+            let infers = is_ordered && options.function_boundary_type_conversion == LayoutChoice::Inferred;
+            functions::finish(module, scope, infers);
+        }
+    }
+    Ok(())
+}

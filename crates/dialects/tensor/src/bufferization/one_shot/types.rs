@@ -1,0 +1,124 @@
+//! The type of each tensor's buffer, before the ops that give it have been bufferized.
+
+use hashbrown::HashMap;
+use mlirs::{Attribute, Op, OpId, Result, Type, Value, ValueId};
+
+use super::super::buffers::{buffer_type, fully_dynamic_type};
+use super::super::{ToTensorOp, tensor};
+use super::{LayoutChoice, Program, owner};
+use mlirs::support::rewrite::defined_by;
+
+/// Layouts only ever become less static, so a few sweeps settle them. Past this many, casts make up the difference.
+const MAX_SWEEPS: usize = 8;
+
+/// The types of the buffers that tensors have or will have.
+pub struct BufferTypes<'a> {
+    pub(in super::super) program: &'a Program,
+    inferred: HashMap<ValueId, Type>,
+}
+
+impl<'a> BufferTypes<'a> {
+    pub(super) fn new(program: &'a Program) -> Self {
+        Self { program, inferred: HashMap::new() }
+    }
+
+    /// The buffer type of `value`, unless it depends on one that is being worked out, as round a loop.
+    pub fn known(&self, value: Value<'_>) -> Option<Type> {
+        if !value.ty().is_tensor() {
+            return Some(value.ty());
+        }
+        match defined_by::<ToTensorOp>(value) {
+            Some(conversion) => Some(conversion.buffer().ty()),
+            None => self.inferred.get(&value.id()).copied(),
+        }
+    }
+
+    /// The buffer type of `value`. One that is no tensor keeps its type.
+    pub fn of(&self, value: Value<'_>) -> Result<Type> {
+        self.known(value).map_or_else(|| self.ask_owner(value), Ok)
+    }
+
+    fn ask_owner(&self, value: Value<'_>) -> Result<Type> {
+        match owner(value).and_then(|op| self.program.model(op)) {
+            Some(model) => model.buffer_type(value, self),
+            None => self.unknown(value),
+        }
+    }
+
+    /// The memory space of a tensor of the type `ty` for which nothing else gives one. An error is at `op`.
+    pub fn default_memory_space(&self, ty: Type, op: Option<Op<'_>>) -> Result<Option<Attribute>> {
+        let options = &self.program.options;
+        match op.filter(|_| options.must_infer_memory_space) {
+            Some(op) => Err(op.location().error("could not infer memory space")),
+            None => Ok(tensor::encoding(ty).filter(|_| options.use_encoding_for_memory_space)),
+        }
+    }
+
+    /// The buffer type of a tensor of which nothing is known.
+    pub fn unknown(&self, value: Value<'_>) -> Result<Type> {
+        let space = self.default_memory_space(value.ty(), owner(value))?;
+        match self.program.options.unknown_type_conversion {
+            LayoutChoice::Identity => buffer_type(value.ty(), None, space),
+            _ => fully_dynamic_type(value.ty(), space),
+        }
+    }
+
+    /// The type of a new buffer for `value`.
+    pub fn fresh(&self, value: Value<'_>) -> Result<Type> {
+        buffer_type(value.ty(), None, self.default_memory_space(value.ty(), owner(value))?)
+    }
+
+    /// A buffer type for `value` to which those of all `incoming` can be cast, as far as they are known. If their memory
+    /// spaces differ, the error starts with `subject`.
+    pub fn join<'v>(
+        &self,
+        value: Value<'_>,
+        incoming: impl IntoIterator<Item = Value<'v>>,
+        subject: &str,
+    ) -> Result<Type> {
+        let mut types = incoming.into_iter().filter_map(|source| self.known(source));
+        let Some(first) = types.next() else { return self.unknown(value) };
+        let mut joined = first;
+        for other in types.filter(|&other| other != first) {
+            if other.memory_space() != first.memory_space() {
+                return Err(value.location().error(format!("{subject} inconsistent memory spaces")));
+            }
+            joined = fully_dynamic_type(value.ty(), first.memory_space())?;
+        }
+        Ok(joined)
+    }
+
+    /// Works out the types of all tensors in `root`, in sweeps rather than by recursion, since chains may be long.
+    pub(super) fn infer(&mut self, root: Op<'_>) -> Result {
+        let mut tensors = Vec::new();
+        self.collect(root, &mut tensors);
+        let is_merge = |value: &Value<'_>| {
+            value.is_argument()
+                && value.block().is_some_and(|it| !it.is_entry() || it.parent().map(OpId::from) != Some(root.id()))
+        };
+        let sweeps = if tensors.iter().any(is_merge) { MAX_SWEEPS } else { 1 };
+        self.inferred.clear();
+        for _ in 0..sweeps {
+            let mut has_changed = false;
+            for &value in &tensors {
+                let ty = self.ask_owner(value)?;
+                has_changed |= self.inferred.insert(value.id(), ty) != Some(ty);
+            }
+            if !has_changed {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn collect<'m>(&self, op: Op<'m>, tensors: &mut Vec<Value<'m>>) {
+        let is_wanted = |value: &Value<'_>| value.ty().is_tensor() && (value.is_used() || value.is_argument());
+        for block in op.regions().flat_map(|region| region.blocks()) {
+            tensors.extend(block.arguments().filter(is_wanted));
+            for inner in block.ops().filter(|&inner| !self.program.is_separate(inner) && !inner.is::<ToTensorOp>()) {
+                self.collect(inner, tensors);
+                tensors.extend(inner.results().filter(is_wanted));
+            }
+        }
+    }
+}
