@@ -16,7 +16,7 @@ pub fn read(path: &Path) -> Result<Tensor<'static>> {
 
 fn decode(mut file: &[u8]) -> Result<Tensor<'static>> {
     let header = NpyHeader::from_reader(&mut file).map_err(|error| {
-        let found = error.to_string().lines().next().unwrap_or_default().trim_end_matches(['-', '>', ' ']).to_owned();
+        let found = error.to_string().lines().next().unwrap_or_default().to_owned();
         Diagnostic::error(format!("expected the header of a .npy file, but it is damaged or missing ({found})"))
     })?;
     let unsupported = || {

@@ -8,7 +8,8 @@ use mlirs::{BuiltInDialects, Context};
 use mlirs_driver::Opt;
 
 fn tool() -> Opt {
-    mlirs::lower::passes().into_iter().fold(Opt::new(Context::builder().built_in_dialects()), Opt::pass)
+    let passes = mlirs::lower::passes().into_iter().chain(mlirs::transforms::passes());
+    passes.fold(Opt::new(Context::builder().built_in_dialects()), Opt::pass)
 }
 
 pub fn command() -> Command {

@@ -44,7 +44,7 @@
 //! | `arith`, `func`, `llvm`… | that built-in dialect, and those that it needs |
 //! | `all-dialects` | every built-in dialect |
 //! | `load` | reading dialects from `.td` at run time; the only feature that is on by default |
-//! | `lower`, `export`, `jit` | the modules of those names |
+//! | `transforms`, `lower`, `export`, `jit` | the modules of those names |
 
 #[cfg(feature = "load")]
 mod describe;
@@ -92,6 +92,12 @@ pub mod lower {
         AddLlvmPatterns, BuildLlvm, BuildOps, ExtensionLowering, LlvmOptions, LlvmRewriter, MemRefDescriptor,
         add_llvm_patterns, llvm_conversion, llvm_type_converter, one_to_one,
     };
+}
+
+/// Passes that tidy up functions, loops and memrefs. It needs the feature `transforms`.
+#[cfg(feature = "transforms")]
+pub mod transforms {
+    pub use mlirs_transforms::passes;
 }
 
 /// What most code that reads or builds IR needs: `use mlirs::prelude::*`.

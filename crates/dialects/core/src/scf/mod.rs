@@ -10,6 +10,7 @@ mod verify;
 mod verify_parallel;
 
 pub use builders::{for_, if_, if_then, while_};
+pub use canonicalize::simplify_carried_values;
 use mlirs::{Dialect, Extension};
 
 include!(concat!(env!("OUT_DIR"), "/scf.rs"));

@@ -7,6 +7,7 @@ mod api;
 mod convention;
 mod errors;
 mod integers;
+mod kernel;
 mod large;
 mod runtime;
 

@@ -72,3 +72,28 @@ fn a_write_to_a_closed_pipe_ends_the_program_and_another_failed_write_is_an_erro
     assert_eq!(read_only.status.code(), Some(1));
     assert_eq!(String::from_utf8_lossy(&read_only.stderr), "error: cannot write the program's output\n");
 }
+
+#[test]
+fn npy_files_are_read_in_any_order_and_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let (given, written) = (folder.path().join("given.npy"), folder.path().join("written.npy"));
+    let header = "{'descr': '>i2', 'fortran_order': True, 'shape': (2, 3), }\n";
+    let elements = [1i16, 4, 2, 5, 3, -6].map(i16::to_be_bytes).concat();
+    let file = [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes(), &elements].concat();
+    let program = "func.func @main(%x: memref<2x3xi16>) -> memref<2x3xi16> { return %x : memref<2x3xi16> }";
+    let run = |input: &std::path::Path, flags: &[&str]| {
+        mlirs(&[&["run", "--input", input.to_str().unwrap()], flags].concat(), program)
+    };
+
+    std::fs::write(&given, &file).unwrap();
+    let timed = run(&given, &["--output", written.to_str().unwrap(), "--benchmark=3"]);
+    assert_eq!(timed.stdout, "");
+    assert!(timed.stderr.starts_with("compile: ") && timed.stderr.contains(" ms, run: "), "{}", timed.stderr);
+    assert_eq!(run(&written, &[]).stdout, "dense<[[1, 2, 3], [4, 5, -6]]> : tensor<2x3xi16>\n");
+
+    for length in [0, 7, 20, file.len() - 1] {
+        std::fs::write(&given, &file[..length]).unwrap();
+        let refused = run(&given, &[]);
+        assert!(refused.status == Some(1) && refused.stderr.contains("expected"), "{}", refused.stderr);
+    }
+}

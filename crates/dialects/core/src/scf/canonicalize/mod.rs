@@ -20,6 +20,19 @@ canonicalizers! {
     IndexSwitchOp => [inline_known_case, forward_outer_values, merge_duplicate_values, drop_unused_values],
 }
 
+/// One step of simplifying what an `scf` op passes into and out of its regions: a value that can only be an outer one
+/// is replaced with that, or else those that are unused are dropped. The op may be replaced by a new one.
+pub fn simplify_carried_values(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    let op = rewriter.op(id);
+    let is_sequential = op.is::<super::ForOp>() || op.is::<super::WhileOp>() || op.is::<super::IfOp>();
+    (is_sequential || op.is::<ExecuteRegionOp>() || op.is::<IndexSwitchOp>()).then_some(())?;
+    let is_forwarded = |result: Value<'_>| result.is_used() && !op.is::<super::WhileOp>();
+    if op.results().any(is_forwarded) && forward_outer_values(rewriter, id).is_some() {
+        return Some(());
+    }
+    drop_unused_values(rewriter, id)
+}
+
 /// The terminator of a region of one block.
 fn terminator(region: Region<'_>) -> Option<Op<'_>> {
     region.entry_block()?.last_op()

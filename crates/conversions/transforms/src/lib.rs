@@ -1,0 +1,79 @@
+//! Passes that tidy up functions, loops and memrefs, and span several dialects. Use them as `mlirs::transforms`.
+
+// A pass here sees the same paths as one in a user's crate.
+extern crate self as mlirs;
+use mlirs_engine::*;
+use {mlirs_interfaces as interfaces, mlirs_support as support};
+mod dialects {
+    pub use mlirs_dialects_core::*;
+    pub use mlirs_dialects_tensor::*;
+}
+
+mod aliases;
+mod dead_values;
+mod forall;
+mod loop_bounds;
+mod memref_expand;
+mod peel;
+mod ranges;
+mod sink;
+mod sroa;
+
+use mlirs::pass::{GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter};
+
+/// The passes, to register with a `PassRegistry` or an `opt` tool.
+pub fn passes() -> Vec<PassInfo> {
+    vec![
+        aliases::info(),
+        dead_values::info(),
+        forall::to_for(),
+        forall::to_parallel(),
+        loop_bounds::info(),
+        memref_expand::realloc(),
+        memref_expand::reshape(),
+        peel::info(),
+        ranges::info(),
+        sink::info(),
+        sroa::info(),
+    ]
+}
+
+/// The result of a new op.
+macro_rules! emit {
+    ($rewriter:ident, $($op:ident)::+($($argument:expr),*)) => {{
+        let op = $($op)::+::build($rewriter, $($argument),*);
+        mlirs::Build::result($rewriter, op)
+    }};
+}
+use emit;
+
+/// Applies `patterns` with the settings that MLIR's passes have by default.
+fn rewrite_greedily(cx: &mut PassContext<'_>, patterns: &Patterns) -> Result {
+    let mut options = GreedyOptions::default();
+    options.top_down = false;
+    options.region_simplification = RegionSimplification::Aggressive;
+    let (module, root) = cx.edit();
+    pass::apply_patterns_greedily(module, root, patterns, &options);
+    Ok(())
+}
+
+/// Offers `rewrite` each op of one kind, once, with the rewriter before it. It may move other ops, but not erase them.
+fn rewrite_each(
+    cx: &mut PassContext<'_>,
+    name: OpName,
+    rewrite: impl Fn(&mut Rewriter<'_>, OpId) -> Option<()>,
+) -> Result {
+    let ops: Vec<OpId> = cx.op().walk().skip(1).filter(|op| op.name() == name).map(|op| op.id()).collect();
+    for op in ops {
+        let mut rewriter = Rewriter::before(cx.edit().0, op);
+        aim(&mut rewriter, op);
+        rewrite(&mut rewriter, op);
+    }
+    Ok(())
+}
+
+/// Makes new ops go before `op`, with its location.
+fn aim(rewriter: &mut Rewriter<'_>, op: OpId) {
+    rewriter.set_location(rewriter.op(op).location());
+    rewriter.set_insertion_point(InsertionPoint::Before(op));
+}
