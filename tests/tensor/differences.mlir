@@ -1,5 +1,5 @@
 // RUN: --canonicalize
-// MLIR 22 changes the meaning of each of these.
+// MLIR 22 changes the meaning of these, or makes invalid IR.
 
 // The sizes of 1 that the part leaves out are the same once the others are constant.
 func.func @unit_sizes(%part: tensor<1x?x?xf32>, %whole: tensor<3x9x3x9xf32>) -> (tensor<3x9x3x9xf32>, tensor<1x?x?xf32>) {
@@ -53,4 +53,11 @@ func.func @updates_out_of_order(%t: tensor<4xf32>, %p: tensor<2xf32>, %q: tensor
     }
   }
   return %r#0, %r#1 : tensor<?xf32>, tensor<?xf32>
+}
+
+// The region of a mask holds one op, so the cast stays outside.
+func.func @masked_write_to_cast(%t: tensor<8xf32>, %v: vector<4xf32>, %m: vector<4xi1>, %i: index) -> tensor<?xf32> {
+  %any = tensor.cast %t : tensor<8xf32> to tensor<?xf32>
+  %written = vector.mask %m { vector.transfer_write %v, %any[%i] : vector<4xf32>, tensor<?xf32> } : vector<4xi1> -> tensor<?xf32>
+  return %written : tensor<?xf32>
 }

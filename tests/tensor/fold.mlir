@@ -203,3 +203,9 @@ func.func @unread_result(%t: tensor<8xf32>, %p: tensor<2xf32>, %n: index) -> ten
   }
   return %r#1 : tensor<8xf32>
 }
+
+func.func @write_to_cast(%t: tensor<8xf32>, %v: vector<4xf32>, %i: index) -> tensor<?xf32> {
+  %any = tensor.cast %t : tensor<8xf32> to tensor<?xf32>
+  %written = vector.transfer_write %v, %any[%i] : vector<4xf32>, tensor<?xf32>
+  return %written : tensor<?xf32>
+}

@@ -42,6 +42,8 @@ fn set_source(rewriter: &mut Rewriter<'_>, op: OpId, value: ValueId) -> Option<(
 pub fn fold_casts_into_destination_style(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
     op.operands().find_map(more_static_source)?;
+    // A mask's region has room for no cast.
+    op.parent().is_none_or(|parent| !parent.name().implements("MaskingOpInterface")).then_some(())?;
     let destinations = op.interface::<dyn DestinationStyleOpInterface>()?;
     let sharpened = |value| more_static_source(value).unwrap_or(value);
     let operands: Vec<ValueId> = op.operands().map(|value| sharpened(value).id()).collect();

@@ -37,7 +37,7 @@ canonicalizers! {
     MultiDimReductionOp => [arithmetic::reduce_unit_dims],
     ContractionOp => [arithmetic::accumulate_in_contraction],
     TransferReadOp => [memory::read_after_write],
-    TransferWriteOp => [memory::overwritten_write, slices::write_into_slice],
+    TransferWriteOp => [mlirs::dialects::tensor::fold_casts_into_destination_style, memory::overwritten_write, slices::write_into_slice],
     MaskedLoadOp => [memory::uniformly_masked],
     MaskedStoreOp => [memory::uniformly_masked],
     ExpandLoadOp => [memory::uniformly_masked],
