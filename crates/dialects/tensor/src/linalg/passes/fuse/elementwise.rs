@@ -12,6 +12,10 @@ use super::super::super::payload::{counter_reads, yielded};
 use super::super::super::scalar::Scalars;
 use super::super::super::{GenericOp, generic_around};
 
+/// A producer with more ops than this in its body is not fused. Each fusion looks at them all, so a long chain would
+/// otherwise take quadratic time.
+const MAX_PRODUCER_OPS: usize = 512;
+
 pub(super) fn fuse_any_producer(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     (0..inputs(rewriter.op(id)).len()).find_map(|input| fuse_elementwise_producer(rewriter, id, input)).map(drop)
 }
@@ -30,6 +34,9 @@ pub fn fuse_elementwise_producer(rewriter: &mut Rewriter<'_>, consumer: OpId, in
     let value = inputs(outer).get(input).filter(|value| value.has_one_use())?;
     let inner = *defined_by::<GenericOp>(value)?;
     if inner == outer || inner.results().any(|other| other != value && other.is_used()) || !is_on_tensors(inner) {
+        return None;
+    }
+    if body(inner).ops().nth(MAX_PRODUCER_OPS).is_some() {
         return None;
     }
     let from = LoopNest::of(inner).filter(LoopNest::is_parallel)?;
