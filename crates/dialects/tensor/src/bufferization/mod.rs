@@ -45,6 +45,11 @@ fn extension() -> Extension {
         .hooks_for("scf", models::control::attach)
         .hooks_for("tensor", models::tensor::attach)
         .deferred();
+    #[cfg(feature = "linalg")]
+    let extension =
+        extension.brings(&mlirs::dialects::linalg::DIALECT).hooks_for("linalg", models::filled::attach_to_linalg);
+    #[cfg(feature = "vector")]
+    let extension = extension.brings(&mlirs::dialects::vector::DIALECT).hooks_for("vector", models::vector::attach);
     passes::add_to(extension)
 }
 

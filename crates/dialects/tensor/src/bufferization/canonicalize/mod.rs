@@ -179,6 +179,7 @@ fn reuse_cloned_buffer(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         return None;
     }
     let release = [of_clone, of_source].into_iter().flatten().find(|release| release.block() == op.block())?;
+    release.results().is_empty().then_some(())?;
     // Another release in between might be of an alias of the source.
     let mut between = op.next()?;
     while between != release {

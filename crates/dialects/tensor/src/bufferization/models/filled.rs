@@ -7,12 +7,21 @@ use super::super::{AttachBufferizable, shape_of, tensor};
 use super::tensor::joined_type;
 use super::*;
 use mlirs::dialects::linalg;
+use mlirs::interfaces::affine::{Map, symbol};
 use mlirs::support::slices::Slice;
 
 pub(super) fn attach() {
     tensor::SplatOp::op_name().attach_bufferizable(&Plain { uses: only_reads, ty: fresh_type, rewrite: generate });
     tensor::GenerateOp::op_name().attach_bufferizable(&Plain { uses: only_reads, ty: fresh_type, rewrite: generate });
     tensor::PadOp::op_name().attach_bufferizable(&Plain { uses: only_reads, ty: joined_type, rewrite: pad });
+}
+
+pub(crate) fn attach_to_linalg(_: mlirs::Dialect) {
+    linalg::SoftmaxOp::op_name().attach_bufferizable(&Plain {
+        uses: |op, operand| OperandUse { reads: operand == 0, ..updates_destination(op, operand) },
+        ty: destination_type,
+        rewrite: remake_on_buffers,
+    });
 }
 
 /// A new tensor like the result of `op`, whose elements are what its region yields, or else its first operand.
@@ -56,10 +65,10 @@ fn pad(b: &mut Bufferizer<'_>, id: OpId) -> Result {
     let shape = shape_of(op.result().ty());
     // MLIR leaves these unused; they are made for the sake of equal text.
     for dimension in (0..shape.len()).filter(|&at| shape[at] == DYNAMIC) {
-        size_query(b, source, dimension);
-        for side in &amounts {
-            tensor::index_value(b.rewriter(), side[dimension]);
-        }
+        let size = size_query(b, source, dimension);
+        let [low, high] = amounts.each_ref().map(|side| tensor::index_value(b.rewriter(), side[dimension]));
+        let sum = Map::new(0, 3, [symbol(0) + symbol(1) + symbol(2)]);
+        mlirs::dialects::affine::AffineApplyOp::build(b.rewriter(), sum.to_attribute(), &[size, low, high]);
     }
     let filled = fill(b, id)?;
     let [low, _] = amounts;

@@ -3,10 +3,12 @@
 pub(super) mod arith;
 pub(super) mod control;
 #[cfg(feature = "linalg")]
-mod filled;
+pub(super) mod filled;
 pub(super) mod functions;
 pub(super) mod own;
 pub(super) mod tensor;
+#[cfg(feature = "vector")]
+pub(super) mod vector;
 
 use mlirs::{BranchOpInterface, Build, Op, OpId, OpState, Result, Type, Value, ValueId};
 

@@ -254,13 +254,15 @@ impl<'a> Analysis<'a> {
                 continue;
             }
             let mut classes: SmallVec<[Option<usize>; 2]> = SmallVec::new();
-            for &(source, mut aliasing) in &self.flow.tensors[tensor].sources {
+            for at in 0..self.flow.tensors[tensor].sources.len() {
+                let (source, mut aliasing) = self.flow.tensors[tensor].sources[at];
                 let operand = &self.flow.operands[source];
                 let node = &self.outline.nodes[operand.node];
                 // A loop can tell only now, since its body has been settled.
                 if let Some(model) = node.model.filter(|_| aliasing == Aliasing::Unknown && node.op.has_regions()) {
                     let aliases = model.operand_use(node.op, operand.position, self).aliases;
                     aliasing = aliases.iter().find(|alias| alias.0 == origin.value.id()).map_or(aliasing, |it| it.1);
+                    self.flow.tensors[tensor].sources[at].1 = aliasing;
                 }
                 let class =
                     (self.is_in_place[source] && aliasing != Aliasing::Unknown).then(|| self.class_of[operand.tensor]);

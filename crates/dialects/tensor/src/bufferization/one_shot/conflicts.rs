@@ -10,7 +10,7 @@ use super::flow::Operand;
 use mlirs::interfaces::subset::{SubsetAccess, SubsetOpInterface, are_equivalent_subsets};
 
 /// The positions of the part and of the whole, if `op` replaces a part of a tensor.
-fn insertion(op: Op<'_>) -> Option<(usize, usize)> {
+pub(super) fn insertion(op: Op<'_>) -> Option<(usize, usize)> {
     if op.is::<MaterializeInDestinationOp>() {
         return Some((0, 1));
     }

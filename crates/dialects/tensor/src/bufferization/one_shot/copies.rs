@@ -20,6 +20,10 @@ pub(super) fn plan(analysis: &Analysis<'_>) -> Result<Vec<Insertion>> {
     for &node in &outline.post_order {
         let op = outline.nodes[node].op;
         let Some(model) = outline.nodes[node].model else { continue };
+        // A thread's insertion is into the shared tensor, whatever else uses that.
+        if op.results().is_empty() && op.parent().is_some_and(|parent| parent.is_terminator()) {
+            continue;
+        }
         for index in flow.operands_of[node].clone().filter(|&index| !analysis.is_in_place[index]) {
             let operand = &flow.operands[index];
             if op.operand(operand.position).ty().shape().is_none() {
@@ -58,7 +62,10 @@ pub(super) fn insert(bufferizer: &mut Bufferizer<'_>, scope: OpId, copies: &[Ins
         let location = bufferizer.op(copy.op).location();
         bufferizer.set_location(location);
         let Some(view) = copy.view else {
-            bufferizer.set_insertion_point(InsertionPoint::Before(copy.op));
+            // An op that is under a mask must be alone there.
+            let mask = bufferizer.op(copy.op).parent().filter(|parent| parent.name().implements("MaskingOpInterface"));
+            let place = mask.map_or(copy.op, OpId::from);
+            bufferizer.set_insertion_point(InsertionPoint::Before(place));
             let old = bufferizer.op(copy.op).operand(copy.operand).id();
             let new = bufferizer.allocate_tensor(old, copy.keeps_elements)?;
             bufferizer.set_operand(copy.op, copy.operand, new);

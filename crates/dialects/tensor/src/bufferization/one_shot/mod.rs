@@ -4,6 +4,7 @@
 mod analysis;
 mod conflicts;
 mod copies;
+mod empties;
 mod flow;
 mod intervals;
 mod options;
@@ -15,6 +16,7 @@ use hashbrown::HashMap;
 use mlirs::{Context, Module, Op, OpId, Result, SymbolTableCollection, Value};
 
 pub use self::analysis::Analysis;
+pub(super) use self::empties::{EmptyUse, find_empty_uses};
 pub(super) use self::options::info;
 pub use self::options::{LayoutChoice, OneShotOptions};
 pub use self::rewrite::Bufferizer;
@@ -34,6 +36,24 @@ pub(super) struct Program {
 }
 
 impl Program {
+    /// Also gives the ops to bufferize in turn, each with whether it is a function that comes after its callees.
+    fn new(root: Op<'_>, options: &OneShotOptions) -> (Self, Vec<(OpId, bool)>) {
+        let mut program = Self {
+            cx: root.context().clone(),
+            options: options.clone(),
+            callees: HashMap::new(),
+            summaries: HashMap::new(),
+        };
+        let mut scopes = Vec::new();
+        if options.bufferize_function_boundaries {
+            scopes = order_functions(root, &mut program.callees);
+        }
+        if !program.is_separate(root) {
+            scopes.push((root.id(), false));
+        }
+        (program, scopes)
+    }
+
     /// Whether the options let `op` be bufferized.
     fn allows(&self, op: Op<'_>) -> bool {
         let filter = &self.options.dialect_filter;
@@ -118,19 +138,7 @@ fn order_functions(root: Op<'_>, callees: &mut HashMap<OpId, OpId>) -> Vec<(OpId
 
 /// Bufferizes the ops inside `root`, which is isolated from above. After an error they may be partly bufferized.
 pub fn one_shot_bufferize(module: &mut Module, root: OpId, options: &OneShotOptions) -> Result {
-    let mut program = Program {
-        cx: module.context().clone(),
-        options: options.clone(),
-        callees: HashMap::new(),
-        summaries: HashMap::new(),
-    };
-    let mut scopes = Vec::new();
-    if options.bufferize_function_boundaries {
-        scopes = order_functions(module.op(root), &mut program.callees);
-    }
-    if !program.is_separate(module.op(root)) {
-        scopes.push((root, false));
-    }
+    let (mut program, scopes) = Program::new(module.op(root), options);
     let mut globals = super::models::Globals::default();
     for (scope, is_ordered) in scopes {
         let op = module.op(scope);

@@ -115,7 +115,8 @@ impl<'a> Bufferizer<'a> {
     /// Replaces `op`, with a buffer or a tensor for each tensor result.
     pub fn replace(&mut self, op: OpId, values: &[ValueId]) -> Result {
         let mut values = values.to_vec();
-        for (at, value) in values.iter_mut().enumerate() {
+
+        for (at, value) in values.iter_mut().enumerate().rev() {
             let result = self.op(op).result(at);
             let ty = result.ty();
             if ty.is_tensor() && !self.value(*value).ty().is_tensor() {

@@ -1,10 +1,12 @@
 //! `--empty-tensor-to-alloc-tensor` and `--eliminate-empty-tensors`.
 
 use mlirs::pass::{PassContext, Patterns, RegionSimplification, Rewriter};
-use mlirs::{Build, OpId, OpState, Result};
+use mlirs::{Attribute, Build, Dominance, InsertionPoint, Op, OpId, OpState, Result, Value};
 
-use super::super::{AllocTensorOp, tensor};
+use super::super::one_shot::{EmptyUse, find_empty_uses};
+use super::super::{AllocTensorOp, MaterializeInDestinationOp, ToTensorOp, tensor};
 use mlirs::support::rewrite::replace;
+use mlirs::support::slices::Slice;
 
 pub(super) fn allocate_all(cx: &mut PassContext<'_>) -> Result {
     let mut patterns = Patterns::new();
@@ -21,4 +23,64 @@ fn allocate(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     state.result_types.push(op.result(0).ty());
     let new = rewriter.create(&state);
     replace(rewriter, id, new)
+}
+
+pub(super) fn eliminate(cx: &mut PassContext<'_>) -> Result {
+    let (module, root) = cx.edit();
+    let mut dominance = Dominance::new();
+    for found in find_empty_uses(module, root)? {
+        use_destination(&mut Rewriter::before(module, found.inserter), &found, &mut dominance);
+    }
+    Ok(())
+}
+
+/// An op before which the destination's part can be taken, in time for `user`.
+fn earliest_place<'a>(empty: Op<'a>, user: Op<'a>, needed: &[Value<'a>], dominance: &mut Dominance) -> Option<Op<'a>> {
+    let after = |value: &Value<'a>| value.defining_op().map_or_else(|| value.block()?.first_op(), Op::next);
+    std::iter::once(empty).chain(needed.iter().filter_map(after)).find(|&place| {
+        needed.iter().all(|&value| dominance.value_dominates(value, place))
+            && (place.contains(user) || dominance.op_dominates(place, user))
+    })
+}
+
+fn use_destination(rewriter: &mut Rewriter<'_>, found: &EmptyUse, dominance: &mut Dominance) -> Option<()> {
+    let inserter = rewriter.op(found.inserter);
+    let user = rewriter.op(found.user);
+    let empty = user.operand(found.operand).defining_op().filter(|op| op.is::<tensor::EmptyOp>())?;
+    let ty = empty.result(0).ty();
+    let part_type = inserter.operand(0).ty();
+    let whole = inserter.operand(1);
+    let slice = Slice::of(inserter);
+    let is_buffer = whole.ty().is_memref();
+    let is_possible = slice.is_some() || inserter.is::<MaterializeInDestinationOp>();
+    // A second tensor of the buffer would break the promise of `restrict`.
+    let is_allowed = !is_buffer || inserter.attribute("restrict").is_some();
+    (is_possible && is_allowed && whole != empty.result(0) && ty.element_type() == part_type.element_type())
+        .then_some(())?;
+    let needed: Vec<Value<'_>> = inserter.operands().after(2).chain([whole]).collect();
+    let place = earliest_place(empty, user, &needed, dominance)?.id();
+    let location = empty.location();
+    let tensor_type = whole.ty().shape().map_or(part_type, |shape| tensor::reshaped_type(part_type, shape));
+    let whole = whole.id();
+    rewriter.set_insertion_point(InsertionPoint::Before(place));
+    rewriter.set_location(location);
+    let part = match slice {
+        Some(slice) => tensor::extract_slice_as(rewriter, part_type, whole, &slice),
+        None if is_buffer => {
+            let op = ToTensorOp::build(rewriter, tensor_type, whole);
+            let module = rewriter.module_mut();
+            module.set_attribute(found.inserter, "restrict", None);
+            module.set_attribute(op, "restrict", Some(Attribute::UNIT));
+            module.set_attribute(op, "writable", Some(Attribute::UNIT));
+            rewriter.result(op)
+        }
+        None => whole,
+    };
+    let value = rewriter.value(part);
+    let after = value.defining_op().map(|op| InsertionPoint::After(op.id()));
+    let after = after.or_else(|| Some(InsertionPoint::Start(value.block()?.id())))?;
+    rewriter.set_insertion_point(after);
+    let part = tensor::cast(rewriter, ty, part);
+    rewriter.set_operand(found.user, found.operand, part);
+    Some(())
 }

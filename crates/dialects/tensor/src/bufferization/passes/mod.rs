@@ -1,6 +1,9 @@
 //! The passes of `bufferization`.
 
+mod buffer_flow;
 mod empty_tensors;
+mod placement;
+mod results;
 
 use mlirs::Extension;
 use mlirs::pass::{
@@ -16,6 +19,35 @@ pub(super) fn add_to(extension: Extension) -> Extension {
             empty_tensors::allocate_all,
         )
         .titled("EmptyTensorToAllocTensorPass"),
+        PassInfo::new(
+            "eliminate-empty-tensors",
+            "Compute a tensor where it will be inserted, not in a tensor.empty",
+            empty_tensors::eliminate,
+        )
+        .titled("EmptyTensorEliminationPass"),
+        PassInfo::new(
+            "drop-equivalent-buffer-results",
+            "Stop private functions returning their arguments",
+            results::drop_equivalent,
+        )
+        .titled("DropEquivalentBufferResultsPass")
+        .on("builtin.module"),
+        results::out_params(),
+        PassInfo::new(
+            "buffer-hoisting",
+            "Move each allocation up to where all its aliases are in sight",
+            |cx: &mut PassContext<'_>| placement::hoist(cx, false),
+        )
+        .titled("BufferHoistingPass")
+        .on("func.func"),
+        PassInfo::new(
+            "buffer-loop-hoisting",
+            "Move allocations out of the loops that they do not outlive",
+            |cx: &mut PassContext<'_>| placement::hoist(cx, true),
+        )
+        .titled("BufferLoopHoistingPass")
+        .on("func.func"),
+        placement::promotion(),
     ];
     passes.into_iter().fold(extension, Extension::pass)
 }
