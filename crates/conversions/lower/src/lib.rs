@@ -40,5 +40,5 @@ pub use llvm_common::{
     AddLlvmPatterns, BuildLlvm, LlvmOptions, LlvmRewriter, MemRefDescriptor, llvm_conversion, llvm_type_converter,
     one_to_one,
 };
-pub use passes::passes;
+pub use passes::{conversion as llvm_conversion_pass, passes};
 pub use to_llvm::{ExtensionLowering, add_llvm_patterns, to_llvm};

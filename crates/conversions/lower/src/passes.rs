@@ -109,7 +109,7 @@ fn expansion(name: &'static str, summary: &'static str, patterns: AddLlvmPattern
 }
 
 /// A pass that takes one dialect all the way to the `llvm` dialect.
-fn conversion(name: &'static str, summary: &'static str, patterns: AddLlvmPatterns) -> PassInfo {
+pub fn conversion(name: &'static str, summary: &'static str, patterns: AddLlvmPatterns) -> PassInfo {
     PassInfo::configurable(name, summary, move |options| configured(options, Scope::Conversion(patterns)))
         .option(INDEX_WIDTH, "How many bits an index has (default 0: what the data layout says)")
 }

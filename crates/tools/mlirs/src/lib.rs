@@ -90,7 +90,7 @@ pub mod lower {
     // What the lowering of another dialect builds on.
     pub use mlirs_lower::{
         AddLlvmPatterns, BuildLlvm, BuildOps, ExtensionLowering, LlvmOptions, LlvmRewriter, MemRefDescriptor,
-        add_llvm_patterns, llvm_conversion, llvm_type_converter, one_to_one,
+        add_llvm_patterns, llvm_conversion, llvm_conversion_pass, llvm_type_converter, one_to_one,
     };
 }
 

@@ -14,7 +14,10 @@ pub trait BuiltInDialects {
 
 impl BuiltInDialects for ContextBuilder {
     fn built_in_dialects(self) -> Self {
-        crate::dialects::ALL.iter().copied().fold(self, Self::dialect)
+        let builder = crate::dialects::ALL.iter().copied().fold(self, Self::dialect);
+        #[cfg(all(feature = "lower", feature = "vector"))]
+        let builder = builder.extension(mlirs_lower_vector::extension());
+        builder
     }
 }
 

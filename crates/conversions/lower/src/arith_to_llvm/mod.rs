@@ -71,10 +71,10 @@ fn retyped(number: Attribute, ty: Type) -> Attribute {
     }
 }
 
-/// Integers or indices as the elements of a `ty`, which has the same shape and the lowered element type.
+/// Numbers as the elements of a `ty`, which has as many and the lowered element type.
 pub(crate) fn retyped_elements(cx: &Context, dense: DenseElements<'_>, ty: Type) -> Result<Attribute> {
     let element = ty.element_type_or_self();
-    if dense.element_type().constant_width() == element.integer_width() {
+    if dense.element_type().constant_width() == element.bit_width() {
         return Attribute::dense_from_bytes(cx, ty, dense.bytes().to_vec());
     }
     let count = if dense.is_splat() { 1 } else { usize::MAX };
@@ -90,6 +90,7 @@ pub(crate) fn constant(rewriter: &mut ConversionRewriter<'_>, op: OpId) -> Patte
         _ if own == ty => value,
         Some(dense) => retyped_elements(rewriter.context(), dense, ty)?,
         None if !own.is_shaped() => retyped(value, ty),
+        None if own.shape() != ty.shape() => return Err(Failure::mismatch("only dense elements can be flattened")),
         None if own.element_type_or_self().constant_width() == ty.element_type_or_self().integer_width() => value,
         None => return Err(Failure::mismatch("only dense elements can change their width")),
     };
@@ -171,8 +172,8 @@ fn truncate_float(rewriter: &mut ConversionRewriter<'_>, op: Matched<arith::Trun
         Some(arith::RoundingMode::ToNearestAway) => llvm::RoundingMode::NearestTiesToAway,
         Some(_) => llvm::RoundingMode::NearestTiesToEven,
     };
-    let input = rewriter.operand(op.id(), 0);
-    let ty = rewriter.result_type(op.id());
+    let input = rewriter.converted(rewriter.operand(op.id(), 0));
+    let ty = rewriter.converted_type(rewriter.result_type(op.id()));
     let new = llvm::ConstrainedFPTruncOp::build(rewriter, ty, input, mode, llvm::FPExceptionBehavior::Ignore);
     rewriter.replace_op_with(op.id(), new);
     Ok(())

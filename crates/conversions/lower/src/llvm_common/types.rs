@@ -8,6 +8,9 @@ use mlirs::{Context, DYNAMIC, Diagnostic, Name, Result, Type, TypeKind};
 
 use super::LlvmOptions;
 
+/// A vector of another rank than 1 becomes a flat one, of at most so many lanes.
+const MAX_FLAT_LANES: i64 = 1 << 16;
+
 pub(crate) fn pointer() -> Type {
     llvm::PointerType::opaque(0).into()
 }
@@ -69,6 +72,10 @@ impl Rule<'_> {
             TypeKind::Function { .. } => Some(pointer()),
             TypeKind::Complex(part) => structure(self.cx, &[self.inner(part)?; 2]),
             TypeKind::Vector { shape: [_], element, .. } => ty.with_element_type(self.inner(element)?).ok(),
+            TypeKind::Vector { shape, element, .. } if !ty.is_scalable_vector() => {
+                let lanes = mlirs::element_count(shape).filter(|&lanes| lanes <= MAX_FLAT_LANES)?;
+                Type::vector(&[lanes], self.inner(element)?).ok()
+            }
             TypeKind::MemRef { shape, element, .. } => {
                 self.inner(element)?;
                 address_space(ty)?;

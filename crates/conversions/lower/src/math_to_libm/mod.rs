@@ -48,7 +48,7 @@ pub(crate) fn add_patterns(conversion: &mut Conversion<'_>, _: &LlvmOptions) {
 }
 
 fn call_library(rewriter: &mut ConversionRewriter<'_>, op: OpId, function: &str) -> PatternResult {
-    let ty = rewriter.result_type(op);
+    let ty = rewriter.converted_type(rewriter.result_type(op));
     let element = ty.element_type_or_self();
     let (name, computed) = match element {
         Type::F64 => (function.to_owned(), Type::F64),
@@ -71,7 +71,7 @@ fn call_library(rewriter: &mut ConversionRewriter<'_>, op: OpId, function: &str)
         let value = rewriter.call_external_for(&name, &inputs, computed)?;
         Ok(rewriter.make::<llvm::FPTruncOp>(&[value], element))
     };
-    let operands = rewriter.operands(op);
+    let operands = rewriter.converted_operands(op);
     let mut value = operands[0];
     match ty.shape() {
         None => value = call(rewriter, &operands)?,
