@@ -31,6 +31,7 @@ mod memref_to_llvm;
 mod passes;
 mod scf_to_async;
 mod scf_to_cf;
+mod size_checks;
 mod tensors;
 mod to_llvm;
 mod ub_to_llvm;
@@ -41,4 +42,4 @@ pub use llvm_common::{
     one_to_one,
 };
 pub use passes::{conversion as llvm_conversion_pass, passes};
-pub use to_llvm::{ExtensionLowering, add_llvm_patterns, to_llvm};
+pub use to_llvm::{ExtensionLowering, add_llvm_patterns, to_llvm, to_llvm_with_size_checks};

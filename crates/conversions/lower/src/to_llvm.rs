@@ -7,7 +7,7 @@ use mlirs::{Context, Extension, Module, Op, Result, StaticDialect};
 use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, MODULE, for_each_layout, llvm_conversion};
 use crate::{
     arith_to_llvm, async_to_llvm, async_to_runtime, cf_to_llvm, complex_to_llvm, func_to_llvm, index_to_llvm,
-    math_to_libm, math_to_llvm, math_to_scf, memref_to_llvm, scf_to_cf, tensors, ub_to_llvm,
+    math_to_libm, math_to_llvm, math_to_scf, memref_to_llvm, scf_to_cf, size_checks, tensors, ub_to_llvm,
 };
 
 struct Contribution(AddLlvmPatterns);
@@ -65,11 +65,23 @@ pub fn add_llvm_patterns(cx: &Context, conversion: &mut Conversion<'_>, options:
 /// An op that cannot be lowered is an error that names it and says why, at its location. The module is then partly
 /// lowered.
 pub fn to_llvm(module: &mut Module) -> Result {
+    lower(module, false)
+}
+
+/// As [`to_llvm`], for an allocator that reports failure: a buffer whose size overflows is one that it cannot give.
+pub fn to_llvm_with_size_checks(module: &mut Module) -> Result {
+    lower(module, true)
+}
+
+fn lower(module: &mut Module, checks_sizes: bool) -> Result {
     let root = module.root().id();
     if module.walk().all(is_lowered) {
         return Ok(());
     }
     tensors::lower(module)?;
+    if checks_sizes {
+        size_checks::add(module);
+    }
     if module.walk().any(async_to_llvm::involves_async) {
         async_to_runtime::lower(module, root)?;
         async_to_llvm::lower(module, root)?;

@@ -2,6 +2,7 @@
 
 mod buffers;
 pub(crate) mod signature;
+mod sizes;
 pub(crate) mod tensor;
 mod wrapper;
 
@@ -104,7 +105,7 @@ impl Kernel {
         let allocators = ["malloc", "aligned_alloc"];
         let has_own_allocator =
             allocators.iter().any(|name| find(module, name).is_ok() || compiler.symbols.contains_key(*name));
-        mlirs_lower::to_llvm(module)?;
+        mlirs_lower::to_llvm_with_size_checks(module)?;
         compiler.checks_allocations = !has_own_allocator && allocators.iter().any(|name| find(module, name).is_ok());
         // Tasks and other code may still hold the buffers of a call that is cut short.
         let mut functions = module.body().ops().filter_map(|op| op.downcast::<FuncOp>());
@@ -137,7 +138,7 @@ impl Kernel {
         if status != 0 {
             // SAFETY: the call has been cut short, and only it had its buffers.
             let bytes = unsafe { heap.abandon() };
-            return Err(Diagnostic::error(format!("cannot allocate {bytes} bytes for the program")));
+            return Err(Diagnostic::error(refusal(bytes)));
         }
 
         let mut held = Vec::new();
@@ -152,6 +153,12 @@ impl Kernel {
         unsafe { heap.release(&held) };
         Ok(Call { results: results.into_iter().collect::<Result<_>>()?, time, arguments })
     }
+}
+
+/// What to say of an allocation that failed. One whose size overflows asks for 2 to the 62nd bytes.
+pub(crate) fn refusal(bytes: usize) -> String {
+    let more = if bytes as u64 >= 1 << 62 { " or more" } else { "" };
+    format!("cannot allocate {bytes}{more} bytes for the program")
 }
 
 impl Compiler {

@@ -2,8 +2,11 @@
 
 use mlirs_dialects_core::memref::StridedLayout;
 use mlirs_dialects_llvm::llvm;
-use mlirs_ir::{CallableOpInterface, DYNAMIC, DataLayout, Diagnostic, Module, Op, Position, Result, Type, TypeKind};
+use mlirs_ir::{
+    CallableOpInterface, DYNAMIC, DataLayout, Diagnostic, Module, Op, Position, Region, Result, Type, TypeKind,
+};
 
+use super::sizes::{Agreement, Size, agreements};
 use super::tensor::{Tensor, admits, element_size};
 
 #[derive(Clone, Debug)]
@@ -11,6 +14,7 @@ pub(crate) struct Signature {
     pub(crate) name: String,
     pub(crate) inputs: Vec<Type>,
     pub(crate) results: Vec<Type>,
+    agreements: Vec<Agreement>,
     position: Option<Position>,
 }
 
@@ -72,6 +76,7 @@ impl Signature {
             name: name.into(),
             inputs: inputs.into(),
             results: results.into(),
+            agreements: function.callable_region().and_then(Region::entry_block).map(agreements).unwrap_or_default(),
             position: op.location().position(),
         })
     }
@@ -109,8 +114,31 @@ impl Signature {
                 );
             }
         }
-        Ok(())
+        self.agreements.iter().try_for_each(|agreement| check_agreement(agreement, inputs))
     }
+}
+
+fn check_agreement(agreement: &Agreement, inputs: &[Tensor<'_>]) -> Result {
+    let length = |size| match size {
+        Size::Static(length) => length,
+        Size::Of(input, dimension) => inputs[input].shape()[dimension],
+    };
+    let ([other, Size::Of(input, dimension)] | [Size::Of(input, dimension), other]) = agreement.sizes else {
+        return Ok(());
+    };
+    let expected = length(other);
+    if expected == inputs[input].shape()[dimension] {
+        return Ok(());
+    }
+    let reason = match other {
+        Size::Static(_) => String::new(),
+        Size::Of(input, dimension) => format!(", like dimension {dimension} of input {}", input + 1),
+    };
+    let (op, number, found) = (agreement.op, input + 1, inputs[input].type_name());
+    let message = format!(
+        "'{op}' expected dimension {dimension} of input {number} to be {expected}{reason}, but found '{found}'"
+    );
+    Err(Diagnostic::error(message).at(agreement.position.clone()))
 }
 
 fn fits(stated: &[i64], actual: &[usize]) -> bool {

@@ -95,7 +95,7 @@ fn checked(buffer: *mut c_void, bytes: usize) -> *mut c_void {
         }
         _ => {
             flush_output();
-            let _ = writeln!(std::io::stderr(), "error: cannot allocate {bytes} bytes for the program");
+            let _ = writeln!(std::io::stderr(), "error: {}", crate::kernel::refusal(bytes));
             // SAFETY: `_exit` has no preconditions.
             unsafe { libc::_exit(1) }
         }
