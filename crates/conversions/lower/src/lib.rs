@@ -23,6 +23,7 @@ mod formula;
 mod func_to_llvm;
 mod index_to_llvm;
 mod llvm_common;
+mod math_expand;
 mod math_to_libm;
 mod math_to_llvm;
 mod math_to_scf;
@@ -30,6 +31,8 @@ mod memref_to_llvm;
 mod passes;
 mod scf_to_async;
 mod scf_to_cf;
+mod size_checks;
+mod tensors;
 mod to_llvm;
 mod ub_to_llvm;
 
@@ -38,5 +41,5 @@ pub use llvm_common::{
     AddLlvmPatterns, BuildLlvm, LlvmOptions, LlvmRewriter, MemRefDescriptor, llvm_conversion, llvm_type_converter,
     one_to_one,
 };
-pub use passes::passes;
-pub use to_llvm::{ExtensionLowering, add_llvm_patterns, to_llvm};
+pub use passes::{conversion as llvm_conversion_pass, passes};
+pub use to_llvm::{ExtensionLowering, add_llvm_patterns, to_llvm, to_llvm_with_size_checks};

@@ -6,10 +6,11 @@ use mlirs::pass::{Conversion, Pass, PassContext, PassInfo, PassOptions};
 use mlirs::{Context, Diagnostic, Module, Op, OpId, Result};
 
 use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, MAX_INDEX_WIDTH, for_each_layout, llvm_conversion};
-use crate::to_llvm::{add_llvm_patterns, contributions};
+use crate::to_llvm::{add_llvm_patterns, contributions, to_llvm};
 use crate::{
     arith_expand, arith_to_llvm, async_to_llvm, async_to_runtime, cf_to_llvm, complex_to_llvm, complex_to_standard,
-    func_to_llvm, index_to_llvm, math_to_libm, math_to_llvm, memref_to_llvm, scf_to_async, scf_to_cf, ub_to_llvm,
+    func_to_llvm, index_to_llvm, math_expand, math_to_libm, math_to_llvm, memref_to_llvm, scf_to_async, scf_to_cf,
+    ub_to_llvm,
 };
 
 /// The anchor of a pass that needs a symbol table.
@@ -111,7 +112,7 @@ fn expansion(name: &'static str, summary: &'static str, patterns: AddLlvmPattern
 }
 
 /// A pass that takes one dialect all the way to the `llvm` dialect.
-fn conversion(name: &'static str, summary: &'static str, patterns: AddLlvmPatterns) -> PassInfo {
+pub fn conversion(name: &'static str, summary: &'static str, patterns: AddLlvmPatterns) -> PassInfo {
     PassInfo::configurable(name, summary, move |options| configured(options, Scope::Conversion(patterns)))
         .option(INDEX_WIDTH, "How many bits an index has (default 0: what the data layout says)")
 }
@@ -140,6 +141,17 @@ fn convert_to_llvm() -> PassInfo {
     PassInfo::configurable("convert-to-llvm", "Lower every dialect but async to llvm", create)
         .option("dynamic", "Accepted for MLIR's pipelines; the data layout is always followed")
         .option(FILTER, "Lower only these dialects")
+        .on(MODULE)
+}
+
+fn lower_everything() -> PassInfo {
+    const REASSOCIATE: &str = "reassociate-fp-reductions";
+    let create = |options: &PassOptions<'_>| {
+        options.flag(REASSOCIATE)?;
+        Ok(|cx: &mut PassContext<'_>| to_llvm(cx.edit().0))
+    };
+    PassInfo::configurable("test-lower-to-llvm", "Bufferize and lower everything, as mlirs run does", create)
+        .option(REASSOCIATE, "Accepted for MLIR's pipelines; reductions keep their order")
         .on(MODULE)
 }
 
@@ -180,5 +192,10 @@ pub fn passes() -> Vec<PassInfo> {
         conversion("convert-complex-to-llvm", "Lower complex to llvm", complex_to_llvm::add_patterns),
         conversion("convert-ub-to-llvm", "Lower ub to llvm", ub_to_llvm::add_patterns),
         convert_to_llvm(),
+        math_expand::expand_ops(),
+        math_expand::to_funcs(),
+        pass("llvm-request-c-wrappers", "Ask for a C interface to the function", func_to_llvm::request_c_interface)
+            .on("func.func"),
+        lower_everything(),
     ]
 }

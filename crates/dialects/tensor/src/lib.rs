@@ -11,9 +11,13 @@ use {
 
 #[cfg(feature = "affine")]
 pub mod affine;
+#[cfg(feature = "bufferization")]
+pub mod bufferization;
 #[cfg(feature = "linalg")]
 pub mod linalg;
 #[cfg(feature = "tensor")]
 pub mod tensor;
+#[cfg(feature = "vector")]
+pub mod vector;
 
 include!(concat!(env!("OUT_DIR"), "/family.rs"));

@@ -44,7 +44,7 @@
 //! | `arith`, `func`, `llvm`… | that built-in dialect, and those that it needs |
 //! | `all-dialects` | every built-in dialect |
 //! | `load` | reading dialects from `.td` at run time; the only feature that is on by default |
-//! | `lower`, `export`, `jit` | the modules of those names |
+//! | `transforms`, `lower`, `export`, `jit` | the modules of those names |
 
 #[cfg(feature = "load")]
 mod describe;
@@ -77,7 +77,8 @@ pub mod jit {
     #[doc(hidden)]
     pub use mlirs_jit::program;
     pub use mlirs_jit::{
-        Arguments, Compiler, Executable, Function, Return, Scalar, live_async_objects, wait_for_async_tasks,
+        Arguments, Compiler, Element, Executable, Function, Kernel, Return, Scalar, Tensor, live_async_objects,
+        wait_for_async_tasks,
     };
 }
 
@@ -89,8 +90,14 @@ pub mod lower {
     // What the lowering of another dialect builds on.
     pub use mlirs_lower::{
         AddLlvmPatterns, BuildLlvm, BuildOps, ExtensionLowering, LlvmOptions, LlvmRewriter, MemRefDescriptor,
-        add_llvm_patterns, llvm_conversion, llvm_type_converter, one_to_one,
+        add_llvm_patterns, llvm_conversion, llvm_conversion_pass, llvm_type_converter, one_to_one,
     };
+}
+
+/// Passes that tidy up functions, loops and memrefs. It needs the feature `transforms`.
+#[cfg(feature = "transforms")]
+pub mod transforms {
+    pub use mlirs_transforms::passes;
 }
 
 /// What most code that reads or builds IR needs: `use mlirs::prelude::*`.
