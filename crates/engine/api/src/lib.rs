@@ -75,6 +75,7 @@ pub mod pass {
         AttachFolder, AttachMaterializer, AttachPatterns, Canonicalize, Fold, FoldResult, Folded, GreedyOptions,
         GreedyOutcome, Listener, Materializer, Pattern, Patterns, RegionSimplification, Rewriter,
         apply_patterns_greedily, apply_patterns_with_listener, constant_value, op_constant,
+        try_apply_patterns_greedily,
     };
 
     // Dialect conversion.

@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 use mlirs_spec::{Constraint, ConstraintId, Expr, OpSpec};
 use mlirs_tablegen::Record;
 
+use crate::catalog::Catalog;
 use crate::dialect::Builder;
 use crate::record::{OdsRecord, Result};
 
@@ -38,12 +39,9 @@ impl<'a> Builder<'a> {
 
     /// The same, with the C++ `subject` in place of `$_self`.
     pub(crate) fn predicate_on(&mut self, record: Record<'a>, op: Option<&OpSpec>, subject: &str) -> Result<Expr> {
-        let Some(root) = record.def("predicate") else { return Ok(Expr::Bool(true)) };
-        let substitutions = if subject == "$_self" { Vec::new() } else { vec![("$_self", subject)] };
-        let mut walk = Walk { builder: self, op, substitutions, budget: MAX_PREDICATE_BYTES };
-        walk.expr(root, 0).ok_or_else(|| {
-            let limits = format!("{MAX_PREDICATE_DEPTH} levels or {MAX_PREDICATE_BYTES} bytes of C++");
-            record.error(format!("the predicate of '{}' exceeds the limit of {limits}", record.name()))
+        compile_predicate(self.catalog, record, subject, &mut |cpp| match op {
+            Some(op) => self.scope(Some(op)).compile(cpp),
+            None => self.compile(cpp),
         })
     }
 
@@ -72,6 +70,22 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// The predicate of `record`, with the C++ `subject` in place of `$_self`. `compile` gets the C++ of each leaf.
+pub(crate) fn compile_predicate<'a>(
+    catalog: &Catalog<'a>,
+    record: Record<'a>,
+    subject: &str,
+    compile: &mut dyn FnMut(&str) -> Expr,
+) -> Result<Expr> {
+    let Some(root) = record.def("predicate") else { return Ok(Expr::Bool(true)) };
+    let substitutions = if subject == "$_self" { Vec::new() } else { vec![("$_self", subject)] };
+    let mut walk = Walk { catalog, compile, substitutions, budget: MAX_PREDICATE_BYTES };
+    walk.expr(root, 0).ok_or_else(|| {
+        let limits = format!("{MAX_PREDICATE_DEPTH} levels or {MAX_PREDICATE_BYTES} bytes of C++");
+        record.error(format!("the predicate of '{}' exceeds the limit of {limits}", record.name()))
+    })
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Combiner {
     Leaf,
@@ -97,8 +111,8 @@ impl Combiner {
 
 /// One descent through a predicate. Its methods give `None` when a limit is passed.
 struct Walk<'w, 'a> {
-    builder: &'w mut Builder<'a>,
-    op: Option<&'w OpSpec>,
+    catalog: &'w Catalog<'a>,
+    compile: &'w mut dyn FnMut(&str) -> Expr,
     /// Those of the enclosing `SubstLeaves`, outermost first.
     substitutions: Vec<(&'w str, &'w str)>,
     budget: usize,
@@ -110,10 +124,7 @@ impl<'a> Walk<'_, 'a> {
         let combiner = Combiner::of(predicate);
         if matches!(combiner, Combiner::Leaf | Combiner::Concat) {
             let cpp = self.cpp(predicate, depth)?;
-            return Some(match self.op {
-                Some(op) => self.builder.scope(Some(op)).compile(&cpp),
-                None => self.builder.compile(&cpp),
-            });
+            return Some((self.compile)(&cpp));
         }
         let children = self.children(predicate, depth, Self::expr)?;
         Some(match combiner {
@@ -143,7 +154,7 @@ impl<'a> Walk<'_, 'a> {
 
     fn enter(&mut self, predicate: Record<'a>, depth: usize) -> Option<Record<'a>> {
         self.budget = self.budget.checked_sub(size_of::<Expr>()).filter(|_| depth < MAX_PREDICATE_DEPTH)?;
-        Some(self.builder.catalog.expansions.get(&predicate).copied().unwrap_or(predicate))
+        Some(self.catalog.expansions.get(&predicate).copied().unwrap_or(predicate))
     }
 
     fn children<T>(

@@ -20,9 +20,11 @@ mod op_builder;
 mod prelude;
 mod property;
 mod record;
+mod snippets;
 mod traits;
 
 pub use cpp::KNOWN_NAMES;
 pub use loader::{Loaded, LoadedDialect, Loader, SkippedDialect};
 pub use mlirs_source::LoadError;
 pub use prelude::embedded as embedded_file;
+pub use snippets::Snippets;

@@ -145,10 +145,9 @@ impl Loader {
     /// Reads the roots for use beside dialects that exist already. Those are skipped, and the C++ names of their ops,
     /// types and attributes are understood even where no file includes their `.td`.
     pub fn load_beside(&self, known: &[&DialectSpec]) -> Result<Loaded, LoadError> {
-        let loaders = self.earlier.iter().chain([self]);
-        let records = loaders.flat_map(|loader| loader.roots.iter().map(|root| loader.evaluate(root)));
-        let records = records.collect::<Result<Vec<_>, _>>()?;
+        let records: Arc<[Records]> = self.records()?.into();
         let mut loaded = Loaded {
+            records: records.clone(),
             files: records.iter().flat_map(Records::files).cloned().collect(),
             paths: records.iter().flat_map(Records::paths).map(PathBuf::from).collect(),
             warnings: records.iter().flat_map(Records::messages).cloned().collect(),
@@ -184,6 +183,12 @@ impl Loader {
             Some(diagnostic) => Err(LoadError::new(diagnostic, loaded.files, Vec::new())),
             None => Ok(loaded),
         }
+    }
+
+    /// Evaluates each root, and builds no spec.
+    pub fn records(&self) -> Result<Vec<Records>, LoadError> {
+        let loaders = self.earlier.iter().chain([self]);
+        loaders.flat_map(|loader| loader.roots.iter().map(|root| loader.evaluate(root))).collect()
     }
 
     fn evaluate(&self, root: &Root) -> Result<Records, LoadError> {
@@ -223,6 +228,8 @@ pub struct Loaded {
     pub files: Vec<SourceFile>,
     /// The files that were read from disk, for `cargo::rerun-if-changed`.
     pub paths: Vec<PathBuf>,
+    /// The records of each root.
+    pub records: Arc<[Records]>,
 }
 
 impl Loaded {

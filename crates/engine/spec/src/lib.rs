@@ -12,6 +12,7 @@ mod format_text;
 mod op;
 mod op_builder;
 mod op_format;
+mod pattern;
 
 pub use class::*;
 pub use def::*;
@@ -20,5 +21,6 @@ pub use expr::*;
 pub use op::*;
 pub use op_builder::*;
 pub use op_format::*;
+pub use pattern::*;
 
 use codec::spec_data;

@@ -4,7 +4,7 @@ use mlirs_spec::{Arity, Expr, Function, NativeKind, Operator, Part, Reduction};
 use smallvec::SmallVec;
 
 use super::value::{List, Val, all, any};
-use super::{Site, methods};
+use super::{Functions, Site, methods};
 use crate::{Op, Values};
 
 pub(super) struct Evaluator<'a> {
@@ -14,11 +14,12 @@ pub(super) struct Evaluator<'a> {
     pub(super) locals: SmallVec<[Option<Val<'a>>; 2]>,
     /// Whether a value was made that belongs to the context, and so must not be kept for another.
     pub(super) is_context_bound: bool,
+    pub(super) functions: Option<&'a dyn Functions>,
 }
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(site: Site<'a>, subject: Option<Val<'a>>, op: Option<Op<'a>>) -> Self {
-        Self { site, subject, op, locals: SmallVec::new(), is_context_bound: false }
+        Self { site, subject, op, locals: SmallVec::new(), is_context_bound: false, functions: None }
     }
 
     pub(super) fn truth(&mut self, expr: &'a Expr) -> Option<bool> {
@@ -67,6 +68,9 @@ impl<'a> Evaluator<'a> {
             Expr::Parameter(getter, inner) => {
                 let value = self.value(inner)?;
                 methods::parameter(&value, getter).or_else(|| self.foreign(getter, &value))
+            }
+            Expr::Foreign(name, arguments) if self.functions.is_some_and(|functions| functions.defines(name)) => {
+                self.functions?.call(name, &self.values(arguments)?)
             }
             Expr::Foreign(name, arguments) => match &arguments[..] {
                 [argument] => self.value(argument).and_then(|value| self.foreign(name, &value)),

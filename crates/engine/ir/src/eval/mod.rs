@@ -22,6 +22,7 @@ pub use foreign::unknown_parts;
 pub(crate) use methods::{class_name, element_or_self, shape_of};
 pub(crate) use op_builder::run_builder;
 pub use rules::{RuleSource, infer_result_types, transform_types};
+pub use value::{List, Val};
 
 pub use crate::verify::{missing_definition_checks, missing_op_checks};
 use crate::{Attribute, Context, Definition, Dialect, Param, Type};
@@ -38,6 +39,30 @@ impl<'a> Site<'a> {
     fn new(cx: &'a Context, dialect: Dialect) -> Self {
         Self { cx, dialect: Some(dialect) }
     }
+}
+
+/// Definitions of [`Expr::Foreign`] names, which come before those of dialects.
+pub trait Functions {
+    /// Whether it has a function of this name.
+    fn defines(&self, name: &str) -> bool;
+
+    /// Calls one. `None` is unknown.
+    fn call<'a>(&'a self, name: &str, arguments: &[Val<'a>]) -> Option<Val<'a>>;
+}
+
+/// The value of an expression that stands outside any op's definition, such as in a pattern.
+pub fn evaluate<'a>(
+    cx: &'a Context,
+    dialect: Dialect,
+    expr: &'a Expr,
+    subject: Option<Val<'a>>,
+    locals: impl Iterator<Item = Val<'a>>,
+    functions: &'a dyn Functions,
+) -> Option<Val<'a>> {
+    let mut evaluator = Evaluator::new(Site::new(cx, dialect), subject, None);
+    evaluator.locals.extend(locals.map(Some));
+    evaluator.functions = Some(functions);
+    evaluator.value(expr)
 }
 
 /// Whether a type is of a class. It does not need the class's dialect.

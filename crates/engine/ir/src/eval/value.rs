@@ -8,7 +8,7 @@ use crate::{AttrKind, Attribute, Block, Op, Param, Region, Signedness, Type, Val
 pub(super) const MAX_LIST_LENGTH: usize = 1 << 20;
 
 #[derive(Clone)]
-pub(super) enum Val<'a> {
+pub enum Val<'a> {
     Null,
     /// Something of which nothing is known but that it is there, such as an affine expression.
     Opaque,
@@ -27,7 +27,7 @@ pub(super) enum Val<'a> {
 }
 
 #[derive(Clone)]
-pub(super) enum List<'a> {
+pub enum List<'a> {
     Ints(&'a [i64]),
     Bools(&'a [bool]),
     Types(&'a [Type]),
@@ -51,7 +51,7 @@ impl<'a> List<'a> {
         }
     }
 
-    pub(super) fn get(&self, index: usize) -> Option<Val<'a>> {
+    pub fn get(&self, index: usize) -> Option<Val<'a>> {
         Some(match self {
             Self::Ints(items) => Val::int(*items.get(index)?),
             Self::Bools(items) => Val::Bool(*items.get(index)?),
@@ -65,7 +65,7 @@ impl<'a> List<'a> {
     }
 
     /// Its elements, unless it is a repetition that is too long to walk.
-    pub(super) fn items(self) -> Option<impl Iterator<Item = Val<'a>> + use<'a>> {
+    pub fn items(self) -> Option<impl Iterator<Item = Val<'a>> + use<'a>> {
         let is_endless = matches!(self, Self::Repeated(count, _) if count > MAX_LIST_LENGTH);
         (!is_endless).then(|| (0..).map_while(move |index| self.get(index)))
     }
@@ -78,19 +78,19 @@ impl<'a> FromIterator<Val<'a>> for Val<'a> {
 }
 
 impl<'a> Val<'a> {
-    pub(super) fn int(value: impl Into<i128>) -> Self {
+    pub fn int(value: impl Into<i128>) -> Self {
         Self::Int(value.into())
     }
 
-    pub(super) fn count(value: usize) -> Self {
+    pub fn count(value: usize) -> Self {
         Self::Int(value as i128)
     }
 
-    pub(super) fn nullable(attribute: Option<Attribute>) -> Self {
+    pub fn nullable(attribute: Option<Attribute>) -> Self {
         attribute.map_or(Self::Null, Self::Attribute)
     }
 
-    pub(super) fn from_param(param: Param<'a>) -> Self {
+    pub fn from_param(param: Param<'a>) -> Self {
         match param {
             Param::Absent => Self::Null,
             Param::Int(value) => Self::int(value),
@@ -105,15 +105,15 @@ impl<'a> Val<'a> {
     }
 
     /// Whether this is `{}`, which C++ makes into an empty value of any type.
-    pub(super) fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         matches!(self, Self::List(List::Owned(items)) if items.is_empty())
     }
 
-    pub(super) fn is_null(&self) -> bool {
+    pub fn is_null(&self) -> bool {
         matches!(self, Self::Null) || self.is_blank()
     }
 
-    pub(super) fn truth(&self) -> Option<bool> {
+    pub fn truth(&self) -> Option<bool> {
         match self {
             Self::Null => Some(false),
             Self::Bool(value) => Some(*value),
@@ -125,7 +125,7 @@ impl<'a> Val<'a> {
     }
 
     /// An integer attribute is read as signed, unless its type is unsigned or `i1`.
-    pub(super) fn as_int(&self) -> Option<i128> {
+    pub fn as_int(&self) -> Option<i128> {
         match self {
             Self::Bool(value) => Some(i128::from(*value)),
             Self::Int(value) => Some(*value),
@@ -138,15 +138,15 @@ impl<'a> Val<'a> {
         }
     }
 
-    pub(super) fn as_i64(&self) -> Option<i64> {
+    pub fn as_i64(&self) -> Option<i64> {
         self.as_int()?.try_into().ok()
     }
 
-    pub(super) fn as_index(&self) -> Option<usize> {
+    pub fn as_index(&self) -> Option<usize> {
         self.as_int()?.try_into().ok()
     }
 
-    pub(super) fn sign_extended(&self) -> Option<i128> {
+    pub fn sign_extended(&self) -> Option<i128> {
         match self {
             Self::Attribute(attribute) => attribute.as_wide_int()?.to_i64().map(i128::from),
             Self::Bool(value) => Some(-i128::from(*value)),
@@ -154,7 +154,7 @@ impl<'a> Val<'a> {
         }
     }
 
-    pub(super) fn zero_extended(&self) -> Option<i128> {
+    pub fn zero_extended(&self) -> Option<i128> {
         match self {
             Self::Attribute(attribute) => attribute.as_u64().map(i128::from),
             // The width that a negative number had is not known.
@@ -162,7 +162,7 @@ impl<'a> Val<'a> {
         }
     }
 
-    pub(super) fn as_float(&self) -> Option<f64> {
+    pub fn as_float(&self) -> Option<f64> {
         match self {
             Self::Float(value) => Some(*value),
             Self::Attribute(attribute) if attribute.as_float().is_some() => Some(attribute.as_float()?.to_f64()),
@@ -170,7 +170,7 @@ impl<'a> Val<'a> {
         }
     }
 
-    pub(super) fn as_str(&self) -> Option<&'a [u8]> {
+    pub fn as_str(&self) -> Option<&'a [u8]> {
         match self {
             Self::Str(text) => Some(text),
             Self::Attribute(attribute) => attribute.as_bytes(),
@@ -178,25 +178,25 @@ impl<'a> Val<'a> {
         }
     }
 
-    pub(super) fn as_type(&self) -> Option<Type> {
+    pub fn as_type(&self) -> Option<Type> {
         if let Self::Type(ty) = self { Some(*ty) } else { None }
     }
 
-    pub(super) fn as_attribute(&self) -> Option<Attribute> {
+    pub fn as_attribute(&self) -> Option<Attribute> {
         if let Self::Attribute(attribute) = self { Some(*attribute) } else { None }
     }
 
     /// An attribute that may be null.
-    pub(super) fn as_nullable(&self) -> Option<Option<Attribute>> {
+    pub fn as_nullable(&self) -> Option<Option<Attribute>> {
         if self.is_null() { Some(None) } else { self.as_attribute().map(Some) }
     }
 
-    pub(super) fn as_op(&self) -> Option<Op<'a>> {
+    pub fn as_op(&self) -> Option<Op<'a>> {
         if let Self::Op(op) = self { Some(*op) } else { None }
     }
 
     /// What a `for` loop would walk.
-    pub(super) fn as_list(&self) -> Option<List<'a>> {
+    pub fn as_list(&self) -> Option<List<'a>> {
         Some(match self {
             Self::List(list) => list.clone(),
             Self::Region(region) => List::Owned(region.blocks().map(Self::Block).collect()),
@@ -218,12 +218,12 @@ impl<'a> Val<'a> {
         })
     }
 
-    pub(super) fn items(&self) -> Option<impl Iterator<Item = Val<'a>> + use<'a>> {
+    pub fn items(&self) -> Option<impl Iterator<Item = Val<'a>> + use<'a>> {
         self.as_list()?.items()
     }
 
     /// Each element converted. A lone value is a list of one, as it is for an `ArrayRef`.
-    pub(super) fn to_vec<T>(&self, convert: impl Fn(&Val<'a>) -> Option<T>) -> Option<Vec<T>> {
+    pub fn to_vec<T>(&self, convert: impl Fn(&Val<'a>) -> Option<T>) -> Option<Vec<T>> {
         match self {
             Self::List(list) => list.clone().items()?.map(|item| convert(&item)).collect(),
             _ => Some(vec![convert(self)?]),
@@ -231,7 +231,7 @@ impl<'a> Val<'a> {
     }
 
     /// What an attribute holds, if that is a number, a text or a type.
-    pub(super) fn unwrapped(attribute: Attribute) -> Self {
+    pub fn unwrapped(attribute: Attribute) -> Self {
         let whole = Self::Attribute(attribute);
         match *attribute.kind() {
             AttrKind::Unit => Self::Bool(true),
@@ -244,7 +244,7 @@ impl<'a> Val<'a> {
         }
     }
 
-    pub(super) fn equals(&self, other: &Self) -> Option<bool> {
+    pub fn equals(&self, other: &Self) -> Option<bool> {
         Some(match (self, other) {
             (Self::Type(left), Self::Type(right)) => left == right,
             (Self::Attribute(left), Self::Attribute(right)) => left == right,

@@ -149,7 +149,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    fn local(&self, name: &str) -> Option<usize> {
+    pub(super) fn local(&self, name: &str) -> Option<usize> {
         self.locals.iter().rposition(|local| local.name == name)
     }
 

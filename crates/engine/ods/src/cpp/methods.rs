@@ -17,7 +17,10 @@ impl Lowering<'_> {
             arguments[0] = Expr::Null;
         }
         if receiver.text == "$_builder" {
-            return self.builder_method(path, arguments);
+            let known = self.builder_method(path, arguments.clone());
+            // In a pattern the builder is a value, whose other methods the pattern's engine may define.
+            let is_value = self.local("$_builder").is_some() && path.templates.is_empty();
+            return known.or_else(|| is_value.then(|| Expr::Foreign(format!("Builder::{}", path.name), arguments)));
         }
         let receiver = self.lower(receiver);
         let name = path.name.as_str();

@@ -48,6 +48,15 @@ impl Scope<'_> {
         }
     }
 
+    /// Compiles C++ in which each of `locals` names the [`Expr::Local`] of its position.
+    pub(crate) fn compile_with(&self, cpp: &str, locals: &[String]) -> Expr {
+        let locals: Vec<_> = locals.iter().map(|name| (name.clone(), None)).collect();
+        match parser::parse(cpp) {
+            Some(node) => lower::Lowering::with_locals(*self, &locals).lower(&node),
+            None => lower::unknown(cpp),
+        }
+    }
+
     /// Compiles a `constBuilderCall` with `value` for `$0`, which gives a default attribute.
     pub(crate) fn compile_constant(&self, builder_call: &str, value: &str) -> Expr {
         self.compile(&builder_call.replace("$0", value))

@@ -3,7 +3,8 @@
 use mlirs_ir::{Op, Result};
 
 use crate::{
-    GreedyOptions, Pass, PassContext, PassInfo, PassOptions, Patterns, RegionSimplification, apply_patterns_greedily,
+    GreedyOptions, Pass, PassContext, PassInfo, PassOptions, Patterns, RegionSimplification,
+    try_apply_patterns_greedily,
 };
 
 pub(super) fn info() -> PassInfo {
@@ -61,7 +62,7 @@ impl Canonicalizer {
 impl Pass for Canonicalizer {
     fn run(&self, cx: &mut PassContext<'_>) -> Result {
         let (module, op) = cx.edit();
-        let outcome = apply_patterns_greedily(module, op, &self.patterns, &self.options);
+        let outcome = try_apply_patterns_greedily(module, op, &self.patterns, &self.options)?;
         cx.set_changed(outcome.has_changed);
         match self.must_converge && !outcome.has_converged {
             true => Err(cx.op().error("did not converge within max-iterations")),

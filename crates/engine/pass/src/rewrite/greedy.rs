@@ -1,8 +1,9 @@
 //! Applying folds and patterns until none applies.
 
-use mlirs_ir::{InsertionPoint, Location, Module, Op, OpId, Region, RegionId};
+use mlirs_ir::{Diagnostic, InsertionPoint, Location, Module, Op, OpId, Region, RegionId, Result};
 
 use super::constants::ConstantPool;
+use super::endless::Budget;
 use super::fold::find_fold;
 use super::pattern::PatternCache;
 use super::worklist::Worklist;
@@ -55,6 +56,7 @@ pub struct GreedyOutcome {
 
 impl GreedyOutcome {
     const UNCHANGED: Self = Self { has_changed: false, has_converged: true };
+    const FAILED: Self = Self { has_changed: true, has_converged: false };
 
     fn and(self, other: Self) -> Self {
         Self {
@@ -78,6 +80,20 @@ pub fn apply_patterns_greedily(
     Driver::new(patterns, options).run(module, op)
 }
 
+/// As [`apply_patterns_greedily`], but says why it stopped if a pattern [failed](Rewriter::fail), or if patterns from
+/// files never came to an end. After an error the IR may be invalid.
+#[track_caller]
+pub fn try_apply_patterns_greedily(
+    module: &mut Module,
+    op: OpId,
+    patterns: &Patterns,
+    options: &GreedyOptions,
+) -> Result<GreedyOutcome> {
+    let mut driver = Driver::new(patterns, options);
+    let outcome = driver.run(module, op);
+    driver.failure.map_or(Ok(outcome), Err)
+}
+
 /// As [`apply_patterns_greedily`], and tells `listener` of every change. It works on one op at a time.
 #[track_caller]
 pub fn apply_patterns_with_listener(
@@ -95,11 +111,15 @@ struct Driver<'a> {
     options: &'a GreedyOptions,
     by_op: PatternCache,
     listener: Option<&'a mut dyn Listener>,
+    /// Once there is one, nothing more is changed.
+    failure: Option<Diagnostic>,
+    /// How many ops the current sweep began with.
+    op_count: usize,
 }
 
 impl<'a> Driver<'a> {
     fn new(patterns: &'a Patterns, options: &'a GreedyOptions) -> Self {
-        Self { patterns, options, by_op: PatternCache::new(), listener: None }
+        Self { patterns, options, by_op: PatternCache::new(), listener: None, failure: None, op_count: 0 }
     }
 
     #[track_caller]
@@ -109,8 +129,13 @@ impl<'a> Driver<'a> {
         if !inner.is_empty() && self.listener.is_none() && !self.patterns.looks_up_symbols_in(module.op(op)) {
             let leaves: Vec<OpId> = inner.extract_if(.., |op| !walk::holds_isolated_ops(module.op(*op))).collect();
             let init = || Driver::new(self.patterns, self.options);
-            let outcomes = map_isolated(module, &leaves, init, Driver::run_regions);
-            outcome = outcomes.into_iter().fold(outcome, GreedyOutcome::and);
+            let run = |driver: &mut Driver<'_>, module: &mut Module, op: OpId| {
+                (driver.run_regions(module, op), driver.failure.clone())
+            };
+            for (of_leaf, failure) in map_isolated(module, &leaves, init, run) {
+                outcome = outcome.and(of_leaf);
+                self.failure = self.failure.take().or(failure);
+            }
         }
         for holder in inner {
             if module.get_op(holder).is_some() {
@@ -127,6 +152,9 @@ impl<'a> Driver<'a> {
     }
 
     fn run_region(&mut self, module: &mut Module, owner: OpId, region: RegionId) -> GreedyOutcome {
+        if self.failure.is_some() {
+            return GreedyOutcome::FAILED;
+        }
         let (level, mut has_changed) = (self.options.region_simplification, false);
         // Whether the last sweep ended by finding that the blocks need nothing.
         let mut is_simplified = false;
@@ -140,6 +168,9 @@ impl<'a> Driver<'a> {
             let mut is_changing = !is_simplified
                 && regions::erase_unreachable(&mut Rewriter::new(module, point).with_listener(listeners), region);
             is_changing |= self.drain(module, &mut worklist);
+            if self.failure.is_some() {
+                return GreedyOutcome::FAILED;
+            }
             if is_changing || !is_simplified {
                 let mut rewriter = Rewriter::new(module, point);
                 if let Some(listener) = &mut self.listener {
@@ -165,6 +196,7 @@ impl<'a> Driver<'a> {
         } else {
             walk::post_order(ops)
         };
+        self.op_count = ops.len();
         let (mut constants, mut has_changed) = (ConstantPool::for_ops(ops.len()), false);
         for id in ops {
             let op = module.op(id);
@@ -192,6 +224,7 @@ impl<'a> Driver<'a> {
     fn drain(&mut self, module: &mut Module, worklist: &mut Worklist) -> bool {
         let (mut has_changed, mut rewrites_left) = (false, self.options.max_rewrites.unwrap_or(usize::MAX));
         let mut witnesses = Witnesses::default();
+        let mut budget = Budget::for_ops(self.op_count);
         let cx = module.context().clone();
         while rewrites_left > 0
             && let Some(id) = worklist.pop()
@@ -213,11 +246,15 @@ impl<'a> Driver<'a> {
                     rewriter.replace_op(id, &values);
                 }
             } else {
-                if !patterns.iter().any(|pattern| rewriter.apply(&**pattern, id, location)) {
+                let Some(pattern) = patterns.iter().find(|&pattern| rewriter.apply(&**pattern, id, location)) else {
                     if has_regions {
                         worklist.note_idle(id);
                     }
                     continue;
+                };
+                if let Some(failure) = rewriter.failure.take().or_else(|| budget.spend(&**pattern, location)) {
+                    self.failure = Some(failure);
+                    return true;
                 }
                 rewrites_left -= 1;
             }
@@ -228,6 +265,12 @@ impl<'a> Driver<'a> {
 }
 
 impl Rewriter<'_> {
+    /// Stops the greedy driver with an error, which [`try_apply_patterns_greedily`] returns. The pattern that calls
+    /// this must then return `Some`.
+    pub fn fail(&mut self, error: Diagnostic) {
+        self.failure = Some(error);
+    }
+
     fn apply(&mut self, pattern: &dyn Pattern, op: OpId, location: Location) -> bool {
         self.set_insertion_point(InsertionPoint::Before(op));
         self.set_location(location);

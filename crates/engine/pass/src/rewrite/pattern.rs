@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use mlirs_ir::{Attached, Context, Dialect, HookKind, Op, OpId, OpName, sort};
+use mlirs_ir::{Attached, Context, Dialect, HookKind, Op, OpId, OpName, Position, sort};
 
 use super::Rewriter;
 
@@ -29,6 +29,11 @@ pub trait Pattern: Send + Sync + 'static {
     fn name(&self) -> &str {
         let path = std::any::type_name::<Self>();
         path.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(path)
+    }
+
+    /// Where it is written, if it is read from a file. The driver stops such patterns if they never come to an end.
+    fn position(&self) -> Option<&Position> {
+        None
     }
 }
 
@@ -166,6 +171,9 @@ fn attached(cx: &Context, name: OpName) -> &Canonicalization {
         for populate in of_dialect.chain(cx.op_hooks::<Canonicalizer>(name)) {
             populate(&mut all);
         }
+        for source in cx.provided::<PatternSource>() {
+            source.0(cx, name, &mut all);
+        }
         Canonicalization { sorted: sorted(all.entries.iter(), name), entries: all.entries }
     })
 }
@@ -181,6 +189,18 @@ impl std::fmt::Debug for Patterns {
 pub trait Canonicalize {
     /// Adds the patterns that `--canonicalize` tries on ops of this kind.
     fn patterns(patterns: &mut Patterns);
+}
+
+type Populate = dyn Fn(&Context, OpName, &mut Patterns) + Send + Sync;
+
+/// Canonicalisation patterns that depend on the context, for an [`Extension`](mlirs_ir::Extension) to provide.
+pub struct PatternSource(Box<Populate>);
+
+impl PatternSource {
+    /// `populate` adds the patterns for one kind of op, when a context first needs them.
+    pub fn new(populate: impl Fn(&Context, OpName, &mut Patterns) + Send + Sync + 'static) -> Self {
+        Self(Box::new(populate))
+    }
 }
 
 struct Canonicalizer;

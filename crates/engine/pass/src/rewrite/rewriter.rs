@@ -1,8 +1,8 @@
 //! The one way in which patterns change IR, so that a listener hears of every change.
 
 use mlirs_ir::{
-    Block, BlockId, Build, Context, Edit, InsertionPoint, Location, Mapping, Module, Op, OpId, OpState, OpView, Region,
-    RegionId, Type, Use, Value, ValueId,
+    Block, BlockId, Build, Context, Diagnostic, Edit, InsertionPoint, Location, Mapping, Module, Op, OpId, OpState,
+    OpView, Region, RegionId, Type, Use, Value, ValueId,
 };
 use smallvec::SmallVec;
 
@@ -16,19 +16,20 @@ pub struct Rewriter<'m> {
     listener: Option<&'m mut dyn Listener>,
     point: InsertionPoint,
     location: Location,
+    pub(super) failure: Option<Diagnostic>,
 }
 
 impl<'m> Rewriter<'m> {
     /// A rewriter with no listener, with an unknown location.
     pub fn new(module: &'m mut Module, point: InsertionPoint) -> Self {
-        Self { module, listener: None, point, location: Location::UNKNOWN }
+        Self { module, listener: None, point, location: Location::UNKNOWN, failure: None }
     }
 
     /// A rewriter with no listener, just before `op` and with its location.
     #[track_caller]
     pub fn before(module: &'m mut Module, op: OpId) -> Self {
         let location = module.op(op).location();
-        Self { module, listener: None, point: InsertionPoint::Before(op), location }
+        Self { module, listener: None, point: InsertionPoint::Before(op), location, failure: None }
     }
 
     /// Tells `listener`, in place of any other, of each change from now on.

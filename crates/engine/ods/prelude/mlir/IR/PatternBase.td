@@ -1,4 +1,4 @@
-// Rewrite rules. They load, so that files which mix rules and ops can be read, but mlirs does not run them.
+// Declarative rewrite rules.
 
 #ifndef PATTERNBASE_TD
 #define PATTERNBASE_TD
