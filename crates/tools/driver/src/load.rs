@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
+use mlirs::patterns::{PatternLoader, PatternSet};
 use mlirs::{
-    BuiltInDialects, Context, ContextBuilder, Diagnostic, DialectLoader, LoadedDialects, Module, Result, Unchecked,
+    BuiltInDialects, Context, ContextBuilder, Diagnostic, DialectLoader, LoadedDialects, Module, Result, Severity,
+    Unchecked,
 };
 
 use crate::args;
@@ -39,6 +41,7 @@ pub fn with_dialects(
         caveats.op_warnings = loaded.definition_warnings().to_vec();
         let is_general = |warning: &&Diagnostic| caveats.op_warnings.iter().all(|(_, other)| other != *warning);
         loaded.warnings().iter().filter(is_general).for_each(|warning| reporter.report(warning));
+        caveats.patterns = loaded.patterns().clone();
         builder = loaded.into_builder();
     }
     let built_in: BTreeSet<_> = Context::builder().built_in_dialects().dialect_names().map(String::from).collect();
@@ -49,6 +52,13 @@ pub fn with_dialects(
 /// A loader of the files that `--load-dialect` names, if it names any.
 pub fn named_files(matches: &ArgMatches) -> Option<DialectLoader> {
     Some(matches.get_many::<PathBuf>("load-dialect")?.fold(DialectLoader::new(), DialectLoader::file))
+}
+
+/// A loader of patterns with the folders of `-I`, the macros of `-D`, and `--strict`.
+pub fn pattern_loader(matches: &ArgMatches) -> PatternLoader {
+    let mut loader = PatternLoader::new().strict(matches.get_flag("strict"));
+    loader = matches.get_many::<PathBuf>("include").into_iter().flatten().fold(loader, PatternLoader::include_dir);
+    matches.get_many::<String>("define").into_iter().flatten().fold(loader, PatternLoader::define)
 }
 
 /// Loads with the folders of `-I` and the macros of `-D`.
@@ -74,9 +84,22 @@ pub struct Caveats {
     /// By the name of the op, until the input uses it.
     op_warnings: Vec<(String, Diagnostic)>,
     unchecked_dialects: BTreeSet<String>,
+    /// Those of the loaded files.
+    patterns: PatternSet,
 }
 
 impl Caveats {
+    /// Says which of the loaded patterns `--canonicalize` skips. Under `--strict`, that is an error.
+    pub fn inspect_patterns(&self, cx: &Context, reporter: &mut Reporter) -> Result {
+        let infos = self.patterns.describe(cx);
+        if self.is_strict {
+            let errors = infos.iter().filter_map(|info| info.skipped(Severity::Error)).take(MAX_STRICT_ERRORS);
+            return errors.reduce(Diagnostic::followed_by).map_or(Ok(()), Err);
+        }
+        infos.iter().filter_map(|info| info.skipped(Severity::Warning)).for_each(|warning| reporter.report(&warning));
+        Ok(())
+    }
+
     /// Looks at a module that has been verified. Under `--strict`, what was not checked is an error.
     pub fn inspect(&mut self, module: &Module, reporter: &mut Reporter) -> Result {
         if !self.may_lack_checks {

@@ -51,6 +51,7 @@ mod describe;
 pub mod dialects;
 #[cfg(feature = "load")]
 mod load;
+pub mod patterns;
 mod setup;
 
 #[cfg(feature = "load")]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use mlirs_ir::{Context, ContextBuilder, Diagnostic, Dialect, Extension};
 use mlirs_ods::{LoadError, Loaded, Loader};
+use mlirs_patterns::{ExtensionPatterns, PatternSet};
 use mlirs_source::SourceFile;
 use mlirs_spec::{DialectSpec, InterfaceSpec};
 
@@ -127,7 +128,9 @@ impl DialectLoader {
         warnings.extend(ops_not_built_in(&loaded, &present));
         let skipped = loaded.skipped.iter().filter(|dialect| dialect.is_in_root);
         let mut defined: Vec<_> = skipped.filter_map(|dialect| present.dialect(&dialect.name)).collect();
-        let mut builder = builder;
+        let failed = |error| LoadError::new(error, loaded.files.clone(), Vec::new());
+        let patterns = PatternSet::from(mlirs_rules::drr::read(&loaded.records, &compiled).map_err(failed)?);
+        let mut builder = with_patterns(builder, &present, &patterns, &loaded.files);
         let mut included = Vec::new();
         let loader = Arc::new(loader);
         for read in loaded.dialects {
@@ -149,12 +152,25 @@ impl DialectLoader {
         Ok(LoadedDialects {
             builder,
             dialects: defined,
+            patterns,
             interfaces: loaded.interfaces,
             warnings,
             definition_warnings: loaded.definition_warnings,
             files: loaded.files,
         })
     }
+}
+
+/// One extension holds the patterns of every load. Those of a file that is read again take the place of its old ones.
+fn with_patterns(builder: ContextBuilder, present: &Context, new: &PatternSet, files: &[SourceFile]) -> ContextBuilder {
+    const NAME: &str = "loaded-patterns";
+    let earlier = present.extensions().find(|extension| extension.name() == NAME).and_then(|it| it.provided().next());
+    let all = match earlier {
+        Some(earlier) => new.after(earlier, &files.iter().map(SourceFile::name).collect::<Vec<_>>()),
+        None if new.is_empty() => return builder,
+        None => new.clone(),
+    };
+    builder.without(NAME).extension(Extension::new(NAME).canonicalization(all))
 }
 
 fn adds_to(new: &DialectSpec, old: &DialectSpec) -> bool {
@@ -179,6 +195,7 @@ fn ops_not_built_in<'a>(loaded: &'a Loaded, cx: &'a Context) -> impl Iterator<It
 pub struct LoadedDialects {
     builder: ContextBuilder,
     dialects: Vec<Dialect>,
+    patterns: PatternSet,
     interfaces: Vec<InterfaceSpec>,
     warnings: Vec<Diagnostic>,
     definition_warnings: Vec<(String, Diagnostic)>,
@@ -190,6 +207,11 @@ impl LoadedDialects {
     /// Hooks can be attached to them.
     pub fn dialects(&self) -> &[Dialect] {
         &self.dialects
+    }
+
+    /// The patterns in the files, which have joined `--canonicalize`.
+    pub fn patterns(&self) -> &PatternSet {
+        &self.patterns
     }
 
     /// The interfaces of files that define no dialect.

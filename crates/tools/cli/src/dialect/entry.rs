@@ -1,5 +1,6 @@
 //! What there is to say of one dialect, op, type, attribute, enum or interface.
 
+use mlirs::patterns::PatternInfo;
 use mlirs_ir::eval::{missing_definition_checks, missing_op_checks, unknown_parts};
 use mlirs_ir::{Context, Definition, Dialect, OpName, Position};
 use mlirs_spec::{DefSyntax, DialectSpec, EnumSpec, Expr, InterfaceSpec, OpSpec, OpSyntax, OpTrait, Origin};
@@ -8,7 +9,7 @@ use super::hints;
 
 #[derive(Default)]
 pub struct Entry {
-    /// `dialect`, `op`, `type`, `attribute`, `enum` or `interface`.
+    /// `dialect`, `op`, `type`, `attribute`, `enum`, `interface` or `pattern`.
     pub kind: &'static str,
     /// With `!` or `#` for a type or attribute.
     pub name: String,
@@ -27,6 +28,8 @@ pub struct Entry {
     pub missing_checks: Vec<String>,
     /// Each name in the missing checks that may be a slip, and the known one that it is nearest to.
     pub misspelt: Vec<[String; 2]>,
+    /// What a pattern lacks to run.
+    pub needs: Vec<String>,
 }
 
 impl Entry {
@@ -61,7 +64,7 @@ impl Entry {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.missing_syntax.is_none() && self.missing_checks.is_empty()
+        self.missing_syntax.is_none() && self.missing_checks.is_empty() && self.needs.is_empty()
     }
 
     fn op(cx: &Context, dialect: Dialect, name: OpName, op: &OpSpec) -> Self {
@@ -122,6 +125,7 @@ impl Entry {
             missing_syntax: mlirs_text::missing_syntax(definition).filter(|_| definition.dialect().name() != "builtin"),
             missing_checks: missing_definition_checks(definition),
             misspelt: Vec::new(),
+            needs: Vec::new(),
         };
         for id in
             def.parameters.iter().filter_map(|parameter| parameter.constraint).chain(def.predicates.iter().copied())
@@ -155,6 +159,17 @@ impl Entry {
             origin: Some(Position::new(file, interface.origin.line, interface.origin.column)),
             parts: methods.collect(),
             traits: interface.bases.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn pattern(info: PatternInfo) -> Self {
+        Self {
+            kind: "pattern",
+            summary: format!("on {}, benefit {}", info.root.as_deref().unwrap_or("any op"), info.benefit),
+            name: info.name,
+            origin: Some(info.position),
+            needs: info.needs,
             ..Self::default()
         }
     }

@@ -18,7 +18,7 @@ use self::entry::Entry;
 pub fn command() -> Command {
     let subject = Arg::new("subject").value_name("FILE.td|NAME").value_parser(value_parser!(PathBuf));
     Command::new("dialect")
-        .about("List a dialect's ops, types, attributes and interfaces, and say which need C++")
+        .about("List a dialect's ops, types, attributes, interfaces and patterns, and say which need C++")
         .arg(
             subject
                 .default_value("-")
@@ -85,6 +85,7 @@ fn find(matches: &ArgMatches, reporter: &mut Reporter) -> Result<Listing> {
     for interface in loaded.interfaces() {
         entries.push(Entry::interface(interface, loaded.files()[interface.origin.file as usize].name()));
     }
+    entries.extend(loaded.patterns().describe(&cx).into_iter().map(Entry::pattern));
     Ok(Listing::All(entries))
 }
 

@@ -17,6 +17,11 @@ pub fn table(entries: &[Entry]) -> String {
         let status =
             match gaps.map(|(what, missing)| format!("{what} missing: {}", missing.join(", "))).collect::<Vec<_>>() {
                 _ if entry.kind == "interface" => counted(entry.parts.len(), "method"),
+                _ if !entry.needs.is_empty() => {
+                    let needs: Vec<_> = entry.needs.iter().map(|need| shortened(need)).collect();
+                    format!("{}; needs {}", entry.summary, needs.join(", "))
+                }
+                _ if entry.kind == "pattern" => entry.summary.clone(),
                 gaps if !gaps.is_empty() => gaps.join("; "),
                 _ if entry.form == "generic" => "complete, in generic form only".into(),
                 _ => "complete".into(),
@@ -29,7 +34,10 @@ pub fn table(entries: &[Entry]) -> String {
         let count = of_kind().count();
         counted(count, kind) + if count == 0 || kind == "interface" { "" } else { &complete }
     };
-    let totals = ["op", "type", "attribute", "interface"].map(total).join(", ");
+    let mut totals = ["op", "type", "attribute", "interface"].map(total).join(", ");
+    if entries.iter().any(|entry| entry.kind == "pattern") {
+        totals += &format!(", {}", total("pattern"));
+    }
     let separator = if entries.is_empty() { "" } else { "\n" };
     format!("{}{separator}{totals}\n", columns(rows.collect(), ""))
 }
@@ -99,6 +107,9 @@ pub fn json(entries: &[Entry]) -> String {
         });
         if let Some(origin) = &entry.origin {
             object["source"] = json!({"file": origin.file(), "line": origin.line(), "column": origin.column()});
+        }
+        if entry.kind == "pattern" {
+            object["needs"] = json!(entry.needs);
         }
         if !entry.form.is_empty() {
             let misspelt = entry.misspelt.iter().map(|[name, nearest]| json!({"name": name, "nearest": nearest}));

@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use mlirs::pass::{PassInfo, PassRegistry};
+use mlirs::patterns::PatternLoader;
 use mlirs::text::PrintOptions;
 use mlirs::{ContextBuilder, Diagnostic, Result};
 
@@ -37,6 +38,7 @@ impl Opt {
     pub fn new(context: ContextBuilder) -> Self {
         Self { passes: PassRegistry::with_extensions(&context.extensions()), context }
             .pass(dumps::print_ir(PrintOptions::new()))
+            .pass(PatternLoader::new().pass())
     }
 
     /// Adds a pass to those that serve any dialect. It gets a flag, and may be named in a pipeline.
@@ -89,12 +91,19 @@ impl Opt {
         if passes.find("print-ir").is_ok_and(|pass| pass.title() == "PrintIRPass") {
             passes.register(dumps::print_ir(flags.print.clone()));
         }
+        if passes.find("apply-patterns").is_ok_and(|pass| pass.title() == "ApplyPatterns") {
+            passes.register(crate::load::pattern_loader(matches).pass());
+        }
         let pipeline = Pipeline::new(matches, &passes, None)?;
         if flags.bytecode.is_some() && Output::is_terminal(matches) {
             let error = Diagnostic::error("refusing to write bytecode to a terminal");
             return Err(error.with_help("name a file with -o, or pipe the output"));
         }
-        context.clone().try_build()?;
+        let checked = context.clone().try_build()?;
+        if pipeline.canonicalizes() {
+            caveats.inspect_patterns(&checked, reporter)?;
+        }
+        drop(checked);
         let mut job =
             Job { matches, flags: &flags, passes: &passes, pipeline: &pipeline, caveats: &mut caveats, timer };
         let outcome = Batch::run(matches, reporter, |batch, chunk| job.run(batch, &context.clone().build(), chunk));

@@ -154,6 +154,10 @@ impl Pipeline {
         })
     }
 
+    pub fn canonicalizes(&self) -> bool {
+        self.manager.to_string().contains("canonicalize")
+    }
+
     pub fn is_empty(&self) -> bool {
         self.manager.is_empty()
     }

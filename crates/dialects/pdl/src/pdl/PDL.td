@@ -1,0 +1,1 @@
+include "mlir/Dialect/PDL/IR/PDLOps.td"
