@@ -106,6 +106,13 @@ pub mod pass {
     };
 }
 
+/// Rewrite patterns that are data, and closures for the C++ that they call.
+pub mod patterns {
+    pub use mlirs_patterns::{
+        ExtensionNatives, ExtensionPatterns, Item, LinkedPatterns, PatternInfo, PatternSet, Trace,
+    };
+}
+
 /// MLIR's bytecode: reading it whole or a function at a time, writing it, and a dialect's own encodings.
 pub mod bytecode {
     pub use mlirs_bytecode::{

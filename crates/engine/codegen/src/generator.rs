@@ -5,7 +5,7 @@ use std::{env, fmt, fs};
 
 use mlirs_ods::{LoadError, Loaded, Loader};
 use mlirs_source::Renderer;
-use mlirs_spec::DialectSpec;
+use mlirs_spec::{DialectSpec, PatternSpec};
 
 use crate::rust::{self, Options};
 
@@ -104,7 +104,7 @@ impl Generator {
     pub fn generate(&self) -> Result<Generated, Error> {
         let loaded = self.loader.load_portably()?;
         let (name, code) = match self.choose(&loaded)? {
-            Some(spec) => (spec.name.clone(), rust::dialect(spec, &self.options)),
+            Some(spec) => (spec.name.clone(), rust::dialect(spec, patterns(&loaded)?, &self.options)),
             None => {
                 let stem = self.root.file_stem().unwrap_or_default().to_string_lossy();
                 (rust::snake_case(&stem), rust::interfaces(&loaded.interfaces, &self.options))
@@ -166,6 +166,17 @@ impl Generator {
             }
         }
     }
+}
+
+/// The patterns in the files, each with the name of its file but no folder of this machine.
+fn patterns(loaded: &Loaded) -> Result<Vec<PatternSpec>, LoadError> {
+    let failed = |error| LoadError::new(error, loaded.files.clone(), Vec::new());
+    let mut patterns = mlirs_rules::drr::read(&loaded.records, &[]).map_err(failed)?;
+    for pattern in &mut patterns {
+        pattern.file =
+            std::path::Path::new(&pattern.file).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    Ok(patterns)
 }
 
 /// The Rust for one `.td` file.

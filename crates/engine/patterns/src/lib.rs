@@ -3,6 +3,7 @@
 //! It knows no dialect but builtin. Use it as `mlirs::patterns`.
 
 mod functions;
+mod guard;
 mod item;
 mod link;
 mod matcher;

@@ -7,6 +7,7 @@ use mlirs_ir::{Context, Diagnostic, Dialect, Location, Module, Name, OpName, Pos
 use mlirs_spec::{Arity, BuildSpec, Expr, PatternSpec, Snippet, Step};
 
 use crate::functions::{Library, is_defined};
+use crate::guard::Guard;
 use crate::native::{self, Code};
 use crate::{Item, Trace};
 
@@ -36,6 +37,9 @@ pub(crate) struct Linked {
     pub(crate) dialect: Dialect,
     /// One for each step.
     pub(crate) links: Vec<Link>,
+    pub(crate) guards: Vec<Guard>,
+    /// Whether it goes from values to their users, and so may come back to its root without a cycle in the IR.
+    pub(crate) follows_uses: bool,
     pub(crate) natives: Vec<(String, Code)>,
     /// The C++ that nothing defines. With any, it cannot run.
     pub(crate) needs: Vec<String>,
@@ -55,6 +59,8 @@ impl Linked {
             root,
             dialect: root.and_then(OpName::dialect).unwrap_or_else(builtin),
             links: Vec::with_capacity(spec.steps.len()),
+            guards: Vec::new(),
+            follows_uses: spec.steps.iter().any(|step| matches!(step, Step::User(_))),
             natives: Vec::new(),
             needs: Vec::new(),
             verifies: true,
@@ -67,6 +73,7 @@ impl Linked {
             let link = linked.step(cx, step, index >= spec.match_count as usize)?;
             linked.links.push(link);
         }
+        linked.guards = Guard::all_of(&spec.steps[..spec.match_count as usize], &linked.links);
         Ok(linked)
     }
 

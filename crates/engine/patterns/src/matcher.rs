@@ -67,7 +67,9 @@ impl Linked {
         let link = &self.links[index];
         match (&self.spec.steps[index], link) {
             (Step::DefiningOp(slot), _) => {
-                Some(Item::Op(module.get_value(item(slot).elements().first()?.as_value()?)?.defining_op()?.id()))
+                let op = module.get_value(item(slot).elements().first()?.as_value()?)?.defining_op()?.id();
+                // In a graph region the root may use its own result. To rewrite that would never end.
+                (self.follows_uses || items[0].as_op() != Some(op)).then_some(Item::Op(op))
             }
             (Step::IsOp(slot, _), Link::Op(name)) => test(op_at(slot)?.name() == *name),
             (Step::At { op, side, index }, _) => {

@@ -16,21 +16,11 @@ type OpList = SmallVec<[OpId; 4]>;
 
 impl Pattern for Linked {
     fn rewrite(&self, rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
-        let mut items = Items::new();
-        items.push(Item::Op(op));
-        let outcome = self.search(rewriter.module(), &mut items);
-        if let Some(trace) = &self.trace {
-            trace.record(&self.spec, rewriter.op(op), outcome.err());
+        let root = rewriter.op(op);
+        if self.trace.is_none() && !self.guards.iter().all(|guard| guard.admits(root)) {
+            return None;
         }
-        outcome.ok()?;
-        let (name, location) = (rewriter.op(op).name(), rewriter.op(op).location());
-        match self.apply(rewriter, &mut items) {
-            Ok(has_applied) => has_applied.then_some(()),
-            Err(error) => {
-                rewriter.fail(error.with_note(location.position(), format!("while rewriting this '{name}'")));
-                Some(())
-            }
-        }
+        self.run(rewriter, op)
     }
 
     fn benefit(&self) -> u16 {
@@ -52,6 +42,25 @@ impl Pattern for Linked {
 }
 
 impl Linked {
+    #[inline(never)]
+    fn run(&self, rewriter: &mut Rewriter<'_>, op: OpId) -> Option<()> {
+        let mut items = Items::new();
+        items.push(Item::Op(op));
+        let outcome = self.search(rewriter.module(), &mut items);
+        if let Some(trace) = &self.trace {
+            trace.record(&self.spec, rewriter.op(op), outcome.err());
+        }
+        outcome.ok()?;
+        let (name, location) = (rewriter.op(op).name(), rewriter.op(op).location());
+        match self.apply(rewriter, &mut items) {
+            Ok(has_applied) => has_applied.then_some(()),
+            Err(error) => {
+                rewriter.fail(error.with_note(location.position(), format!("while rewriting this '{name}'")));
+                Some(())
+            }
+        }
+    }
+
     /// Runs the steps after the match, and says whether that changed the IR.
     #[inline(never)]
     fn apply(&self, rewriter: &mut Rewriter<'_>, items: &mut Items) -> Result<bool> {

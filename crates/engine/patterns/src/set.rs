@@ -52,7 +52,7 @@ impl PatternSet {
         Self(Arc::new(Content { encoded: None, index: Index::new(specs).into() }))
     }
 
-    /// The `PATTERNS` of a generated dialect. They cost nothing until they are used.
+    /// The patterns that generated code embeds. They cost nothing until they are used.
     pub fn compiled(encoded: &'static [u8]) -> Self {
         Self(Arc::new(Content { encoded: Some(encoded), index: OnceLock::new() }))
     }

@@ -41,7 +41,7 @@ pub fn with_dialects(
         caveats.op_warnings = loaded.definition_warnings().to_vec();
         let is_general = |warning: &&Diagnostic| caveats.op_warnings.iter().all(|(_, other)| other != *warning);
         loaded.warnings().iter().filter(is_general).for_each(|warning| reporter.report(warning));
-        caveats.patterns = loaded.patterns().clone();
+        caveats.has_loaded_patterns = !loaded.patterns().is_empty();
         builder = loaded.into_builder();
     }
     let built_in: BTreeSet<_> = Context::builder().built_in_dialects().dialect_names().map(String::from).collect();
@@ -84,14 +84,16 @@ pub struct Caveats {
     /// By the name of the op, until the input uses it.
     op_warnings: Vec<(String, Diagnostic)>,
     unchecked_dialects: BTreeSet<String>,
-    /// Those of the loaded files.
-    patterns: PatternSet,
+    has_loaded_patterns: bool,
 }
 
 impl Caveats {
-    /// Says which of the loaded patterns `--canonicalize` skips. Under `--strict`, that is an error.
+    /// Says which patterns `--canonicalize` skips. Under `--strict`, that is an error.
     pub fn inspect_patterns(&self, cx: &Context, reporter: &mut Reporter) -> Result {
-        let infos = self.patterns.describe(cx);
+        if !self.may_lack_checks && !self.has_loaded_patterns {
+            return Ok(());
+        }
+        let infos: Vec<_> = cx.provided::<PatternSet>().flat_map(|set| set.describe(cx)).collect();
         if self.is_strict {
             let errors = infos.iter().filter_map(|info| info.skipped(Severity::Error)).take(MAX_STRICT_ERRORS);
             return errors.reduce(Diagnostic::followed_by).map_or(Ok(()), Err);

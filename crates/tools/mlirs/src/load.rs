@@ -4,9 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use mlirs_engine::patterns::{ExtensionPatterns, PatternSet};
 use mlirs_ir::{Context, ContextBuilder, Diagnostic, Dialect, Extension};
 use mlirs_ods::{LoadError, Loaded, Loader};
-use mlirs_patterns::{ExtensionPatterns, PatternSet};
 use mlirs_source::SourceFile;
 use mlirs_spec::{DialectSpec, InterfaceSpec};
 

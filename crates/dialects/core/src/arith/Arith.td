@@ -1,1 +1,2 @@
 include "mlir/Dialect/Arith/IR/ArithOps.td"
+include "mlirs/Dialect/Arith/Patterns.td"

@@ -14,7 +14,7 @@ mod op_builder;
 mod op_function;
 mod types;
 
-use mlirs_spec::{DialectSpec, InterfaceSpec};
+use mlirs_spec::{DialectSpec, InterfaceSpec, PatternSpec};
 
 use self::layout::{Code, call};
 use self::names::Items;
@@ -67,12 +67,13 @@ impl<'a> Scope<'a> {
     }
 }
 
-pub(crate) fn dialect(spec: &DialectSpec, options: &Options) -> String {
+pub(crate) fn dialect(spec: &DialectSpec, patterns: Vec<PatternSpec>, options: &Options) -> String {
     let scope = Scope::new(spec, options);
     let mut code = scope.start();
     code.line("");
     docs::write(&mut code, &format!("The {} dialect", docs::code_span(&spec.name)), &spec.docs);
-    let extension = options.extension.as_ref().map_or("None".to_owned(), |function| format!("Some({function})"));
+    let extension = if patterns.is_empty() { options.extension.as_deref() } else { Some("_extension") };
+    let extension = extension.map_or("None".to_owned(), |function| format!("Some({function})"));
     let arguments = [format!("{:?}", spec.name).into(), "_SPEC".into(), "_attach".into(), extension.into()];
     code.assignment("pub static DIALECT: _mlirs::StaticDialect", &call("_mlirs::StaticDialect::new", arguments));
     (0..spec.enums.len()).for_each(|index| enumeration::write(&mut code, &scope, index));
@@ -86,7 +87,23 @@ pub(crate) fn dialect(spec: &DialectSpec, options: &Options) -> String {
     embedded.drop_descriptions();
     code.line("");
     code.byte_string("const _SPEC: &[u8]", &embedded.encode());
+    if !patterns.is_empty() {
+        write_patterns(&mut code, patterns, options);
+    }
     code.finish()
+}
+
+/// The dialect's extension, with the patterns added to it.
+fn write_patterns(code: &mut Code, patterns: Vec<PatternSpec>, options: &Options) {
+    let bare = "_mlirs::Extension::of(&DIALECT)".to_owned();
+    let extension = options.extension.as_ref().map_or(bare, |function| format!("{function}()"));
+    code.line("");
+    code.line("fn _extension() -> _mlirs::Extension {");
+    code.line("    let patterns = _mlirs::patterns::PatternSet::compiled(_PATTERNS);");
+    code.line(format!("    _mlirs::patterns::ExtensionPatterns::canonicalization({extension}, patterns)"));
+    code.line("}");
+    code.line("");
+    code.byte_string("const _PATTERNS: &[u8]", &PatternSpec::encode_all(patterns));
 }
 
 /// The traits of interfaces that belong to no dialect.

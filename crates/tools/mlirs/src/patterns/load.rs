@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use mlirs_engine::patterns::PatternSet;
 use mlirs_ir::{Context, Diagnostic, Dialect, Result};
 use mlirs_ods::Loader;
-use mlirs_patterns::PatternSet;
 use mlirs_source::SourceFile;
 use mlirs_spec::PatternSpec;
 

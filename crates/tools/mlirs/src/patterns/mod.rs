@@ -12,4 +12,5 @@ mod pdl;
 
 #[cfg(feature = "load")]
 pub use load::PatternLoader;
-pub use mlirs_patterns::{ExtensionNatives, ExtensionPatterns, Item, LinkedPatterns, PatternInfo, PatternSet, Trace};
+#[doc(inline)]
+pub use mlirs_engine::patterns::*;

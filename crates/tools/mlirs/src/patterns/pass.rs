@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use mlirs_engine::pass::{GreedyOptions, Pass, PassContext, PassInfo, PassOptions, try_apply_patterns_greedily};
+use mlirs_engine::patterns::{LinkedPatterns, Trace};
 use mlirs_ir::{Context, Diagnostic, Op, Result, Severity};
-use mlirs_patterns::{LinkedPatterns, Trace};
 
 use super::PatternLoader;
 

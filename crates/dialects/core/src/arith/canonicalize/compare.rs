@@ -1,37 +1,16 @@
-//! Cheaper comparisons and selections.
+//! Comparing integers without converting them to floats.
 
 use std::cmp::Ordering;
 
 use mlirs::pass::{Rewriter, constant_value};
-use mlirs::{Attribute, Build, OpId, SharedBuilder, Type};
+use mlirs::{Attribute, OpId, SharedBuilder, Type};
 use mlirs::{Float, FloatFormat, WideInt};
 
 use super::super::*;
-use super::casts::narrow_operands;
-use mlirs::support::numbers::{is_all_ones, is_one, is_zero};
-use mlirs::support::rewrite::{canonicalizers, defined_by, replace};
+use mlirs::support::rewrite::{canonicalizers, replace};
 
 canonicalizers! {
-    CmpIOp => [compare_before_extending],
     CmpFOp => [compare_as_integers],
-    SelectOp => [select_on_plain_condition, select_to_not, skip_repeated_choice, select_to_extension],
-}
-
-/// The complement of a comparison is the opposite comparison.
-pub(super) fn invert_comparison(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let op = rewriter.op(id);
-    let test = defined_by::<CmpIOp>(op.operand(0))?;
-    (constant_value(op.operand(1))? == Attribute::TRUE).then_some(())?;
-    let (predicate, lhs, rhs) = (test.predicate().inverted(), test.lhs().id(), test.rhs().id());
-    let new = CmpIOp::build(rewriter, predicate, lhs, rhs);
-    replace(rewriter, id, new)
-}
-
-fn compare_before_extending(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let (_, [lhs, rhs]) = narrow_operands(rewriter.op(id))?;
-    let predicate = Some(rewriter.view::<CmpIOp>(id)?.predicate()).filter(|predicate| predicate.is_equality())?;
-    let new = CmpIOp::build(rewriter, predicate, lhs, rhs);
-    replace(rewriter, id, new)
 }
 
 /// Whether rounding an integer of `bits` bits to the format of `bound` can change how the two compare.
@@ -91,53 +70,5 @@ fn compare_as_integers(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         }
         None => ConstantOp::build(rewriter, Attribute::bool(outcomes[0])),
     };
-    replace(rewriter, id, new)
-}
-
-/// A choice on a complemented condition is the opposite choice.
-fn select_on_plain_condition(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let op = rewriter.view::<SelectOp>(id)?;
-    let flip = defined_by::<XOrIOp>(op.condition()).filter(|flip| flip.lhs() != op.condition())?;
-    is_all_ones(constant_value(flip.rhs())).then_some(())?;
-    let (condition, if_true, if_false) = (flip.lhs().id(), op.false_value().id(), op.true_value().id());
-    let new = SelectOp::build(rewriter, condition, if_true, if_false);
-    replace(rewriter, id, new)
-}
-
-/// `select(c, false, true)` is the complement of `c`.
-fn select_to_not(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let op = rewriter.view::<SelectOp>(id).filter(|op| op.result().ty() == Type::I1)?;
-    (is_zero(constant_value(op.true_value())) && is_one(constant_value(op.false_value()))).then_some(())?;
-    let condition = op.condition().id();
-    let one = constant(&SharedBuilder::new(rewriter), Attribute::TRUE);
-    let new = XOrIOp::build(rewriter, condition, one);
-    replace(rewriter, id, new)
-}
-
-/// A choice within a choice on the same condition is settled.
-fn skip_repeated_choice(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let op = rewriter.op(id);
-    let (at, chosen) = [2, 1].into_iter().find_map(|at| {
-        let inner = defined_by::<SelectOp>(op.operand(at)).filter(|inner| inner.condition() == op.operand(0))?;
-        (inner.operand(at) != op.operand(at)).then(|| (at, inner.operand(at).id()))
-    })?;
-    rewriter.set_operand(id, at, chosen);
-    Some(())
-}
-
-/// A choice between 1 and 0 is the condition, or its complement, extended.
-fn select_to_extension(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let op = rewriter.view::<SelectOp>(id)?;
-    let ty = Some(op.result().ty()).filter(|ty| ty.is_signless_integer() && ty.integer_width() > Some(1))?;
-    let (if_true, if_false) = (Some(constant_value(op.true_value())?), constant_value(op.false_value()));
-    let mut condition = op.condition().id();
-    if is_zero(if_true) && is_one(if_false) {
-        let one = constant(&SharedBuilder::new(rewriter), Attribute::TRUE);
-        let flipped = XOrIOp::build(rewriter, condition, one);
-        condition = rewriter.result(flipped);
-    } else if !(is_one(if_true) && is_zero(if_false)) {
-        return None;
-    }
-    let new = ExtUIOp::build(rewriter, ty, condition);
     replace(rewriter, id, new)
 }

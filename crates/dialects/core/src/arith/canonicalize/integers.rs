@@ -1,21 +1,18 @@
-//! Gathering the constants of integer arithmetic, and dropping results that nothing uses.
+//! Gathering the constants of integer arithmetic.
 
 use mlirs::WideInt;
-use mlirs::pass::{Rewriter, constant_value};
-use mlirs::{Attribute, Build, Op, OpId, SharedBuilder, Value, ValueId};
+use mlirs::pass::Rewriter;
+use mlirs::{Attribute, Op, OpId, SharedBuilder, Value, ValueId};
 
 use super::super::fold::overflow_flags;
 use super::super::*;
-use mlirs::support::numbers::{Number, integer_of, is_all_ones, zero};
+use mlirs::support::numbers::integer_of;
 use mlirs::support::rewrite::{canonicalizers, defined_by, replace, sides};
 
 canonicalizers! {
-    AddIOp => [gather_addends, subtract_negated],
-    SubIOp => [gather_addends, cancel_minuend],
+    AddIOp => [gather_addends],
+    SubIOp => [gather_addends],
     MulIOp => [gather_factors],
-    AddUIExtendedOp => [drop_unused_carry],
-    MulSIExtendedOp => [extend_sign_of_product, drop_unused_high_half],
-    MulUIExtendedOp => [drop_unused_high_half],
 }
 
 type Overflowing = fn(&WideInt, &WideInt) -> (WideInt, bool);
@@ -96,28 +93,6 @@ fn gather_addends(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     replace(rewriter, id, new)
 }
 
-/// `a + b * -1` is `a - b`.
-fn subtract_negated(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let (lhs, rhs) = sides(rewriter.op(id));
-    let (minuend, subtrahend) = [(lhs, rhs), (rhs, lhs)].into_iter().find_map(|(kept, negated)| {
-        let product = defined_by::<MulIOp>(negated)?;
-        is_all_ones(constant_value(product.rhs())).then(|| (kept.id(), product.lhs().id()))
-    })?;
-    let new = SubIOp::build(rewriter, minuend, subtrahend);
-    replace(rewriter, id, new)
-}
-
-/// `(a - b) - a` is `0 - b`.
-fn cancel_minuend(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let op = rewriter.op(id);
-    let inner = defined_by::<SubIOp>(op.operand(0)).filter(|inner| inner.lhs() == op.operand(1))?;
-    let (negated, flags) = (inner.rhs().id(), overflow_flags(op) & overflow_flags(*inner));
-    let zero = zero(op, op.result(0).ty())?;
-    let zero = constant(&SharedBuilder::new(rewriter), zero);
-    let new = build_form(rewriter, Form::From, negated, zero, flags);
-    replace(rewriter, id, new)
-}
-
 /// `(a * c) * d` is `a * (c * d)`.
 fn gather_factors(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
@@ -128,39 +103,4 @@ fn gather_factors(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let new = MulIOp::build(rewriter, variable, factor);
     MulIOp::set_overflow_flags(rewriter, new, flags);
     replace(rewriter, id, new)
-}
-
-fn keep_first_result(
-    rewriter: &mut Rewriter<'_>,
-    id: OpId,
-    build: fn(&mut Rewriter<'_>, ValueId, ValueId) -> OpId,
-) -> Option<()> {
-    let op = Some(rewriter.op(id)).filter(|op| !op.result(1).is_used())?;
-    let (lhs, rhs) = (op.operand(0).id(), op.operand(1).id());
-    let new = build(rewriter, lhs, rhs);
-    rewriter.replace_all_uses(rewriter.result(id), rewriter.result(new));
-    rewriter.erase_op(id);
-    Some(())
-}
-
-fn drop_unused_carry(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    keep_first_result(rewriter, id, |rewriter, lhs, rhs| AddIOp::build(rewriter, lhs, rhs))
-}
-
-fn drop_unused_high_half(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    keep_first_result(rewriter, id, |rewriter, lhs, rhs| MulIOp::build(rewriter, lhs, rhs))
-}
-
-/// The halves of `a * 1` are `a` and its sign.
-fn extend_sign_of_product(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    let op = rewriter.op(id);
-    WideInt::uniform(constant_value(op.operand(1))).filter(|factor| factor.is_one() && !factor.is_negative())?;
-    let (value, ty) = (op.operand(0).id(), op.result(0).ty());
-    let zero = zero(op, ty).filter(|_| ty.element_type_or_self().is_integer() && value != op.result(0).id())?;
-    let zero = constant(&SharedBuilder::new(rewriter), zero);
-    let is_negative = CmpIOp::build(rewriter, CmpIPredicate::Slt, value, zero);
-    let is_negative = rewriter.result(is_negative);
-    let sign = ExtSIOp::build(rewriter, ty, is_negative);
-    rewriter.replace_op(id, &[value, rewriter.result(sign)]);
-    Some(())
 }

@@ -32,6 +32,7 @@ impl CmpIPredicate {
     }
 
     /// The predicate that holds just when this one does not.
+    #[cfg(feature = "scf")]
     pub(crate) fn inverted(self) -> Self {
         match self {
             Self::Eq => Self::Ne,

@@ -206,7 +206,6 @@ def Arith_AndIOp : Arith_IntOp<"andi", "The bits set in both integers", [Commuta
     %bits = arith.andi %a, %b : i32
     ```
   }];
-  let hasCanonicalizer = 1;
 }
 
 def Arith_OrIOp : Arith_IntOp<"ori", "The bits set in either integer", [Commutative, Idempotent]> {
@@ -218,7 +217,6 @@ def Arith_OrIOp : Arith_IntOp<"ori", "The bits set in either integer", [Commutat
     %bits = arith.ori %a, %b : i32
     ```
   }];
-  let hasCanonicalizer = 1;
 }
 
 def Arith_XOrIOp : Arith_IntOp<"xori", "The bits in which two integers differ", [Commutative]> {
@@ -230,7 +228,6 @@ def Arith_XOrIOp : Arith_IntOp<"xori", "The bits in which two integers differ", 
     %bits = arith.xori %a, %b : i32
     ```
   }];
-  let hasCanonicalizer = 1;
 }
 
 def Arith_ShLIOp : Arith_IntOp<"shli", "Shifts left", [], Arith_Overflow> {
@@ -327,7 +324,6 @@ def Arith_AddUIExtendedOp : Arith_Op<"addui_extended", "The unsigned sum, and it
   let results = (outs SignlessIntegerOrIndexLike:$sum, BoolLike:$overflow);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)";
   let hasFolder = 1;
-  let hasCanonicalizer = 1;
 }
 
 class Arith_WideProductOp<string mnemonic, string sign>
@@ -337,7 +333,6 @@ class Arith_WideProductOp<string mnemonic, string sign>
   let results = (outs SignlessIntegerOrIndexLike:$low, SignlessIntegerOrIndexLike:$high);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($lhs)";
   let hasFolder = 1;
-  let hasCanonicalizer = 1;
 }
 
 def Arith_MulSIExtendedOp : Arith_WideProductOp<"mulsi_extended", "signed"> {
@@ -398,7 +393,6 @@ def Arith_MulFOp : Arith_FloatOp<"mulf", "The product of two floats", [Commutati
     %product = arith.mulf %x, %y fastmath<contract> : f32
     ```
   }];
-  let hasCanonicalizer = 1;
 }
 
 def Arith_DivFOp : Arith_FloatOp<"divf", "The quotient of two floats"> {
@@ -411,7 +405,6 @@ def Arith_DivFOp : Arith_FloatOp<"divf", "The quotient of two floats"> {
     %quotient = arith.divf %x, %y : f32
     ```
   }];
-  let hasCanonicalizer = 1;
 }
 
 def Arith_RemFOp : Arith_FloatOp<"remf", "The remainder of two floats, which has the dividend's sign"> {
@@ -542,7 +535,6 @@ def Arith_ExtSIOp : Arith_CastOp<"extsi", "Widens an integer with its sign", Ari
     %wide = arith.extsi %byte : i8 to i32
     ```
   }];
-  let hasCanonicalizer = 1;
 }
 
 def Arith_TruncIOp : Arith_CastOp<"trunci", "Keeps an integer's low bits", Arith_Ints, Arith_Ints, Arith_Overflow> {
@@ -660,7 +652,6 @@ def Arith_IndexCastOp
     %position = arith.index_cast %a : i32 to index
     ```
   }];
-  let hasCanonicalizer = 1;
 }
 
 def Arith_IndexCastUIOp
@@ -673,7 +664,6 @@ def Arith_IndexCastUIOp
     %position = arith.index_castui %a : i32 to index
     ```
   }];
-  let hasCanonicalizer = 1;
 }
 
 def Arith_BitcastOp : Arith_CastOp<"bitcast", "Reads the same bits as another type", BitcastTypeConstraint> {
@@ -685,7 +675,6 @@ def Arith_BitcastOp : Arith_CastOp<"bitcast", "Reads the same bits as another ty
     %bits = arith.bitcast %x : f32 to i32
     ```
   }];
-  let hasCanonicalizer = 1;
 }
 
 //--- Comparing and choosing.
@@ -696,7 +685,6 @@ class Arith_CompareOp<string mnemonic, string doc, Attr test, TypeConstraint typ
   let results = (outs BoolLike:$result);
   let assemblyFormat = "$predicate `,` $lhs `,` $rhs" # flags.format # "attr-dict `:` type($lhs)";
   let hasFolder = 1;
-  let hasCanonicalizer = 1;
 }
 
 def Arith_CmpIOp : Arith_CompareOp<"cmpi", "Compares two integers", Arith_CmpIPredicateAttr,
@@ -722,6 +710,7 @@ def Arith_CmpFOp : Arith_CompareOp<"cmpf", "Compares two floats", Arith_CmpFPred
     %less = arith.cmpf olt, %x, %y : f32
     ```
   }];
+  let hasCanonicalizer = 1;
 }
 
 def SelectOp : Arith_Op<"select", "One of two values, as a condition decides; with many conditions, element by element",
@@ -744,7 +733,6 @@ def SelectOp : Arith_Op<"select", "One of two values, as a condition decides; wi
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
   let hasFolder = 1;
-  let hasCanonicalizer = 1;
 }
 
 #endif // ARITH_OPS
