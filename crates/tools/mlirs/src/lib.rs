@@ -32,6 +32,7 @@
 //! | read and write IR | [`ReadModule`], `Display`, [`text`], [`bytecode`] |
 //! | look at IR | [`Module`], [`Op`], [`Value`], [`Block`], [`Region`] |
 //! | change IR | [`Builder`], the methods of [`Module`], [`pass`] |
+//! | rewrite it with patterns from files | [`patterns`] |
 //! | make types and attributes | [`Type`], [`Attribute`], and wrappers such as [`IntegerType`] |
 //! | follow symbols and calls | [`SymbolTableCollection`], [`Op::symbol_uses`], [`CallOpInterface`] |
 //! | define a dialect in `.td` | the `mlirs-codegen` crate, [`Verify`], [`text::CustomOpSyntax`] |
@@ -43,7 +44,7 @@
 //! | --- | --- |
 //! | `arith`, `func`, `llvm`… | that built-in dialect, and those that it needs |
 //! | `all-dialects` | every built-in dialect |
-//! | `load` | reading dialects from `.td` at run time; the only feature that is on by default |
+//! | `load` | reading dialects and patterns from files at run time; the only feature that is on by default |
 //! | `lower`, `export`, `jit` | the modules of those names |
 
 #[cfg(feature = "load")]

@@ -14,5 +14,7 @@ mod llvm;
 #[cfg(feature = "load")]
 mod load;
 mod pass;
+#[cfg(feature = "load")]
+mod patterns;
 mod random;
 mod text;
