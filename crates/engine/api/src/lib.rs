@@ -78,6 +78,7 @@ pub mod pass {
         AttachFolder, AttachMaterializer, AttachPatterns, Canonicalize, Fold, FoldResult, Folded, GreedyOptions,
         GreedyOutcome, Listener, Materializer, Pattern, Patterns, RegionSimplification, Rewriter,
         apply_patterns_greedily, apply_patterns_with_listener, constant_value, op_constant,
+        try_apply_patterns_greedily,
     };
 
     // Dialect conversion.
@@ -105,6 +106,13 @@ pub mod pass {
     pub use mlirs_pass::{
         AlwaysInline, AttachInliner, AttachPromoter, DialectInliner, DialectPromoter, InlinedCall, LoopLikeOpInterface,
         MemorySlot, SlotUse,
+    };
+}
+
+/// Rewrite patterns that are data, and closures for the C++ that they call.
+pub mod patterns {
+    pub use mlirs_patterns::{
+        ExtensionNatives, ExtensionPatterns, Item, LinkedPatterns, PatternInfo, PatternSet, Trace,
     };
 }
 

@@ -149,6 +149,12 @@ impl ContextBuilder {
         Ok(cx)
     }
 
+    /// The context as it stands, unchecked, since an extension may need a dialect that is about to be loaded.
+    #[doc(hidden)]
+    pub fn so_far(&self) -> Context {
+        self.clone().assemble(Some(InUse::new()))
+    }
+
     fn assemble(self, in_use: Option<InUse>) -> Context {
         let extensions = self.extensions();
         let with_dialects = extensions.iter().filter(|extension| extension.has_dialect());

@@ -16,6 +16,11 @@ use mlirs::{Dialect, Extension};
 
 include!(concat!(env!("OUT_DIR"), "/arith.rs"));
 
+mlirs::hook_kind! {
+    /// Marks an op that gives the factor of scalable vectors, whose multiples are then named after it.
+    pub VectorScale("mark as the scale of vectors") = ();
+}
+
 fn extension() -> Extension {
     Extension::of(&DIALECT).brings(&mlirs::dialects::ub::DIALECT).hooks(attach).deferred()
 }

@@ -65,7 +65,7 @@ impl<'a> OpAsmOpInterface<'a> for MulIOp<'a> {
         let times_vscale = |factor: Value<'_>, other: Value<'_>| {
             other
                 .defining_op()
-                .filter(|op| op.name().as_str() == "vector.vscale")
+                .filter(|op| op.operands().is_empty() && op.hook::<super::VectorScale>().is_some())
                 .and_then(|_| constant_integer(factor))
         };
         if let Some(factor) = times_vscale(self.lhs(), self.rhs()).or_else(|| times_vscale(self.rhs(), self.lhs())) {

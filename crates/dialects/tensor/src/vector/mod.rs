@@ -32,6 +32,7 @@ fn extension() -> Extension {
 }
 
 fn attach(dialect: Dialect) {
+    VectorScaleOp::op_name().attach_hook::<mlirs::dialects::arith::VectorScale>(mlirs::Attached::new(()));
     for &name in dialect.ops().iter().filter(|&&name| name != MaskOp::op_name()) {
         name.cache_syntax();
         name.cache_verifier();

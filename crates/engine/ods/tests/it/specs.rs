@@ -168,6 +168,13 @@ fn cpp_names_of_known_dialects_need_no_include() {
     let text = r#"include "mlir/IR/OpBase.td"
                   def E : Dialect { let name = "e"; }
                   def a : Op<E, "a"> { let arguments = (ins Type<CPred<"true">, "", "::d::TokenType">:$x); }"#;
-    let loaded = loader().text("e.td", text).load_beside(&[&known]).unwrap();
+    let known = &*Box::leak(Box::new(known));
+    let named = mlirs_ods::KnownDialect { name: "d", cpp_namespace: "::d", spec: Box::new(move || known) };
+    let other = mlirs_ods::KnownDialect {
+        name: "other",
+        cpp_namespace: "::elsewhere",
+        spec: Box::new(|| panic!("it is not named")),
+    };
+    let loaded = loader().text("e.td", text).load_beside(&[named, other]).unwrap();
     assert_eq!(loaded.dialect("e").unwrap().ops[0].operands[0].class, Class::Type("d.Token".into()));
 }

@@ -181,3 +181,9 @@ fn equal_large_constants_are_equal_in_any_two_contexts() {
     drop(first);
     assert_eq!(*constants[0].as_dense().unwrap().bytes(), *bytes);
 }
+
+#[test]
+fn an_extension_may_be_added_before_the_dialect_that_it_needs_is_loaded() {
+    let loaded = DialectLoader::new().text("Toy.td", TOY).load(Context::builder().extension(spelled("early"))).unwrap();
+    Module::parse(&loaded.into_builder().build(), "toy.ping early").unwrap();
+}
