@@ -1,7 +1,7 @@
 //! How the ops of `linalg` are tiled, and the steps that an op of another dialect can share.
 
 use mlirs::dialects::affine::{make_composed_apply, make_composed_folded_apply};
-use mlirs::dialects::memref::{StridedLayout, SubViewOp};
+use mlirs::dialects::memref::{StridedLayout, SubViewOp, subview_type};
 use mlirs::dialects::tensor;
 use mlirs::interfaces::affine::{Expr, Map, constant, dim};
 use mlirs::interfaces::structured::{IteratorType, LoopNest, body, is_scalar, operand_shape};
@@ -9,10 +9,7 @@ use mlirs::interfaces::tiling::{AttachTiling, Span, Tile, TiledOp, TilingInterfa
 use mlirs::pass::Rewriter;
 use mlirs::support::rewrite::Mixed;
 use mlirs::support::slices::Slice;
-use mlirs::{
-    AffineExpr, AffineKind, AffineOperator, Attribute, Build, DYNAMIC, Dialect, InsertionPoint, Mapping, Op, OpId,
-    Type, ValueId,
-};
+use mlirs::{AffineExpr, AffineKind, AffineOperator, Build, Dialect, InsertionPoint, Mapping, Op, OpId, ValueId};
 
 use super::super::payload::counter_reads;
 use super::super::scalar::Scalars;
@@ -31,18 +28,9 @@ pub fn slice_of(rewriter: &mut Rewriter<'_>, whole: ValueId, slice: &Slice) -> V
     if ty.is_tensor() {
         return tensor::extract_slice(rewriter, whole, slice);
     }
-    let layout = StridedLayout::of(ty).expect("a buffer that is sliced has strides");
     let [offsets, sizes, strides] = &slice.operands();
     let [static_offsets, static_sizes, static_strides] = &slice.numbers();
-    let known = |number: i64| (number != DYNAMIC).then_some(number);
-    let advance = |start: i64, (&offset, &stride): (&i64, &i64)| match offset == 0 || stride == 0 {
-        true => Some(start),
-        false => known(start)?.checked_add(known(offset)?.checked_mul(known(stride)?)?),
-    };
-    let start = static_offsets.iter().zip(&layout.strides).try_fold(layout.offset, advance).unwrap_or(DYNAMIC);
-    let layout = Attribute::strided(start, &layout.strides);
-    let part = Type::memref(static_sizes, ty.element_type_or_self(), Some(layout), ty.memory_space());
-    let part = part.expect("the sizes of a slice are not negative");
+    let part = subview_type(ty, slice, static_sizes).expect("a buffer that is sliced has strides");
     let op =
         SubViewOp::build(rewriter, part, whole, offsets, sizes, strides, static_offsets, static_sizes, static_strides);
     rewriter.result(op)
