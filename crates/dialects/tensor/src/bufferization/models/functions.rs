@@ -1,9 +1,9 @@
 //! The models of the `func` ops, and what a caller knows of its callee.
 
 use hashbrown::HashMap;
-use mlirs::{Attribute, Dictionary, InsertionPoint, Module};
+use mlirs::{Attribute, Dictionary, InsertionPoint, Module, TypeKind};
 
-use super::super::buffers::{buffer_type, fully_dynamic_type};
+use super::super::buffers::{buffer_type, cast, fully_dynamic_type};
 use super::super::func::{CallOp, FuncOp, ReturnOp};
 use super::super::one_shot::{LayoutChoice, owner};
 use super::super::{ACCESS, AttachBufferizable, BUFFER_LAYOUT, WRITABLE, memref};
@@ -221,7 +221,7 @@ pub(crate) fn finish(module: &mut Module, id: OpId, infers: bool) {
         let uncast = |&end: &OpId| {
             let value = module.op(end).operand(position);
             let source = defined_by::<memref::CastOp>(value).map_or(value, |cast| cast.source());
-            let source = if source.ty().shape() == value.ty().shape() { source } else { value };
+
             (source.id(), source.ty())
         };
         let sources: Vec<(ValueId, Type)> = ends.iter().map(uncast).collect();
@@ -262,7 +262,13 @@ impl Bufferizable for Call {
     fn buffer_type(&self, value: Value<'_>, types: &BufferTypes<'_>) -> Result<Type> {
         let Some(call) = value.defining_op() else { return types.unknown(value) };
         let function = callee(call, types)?;
-        boundary_type(function, signature(function).1[value.index()], None, types)
+        let ty = boundary_type(function, signature(function).1[value.index()], None, types)?;
+        // A result's type may have been inferred from before a cast.
+        match *ty.kind() {
+            _ if ty.shape() == value.ty().shape() => Ok(ty),
+            TypeKind::MemRef { layout, .. } => buffer_type(value.ty(), layout, ty.memory_space()),
+            _ => fully_dynamic_type(value.ty(), ty.memory_space()),
+        }
     }
 
     fn bufferize(&self, b: &mut Bufferizer<'_>, op: OpId) -> Result {
@@ -270,7 +276,11 @@ impl Bufferizable for Call {
         let arguments = b.op(op).operands().ids().into_iter().zip(inputs);
         let operands = arguments.map(|(value, ty)| b.buffer_as(value, ty)).collect::<Result<Vec<_>>>()?;
         let new = remake(b, op, &operands, &results);
-        let results = b.op(new).results().ids();
+        let mut results = b.op(new).results().ids();
+        for (at, result) in results.iter_mut().enumerate() {
+            let ty = b.buffer_type(b.op(op).result(at).id())?;
+            *result = cast(b, ty, *result);
+        }
         b.replace(op, &results)
     }
 }

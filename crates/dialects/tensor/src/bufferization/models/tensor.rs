@@ -134,9 +134,7 @@ fn view(b: &mut Bufferizer<'_>, id: OpId) -> Result {
         let sizes = expansion.mixed_output_shape();
         memref::ExpandShapeOp::build(b.rewriter(), ty, source, &runs, &Mixed::operands(&sizes), &Mixed::numbers(&sizes))
     } else if op.is::<tensor::ReshapeOp>() {
-        let given = b.value(buffers[1]).ty();
-        let shape = b.buffer_as(buffers[1], buffer_type(given, None, given.memory_space())?)?;
-        memref::ReshapeOp::build(b.rewriter(), ty, source, shape)
+        memref::ReshapeOp::build(b.rewriter(), ty, source, buffers[1])
     } else {
         memref::CollapseShapeOp::build(b.rewriter(), ty, source, &runs)
     };

@@ -9,9 +9,20 @@ use super::Analysis;
 use super::flow::Operand;
 use mlirs::interfaces::subset::{SubsetAccess, SubsetOpInterface, are_equivalent_subsets};
 
+/// Whether `op` puts all of its first operand, unchanged, in its second.
+pub(crate) fn replaces_whole(op: Op<'_>) -> bool {
+    #[cfg(feature = "linalg")]
+    if op.is::<mlirs::dialects::linalg::CopyOp>() {
+        return op.operands().len() == 2
+            && op.operand(0).ty().element_type() == op.operand(1).ty().element_type()
+            && op.operand(1).ty().is_tensor();
+    }
+    op.is::<MaterializeInDestinationOp>()
+}
+
 /// The positions of the part and of the whole, if `op` replaces a part of a tensor.
 pub(super) fn insertion(op: Op<'_>) -> Option<(usize, usize)> {
-    if op.is::<MaterializeInDestinationOp>() {
+    if replaces_whole(op) {
         return Some((0, 1));
     }
     match op.interface::<dyn SubsetOpInterface>()?.access() {
@@ -23,7 +34,7 @@ pub(super) fn insertion(op: Op<'_>) -> Option<(usize, usize)> {
 /// Whether `value` is just the part of `whole` that `inserter` replaces.
 fn is_replaced_part(value: Value<'_>, inserter: Op<'_>, whole: Value<'_>) -> bool {
     let Some(op) = value.defining_op() else { return false };
-    if inserter.is::<MaterializeInDestinationOp>() {
+    if replaces_whole(inserter) {
         return value.id() == whole.id();
     }
     let Some(subset) = op.interface::<dyn SubsetOpInterface>() else { return false };

@@ -16,6 +16,7 @@ use hashbrown::HashMap;
 use mlirs::{Context, Module, Op, OpId, Result, SymbolTableCollection, Value};
 
 pub use self::analysis::Analysis;
+pub(super) use self::conflicts::replaces_whole;
 pub(super) use self::empties::{EmptyUse, find_empty_uses};
 pub(super) use self::options::info;
 pub use self::options::{LayoutChoice, OneShotOptions};
@@ -48,7 +49,7 @@ impl Program {
         if options.bufferize_function_boundaries {
             scopes = order_functions(root, &mut program.callees);
         }
-        if !program.is_separate(root) {
+        if !(options.bufferize_function_boundaries && root.is::<FuncOp>()) {
             scopes.push((root.id(), false));
         }
         (program, scopes)
@@ -66,9 +67,9 @@ impl Program {
         model_of(&self.cx, op.name()).filter(|_| self.allows(op))
     }
 
-    /// Whether `op`, met inside another, has a turn of its own.
+    /// Whether `op`, met inside another, is left out: a function has a turn of its own, and an inner module has none.
     fn is_separate(&self, op: Op<'_>) -> bool {
-        self.options.bufferize_function_boundaries && op.is::<FuncOp>()
+        self.options.bufferize_function_boundaries && (op.is::<FuncOp>() || op.is_symbol_table())
     }
 
     /// The ops from `root` down that work on tensors, each after its content.
@@ -107,7 +108,11 @@ fn order_functions(root: Op<'_>, callees: &mut HashMap<OpId, OpId>) -> Vec<(OpId
     let mut functions = Vec::new();
     let mut waiting: HashMap<OpId, usize> = HashMap::new();
     let mut callers: HashMap<OpId, Vec<OpId>> = HashMap::new();
-    for op in root.walk() {
+    let mut walk = root.walk();
+    while let Some(op) = walk.next() {
+        if op != root && op.is_symbol_table() {
+            walk.skip_content();
+        }
         if op.is::<FuncOp>() {
             functions.push(op.id());
         }
@@ -162,7 +167,7 @@ pub fn one_shot_bufferize(module: &mut Module, root: OpId, options: &OneShotOpti
         let mut bufferizer = Bufferizer::new(module, scope, &program, &mut globals);
         copies::insert(&mut bufferizer, scope, &copies)?;
         bufferizer.run(scope)?;
-        if program.is_separate(module.op(scope)) {
+        if options.bufferize_function_boundaries && module.op(scope).is::<FuncOp>() {
             let infers = is_ordered && options.function_boundary_type_conversion == LayoutChoice::Inferred;
             functions::finish(module, scope, infers);
         }

@@ -1,12 +1,15 @@
 //! `--empty-tensor-to-alloc-tensor` and `--eliminate-empty-tensors`.
 
-use mlirs::pass::{PassContext, Patterns, RegionSimplification, Rewriter};
-use mlirs::{Attribute, Build, Dominance, InsertionPoint, Op, OpId, OpState, Result, Value};
+use mlirs::pass::{PassContext, Patterns, RegionSimplification, Rewriter, is_pure};
+use mlirs::{Attribute, Build, Dominance, InsertionPoint, Op, OpId, OpState, Result, Value, ValueId};
 
-use super::super::one_shot::{EmptyUse, find_empty_uses};
-use super::super::{AllocTensorOp, MaterializeInDestinationOp, ToTensorOp, tensor};
+use super::super::one_shot::{EmptyUse, find_empty_uses, owner, replaces_whole};
+use super::super::{AllocTensorOp, ToTensorOp, tensor};
 use mlirs::support::rewrite::replace;
 use mlirs::support::slices::Slice;
+
+/// How many ops may move to make a destination available.
+const MAX_MOVED: usize = 64;
 
 pub(super) fn allocate_all(cx: &mut PassContext<'_>) -> Result {
     let mut patterns = Patterns::new();
@@ -43,6 +46,25 @@ fn earliest_place<'a>(empty: Op<'a>, user: Op<'a>, needed: &[Value<'a>], dominan
     })
 }
 
+/// The ops that must move up, in order, for `needed` to be defined before `user`; `None` if they cannot.
+fn late_definitions(needed: &[ValueId], user: Op<'_>, dominance: &mut Dominance) -> Option<Vec<OpId>> {
+    let mut late: Vec<Op<'_>> = Vec::new();
+    let mut pending: Vec<Value<'_>> = needed.iter().map(|&value| user.module().value(value)).collect();
+    while let Some(value) = pending.pop() {
+        let is_taken =
+            |op: &Op<'_>| owner(value).is_some_and(|it| it.ancestors().chain([it]).any(|outer| outer.id() == op.id()));
+        if dominance.value_dominates(value, user) || late.iter().any(is_taken) {
+            continue;
+        }
+        let op = value.defining_op().filter(|&op| op != user && op.block() == user.block() && is_pure(op))?;
+        (late.len() < MAX_MOVED).then_some(())?;
+        late.push(op);
+        pending.extend(op.walk().flat_map(Op::operands));
+    }
+    late.sort_by(|&left, &right| right.is_before(left).cmp(&left.is_before(right)));
+    Some(late.into_iter().map(OpId::from).collect())
+}
+
 fn use_destination(rewriter: &mut Rewriter<'_>, found: &EmptyUse, dominance: &mut Dominance) -> Option<()> {
     let inserter = rewriter.op(found.inserter);
     let user = rewriter.op(found.user);
@@ -52,16 +74,22 @@ fn use_destination(rewriter: &mut Rewriter<'_>, found: &EmptyUse, dominance: &mu
     let whole = inserter.operand(1);
     let slice = Slice::of(inserter);
     let is_buffer = whole.ty().is_memref();
-    let is_possible = slice.is_some() || inserter.is::<MaterializeInDestinationOp>();
+    let is_possible = slice.is_some() || replaces_whole(inserter);
     // A second tensor of the buffer would break the promise of `restrict`.
     let is_allowed = !is_buffer || inserter.attribute("restrict").is_some();
     (is_possible && is_allowed && whole != empty.result(0) && ty.element_type() == part_type.element_type())
         .then_some(())?;
-    let needed: Vec<Value<'_>> = inserter.operands().after(2).chain([whole]).collect();
-    let place = earliest_place(empty, user, &needed, dominance)?.id();
+    let needed: Vec<ValueId> = inserter.operands().after(2).chain([whole]).map(ValueId::from).collect();
+    let late = late_definitions(&needed, user, dominance)?;
     let location = empty.location();
     let tensor_type = whole.ty().shape().map_or(part_type, |shape| tensor::reshaped_type(part_type, shape));
     let whole = whole.id();
+    let empty = empty.id();
+    for op in late {
+        rewriter.move_op(op, InsertionPoint::Before(found.user));
+    }
+    let needed: Vec<Value<'_>> = needed.iter().map(|&value| rewriter.value(value)).collect();
+    let place = earliest_place(rewriter.op(empty), rewriter.op(found.user), &needed, dominance)?.id();
     rewriter.set_insertion_point(InsertionPoint::Before(place));
     rewriter.set_location(location);
     let part = match slice {

@@ -1,6 +1,7 @@
 //! The passes of `bufferization`.
 
 mod buffer_flow;
+mod deallocation;
 mod empty_tensors;
 mod placement;
 mod results;
@@ -49,7 +50,7 @@ pub(super) fn add_to(extension: Extension) -> Extension {
         .on("func.func"),
         placement::promotion(),
     ];
-    passes.into_iter().fold(extension, Extension::pass)
+    passes.into_iter().chain(deallocation::passes()).fold(extension, Extension::pass)
 }
 
 /// Applies `patterns` from the bottom, as MLIR's passes do by default.

@@ -159,9 +159,11 @@ fn promote(cx: &mut PassContext<'_>, max_bytes: u32, max_rank: usize) -> Result 
         let ty = op.result(0).ty();
         let [sizes, symbols] = [0, 1].map(|group| op.operand_group(group).ids());
         let alignment = op.attribute("alignment");
+        let attributes = op.discardable_attributes();
         let mut rewriter = Rewriter::before(module, id);
         let new = memref::AllocaOp::build(&mut rewriter, ty, &sizes, &symbols);
         rewriter.module_mut().set_attribute(new, "alignment", alignment);
+        rewriter.module_mut().set_discardable_attributes(new, attributes);
         let buffer = rewriter.result(new);
         rewriter.replace_op(id, &[buffer]);
     }
