@@ -5,7 +5,7 @@ use mlirs::dialects::scf;
 use mlirs::dialects::vector::{self, Dim, PrintOp, PrintPunctuation};
 use mlirs::lower::BuildOps;
 use mlirs::pass::Rewriter;
-use mlirs::{Build, DYNAMIC, InsertionPoint, OpId, Type, ValueId};
+use mlirs::{Build, DYNAMIC, InsertionPoint, Name, OpId, Type, ValueId};
 
 fn print(rewriter: &mut Rewriter<'_>, value: Option<ValueId>, punctuation: PrintPunctuation) {
     let op = PrintOp::build(rewriter, value);
@@ -25,7 +25,13 @@ pub(super) fn print_in_loops(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()
     } else {
         print_row(rewriter, source, &dims, &mut Vec::new());
     }
-    print(rewriter, None, punctuation);
+    if punctuation == PrintPunctuation::NewLine {
+        // A bare `vector.print` would be read back with the next op's result as its operand.
+        let end = PrintOp::build(rewriter, None);
+        PrintOp::set_string_literal(rewriter, end, Some(Name::new("\n")));
+    } else {
+        print(rewriter, None, punctuation);
+    }
     rewriter.erase_op(id);
     Some(())
 }

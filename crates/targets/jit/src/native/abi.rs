@@ -67,7 +67,7 @@ impl Word {
             Shape::Vector { lane, count: 2 | 4 | 8 | 16 } if lane.ty == Type::I1 => words.push(Self::Mask(parts.len())),
             Shape::Vector { lane, count: count @ 2.. } if layout.size <= 16 => {
                 words.push(Self::Packed(layout.clone()));
-                is_standard = lane.ty != Type::I1 && (count.is_power_of_two() || lane.size == 4);
+                is_standard = lane.packed_bits().is_none() && (count.is_power_of_two() || lane.size == 4);
             }
             _ if parts.is_empty() => {}
             shape => {

@@ -86,8 +86,9 @@ fn write_elements(packed: &[u8], shaped: Type, layout: &Layout, out: &mut [u8]) 
 /// Writes the low `bits` of a little-endian number.
 pub(super) fn put(number: &[u8], at: Offset, bits: u32, out: &mut [u8]) {
     let out = &mut out[at.bytes as usize..];
-    if bits == 1 {
-        out[0] = out[0] & !(1 << at.bit) | (number[0] & 1) << at.bit;
+    if matches!(bits, 1 | 2 | 4) {
+        let lane = mask(bits) as u8;
+        out[0] = out[0] & !(lane << at.bit) | (number[0] & lane) << at.bit;
     } else {
         let size = number.len().min(bits.div_ceil(8) as usize);
         out[..size].copy_from_slice(&number[..size]);

@@ -107,11 +107,16 @@ impl Layout {
         self.part_count > MAX_REGISTER_PARTS
     }
 
+    /// Its width, if several such lanes of a vector share a byte.
+    pub(super) fn packed_bits(&self) -> Option<u32> {
+        self.ty.integer_width().filter(|width| matches!(width, 1 | 2 | 4))
+    }
+
     /// How many bytes a store writes. What pads a vector to its alignment is not among them.
     pub(super) fn stored_size(&self) -> u64 {
         match &self.shape {
             Shape::Number { bits, .. } => bits.div_ceil(8).into(),
-            Shape::Vector { lane, count } if lane.ty == Type::I1 => count.div_ceil(8),
+            Shape::Vector { lane, count } if let Some(bits) = lane.packed_bits() => count.div_ceil((8 / bits).into()),
             Shape::Vector { lane, count } => count * lane.size,
             Shape::Array { .. } | Shape::Struct(_) => self.size,
         }
@@ -130,8 +135,9 @@ impl Layout {
         let is_inside = index < self.field_count();
         match &self.shape {
             Shape::Struct(fields) if is_inside => Ok(fields[index as usize].clone()),
-            Shape::Vector { lane, .. } if is_inside && lane.ty == Type::I1 => {
-                let offset = Offset { bytes: index / 8, bit: (index % 8) as u8 };
+            Shape::Vector { lane, .. } if is_inside && let Some(bits) = lane.packed_bits() => {
+                let per_byte = u64::from(8 / bits);
+                let offset = Offset { bytes: index / per_byte, bit: (index % per_byte) as u8 * bits as u8 };
                 Ok(Field { layout: lane.clone(), offset, first_part: index })
             }
             Shape::Vector { lane: element, .. } | Shape::Array { element, .. } if is_inside => {
@@ -264,7 +270,7 @@ impl Layouts {
             TypeKind::Vector { shape: &[count], element, .. } if !ty.is_scalable_vector() => {
                 let (lane, count) = (self.of(element)?, count as u64);
                 let size = match lane.shape {
-                    Shape::Number { bits: 1, .. } => count.div_ceil(8),
+                    _ if let Some(bits) = lane.packed_bits() => count.div_ceil((8 / bits).into()),
                     Shape::Number { bits, .. } if u64::from(bits) == lane.size * 8 => count.saturating_mul(lane.size),
                     _ => return Err(unsupported(ty)),
                 };

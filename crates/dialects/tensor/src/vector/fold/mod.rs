@@ -5,7 +5,7 @@ pub(super) mod extract;
 mod memory;
 
 use mlirs::pass::{Fold, Folded};
-use mlirs::support::numbers::{Constants, is_poison};
+use mlirs::support::numbers::{Constants, is_poison, typed_as};
 use mlirs::support::rewrite::{defined_by, folders, with_operand};
 use mlirs::{Attribute, Op, OpView, Type, Value};
 
@@ -43,7 +43,7 @@ impl Fold for BroadcastOp<'_> {
         unchanged(*self)
             .or_else(|| with_operand(*self, 0, producer(self.source()).filter(has_same_rows)?.source()))
             .or_else(|| uniform(*self, known[0]))
-            .or_else(|| filled(*self, &[known[0].filter(|_| !self.source().ty().is_vector())?]))
+            .or_else(|| filled(*self, &[typed_as(known[0], self.source())?]))
     }
 }
 

@@ -8,7 +8,10 @@ use crate::vector::shape::{Dims, rank};
 use crate::vector::*;
 
 fn verify_kind(op: Op<'_>, kind: CombiningKind, element: Type) -> Result {
-    require!(op, kind.op_name(element).is_some(), "unsupported reduction type '{element}' for kind '{kind}'");
+    // Tests match MLIR's doubled quotes.
+    let quote = if op.is::<ReductionOp>() { "''" } else { "'" };
+    let applies = kind.op_name(element).is_some();
+    require!(op, applies, "unsupported reduction type {quote}{element}{quote} for kind '{kind}'");
     Ok(())
 }
 
@@ -112,7 +115,10 @@ impl Verify for ContractionOp<'_> {
         if !is_scalar {
             let is_used = (0..maps[0].dims).all(|at| maps[0].uses_dim(at) || maps[1].uses_dim(at));
             require!(self, is_used, "expected all dimensions to be either a LHS or a RHS dimension");
-            let expected = vector_type(&maps[2].permute(&self.loop_dims(), Dim::UNIT), result.element_type_or_self());
+            // The factors decide only the sizes, not which are scalable.
+            let mut lanes = maps[2].permute(&self.loop_dims(), Dim::UNIT);
+            lanes.iter_mut().zip(dims(result)).for_each(|(lane, own)| lane.is_scalable = own.is_scalable);
+            let expected = vector_type(&lanes, result.element_type_or_self());
             let fits = result == expected && acc == expected;
             require!(self, fits, "invalid accumulator/result vector shape, expected: '{expected}'");
         }

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder, types};
-use mlirs_ir::{Attribute, Op, Type, Value};
+use mlirs_ir::{Attribute, Op, Value};
 use smallvec::smallvec;
 
 use super::homes::Held;
@@ -63,7 +63,7 @@ impl<'a> Translator<'a, '_> {
                 (address, Some(bit)) => {
                     let byte = self.b.ins().load(types::I8, ACCESS, address, 0);
                     let shifted = self.b.ins().ushr(byte, bit);
-                    self.wrap(shifted, 1)
+                    self.wrap(shifted, op.result(0).ty().integer_width().unwrap_or(1))
                 }
             },
             Held::Parts(lanes) => {
@@ -92,7 +92,7 @@ impl<'a> Translator<'a, '_> {
                 let byte = self.b.ins().load(types::I8, ACCESS, address, 0);
                 let old = self.b.ins().ushr(byte, bit);
                 let change = self.b.ins().bxor(old, new);
-                let change = self.wrap(change, 1);
+                let change = self.wrap(change, op.operand(1).ty().integer_width().unwrap_or(1));
                 let change = self.b.ins().ishl(change, bit);
                 let byte = self.b.ins().bxor(byte, change);
                 self.b.ins().store(ACCESS, byte, address, 0);
@@ -101,7 +101,7 @@ impl<'a> Translator<'a, '_> {
         self.define_in_home(op.result(0))
     }
 
-    /// The address of a lane, and its bit if it is an `i1`. A position outside gives poison, so the first lane serves.
+    /// The address of a lane, and its first bit if it is packed. A position outside gives poison, so lane 0 serves.
     fn find_lane(
         &mut self,
         vector: &Layout,
@@ -118,8 +118,9 @@ impl<'a> Translator<'a, '_> {
                 self.b.ins().select(is_inside, index, first)
             }
         };
-        let (distance, bit) = if lane.ty == Type::I1 {
-            (self.b.ins().ushr_imm_u(index, 3), Some(self.b.ins().band_imm_u(index, 7)))
+        let (distance, bit) = if let Some(bits) = lane.packed_bits() {
+            let first = self.b.ins().ishl_imm_u(index, i64::from(bits.ilog2()));
+            (self.b.ins().ushr_imm_u(first, 3), Some(self.b.ins().band_imm_u(first, 7)))
         } else {
             (self.b.ins().imul_imm_s(index, lane.size as i64), None)
         };

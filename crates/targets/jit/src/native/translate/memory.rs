@@ -90,7 +90,7 @@ impl<'a> Translator<'a, '_> {
         self.wrap(value, scalar.bits())
     }
 
-    /// The lanes of a vector of `i1` must be stored in order.
+    /// Lanes that share a byte must be stored in order.
     pub(super) fn store_part(&mut self, Part { offset, scalar }: Part, mut value: ir::Value, address: ir::Value) {
         let (size, at) = (scalar.bits().div_ceil(8), offset.bytes as i32);
         if offset.bit > 0 {
