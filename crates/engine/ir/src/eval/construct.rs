@@ -200,11 +200,18 @@ fn builtin_attribute(cx: &Context, class: BuiltinClass, arguments: &[Val<'_>]) -
 }
 
 /// An integer or float attribute.
-fn number(ty: Type, value: &Val<'_>) -> Option<Attribute> {
+pub(super) fn number(ty: Type, value: &Val<'_>) -> Option<Attribute> {
+    let is_number = |attribute: &Attribute| attribute.as_float().is_some() || attribute.as_wide_int().is_some();
+    if let Some(same) = value.as_attribute().filter(|attribute| attribute.ty() == Some(ty)).filter(is_number) {
+        return Some(same);
+    }
     if let Some(format) = ty.float_format() {
         return Some(Attribute::float(Float::from_f64(format, value.as_float()?)));
     }
     let (width, value) = (ty.constant_width()?, value.as_int()?);
+    if width > 64 && u64::try_from(value).is_err() && i64::try_from(value).is_err() {
+        return None;
+    }
     let wide =
         u64::try_from(value).map_or_else(|_| WideInt::from_i64(width, value as i64), |it| WideInt::from_u64(width, it));
     Some(Attribute::wide_integer(ty, &wide))

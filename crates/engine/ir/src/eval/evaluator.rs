@@ -57,7 +57,11 @@ impl<'a> Evaluator<'a> {
                 let branch = if self.truth(&parts[0])? { &parts[1] } else { &parts[2] };
                 self.value(branch)
             }
-            Expr::Binary(operator, pair) => binary(*operator, &self.value(&pair[0])?, &self.value(&pair[1])?),
+            Expr::Binary(operator, pair) => {
+                let (left, right) = (self.value(&pair[0])?, self.value(&pair[1])?);
+                let result = binary(*operator, &left, &right)?;
+                if self.functions.is_some() { wrapped(result, &left, &right) } else { Some(result) }
+            }
             Expr::Cast(class, inner) => {
                 self.value(inner).filter(|value| value.is_null() || self.site.is(value, class) != Some(false))
             }
@@ -169,6 +173,14 @@ fn children<'a>(is_variadic: bool, mut rest: impl Iterator<Item = Val<'a>>) -> O
     if is_variadic { Some(rest.collect()) } else { rest.next() }
 }
 
+/// In a pattern, an integer attribute in arithmetic is an `APInt`, so the result has its width.
+fn wrapped<'a>(result: Val<'a>, left: &Val<'a>, right: &Val<'a>) -> Option<Val<'a>> {
+    match (&result, left.as_attribute().or(right.as_attribute())) {
+        (Val::Int(_), Some(operand)) => super::construct::number(operand.ty()?, &result).map(Val::Attribute),
+        _ => Some(result),
+    }
+}
+
 fn binary<'a>(operator: Operator, left: &Val<'a>, right: &Val<'a>) -> Option<Val<'a>> {
     let integers = left.as_int().zip(right.as_int());
     let order = || match integers {
@@ -176,7 +188,16 @@ fn binary<'a>(operator: Operator, left: &Val<'a>, right: &Val<'a>) -> Option<Val
         None => left.as_float()?.partial_cmp(&right.as_float()?),
     };
     let compute = |apply: fn(i128, i128) -> Option<i128>| integers.and_then(|(a, b)| apply(a, b)).map(Val::Int);
+    let has_float =
+        matches!((left, right), (Val::Float(_), Val::Float(_) | Val::Int(_)) | (Val::Int(_), Val::Float(_)));
+    let compute_float = |apply: fn(f64, f64) -> f64| Some(Val::Float(apply(left.as_float()?, right.as_float()?)));
     match operator {
+        // A negation is lowered to `0 - x`, and of a zero the two differ in sign.
+        Operator::Subtract if matches!((left, right), (Val::Int(0), Val::Float(0.0))) => None,
+        Operator::Add if has_float => compute_float(|a, b| a + b),
+        Operator::Subtract if has_float => compute_float(|a, b| a - b),
+        Operator::Multiply if has_float => compute_float(|a, b| a * b),
+        Operator::Divide if has_float => compute_float(|a, b| a / b),
         Operator::Equal => left.equals(right).map(Val::Bool),
         Operator::Less => Some(Val::Bool(order()?.is_lt())),
         Operator::LessOrEqual => Some(Val::Bool(order()?.is_le())),

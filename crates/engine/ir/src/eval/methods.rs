@@ -200,6 +200,8 @@ fn of_attribute<'a>(function: Function, attribute: Attribute, arguments: &[Val<'
         (F::ElementType | F::ElementTypeOrSelf | F::NumElements, ..) => of_type(function, attribute.ty()?, &[])?,
         // An `APInt` keeps its width, as the attribute does.
         (F::Value, AttrKind::Integer { ty, .. }, _) if ty != Type::I1 => whole,
+        // A `double` cannot hold these.
+        (F::Value, AttrKind::Float(value), _) if value.format().precision() > f64::MANTISSA_DIGITS => whole,
         (F::Value, AttrKind::SymbolRef { root, nested: [] }, _) => Val::Str(root.as_bytes()),
         (F::Unwrap, AttrKind::Dialect(instance), _) => match instance.definition().spec().parameters[..] {
             [mlirs_spec::ParamSpec { kind: ParamKind::Enum(_), .. }] => {
@@ -266,6 +268,11 @@ fn of_any<'a>(function: Function, receiver: &Val<'a>, arguments: &[Val<'a>]) -> 
     Some(match (function, arguments) {
         (F::Unwrap, []) => receiver.clone(),
         (F::ValueOr, [fallback]) => if matches!(receiver, Val::Null) { fallback } else { receiver }.clone(),
+        // `isZero` and `isNegative` ask for this, and of a float only its sign. -0.0 is both, so no answer serves.
+        (F::SignExtended, []) if matches!(receiver, Val::Float(_)) => match receiver.as_float()? {
+            zero if zero == 0.0 => zero.is_sign_positive().then_some(Val::Int(0))?,
+            number => Val::Int(if number.is_sign_negative() { -1 } else { 1 }),
+        },
         (F::Int | F::SignExtended, []) => Val::Int(receiver.sign_extended()?),
         (F::ZeroExtended, []) => Val::Int(receiver.zero_extended()?),
         (F::Wrap, [bits, is_signed]) => {
