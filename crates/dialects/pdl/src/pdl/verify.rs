@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mlirs::{Attribute, Diagnostic, Op, Result, Value, Verify, VerifyRegions};
+use mlirs::{Attribute, Diagnostic, Op, OpId, Result, Value, Verify, VerifyRegions};
 
 use super::*;
 
@@ -184,7 +184,7 @@ impl VerifyRegions for PatternOp<'_> {
         let is_rewritten = |op: Op<'_>| users(op).any(|user| user.is::<RewriteOp>() || is_in_rewrite(user));
         let mut needed = body.into_iter().filter(|&op| is_part(op) && is_rewritten(op));
         let connected = needed.next().map(component).unwrap_or_default();
-        match needed.find(|op| !connected.contains(op)) {
+        match needed.find(|op| !connected.contains(&op.id())) {
             Some(op) => pointing_at(
                 op,
                 "the operations must form a connected component",
@@ -196,11 +196,11 @@ impl VerifyRegions for PatternOp<'_> {
 }
 
 /// The ops of a match that values lead to from `start`.
-fn component(start: Op<'_>) -> HashSet<Op<'_>> {
+fn component(start: Op<'_>) -> HashSet<OpId> {
     let mut seen = HashSet::new();
     let mut pending = vec![start];
     while let Some(op) = pending.pop() {
-        if op.is::<RewriteOp>() || is_in_rewrite(op) || !seen.insert(op) {
+        if op.is::<RewriteOp>() || is_in_rewrite(op) || !seen.insert(op.id()) {
             continue;
         }
         if op.is::<OperationOp>() || is_result_op(op) {

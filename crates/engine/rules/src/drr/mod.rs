@@ -4,7 +4,7 @@ mod ops;
 mod result;
 mod source;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use mlirs_ods::Snippets;
@@ -20,11 +20,10 @@ const MAX_ERRORS: usize = 20;
 
 /// Every pattern of `roots`, in the order of their names, as `mlir-tblgen` has them.
 pub fn read(roots: &[Records], known: &[&DialectSpec]) -> std::result::Result<Vec<PatternSpec>, Diagnostic> {
-    let mut records = Vec::new();
+    let mut records: Vec<Record<'_>> = Vec::new();
     for root in roots {
         // Several roots may include one file.
-        let earlier: Vec<String> = records.iter().map(|record: &Record<'_>| record.file().name().to_owned()).collect();
-        let earlier: std::collections::HashSet<_> = earlier.into_iter().collect();
+        let earlier: HashSet<&str> = records.iter().map(|record| record.file().name()).collect();
         let is_new =
             |record: &Record<'_>| record.dag("sourcePattern").is_some() && !earlier.contains(record.file().name());
         records.extend(root.derived_from("Pattern").filter(is_new));
@@ -175,7 +174,7 @@ impl<'s, 'a> Reader<'s, 'a> {
             let error = self.error(format!("referencing unbound symbol '{name}'"));
             let mut bound: Vec<_> = self.symbols.keys().copied().collect();
             bound.sort_unstable();
-            return Err(match mlirs_source::nearest_name(name, bound.into_iter()) {
+            return Err(match mlirs_source::nearest_name(name, bound) {
                 Some(nearest) => error.with_help(format!("did you mean '${nearest}'?")),
                 None => error,
             });

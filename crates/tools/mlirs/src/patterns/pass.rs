@@ -35,7 +35,9 @@ struct ApplyPatterns {
 
 /// The patterns of each pass that has run in a context. An entry holds its key's allocation, so no other can get it.
 #[derive(Default)]
-struct Cache(Mutex<HashMap<usize, (Arc<str>, Result<Arc<LinkedPatterns>>)>>);
+struct Cache(Mutex<HashMap<usize, Entry>>);
+
+type Entry = (Arc<str>, Result<Arc<LinkedPatterns>>);
 
 impl ApplyPatterns {
     fn new(loader: PatternLoader, given: &PassOptions<'_>) -> Result<Self> {
