@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The anchor of a pass that needs a symbol table.
-const MODULE: &str = "builtin.module";
+pub(crate) const MODULE: &str = "builtin.module";
 
 const INDEX_WIDTH: &str = "index-bitwidth";
 const BARE_POINTERS: &str = "use-bare-ptr-memref-call-conv";

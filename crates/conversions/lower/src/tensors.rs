@@ -8,7 +8,7 @@ use mlirs::pass::{PassManager, PassRegistry};
 use mlirs::{Attribute, Module, Op, OpId, Region, Result, Type};
 
 use crate::async_to_llvm::involves_async;
-use crate::llvm_common::MODULE;
+use crate::passes::MODULE;
 
 /// A pass and its options.
 type Step = (&'static str, &'static str);
@@ -59,7 +59,7 @@ pub(crate) fn lower(module: &mut Module) -> Result {
     let survey = Survey::of(module);
     let is_needed =
         survey.has_tensors || ["affine", "bufferization", "linalg", "vector"].iter().any(|name| survey.has(name));
-    if !is_needed || module.root().name().as_str() != MODULE {
+    if !is_needed || !module.root().is::<mlirs::ModuleOp>() {
         return Ok(());
     }
     let registry = PassRegistry::with_extensions(module.context().extensions());

@@ -285,6 +285,7 @@ impl<'s> Parser<'s> {
     #[inline]
     pub(crate) fn descend(&mut self) -> Result {
         if self.depth >= self.nesting_limit {
+            self.state.is_too_deep = true;
             return Err(self.too_deep("nesting is"));
         }
         self.depth += 1;

@@ -6,7 +6,8 @@ use mlirs::pass::{Conversion, PassContext, PassInfo, PassOptions};
 use mlirs::{OpName, Type};
 
 use crate::formula::{Formula, FormulaPatterns, Term};
-use crate::llvm_common::{LlvmOptions, MODULE, llvm_conversion};
+use crate::llvm_common::{LlvmOptions, llvm_conversion};
+use crate::passes::MODULE;
 use crate::{math_to_llvm, math_to_scf};
 
 /// Each op, under its name in the option `ops`.

@@ -51,6 +51,8 @@ pub(crate) struct ParseState<'s> {
     dialect_hit_rate: HitRate,
     /// Whether a short type was read speculatively that had to be read again.
     scans_short_types: bool,
+    /// Whether the nesting limit was reached. Reading again would only reach it more slowly.
+    pub is_too_deep: bool,
     /// The last few whose symbols can be read speculatively.
     enclosed_definitions: Vec<Definition>,
     /// A buffer to use again.

@@ -80,7 +80,7 @@ impl Parser<'_> {
             Ok(value) if self.lexer.byte(self.lexer.previous_end - 1) == b'>' && !self.is_type_next(value) => {
                 Ok(Some(value))
             }
-            Err(error) if outer == Speculation::Inside => Err(error),
+            Err(error) if outer == Speculation::Inside || self.state.is_too_deep => Err(error),
             _ => {
                 (self.lexer, self.state.speculation) = (before, Speculation::GivenUp);
                 Ok(None)
