@@ -141,6 +141,17 @@ fn convert_to_llvm() -> PassInfo {
         .on(MODULE)
 }
 
+fn expand_arith() -> PassInfo {
+    const BF16: &str = "include-bf16";
+    let create = |options: &PassOptions<'_>| {
+        let has_bf16 = options.flag(BF16)?.unwrap_or(false);
+        let patterns = if has_bf16 { arith_expand::add_patterns_with_bf16 } else { arith_expand::add_patterns };
+        Ok(Sweep { scope: Scope::Expansion(patterns), ..Sweep::default() })
+    };
+    PassInfo::configurable("arith-expand", "Write rounding divisions, minima and maxima in simpler ops", create)
+        .option(BF16, "Also write conversions between f32 and bf16 in integer ops")
+}
+
 fn lower_everything() -> PassInfo {
     const REASSOCIATE: &str = "reassociate-fp-reductions";
     let create = |options: &PassOptions<'_>| {
@@ -164,11 +175,7 @@ pub fn passes() -> Vec<PassInfo> {
             .on(MODULE),
         scf_to_async::parallel_for(),
         expansion("convert-scf-to-cf", "Turn structured control flow into branches", scf_to_cf::add_patterns),
-        expansion(
-            "arith-expand",
-            "Write rounding divisions, minima and maxima in simpler ops",
-            arith_expand::add_patterns,
-        ),
+        expand_arith(),
         expansion(
             "convert-complex-to-standard",
             "Write complex arithmetic in arith and math",

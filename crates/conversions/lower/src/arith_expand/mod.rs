@@ -1,11 +1,11 @@
 //! Rounding divisions, minima and maxima in simpler ops of `arith`.
 
 use mlirs::dialects::arith::{self, CmpFPredicate as F, CmpIPredicate as I};
-use mlirs::pass::Conversion;
-use mlirs::{OpKind, Type};
+use mlirs::pass::{Conversion, ConversionRewriter, Failure, PatternResult};
+use mlirs::{OpId, OpKind, Type};
 
 use crate::LlvmOptions;
-use crate::formula::{FormulaPatterns, Term, shaped_like};
+use crate::formula::{Formula, FormulaPatterns, Term, formula, shaped_like};
 
 pub(crate) fn add_patterns(conversion: &mut Conversion<'_>, _: &LlvmOptions) {
     add_divisions::<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp>(conversion);
@@ -17,6 +17,48 @@ pub(crate) fn add_patterns(conversion: &mut Conversion<'_>, _: &LlvmOptions) {
     conversion.add_formula::<arith::MinimumFOp>(|x| extreme::<arith::OrIOp>(x, F::Ult));
     conversion.add_formula::<arith::MaxNumFOp>(|x| (x[0].is_nan() | x[0].cmpf(F::Olt, x[1])).select(x[1], x[0]));
     conversion.add_formula::<arith::MinNumFOp>(|x| (x[0].is_nan() | x[0].cmpf(F::Ogt, x[1])).select(x[1], x[0]));
+}
+
+/// The same, and conversions between `f32` and `bf16` as integer ops.
+pub(crate) fn add_patterns_with_bf16(conversion: &mut Conversion<'_>, options: &LlvmOptions) {
+    add_patterns(conversion, options);
+    conversion
+        .add_for(arith::ExtFOp::op_name(), |rewriter, op| convert(rewriter, op, [Type::BF16, Type::F32], from_bf16))
+        .for_any_types();
+    conversion
+        .add_for(arith::TruncFOp::op_name(), |rewriter, op| convert(rewriter, op, [Type::F32, Type::BF16], to_bf16))
+        .for_any_types();
+}
+
+fn convert(rewriter: &mut ConversionRewriter<'_>, id: OpId, elements: [Type; 2], write: Formula) -> PatternResult {
+    let op = rewriter.op(id);
+    let types = [op.operand(0).ty(), op.result(0).ty()];
+    let is_static = !types[0].is_shaped() || types[0].has_static_shape();
+    if types.map(Type::element_type_or_self) != elements || !is_static || op.attribute("roundingmode").is_some() {
+        return Err(Failure::mismatch("it is no plain conversion between f32 and bf16"));
+    }
+    let operands = op.operands().ids();
+    let value = formula(rewriter, &operands, |x| write(x).id);
+    rewriter.replace_op(id, &[value]);
+    Ok(())
+}
+
+fn cast<T: OpKind>(x: Term<'_>, element: Type) -> Term<'_> {
+    x.apply_as::<T>(&[], shaped_like(x.ty, element))
+}
+
+fn from_bf16<'f>(x: &[Term<'f>]) -> Term<'f> {
+    let bits = cast::<arith::ExtUIOp>(cast::<arith::BitcastOp>(x[0], Type::I16), Type::I32);
+    cast::<arith::BitcastOp>(bits.binary::<arith::ShLIOp>(bits.constant(16.0)), Type::F32)
+}
+
+/// Adding just under half of the last place, and one more if that place is odd, rounds ties to even.
+fn to_bf16<'f>(x: &[Term<'f>]) -> Term<'f> {
+    let high_half = |bits: Term<'f>| bits.binary::<arith::ShRUIOp>(bits.constant(16.0));
+    let bits = cast::<arith::BitcastOp>(x[0], Type::I32);
+    let rounded = high_half(bits + f64::from(0x7fff) + (high_half(bits) & 1.0));
+    let quiet_nan = high_half(bits) | f64::from(0x40);
+    cast::<arith::BitcastOp>(cast::<arith::TruncIOp>(x[0].is_nan().select(quiet_nan, rounded), Type::I16), Type::BF16)
 }
 
 pub(crate) fn add_divisions<CeilSigned: OpKind, CeilUnsigned: OpKind, FloorSigned: OpKind>(

@@ -1,4 +1,4 @@
-//! Copying and printing memrefs of any rank, under the names that MLIR's runner libraries use.
+//! Copying, printing and comparing memrefs of any rank, under the names that MLIR's runner libraries use.
 
 use std::fmt::Write;
 
@@ -10,21 +10,42 @@ pub(super) fn function(name: &str) -> Option<usize> {
         return Some(address!(copy));
     }
     let (name, is_wrapped) = name.strip_prefix("_mlir_ciface_").map_or((name, false), |name| (name, true));
-    fn printer<T: Element>(is_wrapped: bool) -> usize {
-        if is_wrapped { address!(print_wrapped::<T>) } else { address!(print_unranked::<T>) }
-    }
-    Some(match name.strip_prefix("printMemref")? {
-        "I8" => printer::<i8>(is_wrapped),
-        "F16" => printer::<Half<false>>(is_wrapped),
-        "BF16" => printer::<Half<true>>(is_wrapped),
-        "I16" => printer::<i16>(is_wrapped),
-        "I32" => printer::<i32>(is_wrapped),
-        "I64" => printer::<i64>(is_wrapped),
-        "Ind" => printer::<u64>(is_wrapped),
-        "F32" => printer::<f32>(is_wrapped),
-        "F64" => printer::<f64>(is_wrapped),
-        "C32" => printer::<[f32; 2]>(is_wrapped),
-        "C64" => printer::<[f64; 2]>(is_wrapped),
+    let (verb, rest) = ["printMemrefShape", "printMemref", "verifyMemRef"]
+        .into_iter()
+        .find_map(|verb| Some((verb, name.strip_prefix(verb)?)))?;
+    let (rank, element) = match rest.as_bytes() {
+        [digit @ b'0'..=b'4', b'd', ..] => (Some(digit - b'0'), &rest[2..]),
+        _ => (None, rest),
+    };
+    let find = match element {
+        "I8" => function_for::<i8>,
+        "I16" => function_for::<i16>,
+        "I32" => function_for::<i32>,
+        "I64" => function_for::<i64>,
+        "Ind" => function_for::<u64>,
+        "F16" => function_for::<Half<false>>,
+        "BF16" => function_for::<Half<true>>,
+        "F32" => function_for::<f32>,
+        "F64" => function_for::<f64>,
+        "C32" => function_for::<[f32; 2]>,
+        "C64" => function_for::<[f64; 2]>,
+        _ => return None,
+    };
+    find(verb, rank, is_wrapped)
+}
+
+fn function_for<T: Element>(verb: &str, rank: Option<u8>, is_wrapped: bool) -> Option<usize> {
+    Some(match (verb, rank, is_wrapped) {
+        ("printMemref", None, false) => address!(print_unranked::<T>),
+        ("printMemref", None, true) => address!(print_wrapped::<T>),
+        ("printMemref", Some(0), true) => address!(print_ranked::<T, 0>),
+        ("printMemref", Some(1), true) => address!(print_ranked::<T, 1>),
+        ("printMemref", Some(2), true) => address!(print_ranked::<T, 2>),
+        ("printMemref", Some(3), true) => address!(print_ranked::<T, 3>),
+        ("printMemref", Some(4), true) => address!(print_ranked::<T, 4>),
+        ("printMemrefShape", None, true) => address!(print_shape),
+        ("verifyMemRef", None, false) => address!(verify::<T>),
+        ("verifyMemRef", None, true) => address!(verify_wrapped::<T>),
         _ => return None,
     })
 }
@@ -56,6 +77,14 @@ impl Unranked {
 }
 
 impl View<'_> {
+    fn heading(&self) -> String {
+        let Self { data, offset, sizes, strides } = *self;
+        format!(
+            "Memref base@ = {data:p} rank = {} offset = {offset} sizes = {sizes:?} strides = {strides:?}",
+            sizes.len()
+        )
+    }
+
     fn element(&self, indices: &[isize], size: usize) -> *mut u8 {
         let position: isize = indices.iter().zip(self.strides).map(|(index, stride)| index * stride).sum();
         self.data.wrapping_offset((self.offset + position) * size as isize)
@@ -87,29 +116,41 @@ unsafe extern "C" fn copy(element_size: usize, source: *const Unranked, target: 
 
 trait Element: Copy {
     fn text(self) -> String;
+
+    /// Whether it is `expected`, but for rounding.
+    fn is_close(self, expected: Self) -> bool;
 }
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 struct Half<const IS_BRAIN: bool>(u16);
 
+fn is_within(actual: f64, expected: f64, relative: f64) -> bool {
+    actual == expected || expected.is_finite() && (actual - expected).abs() <= relative * expected.abs()
+}
+
 macro_rules! elements {
-    ($($($ty:ty),* => |$value:ident| $text:expr;)*) => {$($(
+    ($($($ty:ty),* => |$value:ident, $expected:ident| ($text:expr, $is_close:expr);)*) => {$($(
         impl Element for $ty {
             fn text(self) -> String {
                 let $value = self;
                 $text
             }
+
+            fn is_close(self, $expected: Self) -> bool {
+                let $value = self;
+                $is_close
+            }
         }
     )*)*};
 }
 elements! {
-    Half<false> => |value| general(support::widen::<false>(value.0.into()));
-    Half<true> => |value| general(support::widen::<true>(value.0.into()));
-    i8, i16, i32, i64, u64 => |value| value.to_string();
-    f32 => |value| general(value.into());
-    f64 => |value| general(value);
-    [f32; 2], [f64; 2] => |value| format!("({},{})", value[0].text(), value[1].text());
+    i8, i16, i32, i64, u64 => |x, y| (x.to_string(), x == y);
+    Half<false> => |x, y| (general(support::widen::<false>(x.0.into())), x.0 == y.0);
+    Half<true> => |x, y| (general(support::widen::<true>(x.0.into())), x.0 == y.0);
+    f32 => |x, y| (general(x.into()), is_within(x.into(), y.into(), 1e-6));
+    f64 => |x, y| (general(x), is_within(x, y, 1e-12));
+    [f32; 2], [f64; 2] => |x, y| (format!("({},{})", x[0].text(), x[1].text()), x == y);
 }
 
 unsafe extern "C" fn print_wrapped<T: Element>(memref: *const Unranked) {
@@ -118,12 +159,26 @@ unsafe extern "C" fn print_wrapped<T: Element>(memref: *const Unranked) {
 }
 
 unsafe extern "C" fn print_unranked<T: Element>(memref: Unranked) {
+    print("Unranked ");
+    // SAFETY: the program passes a memref of `T`.
+    unsafe { print_elements::<T>(&memref.view()) }
+}
+
+unsafe extern "C" fn print_ranked<T: Element, const RANK: usize>(descriptor: *const isize) {
+    // SAFETY: the program passes a memref of `T` with this rank.
+    unsafe { print_elements::<T>(&Unranked { rank: RANK, descriptor }.view()) }
+}
+
+unsafe extern "C" fn print_shape(memref: *const Unranked) {
     // SAFETY: the program passes a memref.
-    let view = unsafe { memref.view() };
-    let View { data, offset, sizes, strides } = view;
-    let rank = sizes.len();
-    let mut text = format!("Unranked Memref base@ = {data:p} rank = {rank} offset = {offset} sizes = {sizes:?}");
-    let _ = write!(text, " strides = {strides:?} data = \n{}", "[".repeat(rank.max(1)));
+    print(&format!("Unranked {}\n", unsafe { (*memref).view() }.heading()));
+}
+
+/// # Safety
+/// The view is of `T`.
+unsafe fn print_elements<T: Element>(view: &View<'_>) {
+    let rank = view.sizes.len();
+    let mut text = format!("{} data = \n{}", view.heading(), "[".repeat(rank.max(1)));
     view.for_each_index(|indices, restarted| {
         if restarted == 0 && rank > 0 {
             let _ = write!(text, ", {}", " ".repeat(rank));
@@ -135,4 +190,34 @@ unsafe extern "C" fn print_unranked<T: Element>(memref: Unranked) {
         text += &unsafe { view.element(indices, size_of::<T>()).cast::<T>().read_unaligned() }.text();
     });
     print(&format!("{text}{}\n", "]".repeat(rank.max(1))));
+}
+
+unsafe extern "C" fn verify_wrapped<T: Element>(actual: *const Unranked, expected: *const Unranked) -> i64 {
+    // SAFETY: the program passes two memrefs of `T`.
+    unsafe { verify::<T>(*actual, *expected) }
+}
+
+/// How many elements differ, of which the first few are shown on standard error; -1 if the shapes do.
+unsafe extern "C" fn verify<T: Element>(actual: Unranked, expected: Unranked) -> i64 {
+    use std::io::Write;
+    const MAX_SHOWN: i64 = 10;
+    // SAFETY: the program passes two memrefs.
+    let (actual, expected) = unsafe { (actual.view(), expected.view()) };
+    if actual.sizes != expected.sizes {
+        let _ = writeln!(std::io::stderr(), "sizes {:?} != {:?}", actual.sizes, expected.sizes);
+        return -1;
+    }
+    let mut count = 0;
+    actual.for_each_index(|indices, _| {
+        // SAFETY: the index is inside both, whose elements are `T`.
+        let read = |view: &View<'_>| unsafe { view.element(indices, size_of::<T>()).cast::<T>().read_unaligned() };
+        let (actual, expected) = (read(&actual), read(&expected));
+        if !actual.is_close(expected) {
+            count += 1;
+            if count <= MAX_SHOWN {
+                let _ = writeln!(std::io::stderr(), "{} != {} at {indices:?}", actual.text(), expected.text());
+            }
+        }
+    });
+    count
 }
