@@ -7,6 +7,9 @@ use mlirs::{Attribute, Op, Type, Value, Values};
 use super::shape::{Dims, rank};
 use super::*;
 
+/// How many writes a fold or a pattern looks past, so that a long chain of them costs no more than its length.
+pub(super) const MAX_SKIPPED_WRITES: usize = 64;
+
 /// A `transfer_read` or a `transfer_write`.
 #[derive(Clone, Copy, Debug)]
 pub enum Transfer<'a> {

@@ -9,6 +9,7 @@ use super::replace_with_value;
 use crate::vector::fold::producer;
 use crate::vector::masks::uniform_mask;
 use crate::vector::shape::{Dims, rank};
+use crate::vector::transfer::MAX_SKIPPED_WRITES;
 use crate::vector::*;
 
 /// Whether `vector.load` and `vector.store` can move such a vector.
@@ -107,7 +108,7 @@ pub(super) fn read_after_write(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<
 pub(super) fn overwritten_write(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let last = Transfer::of(rewriter.op(id)).filter(|last| masking_op(last.op()).is_none())?;
     let mut later = last;
-    loop {
+    for _ in 0..=MAX_SKIPPED_WRITES {
         let earlier = Transfer::Write(producer(later.base())?);
         if earlier.has_same_place(last) && (last.mask().is_none() || earlier.mask() == last.mask()) {
             let later = later.op().id();
@@ -120,4 +121,5 @@ pub(super) fn overwritten_write(rewriter: &mut Rewriter<'_>, id: OpId) -> Option
         }
         later = earlier;
     }
+    None
 }

@@ -8,6 +8,7 @@ use mlirs::{Attribute, DYNAMIC, MemRefType, Op};
 
 use super::producer;
 use crate::vector::masks::uniform_mask;
+use crate::vector::transfer::MAX_SKIPPED_WRITES;
 use crate::vector::*;
 
 folders! {
@@ -68,7 +69,7 @@ impl Fold for TransferReadOp<'_> {
 /// What a write put in just the place that is read.
 fn written_vector(read: Transfer<'_>) -> Option<Folded> {
     let mut tensor = read.base();
-    loop {
+    for _ in 0..=MAX_SKIPPED_WRITES {
         let write = Transfer::Write(producer(tensor)?);
         if write.has_same_place(read) && !write.may_overrun() && !write.is_masked() && !read.is_masked() {
             return Some(write.vector().into());
@@ -78,6 +79,7 @@ fn written_vector(read: Transfer<'_>) -> Option<Folded> {
         }
         tensor = write.base();
     }
+    None
 }
 
 impl Fold for TransferWriteOp<'_> {
