@@ -1,4 +1,5 @@
 // RUN: run
+// RUN: run -e reused --input=dense<[1,2]>:tensor<2xi32>
 func.func private @verifyMemRefF32(tensor<*xf32>, tensor<*xf32>) -> i64 attributes {llvm.emit_c_interface}
 func.func private @verifyMemRefI32(tensor<*xi32>, tensor<*xi32>) -> i64
 
@@ -14,4 +15,10 @@ func.func @main() -> (i64, i64) {
   %any_d = tensor.cast %d : tensor<3xi32> to tensor<*xi32>
   %unlike = call @verifyMemRefI32(%any_c, %any_d) : (tensor<*xi32>, tensor<*xi32>) -> i64
   return %differing, %unlike : i64, i64
+}
+
+// The utilities only read, so an unranked tensor, which cannot be copied, may be used again.
+func.func @reused(%x: tensor<*xi32>) -> (i64, tensor<*xi32>) {
+  %differing = call @verifyMemRefI32(%x, %x) : (tensor<*xi32>, tensor<*xi32>) -> i64
+  return %differing, %x : i64, tensor<*xi32>
 }

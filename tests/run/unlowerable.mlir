@@ -1,5 +1,5 @@
 // RUN: ! run
 func.func @main() {
-  %0 = arith.constant dense<1.0> : tensor<4xf32>
+  %0 = memref.alloc() : memref<4xf32, strided<[2]>>
   return
 }

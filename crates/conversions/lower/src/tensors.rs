@@ -5,7 +5,7 @@
 use hashbrown::HashSet;
 use mlirs::dialects::{func, memref};
 use mlirs::pass::{PassManager, PassRegistry};
-use mlirs::{Attribute, Module, Op, OpId, Region, Result, Type};
+use mlirs::{Attribute, Dictionary, Module, Op, OpId, Region, Result, Type};
 
 use crate::async_to_llvm::involves_async;
 use crate::llvm_common::MODULE;
@@ -21,6 +21,9 @@ const BUFFERIZE: Step = (
 
 /// Marks an allocation that the program frees itself.
 const MANUAL: &str = "bufferization.manual_deallocation";
+
+/// Says what a function does to a tensor argument.
+const ACCESS: &str = "bufferization.access";
 
 /// What is left to do in a module.
 #[derive(Default)]
@@ -79,6 +82,7 @@ pub(crate) fn lower(module: &mut Module) -> Result {
         run(module, &[("lower-affine", "")])?;
     }
     if survey.has_tensors {
+        mark_read_only_utilities(module);
         let can_free = mark_manual_buffers(module);
         run(module, TO_STRUCTURED)?;
         run(module, &[BUFFERIZE])?;
@@ -93,6 +97,22 @@ pub(crate) fn lower(module: &mut Module) -> Result {
         run(module, &[("convert-vector-to-scf", "")])?;
     }
     run(module, &[("lower-affine", "")])
+}
+
+/// A declared function is taken to write to its tensors, and those of the runner are known not to.
+fn mark_read_only_utilities(module: &mut Module) {
+    let is_utility = |function: &func::FuncOp<'_>| {
+        let name = function.sym_name().as_str();
+        let is_bare = function.region(0).is_empty() && function.arg_attrs().is_none();
+        is_bare && (name.starts_with("printMemref") || name.starts_with("verifyMemRef"))
+    };
+    let functions = module.body().ops().filter_map(Op::downcast::<func::FuncOp>).filter(is_utility);
+    let inputs = functions.filter_map(|function| Some((function.id(), function.function_type().as_function()?.0)));
+    let reads = Dictionary::EMPTY.with(ACCESS, Some(Attribute::string("read")));
+    for (function, inputs) in inputs.collect::<Vec<_>>() {
+        let attributes = inputs.iter().map(|ty| if ty.is_tensor() { reads } else { Dictionary::EMPTY }.into());
+        module.set_attribute(function, "arg_attrs", Some(Attribute::array(&attributes.collect::<Vec<_>>())));
+    }
 }
 
 /// Keeps the program's own buffers from being freed for it. It says whether the ownership of the others can be known,

@@ -9,6 +9,7 @@ mod wrapper;
 use std::ffi::c_void;
 use std::time::{Duration, Instant};
 
+use mlirs_dialects_core::memref::{AllocOp, ReallocOp};
 use mlirs_dialects_llvm::llvm::FuncOp;
 use mlirs_ir::{Diagnostic, Module, Result, Type};
 
@@ -46,6 +47,8 @@ pub struct Kernel {
     wrapper: String,
     /// Whether a failed allocation can end the call, instead of the process.
     recovers: bool,
+    /// Whether the module allocates only for tensors, so that no buffer outlives a call.
+    frees_all: bool,
 }
 
 /// What a call gave.
@@ -105,6 +108,7 @@ impl Kernel {
         let allocators = ["malloc", "aligned_alloc"];
         let has_own_allocator =
             allocators.iter().any(|name| find(module, name).is_ok() || compiler.symbols.contains_key(*name));
+        let has_own_buffers = module.walk().any(|op| op.is::<AllocOp>() || op.is::<ReallocOp>());
         mlirs_lower::to_llvm_with_size_checks(module)?;
         compiler.checks_allocations = !has_own_allocator && allocators.iter().any(|name| find(module, name).is_ok());
         // Tasks and other code may still hold the buffers of a call that is cut short.
@@ -118,7 +122,13 @@ impl Kernel {
             && compiler.symbols.is_empty();
         let wrapper = wrapper::add(module, &signature, recovers)?;
         // SAFETY: by the caller's promise.
-        Ok(Self { executable: unsafe { compiler.load(module)? }, signature, wrapper, recovers })
+        Ok(Self {
+            executable: unsafe { compiler.load(module)? },
+            signature,
+            wrapper,
+            recovers,
+            frees_all: recovers && !has_own_buffers,
+        })
     }
 
     pub(crate) fn invoke(&self, inputs: &[Tensor<'_>]) -> Result<Call> {
@@ -151,6 +161,10 @@ impl Kernel {
         let results: Vec<Result<Tensor<'static>>> = results.collect();
         // SAFETY: a buffer that the call allocated and returned is the caller's.
         unsafe { heap.release(&held) };
+        if self.frees_all {
+            // SAFETY: the results have been copied, and a tensor can leave a call in no other way.
+            unsafe { heap.abandon() };
+        }
         Ok(Call { results: results.into_iter().collect::<Result<_>>()?, time, arguments })
     }
 }
