@@ -80,7 +80,10 @@ impl OpPrinter<'_> {
         self.operand(argument);
         self.text(": ");
         self.ty(argument.ty());
-        self.entries(attributes.entries().iter().copied(), " {");
+        // As in MLIR, these use aliases but give rise to none.
+        if self.printer.state.collector().is_none() {
+            self.entries(attributes.entries().iter().copied(), " {");
+        }
         self.trailing_location(argument.location(), false);
     }
 
