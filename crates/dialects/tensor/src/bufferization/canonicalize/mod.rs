@@ -10,6 +10,8 @@ use mlirs::support::rewrite::{Mixed, canonicalizers, defined_by, folders, replac
 
 /// How many users of a buffer a pattern looks at.
 const FEW_USERS: usize = 256;
+/// How many views or casts are looked through. In a graph region they may form a cycle.
+pub(super) const MAX_CHAIN: usize = 64;
 
 folders! {
     CloneOp => |op, _| {
@@ -168,11 +170,9 @@ fn reuse_cloned_buffer(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     }
     let source = op.operand(0);
     let ty = op.result(0).ty();
+    (source != op.result(0)).then_some(())?;
     (source.ty() == ty || memref::are_cast_compatible(source.ty(), ty)).then_some(())?;
-    let mut whole = source;
-    while let Some(outer) = view_source(whole).filter(|&outer| outer != source) {
-        whole = outer;
-    }
+    let whole = std::iter::successors(Some(source), |&view| view_source(view)).take(MAX_CHAIN).last()?;
     let of_clone = sole_release(op.result(0))?;
     let of_source = sole_release(whole)?;
     if of_clone.zip(of_source).is_some_and(|(first, second)| first.block() == second.block()) {

@@ -1,5 +1,7 @@
 //! The type of each tensor's buffer, before the ops that give it have been bufferized.
 
+use std::cell::Cell;
+
 use hashbrown::HashMap;
 use mlirs::{Attribute, Op, OpId, Result, Type, Value, ValueId};
 
@@ -10,16 +12,20 @@ use mlirs::support::rewrite::defined_by;
 
 /// Layouts only ever become less static, so a few sweeps settle them. Past this many, casts make up the difference.
 const MAX_SWEEPS: usize = 8;
+/// Only uses that come before their definitions lead deeper, as round a cycle in a graph region.
+const MAX_DEPTH: usize = 32;
 
 /// The types of the buffers that tensors have or will have.
 pub struct BufferTypes<'a> {
     pub(in super::super) program: &'a Program,
     inferred: HashMap<ValueId, Type>,
+    /// How many questions wait for the answer to another.
+    depth: Cell<usize>,
 }
 
 impl<'a> BufferTypes<'a> {
     pub(super) fn new(program: &'a Program) -> Self {
-        Self { program, inferred: HashMap::new() }
+        Self { program, inferred: HashMap::new(), depth: Cell::new(0) }
     }
 
     /// The buffer type of `value`, unless it depends on one that is being worked out, as round a loop.
@@ -39,10 +45,13 @@ impl<'a> BufferTypes<'a> {
     }
 
     fn ask_owner(&self, value: Value<'_>) -> Result<Type> {
-        match owner(value).and_then(|op| self.program.model(op)) {
-            Some(model) => model.buffer_type(value, self),
-            None => self.unknown(value),
-        }
+        let depth = self.depth.replace(self.depth.get() + 1);
+        let ty = match owner(value).and_then(|op| self.program.model(op)) {
+            Some(model) if depth < MAX_DEPTH => model.buffer_type(value, self),
+            _ => self.unknown(value),
+        };
+        self.depth.set(depth);
+        ty
     }
 
     /// The memory space of a tensor of the type `ty` for which nothing else gives one. An error is at `op`.

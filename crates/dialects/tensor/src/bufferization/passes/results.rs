@@ -8,7 +8,8 @@ use mlirs::{
 };
 
 use super::super::buffers::{allocate, buffer_type, cast, fully_dynamic_type};
-use super::super::func::{CallOp, FuncOp};
+use super::super::canonicalize::MAX_CHAIN;
+use super::super::func::{CallOp, ConstantOp, FuncOp};
 use super::super::models::functions::{dictionaries, returns, set_dictionaries, set_signature, signature};
 use super::super::{memref, shape_of};
 use mlirs::support::rewrite::{defined_by, remake};
@@ -20,7 +21,7 @@ fn functions_with_calls(root: Op<'_>, includes_public: bool) -> Vec<(OpId, Vec<O
     let mut calls: HashMap<OpId, Option<Vec<OpId>>> = HashMap::new();
     for op in root.walk() {
         let is_call = op.is::<CallOp>();
-        if !is_call && !op.is::<super::super::func::ConstantOp>() {
+        if !is_call && !op.is::<ConstantOp>() {
             continue;
         }
         let name = op.attribute(if is_call { "callee" } else { "value" });
@@ -64,11 +65,10 @@ fn replace_call(rewriter: &mut Rewriter<'_>, call: OpId, operands: &[ValueId], s
 }
 
 /// The position of the function's argument that `value` is, but for casts.
-fn as_parameter(mut value: Value<'_>) -> Option<usize> {
+fn as_parameter(value: Value<'_>) -> Option<usize> {
     let ty = value.ty();
-    while let Some(cast) = defined_by::<memref::CastOp>(value) {
-        value = cast.source();
-    }
+    let sources = std::iter::successors(Some(value), |&it| Some(defined_by::<memref::CastOp>(it)?.source()));
+    let value = sources.take(MAX_CHAIN).last()?;
     let fits = value.ty() == ty || memref::are_cast_compatible(value.ty(), ty);
     (fits && value.is_argument() && value.block()?.is_entry()).then_some(value.index())
 }
