@@ -1,6 +1,6 @@
-// RUN: --split-input-file --verify-diagnostics --one-shot-bufferize=bufferize-function-boundaries
+// RUN: --split-input-file --verify-diagnostics=only-expected --one-shot-bufferize=bufferize-function-boundaries
 func.func @sizes() {
-  // expected-error @+1 {{expected 1 dynamic sizes}}
+  // expected-error @+1 {{incorrect number of dynamic sizes, has 0, expected 1}}
   %t = bufferization.alloc_tensor() : tensor<?xf32>
   return
 }

@@ -6,8 +6,8 @@ func.func @old_value_is_read(%t: tensor<4xf32>, %x: f32, %i: index) -> (tensor<4
   return %new, %old : tensor<4xf32>, f32
 }
 
-func.func @slice_in_place(%t: tensor<8xf32>, %x: f32, %n: index) -> tensor<8xf32> {
-  %r = scf.for %i = %n to %n step %n iter_args(%whole = %t) -> tensor<8xf32> {
+func.func @slice_in_place(%t: tensor<8xf32>, %x: f32, %n: index, %end: index) -> tensor<8xf32> {
+  %r = scf.for %i = %n to %end step %n iter_args(%whole = %t) -> tensor<8xf32> {
     %part = tensor.extract_slice %whole[%i] [2] [1] : tensor<8xf32> to tensor<2xf32>
     %filled = linalg.fill ins(%x : f32) outs(%part : tensor<2xf32>) -> tensor<2xf32>
     %next = tensor.insert_slice %filled into %whole[%i] [2] [1] : tensor<2xf32> into tensor<8xf32>

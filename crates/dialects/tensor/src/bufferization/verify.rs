@@ -4,7 +4,7 @@ use mlirs::pass::{EffectKind, effects_of};
 use mlirs::{AttrKind, AttributeSite, DYNAMIC, NamedAttribute, Op, Result, Type, Verify};
 
 use super::*;
-use mlirs::interfaces::destination_style::verify_destination_style;
+
 use mlirs::support::checks::dynamic_count;
 
 impl Verify for AllocTensorOp<'_> {
@@ -15,7 +15,10 @@ impl Verify for AllocTensorOp<'_> {
         match self.copy() {
             Some(_) if !self.dynamic_sizes().is_empty() => fail("dynamic sizes not needed when copying a tensor"),
             Some(copy) if copy.ty() != ty => fail("expected that `copy` and return type match"),
-            None if self.dynamic_sizes().len() != count => fail(&format!("expected {count} dynamic sizes")),
+            None if self.dynamic_sizes().len() != count => Err(self.error(format_args!(
+                "incorrect number of dynamic sizes, has {}, expected {count}",
+                self.dynamic_sizes().len()
+            ))),
             _ => Ok(()),
         }
     }
@@ -28,7 +31,12 @@ impl Verify for MaterializeInDestinationOp<'_> {
         if !dest.is_tensor() && !dest.is_memref() {
             return Err(self.error("'dest' must be a tensor or a memref"));
         }
-        verify_destination_style(*self, self.operands().after(1))?;
+        if dest.is_tensor() && result.is_none() {
+            return Err(self.error("tensor 'dest' implies exactly one tensor result"));
+        }
+        if dest.is_tensor() && result.is_some_and(|result| result.ty() != dest) {
+            return Err(self.error("result and 'dest' types must match"));
+        }
         if dest.is_memref() && result.is_some() {
             return Err(self.error("memref 'dest' implies zero results"));
         }
