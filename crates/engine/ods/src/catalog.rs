@@ -6,6 +6,7 @@ use mlirs_tablegen::{Record, Records};
 
 use crate::cpp::{Names, Scope};
 use crate::enumeration;
+use crate::overlay::Overlays;
 use crate::record::OdsRecord;
 
 #[derive(Default)]
@@ -21,6 +22,7 @@ pub(crate) struct Catalog<'a> {
     pub(crate) type_classes: HashSet<&'a str>,
     /// For [`DialectSpec::dialect_classes`].
     pub(crate) dialect_classes: Vec<String>,
+    pub(crate) overlays: Overlays<'a>,
     /// `dialect.mnemonic` or `dialect.ClassName`.
     def_names: HashMap<Record<'a>, String>,
 }
@@ -51,7 +53,7 @@ impl<'a> DialectRecords<'a> {
 impl<'a> Catalog<'a> {
     /// A C++ name that `known` dialects define means their definition, whatever the records say.
     pub(crate) fn new(roots: &'a [Records], known: &[&DialectSpec]) -> Self {
-        let mut catalog = Self::default();
+        let mut catalog = Self { overlays: Overlays::new(roots), ..Self::default() };
         for dialect in known {
             catalog.add_known(dialect);
         }

@@ -44,7 +44,8 @@ impl<'a> Builder<'a> {
             let message = format!("the mnemonic '{mnemonic}' is taken, so '{}' cannot be parsed", record.name());
             self.warnings.push((name.clone(), Diagnostic::warning(message).at(record.position())));
         }
-        let syntax = syntax(record, &parameters)?;
+        let written_name = format!("{}{name}", if record.is_a("TypeDef") { '!' } else { '#' });
+        let syntax = self.def_syntax(record, &written_name, &mut parameters)?;
         let base_class = cpp_type::bare(record.text("cppBaseClassName"));
         Ok(DefSpec {
             def_name: record.name().to_owned(),
@@ -60,6 +61,7 @@ impl<'a> Builder<'a> {
             has_verifier: record.flag("genVerifyDecl"),
             is_mutable: implements.iter().any(|name| name == "IsMutable"),
             has_mnemonic_alias: record.flag("genMnemonicAlias"),
+            ignores_spaces: self.catalog.overlays.ignores_spaces(&written_name),
             implements,
         })
     }
@@ -160,22 +162,32 @@ impl<'a> Builder<'a> {
             _ => None,
         }
     }
-}
 
-fn syntax(record: Record, parameters: &[ParamSpec]) -> Result<DefSyntax> {
-    let has_mnemonic = record.string("mnemonic").is_some();
-    let message = match (record.string("assemblyFormat"), record.flag("hasCustomAssemblyFormat")) {
-        (None, false) if !has_mnemonic => return Ok(DefSyntax::Custom),
-        _ if !has_mnemonic => "'assemblyFormat' or 'hasCustomAssemblyFormat' can only be used when 'mnemonic' is set",
-        (Some(_), true) => "cannot specify both 'assemblyFormat' and 'hasCustomAssemblyFormat'",
-        (None, true) => return Ok(DefSyntax::Custom),
-        (None, false) if parameters.is_empty() => return Ok(DefSyntax::Format(Vec::new())),
-        (None, false) => "must specify either 'assemblyFormat' or 'hasCustomAssemblyFormat' when 'mnemonic' is set",
-        (Some(text), false) => {
-            return format::def_format(text, record.name(), parameters)
-                .map(DefSyntax::Format)
-                .map_err(|problem| record.format_diagnostic(Severity::Error, problem));
+    fn def_syntax(&self, record: Record<'a>, name: &str, parameters: &mut [ParamSpec]) -> Result<DefSyntax> {
+        let (overlays, dialect) = (&self.catalog.overlays, &self.spec.name);
+        let overlay = overlays.syntax(record, name, dialect);
+        let source = overlay.unwrap_or(record);
+        // An overlay says all of the syntax, so a parameter in it has the usual one.
+        for parameter in parameters.iter_mut().filter(|_| overlay.is_some()) {
+            parameter.has_cpp_syntax = false;
         }
-    };
-    Err(record.error(message))
+        let has_mnemonic = record.string("mnemonic").is_some();
+        let message = match (source.string("assemblyFormat"), source.flag("hasCustomAssemblyFormat")) {
+            (None, false) if !has_mnemonic => return Ok(DefSyntax::Custom),
+            _ if !has_mnemonic => {
+                "'assemblyFormat' or 'hasCustomAssemblyFormat' can only be used when 'mnemonic' is set"
+            }
+            (Some(_), true) => "cannot specify both 'assemblyFormat' and 'hasCustomAssemblyFormat'",
+            (None, true) => return Ok(DefSyntax::Custom),
+            (None, false) if parameters.is_empty() => return Ok(DefSyntax::Format(Vec::new())),
+            (None, false) => "must specify either 'assemblyFormat' or 'hasCustomAssemblyFormat' when 'mnemonic' is set",
+            (Some(text), false) => {
+                let macros = |name: &str, count| overlays.directive(name, count, dialect);
+                return format::def_format(text, &macros, record.name(), parameters)
+                    .map(DefSyntax::Format)
+                    .map_err(|problem| overlays.diagnose(source, record, Severity::Error, problem));
+            }
+        };
+        Err(source.error(message))
+    }
 }

@@ -17,6 +17,7 @@ mod interface;
 mod loader;
 mod op;
 mod op_builder;
+mod overlay;
 mod prelude;
 mod property;
 mod record;

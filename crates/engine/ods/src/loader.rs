@@ -157,9 +157,11 @@ impl Loader {
         loaded.paths.dedup();
 
         let catalog = Catalog::new(&records, known);
-        let mut errors = Vec::new();
+        let is_skipped =
+            |dialect: &str| self.skipped.iter().chain(known.iter().map(|spec| &spec.name)).any(|name| name == dialect);
+        let mut errors = catalog.overlays.check(&catalog, is_skipped);
         for dialect in &catalog.dialects {
-            if self.skipped.iter().chain(known.iter().map(|spec| &spec.name)).any(|name| name == dialect.name) {
+            if is_skipped(dialect.name) {
                 let ops = dialect.ops.iter().filter(|op| op.is_in_root_file());
                 loaded.skipped.push(SkippedDialect {
                     name: dialect.name.into(),

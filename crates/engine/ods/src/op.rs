@@ -67,7 +67,7 @@ impl<'a> Builder<'a> {
         facts.relations = self.relations(&op, &listed);
         facts.declares_inference = op.interface(INFER_TYPES).is_some();
         op.result_rules = facts.result_rules(&op);
-        op.syntax = self.syntax(record, &op, &facts)?;
+        self.add_syntax(record, &mut op, &facts)?;
         if self.reads_op_builders {
             op.builders = self.op_builders(record, &op)?;
         }
@@ -180,19 +180,27 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn syntax(&mut self, record: Record, op: &OpSpec, facts: &TypeFacts) -> Result<OpSyntax> {
-        match (record.string("assemblyFormat"), record.flag("hasCustomAssemblyFormat")) {
-            (Some(text), _) => {
-                let (format, warnings) = format::op_format(text, op, facts)
-                    .map_err(|problem| record.format_diagnostic(Severity::Error, problem))?;
-                for problem in warnings {
-                    self.warnings.push((op.name.clone(), record.format_diagnostic(Severity::Warning, problem)));
-                }
-                Ok(OpSyntax::Format(format))
-            }
-            (None, true) => Ok(OpSyntax::Custom),
-            (None, false) => Ok(OpSyntax::Generic),
+    fn add_syntax(&mut self, record: Record<'a>, op: &mut OpSpec, facts: &TypeFacts) -> Result<()> {
+        let (overlays, dialect) = (&self.catalog.overlays, &self.spec.name);
+        let source = overlays.syntax(record, &op.name, dialect).unwrap_or(record);
+        let Some(text) = source.string("assemblyFormat") else {
+            op.syntax = if record.flag("hasCustomAssemblyFormat") { OpSyntax::Custom } else { OpSyntax::Generic };
+            return Ok(());
+        };
+        // An overlay says all of the syntax, so a property in it has the usual one.
+        for property in op.properties.iter_mut().filter(|_| source != record) {
+            property.has_cpp_parser = false;
+            property.has_cpp_printer = false;
         }
+        let (format, warnings) =
+            format::op_format(text, &|name, count| overlays.directive(name, count, dialect), op, facts)
+                .map_err(|problem| overlays.diagnose(source, record, Severity::Error, problem))?;
+        for problem in warnings {
+            self.warnings.push((op.name.clone(), overlays.diagnose(source, record, Severity::Warning, problem)));
+        }
+        op.result_name = format.directives().iter().find_map(|it| it.implicit_name(op)).map(String::from);
+        op.syntax = OpSyntax::Format(format);
+        Ok(())
     }
 }
 

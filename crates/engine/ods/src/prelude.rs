@@ -96,6 +96,7 @@ const FILES: &[(&str, &str)] = files![
     "mlirs/Methods.td",
     "mlirs/OpRelations.td",
     "mlirs/OpTraits.td",
+    "mlirs/Overlay.td",
     "mlirs/Predicates.td",
     "mlirs/ScalarAttrs.td",
     "mlirs/ScalarTypes.td",

@@ -40,6 +40,7 @@ impl<'a> Builder<'a> {
             native: None,
             native_kind: None,
             has_cpp_printer: false,
+            has_cpp_parser: false,
             encoding: NativeEncoding::Attribute,
             getter_integer: integer_in(record.text("returnType")),
         })
@@ -64,6 +65,7 @@ impl<'a> Builder<'a> {
             native: None,
             native_kind: None,
             has_cpp_printer: false,
+            has_cpp_parser: false,
             encoding: NativeEncoding::Attribute,
             getter_integer: None,
         }
@@ -110,9 +112,8 @@ impl<'a> Builder<'a> {
             default,
             initial,
             native: Some(storage.into()),
-            has_cpp_printer: record.chain("baseProperty").any(|it| {
-                it.field("printer").is_some_and(|printer| !interface::is_standard(printer.position().file()))
-            }),
+            has_cpp_printer: has_own_code(record, &kind, "printer"),
+            has_cpp_parser: has_own_code(record, &kind, "parser") || has_own_code(record, &kind, "optionalParser"),
             encoding: encoding::recognize(
                 &kind,
                 record.text("writeToMlirBytecode"),
@@ -209,4 +210,17 @@ fn cpp_value(kind: &NativeKind, attribute: &str) -> String {
         }
         _ => attribute.to_owned(),
     }
+}
+
+/// Whether a file other than MLIR's sets this field of the property, of one that it wraps, or of its elements.
+fn has_own_code(property: Record, kind: &NativeKind, field: &str) -> bool {
+    let is_own = |record: Record| {
+        record.stated(field).is_some()
+            && record.field(field).is_some_and(|code| !interface::is_standard(code.position().file()))
+    };
+    // A container keeps nothing of its element but the code, pasted into its own.
+    let is_pasted = |element: Record| is_own(element) && property.text(field).contains(element.text(field));
+    property.chain("baseProperty").any(is_own)
+        || matches!(kind, NativeKind::Array { .. } | NativeKind::Optional { .. })
+            && property.records().derived_from("Property").any(is_pasted)
 }

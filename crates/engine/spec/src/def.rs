@@ -27,6 +27,8 @@ spec_data! {
         pub is_mutable: bool,
         /// Whether it prints through an alias named after its mnemonic (`genMnemonicAlias`).
         pub has_mnemonic_alias: bool,
+        /// Whether its text, if that is kept, is kept [`without_spaces`](crate::without_spaces).
+        pub ignores_spaces: bool,
     }
 
     pub struct ParamSpec {

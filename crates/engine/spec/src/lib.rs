@@ -12,7 +12,9 @@ mod format_text;
 mod op;
 mod op_builder;
 mod op_format;
+mod overlay_directive;
 mod pattern;
+mod template;
 
 pub use class::*;
 pub use def::*;
@@ -21,6 +23,8 @@ pub use expr::*;
 pub use op::*;
 pub use op_builder::*;
 pub use op_format::*;
+pub use overlay_directive::*;
 pub use pattern::*;
+pub use template::*;
 
 use codec::spec_data;

@@ -39,6 +39,8 @@ spec_data! {
         /// Whether the first value of each named result group prints under that name, as ODS has it for an op with
         /// several groups and no `OpAsmOpInterface`.
         pub names_results: bool,
+        /// The string attribute that the first result is named after, under `custom<ImplicitSSAName>`.
+        pub result_name: Option<String>,
         /// Whether region number `$_self` is a graph, for an op with `RegionKindInterface`.
         pub is_graph_region: Option<Expr>,
         /// `useCustomPropertiesEncoding`: only C++ can read its properties from bytecode, or write them.
@@ -106,6 +108,8 @@ spec_data! {
         pub native_kind: Option<NativeKind>,
         /// Whether the `.td` gives a native property a printer in C++ in place of the usual one.
         pub has_cpp_printer: bool,
+        /// The same for its parser.
+        pub has_cpp_parser: bool,
         /// For a native property, how bytecode stores it.
         pub encoding: NativeEncoding,
         /// The width and signedness of the C++ integer that its getter returns, perhaps in an `optional`.

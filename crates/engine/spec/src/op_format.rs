@@ -87,7 +87,21 @@ pub struct Rider {
     pub is_with_anchor: bool,
 }
 
+impl OpFormat {
+    /// Every `custom<…>`, in groups and clauses too.
+    pub fn directives(&self) -> Vec<&CustomDirective<OpElement>> {
+        self.elements.iter().flat_map(OpElement::directives).collect()
+    }
+}
+
 impl OpElement {
+    fn directives(&self) -> Vec<&CustomDirective<Self>> {
+        match self {
+            Self::Custom(custom) => vec![custom],
+            _ => self.children().into_iter().flat_map(Self::directives).collect(),
+        }
+    }
+
     /// The parts whose values, or whose results' types, the element writes.
     fn written_parts(&self) -> Vec<Part> {
         let result =

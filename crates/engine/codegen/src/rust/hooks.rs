@@ -40,7 +40,7 @@ pub(super) fn directives(spec: &DialectSpec) -> Vec<Directive> {
             def_directives(elements, &mut in_defs);
         }
     }
-    in_ops.retain(|name| !BUILT_IN_DIRECTIVES.contains(name));
+    in_ops.retain(|name| !BUILT_IN_DIRECTIVES.contains(name) && !mlirs_spec::OverlayDirective::claims(name));
     let names: std::collections::BTreeSet<_> = in_ops.iter().chain(&in_defs).collect();
     let directive = |name: &&str| Directive {
         name: (*name).into(),

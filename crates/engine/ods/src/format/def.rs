@@ -2,13 +2,19 @@
 
 use mlirs_spec::{CustomArgument, CustomDirective, DefElement, OptionalGroup, ParamSpec};
 
-use super::syntax::{self, Group, Kind, Node, exactly};
+use super::expand::{self, Macros};
+use super::syntax::{Group, Kind, Node, exactly};
 use super::{Problem, Result, refuse, suggest_variable};
 
 /// Parses and checks the format of the definition `owner`.
-pub(crate) fn def_format(text: &str, owner: &str, parameters: &[ParamSpec]) -> Result<Vec<DefElement>> {
+pub(crate) fn def_format<'a>(
+    text: &'a str,
+    macros: Macros<'_, 'a>,
+    owner: &str,
+    parameters: &[ParamSpec],
+) -> Result<Vec<DefElement>> {
     let mut checker = Checker { owner, parameters, bound: vec![false; parameters.len()] };
-    let elements = checker.sequence(&syntax::parse(text)?)?;
+    let elements = checker.sequence(&expand::parse(text, macros)?)?;
     match parameters.iter().zip(&checker.bound).find(|&(parameter, bound)| !bound && !parameter.is_self_type) {
         Some((parameter, _)) => {
             Err(Problem::overall(format!("format is missing reference to parameter: {}", parameter.name)))

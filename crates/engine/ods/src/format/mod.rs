@@ -2,13 +2,20 @@
 
 mod ambiguity;
 mod def;
+mod expand;
 mod op;
 mod syntax;
 
 use std::ops::Range;
 
 pub(crate) use def::def_format;
+pub(crate) use expand::Macro;
 pub(crate) use op::op_format;
+
+/// Checks what can be told of a format without knowing what it is for.
+pub(crate) fn check_grammar(text: &str) -> Result<()> {
+    syntax::parse(text).map(drop)
+}
 
 /// Something wrong with a format, at a span of the format's text.
 #[derive(Debug)]

@@ -3,16 +3,22 @@
 use hashbrown::HashSet;
 use mlirs_spec::{
     Arity, Clause, CustomArgument, CustomDirective, NativeKind, OpElement, OpFormat, OpSpec, OpTrait, OptionalGroup,
-    Part, TypeRule, Values,
+    OverlayDirective, Part, TypeRule, Values,
 };
 
-use super::syntax::{self, Group, Kind, Node, exactly};
+use super::expand::{self, Macros};
+use super::syntax::{Group, Kind, Node, exactly};
 use super::{Problem, Result, ambiguity, refuse, suggest_variable};
 use crate::inference::TypeFacts;
 
 /// Parses and checks an op's format. The problems that come with it are warnings.
-pub(crate) fn op_format(text: &str, op: &OpSpec, facts: &TypeFacts) -> Result<(OpFormat, Vec<Problem>)> {
-    let nodes = syntax::parse(text)?;
+pub(crate) fn op_format<'a>(
+    text: &'a str,
+    macros: Macros<'_, 'a>,
+    op: &OpSpec,
+    facts: &TypeFacts,
+) -> Result<(OpFormat, Vec<Problem>)> {
+    let nodes = expand::parse(text, macros)?;
     let mut checker = Checker { op, bound: HashSet::new() };
     let elements = checker.sequence(&nodes)?;
     checker.check_complete()?;
@@ -49,10 +55,7 @@ impl Checker<'_> {
             Kind::OiList(clauses) => OpElement::OiList(
                 clauses.iter().map(|(keyword, nodes)| self.clause(keyword, nodes)).collect::<Result<_>>()?,
             ),
-            Kind::Custom(name, arguments) => {
-                let arguments = arguments.iter().map(|node| self.argument(node)).collect::<Result<_>>()?;
-                OpElement::Custom(CustomDirective { name: (*name).into(), arguments })
-            }
+            Kind::Custom(name, arguments) => OpElement::Custom(self.custom(node, name, arguments)?),
             Kind::Directive("functional-type", arguments) => {
                 let [inputs, results] = exactly(node, arguments)?;
                 OpElement::FunctionalType { inputs: self.types(inputs, false)?, results: self.types(results, false)? }
@@ -122,7 +125,7 @@ impl Checker<'_> {
     fn find(&self, node: &Node, name: &str) -> Result<Part> {
         self.op.part_named(name).ok_or_else(|| {
             let message = "expected variable to refer to an argument, region, result, or successor";
-            let known = self.op.parts().map(|part| self.op.part_name(part));
+            let known = self.op.parts().map(|part| self.op.part_name(part)).filter(|name| !name.is_empty());
             Problem::new(&node.span, format!("{message}, but '{}' has no '{name}'", self.op.name))
                 .with_help(suggest_variable(name, known))
         })
@@ -171,14 +174,30 @@ impl Checker<'_> {
         }
     }
 
-    fn argument(&mut self, node: &Node) -> Result<CustomArgument<OpElement>> {
+    fn custom(&mut self, node: &Node, name: &str, arguments: &[Node]) -> Result<CustomDirective<OpElement>> {
+        let is_cpp = !OverlayDirective::claims(name);
+        let arguments = arguments.iter().map(|node| self.argument(node, is_cpp)).collect::<Result<_>>()?;
+        let directive = CustomDirective { name: name.into(), arguments };
+        match OverlayDirective::named(name) {
+            Some(known) => known.check(self.op, &directive).or_else(|message| refuse(&node.span, message))?,
+            None if is_cpp => {}
+            None => {
+                let near = mlirs_source::nearest_name(name, OverlayDirective::ALL.map(|entry| entry.1));
+                let problem = Problem::new(&node.span, format!("there is no directive custom<{name}>"));
+                return Err(problem.with_help(near.map(|near| format!("did you mean '{near}'?"))));
+            }
+        }
+        Ok(directive)
+    }
+
+    fn argument(&mut self, node: &Node, is_cpp: bool) -> Result<CustomArgument<OpElement>> {
         match &node.kind {
             Kind::Code(code) => Ok(CustomArgument::Code(code.clone())),
             Kind::Directive("ref", inner) => {
                 Ok(CustomArgument::Ref(self.binder(&exactly::<1>(node, inner)?[0], true)?))
             }
             _ => match self.binder(node, false)? {
-                OpElement::Types { of: Values::AllOperands | Values::AllResults, .. } => {
+                OpElement::Types { of: Values::AllOperands | Values::AllResults, .. } if is_cpp => {
                     refuse(&node.span, "type directives within a custom directive may only refer to variables")
                 }
                 OpElement::AllOperands | OpElement::AllRegions | OpElement::AllSuccessors => {

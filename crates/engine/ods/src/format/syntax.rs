@@ -26,11 +26,13 @@ const DIRECTIVES: [(&str, bool); 13] = [
     ("type", true),
 ];
 
+#[derive(Clone)]
 pub(super) struct Node<'a> {
     pub(super) span: Range<usize>,
     pub(super) kind: Kind<'a>,
 }
 
+#[derive(Clone)]
 pub(super) enum Kind<'a> {
     Literal(&'a str),
     Whitespace(Whitespace),
@@ -42,6 +44,7 @@ pub(super) enum Kind<'a> {
     Group(Group<'a>),
 }
 
+#[derive(Clone)]
 pub(super) struct Group<'a> {
     pub(super) then: Vec<Node<'a>>,
     pub(super) otherwise: Vec<Node<'a>>,
@@ -257,12 +260,7 @@ impl<'a> Parser<'a> {
                 Problem::new(&(start..self.at), "optional group has no anchor element").with_help(help.to_owned())
             );
         };
-        let first = then.iter().find(|node| !matches!(node.kind, Kind::Whitespace(_)));
-        if !first.is_some_and(|node| can_open_group(&node.kind)) {
-            let message =
-                "first parsable element of an optional group must be a literal, variable, or custom directive";
-            return refuse(&(start..self.at), message);
-        }
+        check_group_start(&then, &(start..self.at))?;
         Ok(Kind::Group(Group { then, otherwise, anchor, is_inverted }))
     }
 
@@ -279,6 +277,14 @@ impl<'a> Parser<'a> {
             }
         }
     }
+}
+
+pub(super) fn check_group_start(then: &[Node], span: &Range<usize>) -> Result<()> {
+    let first = then.iter().find(|node| !matches!(node.kind, Kind::Whitespace(_)));
+    if first.is_some_and(|node| can_open_group(&node.kind)) {
+        return Ok(());
+    }
+    refuse(span, "first parsable element of an optional group must be a literal, variable, or custom directive")
 }
 
 fn can_open_group(kind: &Kind) -> bool {

@@ -3,17 +3,29 @@
 //! Reading an argument as something that it is not gives nothing, and so does writing one.
 
 use mlirs_ir::{Attribute, Block, BlockId, Op, OpState, Region, RegionId, Type, Values};
+use mlirs_spec::{Arity, Part};
 
 use super::Gathered;
 use super::op_parse::GatheredGroup;
 use super::plan::{Action, Children, Group};
-use crate::Operand;
+use crate::{Argument, Operand};
 
 fn group(actions: &[Action], index: usize) -> Option<Group> {
     match actions.get(index)? {
         Action::Operands(group) | Action::Types { group, .. } => Some(*group),
         _ => None,
     }
+}
+
+/// `None` unless the argument is a group of operands, or their types.
+fn operand_arity(actions: &[Action], index: usize) -> Option<Arity> {
+    group(actions, index)
+        .filter(|it| matches!(it.of, mlirs_spec::Values::Group(Part::Operand(_)) | mlirs_spec::Values::AllOperands))
+        .map(|it| it.arity)
+}
+
+fn is_list(actions: &[Action], index: usize) -> bool {
+    group(actions, index).is_some_and(|group| !matches!(group.arity, Arity::Single | Arity::Optional))
 }
 
 fn slot(actions: &[Action], index: usize) -> Option<usize> {
@@ -46,6 +58,28 @@ impl<'a> ParsedArguments<'a> {
 
     fn gathered(&mut self, index: usize) -> Option<&mut GatheredGroup> {
         Some(&mut self.gathered.groups[group(self.actions, index)?.index])
+    }
+
+    pub(crate) fn operand_arity(&self, index: usize) -> Option<Arity> {
+        operand_arity(self.actions, index)
+    }
+
+    pub(crate) fn is_list(&self, index: usize) -> bool {
+        is_list(self.actions, index)
+    }
+
+    /// Whether any operand of the group at `index` has been read, by its own name or through `operands`.
+    pub(crate) fn has_operands(&self, index: usize) -> bool {
+        let Some(group) = group(self.actions, index) else { return false };
+        let named_groups = self.state.name().spec().map_or(0, |spec| spec.operands.len());
+        let parts = if group.of == mlirs_spec::Values::AllOperands { named_groups } else { 0 };
+        !self.operands(index).is_empty() || self.gathered.groups[..parts].iter().any(|it| !it.operands.is_empty())
+    }
+
+    /// Gives the op's first region its arguments, if they have names.
+    pub(crate) fn set_entry_arguments(&mut self, mut arguments: Vec<Argument>) {
+        arguments.retain(|argument| argument.name.is_some());
+        self.gathered.entry_arguments = arguments;
     }
 
     /// How many arguments the directive has.
@@ -146,6 +180,18 @@ pub struct PrintedArguments<'a> {
 impl<'a> PrintedArguments<'a> {
     pub(super) fn new(actions: &'a [Action], op: Op<'a>) -> Self {
         Self { actions, op }
+    }
+
+    pub(crate) fn operand_arity(self, index: usize) -> Option<Arity> {
+        operand_arity(self.actions, index)
+    }
+
+    pub(crate) fn is_list(self, index: usize) -> bool {
+        is_list(self.actions, index)
+    }
+
+    pub(crate) fn is_attribute(self, index: usize) -> bool {
+        slot(self.actions, index).is_some()
     }
 
     /// How many arguments the directive has.

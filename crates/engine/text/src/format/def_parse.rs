@@ -107,9 +107,13 @@ fn unknown_mnemonic(p: &Parser<'_>, dialect: Dialect, what: &str, all: &[Definit
     }
 }
 
-fn kept_text(p: &mut Parser<'_>, reach: Reach) -> Result<mlirs_ir::KeptText> {
+fn kept_text(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> Result<mlirs_ir::KeptText> {
     let start = if reach == Reach::Stripped { p.lexer.start } else { p.lexer.previous_end };
-    verbatim::read(p, start, reach)
+    let mut kept = verbatim::read(p, start, reach)?;
+    if definition.spec().ignores_spaces {
+        kept.text = mlirs_ir::Name::new(mlirs_spec::without_spaces(kept.text.as_bytes()));
+    }
+    Ok(kept)
 }
 
 fn parse_type(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> Result<Type> {
@@ -117,7 +121,7 @@ fn parse_type(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> Resul
     let ty = match definition.hook::<SyntaxHook<Type>>() {
         Some(hook) => hook.parse(p),
         None => match DefPlan::of(definition) {
-            plan if plan.missing.is_some() => Ok(definition.verbatim_type(kept_text(p, reach)?)),
+            plan if plan.missing.is_some() => Ok(definition.verbatim_type(kept_text(p, definition, reach)?)),
             plan => with_parameters(p, definition, plan, Definition::get_type),
         },
     };
@@ -129,7 +133,7 @@ fn parse_attribute(p: &mut Parser<'_>, definition: Definition, reach: Reach) -> 
     let attribute = match definition.hook::<SyntaxHook<Attribute>>() {
         Some(hook) => hook.parse(p),
         None => match DefPlan::of(definition) {
-            plan if plan.missing.is_some() => Ok(definition.verbatim_attribute(kept_text(p, reach)?, ty)),
+            plan if plan.missing.is_some() => Ok(definition.verbatim_attribute(kept_text(p, definition, reach)?, ty)),
             plan => with_parameters(p, definition, plan, Definition::get_attribute),
         },
     };

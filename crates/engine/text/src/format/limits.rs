@@ -3,28 +3,34 @@
 use mlirs_ir::{Op, OpName};
 use mlirs_spec::{OpElement, OpFormat, Part, Rider};
 
-use super::plan::Format;
+use super::PrintedArguments;
+use super::plan::{Action, Format};
 
 pub(super) enum Limit {
     /// The property in this slot is written whether or not the op has it.
     Required(usize),
     /// The native property in this slot is never written.
     Omitted(usize),
-    /// A property is written by C++, whose parser would not read the usual syntax.
-    CppPrinter,
+    /// A property is read or written by C++, whose syntax need not be the usual one.
+    CppSyntax,
+    /// A stock directive, which tells from its arguments.
+    Directive(fn(PrintedArguments<'_>) -> bool, Vec<Action>),
     Rider(Rider),
 }
 
 impl Limit {
-    /// All but the [`Required`](Self::Required) ones, which the compiler of the format finds on its way.
+    /// All but the [`Required`](Self::Required) ones and those of directives, which the compiler of the format finds on its way.
     pub fn of(name: OpName, format: &Format, source: &OpFormat) -> Vec<Self> {
         let is_omitted = |&slot: &usize| {
             !format.has_prop_dict && !format.is_spelled[slot] && format.spec.properties[slot].native_kind.is_some()
         };
         let riders = source.elements.iter().flat_map(OpElement::riders).map(Self::Rider);
-        let is_printed_by_cpp = |slot: usize| format.is_spelled[slot] && format.spec.properties[slot].has_cpp_printer;
-        let cpp_printer = (0..name.property_count()).any(is_printed_by_cpp).then_some(Self::CppPrinter);
-        (0..name.property_count()).filter(is_omitted).map(Self::Omitted).chain(cpp_printer).chain(riders).collect()
+        let has_cpp_syntax = |slot: usize| {
+            let property = &format.spec.properties[slot];
+            format.is_spelled[slot] && (property.has_cpp_printer || property.has_cpp_parser)
+        };
+        let cpp_syntax = (0..name.property_count()).any(has_cpp_syntax).then_some(Self::CppSyntax);
+        (0..name.property_count()).filter(is_omitted).map(Self::Omitted).chain(cpp_syntax).chain(riders).collect()
     }
 
     #[inline]
@@ -32,7 +38,8 @@ impl Limit {
         match self {
             Self::Required(slot) => op.properties()[*slot].is_some(),
             Self::Omitted(slot) => !is_present(op, Part::Property(*slot as u16)),
-            Self::CppPrinter => false,
+            Self::CppSyntax => false,
+            Self::Directive(can_print, arguments) => can_print(PrintedArguments::new(arguments, op)),
             Self::Rider(Rider { part, anchors, is_with_anchor }) => {
                 !is_present(op, *part) || anchors.iter().any(|&anchor| is_present(op, anchor)) == *is_with_anchor
             }

@@ -9,6 +9,7 @@ mod limits;
 mod native;
 mod op_parse;
 mod op_print;
+mod overlay_help;
 mod param;
 mod plan;
 mod property;
@@ -23,7 +24,7 @@ pub(crate) use def_print::{print_attribute_body, print_attribute_parameters, pri
 pub(crate) use native::stored_form;
 pub(crate) use op_parse::Gathered;
 pub use param::ParamValue;
-pub(crate) use plan::OpPlan;
+pub(crate) use plan::{OpPlan, print_attr_dict_except};
 
 use mlirs_ir::{Definition, OpName};
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::plan::{Action, Children, Format, Group, Rule, Source, Step};
 use super::{ParsedArguments, param};
-use crate::{Delimiter, OpParser, Operand};
+use crate::{Argument, Delimiter, OpParser, Operand};
 
 /// What has been read of one group of values.
 #[derive(Default)]
@@ -24,6 +24,8 @@ pub(crate) struct Gathered {
     /// Each with the position of its declaration.
     pub(super) regions: Vec<(usize, RegionId)>,
     pub(super) successors: Vec<(usize, BlockId)>,
+    /// What a directive has read of the arguments of the first region.
+    pub(super) entry_arguments: Vec<Argument>,
     /// What each rule, by its address, has made of a type. It lasts from op to op.
     derived: hashbrown::HashMap<(usize, Type), Type>,
 }
@@ -41,6 +43,7 @@ impl Gathered {
         }
         self.regions.clear();
         self.successors.clear();
+        self.entry_arguments.clear();
     }
 }
 
@@ -144,7 +147,9 @@ impl Reader<'_, '_> {
             return Ok(());
         }
         loop {
-            let region = self.p.region(&[])?;
+            let arguments =
+                if children.first == 0 { std::mem::take(&mut self.gathered.entry_arguments) } else { Vec::new() };
+            let region = self.p.region(&arguments)?;
             match self.format.implicit_terminator {
                 Some(terminator) => self.p.ensure_terminator(region, terminator, self.state.location),
                 None if self.format.is_single_block => drop(self.p.ensure_block(region)),

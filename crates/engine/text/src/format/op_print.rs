@@ -1,6 +1,6 @@
 //! Writing an op by its format.
 
-use mlirs_ir::{NamedAttribute, Op, Region};
+use mlirs_ir::{Name, NamedAttribute, Op, Region};
 use mlirs_spec::{Arity, Part, Values};
 
 use super::PrintedArguments;
@@ -89,7 +89,7 @@ impl Format {
                     }
                 }
                 Action::Regions(children) => {
-                    p.separated(children.of(op.regions()), |p, region| p.region(region, self.style_of(region)))
+                    p.separated(children.of(op.regions()), |p, region| p.region(region, self.style_of(op, region)))
                 }
                 Action::Successors(children) => p.separated(children.of(op.successors()), OpPrinter::successor),
                 Action::Optional(group) => {
@@ -117,7 +117,7 @@ impl Format {
     }
 
     /// An implicit terminator is left out if it says nothing.
-    fn style_of(&self, region: Region<'_>) -> RegionStyle {
+    fn style_of(&self, op: Op<'_>, region: Region<'_>) -> RegionStyle {
         let is_bare = |op: Op<'_>| {
             op.operands().is_empty()
                 && op.results().is_empty()
@@ -126,7 +126,10 @@ impl Format {
         };
         let is_implied = self.implicit_terminator.is_some()
             && region.entry_block().and_then(|block| block.last_op()).is_some_and(is_bare);
-        RegionStyle::new().terminator(!is_implied)
+        let style = RegionStyle::new().terminator(!is_implied);
+        let has_written_arguments =
+            self.has_entry_arguments && op.regions().next().is_some_and(|first| first.id() == region.id());
+        if has_written_arguments { style.without_arguments() } else { style }
     }
 
     #[inline]
@@ -142,9 +145,20 @@ impl Format {
         if op.discardable_attributes().is_empty() && unspelled.next().is_none() {
             return;
         }
-        let keeps =
-            |slot: usize| !self.has_prop_dict && self.is_left_over(op, slot) && op.name().is_attribute_slot(slot);
-        p.attributes_where(op, if with_keyword { " attributes {" } else { " {" }, keeps, |_| true);
+        self.print_attributes(p, op, if with_keyword { " attributes {" } else { " {" }, "");
+    }
+
+    /// An empty `omitted` leaves none out.
+    pub fn print_attributes(&self, p: &mut OpPrinter<'_>, op: Op<'_>, opening: &str, omitted: &str) {
+        let keeps_property = |slot: usize| {
+            !self.has_prop_dict
+                && self.is_left_over(op, slot)
+                && op.name().is_attribute_slot(slot)
+                && self.spec.properties[slot].name != omitted
+        };
+        let keeps_name =
+            |name: Name| (omitted.is_empty() || name != omitted) && self.elided.iter().all(|&it| name != it);
+        p.attributes_where(op, opening, keeps_property, keeps_name);
     }
 
     fn print_prop_dict(&self, p: &mut OpPrinter<'_>, op: Op<'_>) {

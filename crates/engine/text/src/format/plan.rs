@@ -2,14 +2,15 @@
 
 use mlirs_ir::{Context, Dialect, Hook, Name, Op, OpName, OpState, Result, Type, eval};
 use mlirs_spec::{
-    Arity, Class, CustomArgument, Expr, OpElement, OpFormat, OpSpec, OpSyntax, OptionalGroup, Part, TypeRule, Values,
-    Whitespace,
+    Arity, Class, CustomArgument, CustomDirective, Expr, OpElement, OpFormat, OpSpec, OpSyntax, OptionalGroup, Part,
+    TypeRule, Values, Whitespace,
 };
 
-use super::Gathered;
 use super::limits::Limit;
 use super::property::Property;
 use super::spacing::Spacing;
+use super::{Gathered, PrintedArguments, overlay_help};
+use crate::directives::Stock;
 use crate::hooks::{CacheableSyntax, OpDirectiveHook, OpSyntaxHook, find_op_directive};
 use crate::{OpParser, OpPrinter};
 
@@ -44,14 +45,22 @@ pub(super) struct Format {
     pub has_all_regions: bool,
     pub has_prop_dict: bool,
     pub has_directives: bool,
-    /// Whether one of them is the dialect's, rather than a stock one.
-    has_own_directives: bool,
+    /// Whether one of them may look beyond the op's own text: the dialect's own, or one that uses names.
+    has_uncacheable_directives: bool,
+    /// Whether one of them writes the arguments of the first region.
+    pub has_entry_arguments: bool,
+    /// The directive that names those, with its arguments.
+    argument_names: Option<(ArgumentNames, Vec<Action>)>,
+    /// The attributes that directives write beside their arguments, which `attr-dict` leaves out.
+    pub elided: Vec<&'static str>,
     /// For each property, whether the format says it elsewhere than in a dictionary.
     pub is_spelled: Vec<bool>,
     pub limits: Vec<Limit>,
     pub implicit_terminator: Option<OpName>,
     pub is_single_block: bool,
 }
+
+type ArgumentNames = fn(PrintedArguments<'_>) -> Vec<Name>;
 
 pub(super) struct Step {
     pub is_spaced: bool,
@@ -134,7 +143,7 @@ impl OpPlan {
         let droppable_prefix = if name.short_name().contains('.') { "" } else { name.namespace() };
         let has_opted_in = cx.op_hook::<CacheableSyntax>(name).is_some();
         let is_cacheable = match &form {
-            Form::Format(format) => has_opted_in || !format.has_own_directives,
+            Form::Format(format) => has_opted_in || !format.has_uncacheable_directives,
             Form::Hook(_) => has_opted_in,
             Form::GenericOnly | Form::Missing(_) => true,
         };
@@ -152,9 +161,18 @@ impl OpPlan {
             Form::Format(format) => format.parse(p, state, gathered),
             Form::Hook(hook) => hook.parse(p, state),
             Form::GenericOnly => Err(p.error_at(p.name_mark(), "has no custom assembly form")),
-            Form::Missing(what) => Err(p
-                .error_at(p.name_mark(), format!("cannot be read in custom form, because its syntax is C++ ({what})"))
-                .with_help("write it in generic form: pass --mlir-print-op-generic to the tool that wrote the file")),
+            Form::Missing(what) => Err(overlay_help::refusal(self.name, what).at(p.position(p.name_mark()))),
+        }
+    }
+
+    /// What the op's syntax calls the arguments of its first region, if it names them.
+    #[inline]
+    pub fn argument_names(&self, op: Op<'_>) -> Vec<Name> {
+        match &self.form {
+            Form::Format(Format { argument_names: Some((names, arguments)), .. }) => {
+                names(PrintedArguments::new(arguments, op))
+            }
+            _ => Vec::new(),
         }
     }
 
@@ -177,6 +195,13 @@ impl OpPlan {
     }
 }
 
+/// Writes the `attr-dict` of an op's format for a directive that takes it, without the attribute `omitted`.
+pub(crate) fn print_attr_dict_except(p: &mut OpPrinter<'_>, op: Op<'_>, omitted: &str) {
+    if let Form::Format(format) = &OpPlan::of(op.context(), op.name()).form {
+        format.print_attributes(p, op, " {", omitted);
+    }
+}
+
 /// Its errors name the C++ that is missing.
 struct Compiler<'a> {
     cx: &'a Context,
@@ -185,6 +210,9 @@ struct Compiler<'a> {
     spacing: Spacing,
     /// Whether the element is inside an optional group, a clause or a directive.
     is_guarded: bool,
+    /// Whether the directive that was compiled last writes any space before it itself.
+    is_unspaced: bool,
+    has_met_region: bool,
 }
 
 impl Compiler<'_> {
@@ -210,7 +238,10 @@ impl Compiler<'_> {
             has_all_regions: false,
             has_prop_dict: false,
             has_directives: false,
-            has_own_directives: false,
+            has_uncacheable_directives: false,
+            has_entry_arguments: false,
+            argument_names: None,
+            elided: Vec::new(),
             is_spelled: vec![false; spec.properties.len()],
             limits: Vec::new(),
             implicit_terminator: terminator
@@ -227,7 +258,15 @@ impl Compiler<'_> {
         {
             return Err("inferReturnTypes".to_owned());
         }
-        let mut compiler = Compiler { cx, name, format, spacing: Spacing::START, is_guarded: false };
+        let mut compiler = Compiler {
+            cx,
+            name,
+            format,
+            spacing: Spacing::START,
+            is_guarded: false,
+            is_unspaced: false,
+            has_met_region: false,
+        };
         compiler.format.steps = compiler.steps(&source.elements, None)?;
         compiler.format.rules = source.type_rules.iter().map(|rule| compiler.rule(rule)).collect::<Result<_, _>>()?;
         let mut format = compiler.format;
@@ -287,6 +326,10 @@ impl Compiler<'_> {
                 (Action::Property(property), _) if implied == Some(position) && property.is_unit() => {
                     (Action::Implied(property), false)
                 }
+                (Action::Property(mut property), _) if implied == Some(position) => {
+                    property.is_announced = true;
+                    (Action::Property(property), self.spacing.variable())
+                }
                 (action, OpElement::Literal(text)) => (action, self.spacing.literal(text)),
                 (action, OpElement::Whitespace(whitespace)) => {
                     self.spacing.op_whitespace(*whitespace);
@@ -297,6 +340,7 @@ impl Compiler<'_> {
                     (action, false)
                 }
                 (action, OpElement::Optional(_) | OpElement::OiList(_)) => (action, false),
+                (action, OpElement::Custom(_)) if self.is_unspaced => (action, false),
                 (action, _) => (action, self.spacing.variable()),
             };
             steps.push(Step { is_spaced, action });
@@ -314,6 +358,8 @@ impl Compiler<'_> {
     fn action(&mut self, element: &'static OpElement) -> Result<Action, String> {
         let spec = self.format.spec;
         let children = |part: Part| Children { first: part.index(), is_variadic: spec.arity(part) != Arity::Single };
+        self.has_met_region |=
+            matches!(element, OpElement::AllRegions | OpElement::Variable { part: Part::Region(0), .. });
         Ok(match *element {
             OpElement::Literal(ref text) => Action::Literal(text),
             OpElement::Whitespace(Whitespace::Newline) => Action::Newline,
@@ -366,22 +412,41 @@ impl Compiler<'_> {
                 }
                 Action::OiList(compiled)
             }
-            OpElement::Custom(ref custom) => {
-                let own = find_op_directive(self.cx, self.format.dialect, &custom.name);
-                self.format.has_own_directives |= own.is_some();
-                let hook = own.or_else(|| crate::directives::for_ops(spec, custom));
-                let hook = hook.ok_or_else(|| format!("custom<{}>", custom.name))?;
-                let arguments = custom.arguments.iter().map(|argument| match argument {
-                    CustomArgument::Bound(element) | CustomArgument::Ref(element) => {
-                        self.guarded(|this| this.action(element))
-                    }
-                    CustomArgument::Code(code) => Ok(Action::Code(Name::new(code).as_str())),
-                });
-                let arguments = arguments.collect::<Result<_, _>>()?;
-                self.format.has_directives = true;
-                Action::Custom(hook, arguments)
-            }
+            OpElement::Custom(ref custom) => self.directive(custom)?,
         })
+    }
+
+    fn directive(&mut self, custom: &'static CustomDirective<OpElement>) -> Result<Action, String> {
+        let own = find_op_directive(self.cx, self.format.dialect, &custom.name);
+        let stock = own.map(Stock::of).or_else(|| crate::directives::for_ops(self.format.spec, custom));
+        let stock = stock.ok_or_else(|| format!("custom<{}>", custom.name))?;
+        if stock.has_entry_arguments && self.has_met_region {
+            return Err(format!("custom<{}> after the region whose arguments it names", custom.name));
+        }
+        if let Some(can_print) = stock.can_print {
+            let arguments = self.directive_arguments(custom)?;
+            self.format.limits.push(Limit::Directive(can_print, arguments));
+        }
+        if let Some(names) = stock.argument_names {
+            self.format.argument_names = Some((names, self.directive_arguments(custom)?));
+        }
+        for slot in stock.attributes.iter().filter_map(|name| self.format.spec.property_index(name)) {
+            self.format.is_spelled[slot] = true;
+        }
+        self.format.elided.extend(stock.attributes);
+        self.format.has_directives = true;
+        self.format.has_uncacheable_directives |= own.is_some() || stock.uses_names;
+        self.format.has_entry_arguments |= stock.has_entry_arguments;
+        self.is_unspaced = stock.is_unspaced;
+        Ok(Action::Custom(stock.hook, self.directive_arguments(custom)?))
+    }
+
+    fn directive_arguments(&mut self, custom: &'static CustomDirective<OpElement>) -> Result<Vec<Action>, String> {
+        let arguments = custom.arguments.iter().map(|argument| match argument {
+            CustomArgument::Bound(element) | CustomArgument::Ref(element) => self.guarded(|this| this.action(element)),
+            CustomArgument::Code(code) => Ok(Action::Code(Name::new(code).as_str())),
+        });
+        arguments.collect()
     }
 
     fn optional_group(&mut self, group: &'static OptionalGroup<OpElement>) -> Result<Action, String> {

@@ -4,7 +4,7 @@ use mlirs_ir::{Attribute, Context, Dialect, OpName, Result, Type, eval};
 use mlirs_spec::{BuiltinClass, Class, EnumSpec, NativeKind, PropertySpec, PropertyStyle};
 
 use super::enums::{self, Quoting};
-use super::{native, param};
+use super::{native, overlay_help, param};
 use crate::lexer::Kind;
 use crate::{Parser, Printer};
 
@@ -12,16 +12,22 @@ pub(super) struct Property {
     pub slot: usize,
     pub spec: &'static PropertySpec,
     pub default: Option<Attribute>,
+    /// Whether a keyword before it has said that it is there.
+    pub is_announced: bool,
     dialect: Dialect,
     style: Style,
 }
 
 enum Style {
-    Attribute { is_qualified: bool },
+    Attribute {
+        is_qualified: bool,
+    },
     WithoutType(Type),
     SymbolName,
     Enum(&'static EnumSpec),
     Native(&'static NativeKind),
+    /// C++ reads this property of the op, perhaps giving the usual syntax another meaning.
+    CppParser(OpName, &'static NativeKind),
 }
 
 impl Property {
@@ -43,13 +49,15 @@ impl Property {
             PropertyStyle::Enum(id) => Style::Enum(dialect.spec().enumeration(*id)),
             PropertyStyle::Native => {
                 let kind = spec.native_kind.as_ref().filter(|kind| native::is_understood(kind));
-                Style::Native(kind.ok_or_else(|| format!("the syntax of the property '{}'", spec.name))?)
+                let kind = kind.ok_or_else(|| format!("the syntax of the property '{}'", spec.name))?;
+                if spec.has_cpp_parser { Style::CppParser(op, kind) } else { Style::Native(kind) }
             }
         };
         Ok(Self {
             slot,
             spec,
             default: op.property_defaults(cx)[slot].filter(|_| spec.initial.is_none()),
+            is_announced: false,
             dialect,
             style,
         })
@@ -62,7 +70,9 @@ impl Property {
 
     /// Whether the op may lack it, so that the parser looks before it reads.
     pub fn may_be_absent(&self) -> bool {
-        self.spec.is_optional && self.default.is_none()
+        // Looking cannot tell where a dialect's attribute starts once its prefix is stripped.
+        let is_known_to_follow = self.is_announced && matches!(self.spec.class, Class::Attribute(_));
+        self.spec.is_optional && self.default.is_none() && !is_known_to_follow
     }
 
     #[inline]
@@ -75,6 +85,7 @@ impl Property {
             Style::SymbolName => p.lexer.kind == Kind::Symbol,
             Style::Enum(spec) => enums::is_next(p, spec),
             Style::Native(kind) => native::is_next(p, self.dialect, kind),
+            Style::CppParser(..) => true,
             Style::Attribute { .. } | Style::WithoutType(_) => {
                 let ty = if let Style::WithoutType(ty) = self.style { Some(ty) } else { None };
                 return param::parse_optional_attribute(p, self.dialect, &self.spec.class, ty);
@@ -91,6 +102,10 @@ impl Property {
             Style::SymbolName => p.symbol_name().map(Attribute::from),
             Style::Enum(spec) => native::enum_attribute(spec.bit_width, self.parse_enum(p, spec)?),
             Style::Native(kind) => native::parse(p, self.dialect, kind),
+            Style::CppParser(op, _) => {
+                let missing = format!("the parser of the property '{}'", self.spec.name);
+                Err(overlay_help::refusal(op, &missing).at(p.position(p.mark())))
+            }
         }
     }
 
@@ -117,7 +132,7 @@ impl Property {
             Style::WithoutType(_) => p.attribute_without_type(value),
             Style::SymbolName => p.symbol_name(value.as_name().unwrap_or_else(|| "".into())),
             Style::Enum(spec) => enums::print(p, spec, value.as_u64().unwrap_or_default(), Quoting::AllButOneBit),
-            Style::Native(kind) => native::print(p, self.dialect, kind, value),
+            Style::Native(kind) | Style::CppParser(_, kind) => native::print(p, self.dialect, kind, value),
         }
     }
 }

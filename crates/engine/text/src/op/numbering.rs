@@ -11,6 +11,7 @@ use mlirs_ir::{
 use smallvec::SmallVec;
 
 use crate::PrintOptions;
+use crate::format::OpPlan;
 
 type Text = SmallVec<[u8; 16]>;
 
@@ -188,6 +189,9 @@ impl<'o> Numberer<'o> {
         if let Some(namer) = region.parent().and_then(|op| self.namer(op)) {
             namer.asm_block_argument_names(region, self);
         }
+        if let Some(op) = region.parent().filter(|_| !self.options.is_generic) {
+            self.name_entry_arguments(op, region);
+        }
         let first_nested = pending.len();
         for (position, block) in (0..).zip(region.blocks()) {
             self.numbering.blocks[block.slot()].0 = position;
@@ -221,6 +225,22 @@ impl<'o> Numberer<'o> {
         pending[first_nested..].iter_mut().for_each(|(_, start)| *start = self.state.clone());
     }
 
+    fn name_entry_arguments(&mut self, op: Op<'_>, region: Region<'_>) {
+        let names = OpPlan::of(op.context(), op.name()).argument_names(op);
+        if names.is_empty() || op.regions().next().is_none_or(|first| first.id() != region.id()) {
+            return;
+        }
+        for (argument, name) in region.arguments().into_iter().zip(names) {
+            self.name_if_unnamed(argument, name);
+        }
+    }
+
+    fn name_if_unnamed(&mut self, value: Value<'_>, name: Name) {
+        if self.numbering.value(value).label == Label::Unknown {
+            self.numbering.values[value.slot()].label = self.label(name.as_bytes());
+        }
+    }
+
     #[inline]
     fn namer<'a>(&self, op: Op<'a>) -> Option<Box<dyn OpAsmOpInterface<'a> + 'a>> {
         if self.options.is_generic { None } else { op.interface::<dyn OpAsmOpInterface>() }
@@ -240,9 +260,14 @@ impl<'o> Numberer<'o> {
             }
             return;
         };
-        if let Some(spec) = op.name().spec().filter(|spec| spec.names_results && !self.options.is_generic) {
-            for (index, group) in spec.results.iter().enumerate() {
-                op.result_group(index).first().inspect(|&head| self.value(head, &group.name));
+        if let Some(spec) = op.name().spec().filter(|_| !self.options.is_generic) {
+            if spec.names_results {
+                for (index, group) in spec.results.iter().enumerate() {
+                    op.result_group(index).first().inspect(|&head| self.value(head, &group.name));
+                }
+            }
+            if let Some(name) = spec.result_name.as_ref().and_then(|name| op.attribute(name)?.as_name()) {
+                self.name_if_unnamed(first, name);
             }
         }
         if self.numbering.value(first).label == Label::Unknown {

@@ -16,7 +16,7 @@ use super::parse_stencils::{Lesson, Stencils};
 use super::scope::Scope;
 use crate::builtin::{ForwardAlias, TrailingLocation};
 use crate::format::{Gathered, OpPlan};
-use crate::lexer::Kind;
+use crate::lexer::{Kind, Lexer};
 use crate::{Delimiter, Mark, Parser};
 
 /// Each time this much has been read, a mapped file's pages are given back.
@@ -118,6 +118,8 @@ pub struct OpParser<'s> {
     pub(super) block: BlockId,
     /// The op that is being read, and where its name is.
     pub(super) current: (OpName, Mark),
+    /// Where that op starts, with the names of its results.
+    pub(super) statement: Mark,
     /// Whether the error on its way out already names the op that it is in.
     pub(super) is_error_attributed: bool,
     /// The error for the first name in `<{…}>` that is no property. It waits for the end of the file.
@@ -176,6 +178,7 @@ impl<'s> OpParser<'s> {
             block: module.body().id(),
             module,
             current: (builtin::module_name(), Mark(0)),
+            statement: Mark(0),
             is_error_attributed: false,
             unknown_property: None,
             generic_names: HashMap::new(),
@@ -203,6 +206,12 @@ impl<'s> OpParser<'s> {
     /// Where the name of the op that is being read is.
     pub fn name_mark(&self) -> Mark {
         self.current.1
+    }
+
+    /// The first `%name` before the op that is being read; empty if there is none.
+    pub(crate) fn first_result_name(&self) -> &'s [u8] {
+        let lexer = Lexer::new(&self.lexer.text[self.statement.0..], 1);
+        if lexer.kind == Kind::Percent { lexer.token() } else { &[] }
     }
 
     pub(super) fn rest_of_file(mut self, options: &ParseOptions) -> Result<Parsed> {
@@ -281,6 +290,7 @@ impl<'s> OpParser<'s> {
             return Ok(());
         }
         let (start, end) = (self.mark(), self.lexer.end);
+        self.statement = start;
         match (self.lexer.kind, &self.lexer.text[end..]) {
             (Kind::Percent, [b' ', b'=', b' ', b'a'..=b'z' | b'"', ..]) => {
                 let (name, op) = (self.lexer.token(), self.operation_at(end + 3)?);

@@ -27,7 +27,7 @@ impl Operand {
 /// An argument of a region's first block, named before the region.
 #[derive(Clone, Copy, Debug)]
 pub struct Argument {
-    pub(super) name: Option<Operand>,
+    pub(crate) name: Option<Operand>,
     /// Its type. It is `none` until it is read or set.
     pub ty: Type,
     /// The dictionary after its type, where the syntax has one.
@@ -212,7 +212,7 @@ impl<'s> OpParser<'s> {
         self.lexer.kind == Kind::Percent
     }
 
-    pub(super) fn argument_name(&mut self) -> Result<Argument> {
+    pub(crate) fn argument_name(&mut self) -> Result<Argument> {
         let (start, mut argument) = (self.lexer.start, self.unnamed_argument());
         let name = self.take(Kind::Percent).ok_or_else(|| self.missing("expected SSA operand"))?;
         if self.lexer.kind == Kind::Hash {
@@ -232,7 +232,7 @@ impl<'s> OpParser<'s> {
         }
     }
 
-    pub(super) fn argument_tail(&mut self, argument: &mut Argument, allows_attributes: bool) -> Result {
+    pub(crate) fn argument_tail(&mut self, argument: &mut Argument, allows_attributes: bool) -> Result {
         argument.ty = self.ty()?;
         if allows_attributes {
             argument.attributes = self.optional_dictionary()?;

@@ -52,6 +52,7 @@ impl<'s> OpParser<'s> {
             self.descend()?;
             self.stencils.follows_symbol = false;
             let (outer, entered) = (self.block, self.scope.enter());
+            let statement = self.statement;
             self.regions.push(BlockNames::new(region));
             if let Err(error) = self.region_body(region, arguments).and_then(|()| self.leave_region()) {
                 self.is_error_attributed = true;
@@ -59,6 +60,7 @@ impl<'s> OpParser<'s> {
             }
             self.scope.leave(entered);
             self.block = outer;
+            self.statement = statement;
             self.ascend();
         }
         self.expect("}")?;

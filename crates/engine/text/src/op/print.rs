@@ -123,7 +123,7 @@ impl<'p> OpPrinter<'p> {
     }
 
     #[inline(always)]
-    pub(super) fn value_name(&mut self, value: Value<'_>, with_position: bool) {
+    pub(crate) fn value_name(&mut self, value: Value<'_>, with_position: bool) {
         match self.numberings.last().and_then(|numbering| numbering.plain_number(value)) {
             Some(number) => self.printer.numbered("%", number),
             None => self.other_value_name(value, with_position),

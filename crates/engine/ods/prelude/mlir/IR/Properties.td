@@ -120,6 +120,7 @@ class ArrayProp<Property elem = Property<>, string newSummary = "">
                       Concat<"::llvm::all_of($_self, [](" # elem.interfaceType # " item) { return (",
                              _Of<"item", elem.predicate>, "); })">);
   let optionalParser = _native;
+  let parser = "/* a list of */ " # elem.parser;
   let printer = "/* a list of */ " # elem.printer;
   let readFromMlirBytecode = "$_reader.readVarInt(count); for (each) " # elem.readFromMlirBytecode;
   let writeToMlirBytecode = "$_writer.writeVarInt(count); for (each) " # elem.writeToMlirBytecode;
@@ -136,6 +137,7 @@ class OptionalProp<Property p, bit canDelegateParsing = 1>
   let predicate = !if(!eq(p.predicate, TruePred), TruePred,
                       Or<[CPred<"!$_self.has_value()">, _Of<"(*($_self))", p.predicate>]>);
   let optionalParser = _native;
+  let parser = "/* none, or */ " # p.parser;
   // The loader tells the two spellings apart by looking for "some<" here.
   let printer = !if(isBare, [{/* "none" or */ }], [{/* "none" or "some<" */ }]) # p.printer;
   let readFromMlirBytecode = "$_reader.readBool(present); if (present) " # p.readFromMlirBytecode;
