@@ -171,7 +171,7 @@ impl Generator {
 /// The patterns in the files, each with the name of its file but no folder of this machine.
 fn patterns(loaded: &Loaded) -> Result<Vec<PatternSpec>, LoadError> {
     let failed = |error| LoadError::new(error, loaded.files.clone(), Vec::new());
-    let mut patterns = mlirs_rules::drr::read(&loaded.records, &[]).map_err(failed)?;
+    let mut patterns = mlirs_rules::drr::read(&loaded.records, Vec::new).map_err(failed)?;
     for pattern in &mut patterns {
         pattern.file =
             std::path::Path::new(&pattern.file).file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -177,15 +177,12 @@ impl Loader {
 
         let named = known.iter().filter(|dialect| loaded.files.iter().any(|file| dialect.is_named_in(file.bytes())));
         let catalog = Catalog::new(&records, &named.map(|dialect| (dialect.spec)()).collect::<Vec<_>>());
-        let mut errors = Vec::new();
+        let is_skipped = |dialect: &str| {
+            self.skipped.iter().any(|name| name == dialect) || known.iter().any(|it| it.name == dialect)
+        };
+        let mut errors = catalog.overlays.check(&catalog, is_skipped);
         for dialect in &catalog.dialects {
-            if self
-                .skipped
-                .iter()
-                .map(String::as_str)
-                .chain(known.iter().map(|known| known.name))
-                .any(|name| name == dialect.name)
-            {
+            if is_skipped(dialect.name) {
                 let ops = dialect.ops.iter().filter(|op| op.is_in_root_file());
                 loaded.skipped.push(SkippedDialect {
                     name: dialect.name.into(),

@@ -128,7 +128,8 @@ impl DialectLoader {
         let skipped = loaded.skipped.iter().filter(|dialect| dialect.is_in_root);
         let mut defined: Vec<_> = skipped.filter_map(|dialect| present.dialect(&dialect.name)).collect();
         let failed = |error| LoadError::new(error, loaded.files.clone(), Vec::new());
-        let patterns = PatternSet::from(mlirs_rules::drr::read(&loaded.records, &compiled).map_err(failed)?);
+        let specs = || compiled.iter().map(|dialect| (dialect.spec)()).collect();
+        let patterns = PatternSet::from(mlirs_rules::drr::read(&loaded.records, specs).map_err(failed)?);
         let mut builder = with_patterns(builder, &present, &patterns, &loaded.files);
         let mut included = Vec::new();
         let loader = Arc::new(loader);

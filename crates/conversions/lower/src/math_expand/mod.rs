@@ -10,8 +10,10 @@ use crate::llvm_common::{LlvmOptions, llvm_conversion};
 use crate::passes::MODULE;
 use crate::{math_to_llvm, math_to_scf};
 
-/// Each op, under its name in the option `ops`.
-const EXPANSIONS: [(&str, fn() -> OpName, Formula); 16] = [
+/// An op's name in the option `ops`, the op, and what it expands to.
+type Expansion = (&'static str, fn() -> OpName, Formula);
+
+const EXPANSIONS: [Expansion; 16] = [
     ("acosh", math::AcoshOp::op_name, |x| {
         precisely(x[0], |x| {
             (x + (x - 1.0).unary::<math::SqrtOp>() * (x + 1.0).unary::<math::SqrtOp>()).unary::<math::LogOp>()

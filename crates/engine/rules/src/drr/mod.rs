@@ -18,8 +18,12 @@ use crate::{MAX_DEPTH, MAX_STEPS, Result, locals, new_pattern, too_large};
 /// Past this many errors, more would only bury the first.
 const MAX_ERRORS: usize = 20;
 
-/// Every pattern of `roots`, in the order of their names, as `mlir-tblgen` has them.
-pub fn read(roots: &[Records], known: &[&DialectSpec]) -> std::result::Result<Vec<PatternSpec>, Diagnostic> {
+/// Every pattern of `roots`, in the order of their names, as `mlir-tblgen` has them. `known` gives the dialects that
+/// exist already, and is called only if there is a pattern.
+pub fn read<'a>(
+    roots: &[Records],
+    known: impl FnOnce() -> Vec<&'a DialectSpec>,
+) -> std::result::Result<Vec<PatternSpec>, Diagnostic> {
     let mut records: Vec<Record<'_>> = Vec::new();
     for root in roots {
         // Several roots may include one file.
@@ -31,7 +35,7 @@ pub fn read(roots: &[Records], known: &[&DialectSpec]) -> std::result::Result<Ve
     if records.is_empty() {
         return Ok(Vec::new());
     }
-    let snippets = Snippets::new(roots, known);
+    let snippets = Snippets::new(roots, &known());
     let mut patterns = Vec::new();
     let mut errors = Vec::new();
     for record in records {

@@ -88,7 +88,7 @@ impl PatternLoader {
         let known = || cx.dialect_names().filter_map(|name| cx.dialect(name)).map(Dialect::spec).collect::<Vec<_>>();
         let specs: Vec<PatternSpec> =
             match Path::new(source.name()).extension().and_then(|extension| extension.to_str()) {
-                Some("td") => mlirs_rules::drr::read(&as_tablegen.records()?, &known())?,
+                Some("td") => mlirs_rules::drr::read(&as_tablegen.records()?, known)?,
                 Some("pdll") => mlirs_rules::pdll::read(source, &self.include_dirs, &self.tablegen, &known())?,
                 #[cfg(feature = "pdl")]
                 Some("mlir" | "mlirbc") => super::pdl::read(cx, source)?,
