@@ -13,8 +13,8 @@ func.func @argument_is_copied(%m: memref<4xf32>) -> memref<4xf32> {
   return %m : memref<4xf32>
 }
 
-func.func @new_each_round(%m: memref<4xf32>, %n: index) {
-  %last = scf.for %i = %n to %n step %n iter_args(%old = %m) -> memref<4xf32> {
+func.func @new_each_round(%m: memref<4xf32>, %n: index, %end: index) {
+  %last = scf.for %i = %n to %end step %n iter_args(%old = %m) -> memref<4xf32> {
     %new = memref.alloc() : memref<4xf32>
     memref.copy %old, %new : memref<4xf32> to memref<4xf32>
     scf.yield %new : memref<4xf32>

@@ -190,7 +190,7 @@ impl Bufferizable for Function {
             b.set_insertion_point(InsertionPoint::Before(end));
             for (position, value) in b.op(end).operands().ids().into_iter().enumerate() {
                 if b.value(value).ty().is_tensor() {
-                    let buffer = b.to_buffer(results[position], value);
+                    let buffer = b.build_to_buffer(results[position], value);
                     b.set_operand(end, position, buffer);
                 }
             }

@@ -64,7 +64,7 @@ impl<'a> Bufferizer<'a> {
             return Ok(conversion.buffer().id());
         }
         let ty = self.buffer_type(id)?;
-        Ok(self.after_definition(id, |this| this.to_buffer(ty, id)))
+        Ok(self.after_definition(id, |this| this.build_to_buffer(ty, id)))
     }
 
     /// The [`buffer`](Self::buffer) of an operand.
@@ -82,12 +82,12 @@ impl<'a> Bufferizer<'a> {
     }
 
     /// A `to_buffer` at the insertion point.
-    pub(in super::super) fn to_buffer(&mut self, ty: Type, tensor: ValueId) -> ValueId {
+    pub(in super::super) fn build_to_buffer(&mut self, ty: Type, tensor: ValueId) -> ValueId {
         let op = ToBufferOp::build(&mut self.rewriter, ty, tensor);
         self.result(op)
     }
 
-    fn to_tensor(&mut self, ty: Type, buffer: ValueId) -> OpId {
+    fn build_to_tensor(&mut self, ty: Type, buffer: ValueId) -> OpId {
         ToTensorOp::build(&mut self.rewriter, ty, buffer)
     }
 
@@ -120,7 +120,7 @@ impl<'a> Bufferizer<'a> {
             let result = self.op(op).result(at);
             let ty = result.ty();
             if ty.is_tensor() && !self.value(*value).ty().is_tensor() {
-                let conversion = self.to_tensor(ty, *value);
+                let conversion = self.build_to_tensor(ty, *value);
                 *value = self.result(conversion);
             }
         }
@@ -136,7 +136,7 @@ impl<'a> Bufferizer<'a> {
         }
         self.set_type(value, ty);
         if self.value(value).is_used() {
-            let conversion = self.after_definition(value, |this| this.to_tensor(old, value));
+            let conversion = self.after_definition(value, |this| this.build_to_tensor(old, value));
             let tensor = self.result(conversion);
             self.replace_uses_if(value, tensor, |it| it.user().id() != conversion);
         }
@@ -172,7 +172,7 @@ impl<'a> Bufferizer<'a> {
         let op = op.id();
         for (position, value, ty) in passed {
             let buffer = self.after_definition(value, |this| {
-                let buffer = this.to_buffer(this.buffer_type(value)?, value);
+                let buffer = this.build_to_buffer(this.buffer_type(value)?, value);
                 this.buffer_as(buffer, ty)
             })?;
             self.set_operand(op, position, buffer);

@@ -161,6 +161,7 @@ impl Inserter<'_> {
             return Ok(());
         }
         if op.has_interface::<dyn CallOpInterface>() {
+            self.rewriter.set_insertion_point(InsertionPoint::After(id));
             results.into_iter().for_each(|result| owned.add(result, boolean(&mut self.rewriter, true)));
             return Ok(());
         }
@@ -199,6 +200,7 @@ impl Inserter<'_> {
             let is_borrowed = self.rewriter.result(negation);
             cf::AssertOp::build(&mut self.rewriter, is_borrowed, "expected that the block does not have ownership");
         }
+        self.rewriter.set_insertion_point(InsertionPoint::After(id));
         for buffer in allocated.into_iter().filter(|buffer| !is_manual && results.contains(buffer)) {
             owned.add(buffer, boolean(&mut self.rewriter, true));
         }
