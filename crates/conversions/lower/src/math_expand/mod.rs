@@ -9,8 +9,10 @@ use crate::formula::{Formula, FormulaPatterns, Term};
 use crate::llvm_common::{LlvmOptions, MODULE, llvm_conversion};
 use crate::{math_to_llvm, math_to_scf};
 
-/// Each op, under its name in the option `ops`.
-const EXPANSIONS: [(&str, fn() -> OpName, Formula); 16] = [
+/// A name for the option `ops`, the op, and what it becomes.
+type Expansion = (&'static str, fn() -> OpName, Formula);
+
+const EXPANSIONS: [Expansion; 16] = [
     ("acosh", math::AcoshOp::op_name, |x| {
         precisely(x[0], |x| {
             (x + (x - 1.0).unary::<math::SqrtOp>() * (x + 1.0).unary::<math::SqrtOp>()).unary::<math::LogOp>()

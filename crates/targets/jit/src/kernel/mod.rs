@@ -122,13 +122,8 @@ impl Kernel {
             && compiler.symbols.is_empty();
         let wrapper = wrapper::add(module, &signature, recovers)?;
         // SAFETY: by the caller's promise.
-        Ok(Self {
-            executable: unsafe { compiler.load(module)? },
-            signature,
-            wrapper,
-            recovers,
-            frees_all: recovers && !has_own_buffers,
-        })
+        let executable = unsafe { compiler.load(module)? };
+        Ok(Self { executable, signature, wrapper, recovers, frees_all: recovers && !has_own_buffers })
     }
 
     pub(crate) fn invoke(&self, inputs: &[Tensor<'_>]) -> Result<Call> {
