@@ -108,8 +108,8 @@ impl Caveats {
             return Ok(());
         }
         if !self.op_warnings.is_empty() {
-            let used: std::collections::HashSet<_> = module.walk().map(|op| op.name()).collect();
-            let is_used = |name: &str| module.context().op_name(name).is_some_and(|name| used.contains(&name));
+            let used: std::collections::HashSet<_> = module.walk().map(|op| op.name().as_str()).collect();
+            let is_used = |name: &str| used.contains(name);
             for (_, warning) in self.op_warnings.extract_if(.., |(name, _)| is_used(name)) {
                 reporter.report(&warning);
             }

@@ -10,7 +10,7 @@ use crate::llvm_common::{LlvmOptions, llvm_conversion};
 use crate::passes::MODULE;
 use crate::{math_to_llvm, math_to_scf};
 
-/// An op's name in the option `ops`, the op, and what it expands to.
+/// A name for the option `ops`, the op, and what it becomes.
 type Expansion = (&'static str, fn() -> OpName, Formula);
 
 const EXPANSIONS: [Expansion; 16] = [
