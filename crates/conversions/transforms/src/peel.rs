@@ -28,6 +28,8 @@ pub(crate) fn info() -> PassInfo {
 }
 
 fn run(cx: &mut PassContext<'_>, peels_front: bool, skips_partial: bool) -> Result {
+    // Loops are visited before the ops that give their bounds, which may turn out to be constants.
+    rewrite_greedily(cx, &Patterns::new())?;
     let mut patterns = Patterns::new();
     patterns.add_for(ForOp::op_name(), move |rewriter: &mut Rewriter<'_>, id: OpId| {
         let op = rewriter.view::<ForOp>(id).filter(|op| !op.unsigned_cmp() && op.attribute(PEELED).is_none())?;
