@@ -5,6 +5,7 @@ use mlirs::dialects::affine::{AffineApplyOp, AffineMaxOp, AffineMinOp, ValueMap}
 use mlirs::dialects::arith;
 use mlirs::dialects::scf::ForOp;
 use mlirs::interfaces::affine::{Expr, Map, System, constant, symbol};
+use mlirs::interfaces::value_bounds::ValueBounds;
 use mlirs::pass::{PassContext, PassInfo, PassOptions, Patterns, Rewriter};
 use mlirs::support::numbers::{index_of, integer_of};
 use mlirs::{AffineExpr, Attribute, Build, InsertionPoint, Mapping, Op, OpId, Result, Type, ValueId};
@@ -56,12 +57,26 @@ fn bounds(op: Op<'_>) -> ([ValueId; 3], [Option<i64>; 3]) {
     (values.map(|value| value.id()), values.map(|value| integer_of(value).and_then(|_| index_of(value))))
 }
 
+/// Whether a loop's lower bound is sure not to be above its upper one.
+fn is_in_order(op: Op<'_>, known: [Option<i64>; 3]) -> bool {
+    if let [Some(lower), Some(upper), _] = known {
+        return lower <= upper;
+    }
+    if op.operand(0).ty() != Type::INDEX {
+        return false;
+    }
+    let mut facts = ValueBounds::new(op.module());
+    let lower = facts.index(op.operand(0));
+    let upper = facts.index(op.operand(1));
+    facts.proves_at_most(lower, upper)
+}
+
 fn cast(rewriter: &mut Rewriter<'_>, value: ValueId, ty: Type) -> ValueId {
     if rewriter.value(value).ty() == ty { value } else { emit!(rewriter, arith::IndexCastOp(ty, value)) }
 }
 
 fn peel_last(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
-    let (values @ [_, upper, step], known) = bounds(rewriter.op(id));
+    let (values @ [lower, upper, step], known) = bounds(rewriter.op(id));
     let ty = rewriter.value(upper).ty();
     let rest = (symbol(1) - symbol(0)).modulo(symbol(2));
     if known[2].is_some_and(|step| step <= 1) || ty.bit_width() > Some(64) {
@@ -88,9 +103,11 @@ fn peel_last(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
             cast(rewriter, split, ty)
         }
     };
+    // Where the loop has no round, the split lies below both bounds.
+    let start = if is_in_order(rewriter.op(id), known) { split } else { emit!(rewriter, arith::MaxSIOp(split, lower)) };
     rewriter.set_insertion_point(InsertionPoint::After(id));
     let partial = rewriter.clone_op(id, &mut Mapping::new());
-    rewriter.set_operand(partial, 0, split);
+    rewriter.set_operand(partial, 0, start);
     for (index, result) in rewriter.op(id).results().ids().into_iter().enumerate() {
         rewriter.replace_all_uses(result, rewriter.op(partial).result(index).id());
         rewriter.set_operand(partial, 3 + index, result);
