@@ -44,3 +44,15 @@ pub fn print_bracketed_results(p: &mut OpPrinter<'_>, op: Op<'_>) {
         p.text(")");
     }
 }
+
+/// Implements `OpAsmOpInterface` for each op by the name that its first result is printed with.
+#[macro_export]
+macro_rules! result_names {
+    ($($($path:ident)::+: $name:literal,)+) => {$(
+        impl<'a> $crate::__engine::OpAsmOpInterface<'a> for $($path)::+<'a> {
+            fn asm_result_names(&self, names: &mut dyn $crate::__engine::AsmNames<'a>) {
+                names.value((**self).result(0), $name);
+            }
+        }
+    )+};
+}

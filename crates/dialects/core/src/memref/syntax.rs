@@ -14,31 +14,21 @@ use super::{
 use mlirs::support::checks::is_elements;
 use mlirs::support::syntax::{print_bracketed_results, terminated_region, type_of_kind};
 
-macro_rules! result_names {
-    ($($op:ident: $name:literal,)+) => {$(
-        impl<'a> OpAsmOpInterface<'a> for super::$op<'a> {
-            fn asm_result_names(&self, names: &mut dyn AsmNames<'a>) {
-                names.value((**self).result(0), $name);
-            }
-        }
-    )+};
-}
-
-result_names! {
-    AllocOp: "alloc",
-    AllocaOp: "alloca",
-    AssumeAlignmentOp: "assume_align",
-    CastOp: "cast",
-    CollapseShapeOp: "collapse_shape",
-    DimOp: "dim",
-    ExpandShapeOp: "expand_shape",
-    ExtractAlignedPointerAsIndexOp: "intptr",
-    MemorySpaceCastOp: "memspacecast",
-    ReinterpretCastOp: "reinterpret_cast",
-    ReshapeOp: "reshape",
-    SubViewOp: "subview",
-    TransposeOp: "transpose",
-    ViewOp: "view",
+mlirs::support::result_names! {
+    super::AllocOp: "alloc",
+    super::AllocaOp: "alloca",
+    super::AssumeAlignmentOp: "assume_align",
+    super::CastOp: "cast",
+    super::CollapseShapeOp: "collapse_shape",
+    super::DimOp: "dim",
+    super::ExpandShapeOp: "expand_shape",
+    super::ExtractAlignedPointerAsIndexOp: "intptr",
+    super::MemorySpaceCastOp: "memspacecast",
+    super::ReinterpretCastOp: "reinterpret_cast",
+    super::ReshapeOp: "reshape",
+    super::SubViewOp: "subview",
+    super::TransposeOp: "transpose",
+    super::ViewOp: "view",
 }
 
 impl<'a> OpAsmOpInterface<'a> for ExtractStridedMetadataOp<'a> {

@@ -1,7 +1,7 @@
 //! The names of results, and the interfaces through which passes see the ops.
 
 use mlirs::pass::{AlwaysInline, AttachInliner, ConditionallySpeculatable};
-use mlirs::{AsmNames, Dialect, OpAsmOpInterface};
+use mlirs::{Dialect, OpAsmOpInterface};
 
 use super::{DimOp, ExtractSliceOp, InsertOp, InsertSliceOp, ParallelInsertSliceOp, shape_of};
 use mlirs::interfaces::destination_style::attach_destination_style;
@@ -9,34 +9,24 @@ use mlirs::interfaces::subset::{SliceSubset, SubsetAccess, SubsetOpInterface};
 use mlirs::support::numbers::index_of;
 use mlirs::support::speculation::Speculated;
 
-macro_rules! result_names {
-    ($($op:ident: $name:literal,)+) => {$(
-        impl<'a> OpAsmOpInterface<'a> for super::$op<'a> {
-            fn asm_result_names(&self, names: &mut dyn AsmNames<'a>) {
-                names.value((**self).result(0), $name);
-            }
-        }
-    )+};
-}
-
-result_names! {
-    CastOp: "cast",
-    CollapseShapeOp: "collapsed",
-    ConcatOp: "concat",
-    DimOp: "dim",
-    ExpandShapeOp: "expanded",
-    ExtractOp: "extracted",
-    ExtractSliceOp: "extracted_slice",
-    FromElementsOp: "from_elements",
-    GatherOp: "gather",
-    GenerateOp: "generated",
-    InsertOp: "inserted",
-    InsertSliceOp: "inserted_slice",
-    PadOp: "padded",
-    RankOp: "rank",
-    ReshapeOp: "reshape",
-    ScatterOp: "scatter",
-    SplatOp: "splat",
+mlirs::support::result_names! {
+    super::CastOp: "cast",
+    super::CollapseShapeOp: "collapsed",
+    super::ConcatOp: "concat",
+    super::DimOp: "dim",
+    super::ExpandShapeOp: "expanded",
+    super::ExtractOp: "extracted",
+    super::ExtractSliceOp: "extracted_slice",
+    super::FromElementsOp: "from_elements",
+    super::GatherOp: "gather",
+    super::GenerateOp: "generated",
+    super::InsertOp: "inserted",
+    super::InsertSliceOp: "inserted_slice",
+    super::PadOp: "padded",
+    super::RankOp: "rank",
+    super::ReshapeOp: "reshape",
+    super::ScatterOp: "scatter",
+    super::SplatOp: "splat",
 }
 
 impl DimOp<'_> {

@@ -138,7 +138,7 @@ fn two_extensions_cannot_have_one_name() {
     let message = refusal(built_in.clone().extension(Extension::new("func")));
     assert!(message.starts_with("two extensions are named 'func'"), "{message}");
     assert!(message.contains("func/mod.rs") && message.contains(file!()), "{message}");
-    assert!(built_in.without("func").extension(Extension::new("func")).build().dialect("func").is_none());
+    assert!(built_in.without("cuf").extension(Extension::new("cuf")).build().dialect("cuf").is_none());
 }
 
 #[test]
