@@ -95,11 +95,12 @@ impl Witnesses {
     const LONG_SEARCH: usize = 32;
 
     /// As [`is_trivially_dead`](crate::is_trivially_dead).
-    #[inline]
+    #[inline(always)]
     pub fn is_trivially_dead(&mut self, op: Op<'_>) -> bool {
         !op.is_used() && if runs_content(op) { self.is_removable(op) } else { is_removable(op) }
     }
 
+    #[inline(never)]
     fn is_removable(&mut self, op: Op<'_>) -> bool {
         if op.flags().is_terminator || op.flags().is_symbol {
             return false;

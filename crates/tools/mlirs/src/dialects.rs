@@ -7,7 +7,7 @@ use crate::StaticDialect;
 macro_rules! families {
     ($($family:ident),*) => {
         $(
-            #[allow(ambiguous_glob_reexports, reason = "the lists of each family are left out")]
+            #[allow(ambiguous_glob_reexports, unused_imports, reason = "only dialects come through, and none may be on")]
             #[doc(inline)]
             pub use $family::*;
         )*

@@ -1,7 +1,7 @@
 //! The names of results, and the interfaces through which passes see the ops.
 
+use mlirs::Dialect;
 use mlirs::pass::{AlwaysInline, AttachInliner, ConditionallySpeculatable};
-use mlirs::{Dialect, OpAsmOpInterface};
 
 use super::{DimOp, ExtractSliceOp, InsertOp, InsertSliceOp, ParallelInsertSliceOp, shape_of};
 use mlirs::interfaces::destination_style::attach_destination_style;

@@ -30,15 +30,21 @@ impl ConstantPool {
     /// The block where the constants of `block` belong. They stay inside `scope`, and inside ops that may be isolated.
     fn home(&mut self, mut block: Block<'_>, scope: OpId) -> BlockId {
         let is_open = |op: &Op<'_>| op.name().is_registered() && !op.flags().is_isolated && op.id() != scope;
+        /// A shorter way up is walked again rather than remembered.
+        const SHALLOW: usize = 4;
         let mut nested = Vec::new();
+        let mut steps = 0;
         let home = loop {
             let Some(outer) = block.parent().filter(is_open).and_then(Op::block) else {
                 break block.region().and_then(|region| region.entry_block()).unwrap_or(block).id();
             };
-            if let Some(&known) = self.homes.get(&block.id()) {
-                break known;
+            steps += 1;
+            if steps > SHALLOW {
+                if let Some(&known) = self.homes.get(&block.id()) {
+                    break known;
+                }
+                nested.push(block.id());
             }
-            nested.push(block.id());
             block = outer;
         };
         for block in nested {

@@ -190,8 +190,12 @@ pub fn constant_value(value: Value<'_>) -> Option<Attribute> {
 /// The fold of an op that is not a constant already.
 #[inline]
 pub(crate) fn find_fold(op: Op<'_>) -> Option<Folded> {
-    let (traits, operands) = (declared(op), op.operands());
-    if op.flags().is_constant || !(traits.folder.is_some() || traits.is_commutative || traits.has_folding_trait) {
+    if op.flags().is_constant {
+        return None;
+    }
+    let traits = declared(op);
+    let operands = op.operands();
+    if !(traits.folder.is_some() || traits.is_commutative || traits.has_folding_trait) {
         return None;
     }
     let mut few = [None; 8];

@@ -233,8 +233,10 @@ impl<'a> Driver<'a> {
             && let Some(id) = worklist.pop()
         {
             let Some(op) = module.get_op(id) else { continue };
-            let (name, location, has_regions, is_dead) =
-                (op.name(), op.location(), op.has_regions(), witnesses.is_trivially_dead(op));
+            let name = op.name();
+            let location = op.location();
+            let has_regions = op.has_regions();
+            let is_dead = witnesses.is_trivially_dead(op);
             // A visit may read all that an op holds, uses or defines.
             let is_large = has_regions || op.operands().len() + op.results().len() > WIDE;
             let folded = if self.options.folds && !is_dead { find_fold(op) } else { None };

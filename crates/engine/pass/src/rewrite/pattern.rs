@@ -114,10 +114,15 @@ impl Patterns {
         name: OpName,
         cache: &'a mut PatternCache,
     ) -> &'a [Arc<dyn Pattern>] {
-        if self.has_canonicalization && self.entries.is_empty() && self.filter.is_none() {
+        if self.is_just_canonicalization() {
             return &attached(cx, name).sorted;
         }
         self.cached(cx, name, cache)
+    }
+
+    #[inline(always)]
+    fn is_just_canonicalization(&self) -> bool {
+        self.has_canonicalization && self.entries.is_empty() && self.filter.is_none()
     }
 
     #[inline(never)]
@@ -133,11 +138,11 @@ impl Patterns {
 
     /// Whether a pattern for one of the ops inside `op` looks up symbols.
     pub(crate) fn looks_up_symbols_in(&self, op: Op<'_>) -> bool {
-        // This drops most repeats, at far less cost than a set.
-        let (mut recent, mut cache) = ([None; 64], PatternCache::new());
-        let mut looks_up = |name: OpName| {
-            recent[mlirs_ir::Attribute::from(name.as_name()).index() % 64].replace(name) != Some(name)
-                && self.for_op(op.context(), name, &mut cache).iter().any(|pattern| pattern.looks_up_symbols())
+        let cx = op.context();
+        let mut cache = PatternCache::new();
+        let mut looks_up = |name: OpName| match self.is_just_canonicalization() {
+            true => attached(cx, name).looks_up_symbols,
+            false => self.cached(cx, name, &mut cache).iter().any(|pattern| pattern.looks_up_symbols()),
         };
         looks_up(op.name())
             || op.regions().any(|region| match region.entry_block().map(|entry| entry.arena()) {
@@ -161,6 +166,7 @@ fn sorted<'a>(entries: impl Iterator<Item = &'a Entry>, name: OpName) -> Box<[Ar
 struct Canonicalization {
     entries: Vec<Entry>,
     sorted: Box<[Arc<dyn Pattern>]>,
+    looks_up_symbols: bool,
 }
 
 #[inline]
@@ -174,7 +180,9 @@ fn attached(cx: &Context, name: OpName) -> &Canonicalization {
         for source in cx.provided::<PatternSource>() {
             source.0(cx, name, &mut all);
         }
-        Canonicalization { sorted: sorted(all.entries.iter(), name), entries: all.entries }
+        let sorted = sorted(all.entries.iter(), name);
+        let looks_up_symbols = sorted.iter().any(|pattern| pattern.looks_up_symbols());
+        Canonicalization { sorted, looks_up_symbols, entries: all.entries }
     })
 }
 
