@@ -19,7 +19,8 @@ mod ranges;
 mod sink;
 mod sroa;
 
-use mlirs::pass::{GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter};
+use mlirs::pass::{PassContext, PassInfo, Patterns, Rewriter};
+use mlirs::support::rewrite::apply_in_pass;
 
 /// The passes, to register with a `PassRegistry` or an `opt` tool.
 pub fn passes() -> Vec<PassInfo> {
@@ -49,11 +50,7 @@ use emit;
 
 /// Applies `patterns` with the settings that MLIR's passes have by default.
 fn rewrite_greedily(cx: &mut PassContext<'_>, patterns: &Patterns) -> Result {
-    let mut options = GreedyOptions::default();
-    options.top_down = false;
-    options.region_simplification = RegionSimplification::Aggressive;
-    let (module, root) = cx.edit();
-    pass::apply_patterns_greedily(module, root, patterns, &options);
+    apply_in_pass(cx, patterns, false);
     Ok(())
 }
 

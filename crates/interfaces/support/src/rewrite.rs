@@ -1,6 +1,9 @@
 //! Matching and rewriting steps that the folds and patterns of several dialects share.
 
-use mlirs::pass::{Folded, Rewriter};
+use mlirs::pass::{
+    Folded, GreedyOptions, GreedyOutcome, PassContext, Patterns, RegionSimplification, Rewriter,
+    apply_patterns_greedily,
+};
 use mlirs::{Build, DYNAMIC, DenseArray, Op, OpId, OpState, OpView, Type, Value, ValueId, Values};
 use smallvec::SmallVec;
 
@@ -188,3 +191,12 @@ impl Mixed {
 
 /// What a dialect [provides](mlirs::Extension::provides) for others that need a plain branch and cannot depend on it.
 pub struct UnconditionalBranch(pub fn() -> mlirs::OpName);
+
+/// Applies `patterns` as MLIR's passes do by default: from the bottom unless `top_down`, and merging blocks.
+pub fn apply_in_pass(cx: &mut PassContext<'_>, patterns: &Patterns, top_down: bool) -> GreedyOutcome {
+    let mut options = GreedyOptions::default();
+    options.top_down = top_down;
+    options.region_simplification = RegionSimplification::Aggressive;
+    let (module, root) = cx.edit();
+    apply_patterns_greedily(module, root, patterns, &options)
+}

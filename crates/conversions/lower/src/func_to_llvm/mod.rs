@@ -11,6 +11,7 @@ use mlirs::{Attribute, Build, Location, Name, OpId, OpState, Type};
 pub(crate) use self::convention::BARE_POINTERS;
 use self::convention::Convention;
 use crate::building::RewriterExt;
+use crate::llvm_common::stack::is_unranked;
 use crate::llvm_common::{forward_attributes, types, unranked};
 use crate::{BuildLlvm, BuildOps, LlvmOptions, MemRefDescriptor, cf_to_llvm};
 
@@ -92,10 +93,6 @@ fn address(rewriter: &mut ConversionRewriter<'_>, op: Matched<func::ConstantOp>)
     let address = rewriter.address_of(name, types::pointer());
     rewriter.replace_op(op.id(), &[address]);
     Ok(())
-}
-
-fn is_unranked(ty: Type) -> bool {
-    ty.is_memref() && ty.shape().is_none()
 }
 
 fn return_values(rewriter: &mut ConversionRewriter<'_>, op: Matched<func::ReturnOp>) -> PatternResult {

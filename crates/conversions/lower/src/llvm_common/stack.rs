@@ -23,7 +23,7 @@ fn is_sequential(op: Op<'_>) -> bool {
         || op.is::<scf::ExecuteRegionOp>()
 }
 
-fn is_unranked(ty: Type) -> bool {
+pub(crate) fn is_unranked(ty: Type) -> bool {
     ty.is_memref() && ty.shape().is_none()
 }
 

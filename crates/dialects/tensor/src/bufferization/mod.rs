@@ -10,11 +10,12 @@ mod passes;
 mod syntax;
 mod verify;
 
+use mlirs::Extension;
 use mlirs::dialects::{arith, cf, func, memref, scf, tensor};
-use mlirs::{Extension, Type};
 
 pub use self::bufferizable::{Aliasing, AttachBufferizable, Bufferizable, OperandUse, Repetition};
 pub use self::one_shot::{Analysis, BufferTypes, Bufferizer, LayoutChoice, OneShotOptions, one_shot_bufferize};
+use crate::tensor::shape_of;
 
 include!(concat!(env!("OUT_DIR"), "/bufferization.rs"));
 
@@ -51,9 +52,4 @@ fn extension() -> Extension {
     #[cfg(feature = "vector")]
     let extension = extension.brings(&mlirs::dialects::vector::DIALECT).hooks_for("vector", models::vector::attach);
     passes::add_to(extension)
-}
-
-/// The sizes of a ranked type; none for another.
-fn shape_of(ty: Type) -> &'static [i64] {
-    ty.shape().unwrap_or_default()
 }

@@ -60,6 +60,6 @@ fn attach(dialect: Dialect) {
 }
 
 /// The sizes of a ranked type; none for another.
-fn shape_of(ty: Type) -> &'static [i64] {
+pub(crate) fn shape_of(ty: Type) -> &'static [i64] {
     ty.shape().unwrap_or_default()
 }

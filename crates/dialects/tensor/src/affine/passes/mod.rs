@@ -12,9 +12,8 @@ mod tile;
 mod unroll;
 
 pub use lower::lower_affine;
-use mlirs::pass::{
-    GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter, apply_patterns_greedily,
-};
+use mlirs::pass::{PassContext, PassInfo, Patterns, Rewriter};
+use mlirs::support::rewrite::apply_in_pass;
 use mlirs::{InsertionPoint, Module, Op, OpId, Region, Result};
 
 use super::AffineForOp;
@@ -69,10 +68,6 @@ fn counted<'a>(rewriter: &'a Rewriter<'_>, id: OpId) -> AffineForOp<'a> {
 
 /// Applies `patterns` with the settings that MLIR's passes have by default.
 fn rewrite_greedily(cx: &mut PassContext<'_>, patterns: &Patterns) -> Result {
-    let mut options = GreedyOptions::default();
-    options.top_down = false;
-    options.region_simplification = RegionSimplification::Aggressive;
-    let (module, root) = cx.edit();
-    apply_patterns_greedily(module, root, patterns, &options);
+    apply_in_pass(cx, patterns, false);
     Ok(())
 }

@@ -10,10 +10,8 @@ mod tile;
 mod unit_dims;
 mod winograd;
 
-use mlirs::pass::{
-    ExtensionPasses, GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter,
-    apply_patterns_greedily,
-};
+use mlirs::pass::{ExtensionPasses, PassContext, PassInfo, Patterns, Rewriter};
+use mlirs::support::rewrite::apply_in_pass;
 use mlirs::{Build, Extension, InsertionPoint, Op, OpId, Result};
 
 use self::loops::LoopForm;
@@ -69,11 +67,7 @@ pub(super) fn add_to(extension: Extension) -> Extension {
 
 /// Applies `patterns` as MLIR's passes do by default: from the bottom unless `top_down`, and merging blocks.
 fn apply(cx: &mut PassContext<'_>, patterns: &Patterns, top_down: bool) -> Result {
-    let mut options = GreedyOptions::default();
-    options.top_down = top_down;
-    options.region_simplification = RegionSimplification::Aggressive;
-    let (module, op) = cx.edit();
-    let outcome = apply_patterns_greedily(module, op, patterns, &options);
+    let outcome = apply_in_pass(cx, patterns, top_down);
     cx.set_changed(outcome.has_changed);
     Ok(())
 }
