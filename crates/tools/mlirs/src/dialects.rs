@@ -23,7 +23,16 @@ macro_rules! families {
     };
 }
 
-families!(mlirs_dialects_core, mlirs_dialects_llvm, mlirs_dialects_flang, mlirs_dialects_tensor, mlirs_dialects_pdl);
+families!(
+    mlirs_dialects_core,
+    mlirs_dialects_llvm,
+    mlirs_dialects_flang,
+    mlirs_dialects_tensor,
+    mlirs_dialects_transform,
+    mlirs_dialects_ml,
+    mlirs_dialects_offload,
+    mlirs_dialects_pdl
+);
 
 const fn concatenate<const COUNT: usize>(families: &[&[&'static StaticDialect]]) -> [&'static StaticDialect; COUNT] {
     let mut all = [&mlirs_ir::builtin::DIALECT; COUNT];
