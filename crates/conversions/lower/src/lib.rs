@@ -42,4 +42,4 @@ pub use llvm_common::{
     one_to_one,
 };
 pub use passes::{conversion as llvm_conversion_pass, passes};
-pub use to_llvm::{ExtensionLowering, add_llvm_patterns, to_llvm, to_llvm_with_size_checks};
+pub use to_llvm::{ExtensionLowering, JitOptions, add_llvm_patterns, to_llvm, to_llvm_for_jit};

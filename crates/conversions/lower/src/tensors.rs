@@ -9,11 +9,14 @@ use mlirs::{Attribute, Dictionary, Module, Op, OpId, Region, Result, Type};
 
 use crate::async_to_llvm::involves_async;
 use crate::passes::MODULE;
+use crate::to_llvm::JitOptions;
 
 /// A pass and its options.
 type Step = (&'static str, &'static str);
 
 const TO_STRUCTURED: &[Step] = &[("linalg-decompose-aggregate-ops", ""), ("convert-elementwise-to-linalg", "")];
+const SCHEDULE_TENSORS: &[Step] = &[("schedule-fuse", "")];
+const SCHEDULE_BUFFERS: &[Step] = &[("schedule-buffers", "")];
 const BUFFERIZE: Step = (
     "one-shot-bufferize",
     "bufferize-function-boundaries allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map",
@@ -57,46 +60,62 @@ fn makes_tensor(op: Op<'_>) -> bool {
             && in_signature().is_some_and(|(inputs, results)| inputs.iter().chain(results).any(|ty| ty.is_tensor()))
 }
 
-/// Runs the steps that the module needs. If the context lacks one, its ops stay, for the conversion to report.
-pub(crate) fn lower(module: &mut Module) -> Result {
+/// Runs passes by name. If the context lacks one, its ops stay, for the conversion to report.
+struct Passes(PassRegistry);
+
+impl Passes {
+    fn run(&self, module: &mut Module, steps: &[Step]) -> Result {
+        let mut manager = PassManager::on(MODULE);
+        manager.verify_each(false);
+        for (name, options) in steps.iter().filter(|(name, _)| self.0.find(name).is_ok()) {
+            manager.add_named(&self.0, name, options)?;
+        }
+        manager.run(module)
+    }
+}
+
+/// Runs the steps that the module needs.
+pub(crate) fn lower(module: &mut Module, options: JitOptions) -> Result {
     let survey = Survey::of(module);
     let is_needed =
         survey.has_tensors || ["affine", "bufferization", "linalg", "vector"].iter().any(|name| survey.has(name));
     if !is_needed || !module.root().is::<mlirs::ModuleOp>() {
         return Ok(());
     }
-    let registry = PassRegistry::with_extensions(module.context().extensions());
-    let run = |module: &mut Module, steps: &[Step]| {
-        let mut manager = PassManager::on(MODULE);
-        manager.verify_each(false);
-        for (name, options) in steps.iter().filter(|(name, _)| registry.find(name).is_ok()) {
-            manager.add_named(&registry, name, options)?;
-        }
-        manager.run(module)
-    };
+    let passes = Passes(PassRegistry::with_extensions(module.context().extensions()));
 
     if survey.has("vector") {
-        run(module, &[("lower-vector-mask", "")])?;
+        passes.run(module, &[("lower-vector-mask", "")])?;
     }
     if survey.has("affine") {
-        run(module, &[("lower-affine", "")])?;
+        passes.run(module, &[("lower-affine", "")])?;
     }
     if survey.has_tensors {
         mark_read_only_utilities(module);
         let can_free = mark_manual_buffers(module);
-        run(module, TO_STRUCTURED)?;
-        run(module, &[BUFFERIZE])?;
+        passes.run(module, TO_STRUCTURED)?;
+        if options.schedules {
+            passes.run(module, SCHEDULE_TENSORS)?;
+        }
+        passes.run(module, &[BUFFERIZE])?;
+        if options.schedules {
+            passes.run(module, SCHEDULE_BUFFERS)?;
+        }
         if can_free {
-            run(module, &[("buffer-deallocation-pipeline", "")])?;
+            passes.run(module, &[("buffer-deallocation-pipeline", "")])?;
         }
     }
     if survey.has_tensors || survey.has("bufferization") || survey.has("linalg") {
-        run(module, &[("convert-bufferization-to-memref", ""), ("convert-linalg-to-loops", "")])?;
+        passes.run(module, &[("convert-bufferization-to-memref", "")])?;
+        if options.schedules {
+            passes.run(module, &[("schedule-kernels", if options.profiles { "profile" } else { "" })])?;
+        }
+        passes.run(module, &[("convert-linalg-to-loops", "")])?;
     }
     if survey.has("vector") {
-        run(module, &[("convert-vector-to-scf", "")])?;
+        passes.run(module, &[("convert-vector-to-scf", "")])?;
     }
-    run(module, &[("lower-affine", "")])
+    passes.run(module, &[("lower-affine", "")])
 }
 
 /// A declared function is taken to write to its tensors, and those of the runner are known not to.

@@ -65,21 +65,28 @@ pub fn add_llvm_patterns(cx: &Context, conversion: &mut Conversion<'_>, options:
 /// An op that cannot be lowered is an error that names it and says why, at its location. The module is then partly
 /// lowered.
 pub fn to_llvm(module: &mut Module) -> Result {
-    lower(module, false)
+    to_llvm_for_jit(module, JitOptions::default())
 }
 
-/// As [`to_llvm`], for an allocator that reports failure: a buffer whose size overflows is one that it cannot give.
-pub fn to_llvm_with_size_checks(module: &mut Module) -> Result {
-    lower(module, true)
+/// What a lowering may ask of the JIT's runtime. By default, nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct JitOptions {
+    /// Whether the allocator reports failure, so that a buffer whose size overflows is one that it cannot give.
+    pub checks_sizes: bool,
+    /// Whether structured ops get the default schedule.
+    pub schedules: bool,
+    /// Whether the schedule's kernels are timed.
+    pub profiles: bool,
 }
 
-fn lower(module: &mut Module, checks_sizes: bool) -> Result {
+/// As [`to_llvm`], for code that the JIT is to run.
+pub fn to_llvm_for_jit(module: &mut Module, options: JitOptions) -> Result {
     let root = module.root().id();
     if module.walk().all(is_lowered) {
         return Ok(());
     }
-    tensors::lower(module)?;
-    if checks_sizes {
+    tensors::lower(module, options)?;
+    if options.checks_sizes {
         size_checks::add(module);
     }
     if module.walk().any(async_to_llvm::involves_async) {

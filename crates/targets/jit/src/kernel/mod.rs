@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use mlirs_dialects_core::memref::{AllocOp, ReallocOp};
 use mlirs_dialects_llvm::llvm::FuncOp;
 use mlirs_ir::{Diagnostic, Module, Result, Type};
+use mlirs_lower::JitOptions;
 
 use self::buffers::Arguments;
 use self::signature::{Signature, find, scalar_count};
@@ -109,7 +110,8 @@ impl Kernel {
         let has_own_allocator =
             allocators.iter().any(|name| find(module, name).is_ok() || compiler.symbols.contains_key(*name));
         let has_own_buffers = module.walk().any(|op| op.is::<AllocOp>() || op.is::<ReallocOp>());
-        mlirs_lower::to_llvm_with_size_checks(module)?;
+        let options = JitOptions { checks_sizes: true, schedules: compiler.optimizes, profiles: false };
+        mlirs_lower::to_llvm_for_jit(module, options)?;
         compiler.checks_allocations = !has_own_allocator && allocators.iter().any(|name| find(module, name).is_ok());
         // Tasks and other code may still hold the buffers of a call that is cut short.
         let mut functions = module.body().ops().filter_map(|op| op.downcast::<FuncOp>());
