@@ -17,6 +17,8 @@ impl BuiltInDialects for ContextBuilder {
         let builder = crate::dialects::ALL.iter().copied().fold(self, Self::dialect);
         #[cfg(all(feature = "lower", feature = "vector"))]
         let builder = builder.extension(mlirs_lower_vector::extension());
+        #[cfg(feature = "models")]
+        let builder = builder.extension(mlirs_lower_ml::extension());
         builder
     }
 }

@@ -1,0 +1,25 @@
+//! Lowering the dialects in which frameworks export models. `built_in_dialects()` adds it with the feature `models`.
+//!
+//! Each folder is one conversion. What they share is in `common`.
+
+// A lowering here sees the same paths as one in a user's crate.
+extern crate self as mlirs;
+use mlirs_engine::*;
+use {mlirs_interfaces as interfaces, mlirs_support as support};
+mod dialects {
+    pub use mlirs_dialects_core::*;
+    #[allow(unused_imports)]
+    pub use mlirs_dialects_ml::*;
+    pub use mlirs_dialects_tensor::*;
+}
+
+#[allow(dead_code, unused_imports)]
+mod common;
+
+use std::sync::LazyLock;
+
+/// The passes that lower models to `linalg`.
+pub fn extension() -> Extension {
+    static EXTENSION: LazyLock<Extension> = LazyLock::new(|| Extension::new("models-to-linalg"));
+    EXTENSION.clone()
+}
