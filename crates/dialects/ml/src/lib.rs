@@ -9,4 +9,7 @@ use {
     mlirs_interfaces as interfaces, mlirs_support as support,
 };
 
+#[cfg(feature = "quant")]
+pub mod quant;
+
 include!(concat!(env!("OUT_DIR"), "/family.rs"));

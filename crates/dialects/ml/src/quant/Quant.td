@@ -1,0 +1,1 @@
+include "mlir/Dialect/Quant/IR/QuantOps.td"
