@@ -9,4 +9,7 @@ use {
     mlirs_support as support,
 };
 
+#[cfg(feature = "gpu")]
+pub mod gpu;
+
 include!(concat!(env!("OUT_DIR"), "/family.rs"));

@@ -20,16 +20,17 @@
 mod syntax;
 mod verify;
 
+use mlirs::dialects::{fir, gpu};
 use mlirs::{CallOpInterface, Callee, Dialect, Extension, InferTypeOpInterface, Inference, Result, Type, Values};
 
 include!(concat!(env!("OUT_DIR"), "/cuf.rs"));
 
 fn extension() -> Extension {
-    Extension::of(&DIALECT).brings(&mlirs::dialects::fir::DIALECT).hooks(attach).deferred()
+    Extension::of(&DIALECT).brings(&fir::DIALECT).brings(&gpu::DIALECT).hooks(attach).deferred()
 }
 
 fn attach(dialect: Dialect) {
-    dialect.define_type_predicate("cuf::isAsyncToken", |ty| ty.to_string() == "!gpu.async.token");
+    dialect.define_type_predicate("cuf::isAsyncToken", |ty| ty.is::<gpu::AsyncTokenType>());
 }
 
 impl<'a> CallOpInterface<'a> for KernelLaunchOp<'a> {
@@ -42,9 +43,8 @@ impl<'a> CallOpInterface<'a> for KernelLaunchOp<'a> {
     }
 }
 
-/// `gpu` is not built in, so its token is known by name alone.
 impl InferTypeOpInterface for StreamCastOp<'_> {
     fn infer_return_types(_op: Inference<'_>) -> Result<Vec<Type>> {
-        Ok(vec![Type::opaque("gpu", "async.token")?])
+        Ok(vec![gpu::AsyncTokenType::get().into()])
     }
 }

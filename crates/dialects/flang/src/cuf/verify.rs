@@ -10,6 +10,7 @@ use super::{
 use mlirs::dialects::fir::query::FortranType;
 use mlirs::dialects::fir::verify::require;
 use mlirs::dialects::fir::{BoxCharType, BoxType, ReduceAttr, ReferenceType};
+use mlirs::dialects::{gpu, llvm};
 
 fn check_allocatable_memory(op: Op<'_>, memory: DataAttribute) -> Result {
     use DataAttribute::{Device, Managed, Pinned, Unified};
@@ -118,21 +119,20 @@ impl Verify for RegisterKernelOp<'_> {
         let module = self.ancestors().find(|op| op.is::<mlirs::ModuleOp>());
         let module = module.ok_or_else(|| self.error("expect to be in a module"))?;
         let device = module.lookup_symbol(Attribute::symbol_ref(root));
-        let device = match device.map(|op| (op, op.name().as_str())) {
-            // Compiled device code no longer shows its kernels.
-            Some((_, "gpu.binary")) => return Ok(()),
-            Some((device, "gpu.module")) => device,
-            _ => return Err(self.error("gpu module not found")),
-        };
-        let function = device.regions().flat_map(|region| region.ops()).find(|op| op.symbol_name() == Some(kernel));
-        let (function, problem) = match function.map(|op| (op, op.name().as_str())) {
-            Some((function, "gpu.func")) => (function, "only kernel gpu.func can be registered"),
-            Some((function, _)) if function.is::<mlirs::dialects::llvm::FuncOp>() => {
+        // Compiled device code no longer shows its kernels.
+        if device.is_some_and(|device| device.is::<gpu::BinaryOp>()) {
+            return Ok(());
+        }
+        let device =
+            device.and_then(Op::downcast::<gpu::ModuleOp>).ok_or_else(|| self.error("gpu module not found"))?;
+        let (function, problem) = match device.body_region().ops().find(|op| op.symbol_name() == Some(kernel)) {
+            Some(function) if function.is::<gpu::FuncOp>() => (function, "only kernel gpu.func can be registered"),
+            Some(function) if function.is::<llvm::FuncOp>() => {
                 (function, "only gpu.kernel llvm.func can be registered")
             }
             _ => return Err(self.error("device function not found")),
         };
-        require!(self, function.attribute("gpu.kernel").is_some(), "{problem}");
+        require!(self, gpu::is_kernel(function), "{problem}");
         Ok(())
     }
 }

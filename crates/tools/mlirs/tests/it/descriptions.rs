@@ -20,8 +20,7 @@ fn check(name: &str, description: Option<&String>) -> Result<(), String> {
     if !words.trim_end().ends_with('.') {
         return Err("no sentence before the example".into());
     }
-    // A kernel is registered from a module of the `gpu` dialect, which is not built in.
-    let cx = Context::builder().built_in_dialects().allow_unregistered_dialects(example.contains("\"gpu.")).build();
+    let cx = Context::builder().built_in_dialects().build();
     let module = Module::parse(&cx, &as_module(example)).map_err(|error| error.message().to_string())?;
     let is_used = holds(module.root(), name) || (name == "builtin.module" && example.starts_with("module"));
     if is_used { Ok(()) } else { Err("the example does not use it".into()) }

@@ -176,11 +176,11 @@ let hasVerifier = 1 in {
       Registers a kernel, so that the host can launch it. The name has two parts: the GPU module, and the kernel in it.
 
       ```mlir
-      "gpu.module"() ({
-        llvm.func @scale() attributes {gpu.kernel} {
-          llvm.return
+      gpu.module @device_code {
+        gpu.func @scale() kernel {
+          gpu.return
         }
-      }) {sym_name = "device_code"} : () -> ()
+      }
       func.func @register(%module: !llvm.ptr) {
         cuf.register_kernel @device_code::@scale(%module : !llvm.ptr)
         return
