@@ -1,5 +1,8 @@
 //! Generates each dialect whose feature is on.
 
 fn main() -> Result<(), mlirs_codegen::Error> {
-    mlirs_codegen::build_family("src", |_, generator| generator)
+    mlirs_codegen::build_family("src", |name, generator| match name {
+        "chlo" | "stablehlo" => generator.attach_with("attach_to_types"),
+        _ => generator,
+    })
 }

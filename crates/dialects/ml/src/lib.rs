@@ -9,7 +9,11 @@ use {
     mlirs_interfaces as interfaces, mlirs_support as support,
 };
 
+#[cfg(feature = "chlo")]
+pub mod chlo;
 #[cfg(feature = "quant")]
 pub mod quant;
+#[cfg(feature = "stablehlo")]
+pub mod stablehlo;
 
 include!(concat!(env!("OUT_DIR"), "/family.rs"));

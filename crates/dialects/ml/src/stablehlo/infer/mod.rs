@@ -1,0 +1,3 @@
+//! The result types that follow from an op's other parts.
+
+pub(crate) mod elementwise;

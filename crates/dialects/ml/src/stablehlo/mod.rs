@@ -1,0 +1,50 @@
+//! The `stablehlo` dialect: the tensor operations in which JAX, PyTorch and TensorFlow export models.
+
+mod fold;
+pub(crate) mod infer;
+mod interfaces;
+mod query;
+pub(crate) mod syntax;
+pub(crate) mod types;
+mod verify;
+
+pub use fold::materialize;
+pub(crate) use interfaces::attach_effects_and_inliner;
+use mlirs::pass::AttachMaterializer;
+use mlirs::text::{AttachOpSyntax, AttachSyntax};
+use mlirs::{Dialect, Extension, Type};
+pub use query::{constant_integers, integers};
+pub use types::{are_compatible, bounds};
+
+include!(concat!(env!("OUT_DIR"), "/stablehlo.rs"));
+
+fn extension() -> Extension {
+    Extension::of(&DIALECT)
+        .brings(&mlirs::dialects::func::DIALECT)
+        .brings(&mlirs::dialects::quant::DIALECT)
+        .hooks(attach)
+        .deferred()
+}
+
+fn attach_to_types(dialect: Dialect) {
+    for definition in dialect.attributes() {
+        definition.cache_syntax();
+    }
+    LongTypeExtensionsAttr::definition().attach_attribute_syntax(syntax::parse_long_bounds, |_, _| {});
+    dialect.define_type_predicate("stablehlo::isToken", Type::is::<TokenType>);
+    dialect.define_type_predicate("stablehlo::isPerTensorQuantized", types::is_per_tensor_quantized);
+    dialect.define_type_predicate("stablehlo::isPerAxisQuantized", types::is_per_axis_quantized);
+    dialect.define_type_predicate("stablehlo::isStaticOrOnceBounded", types::is_static_or_once_bounded);
+}
+
+fn attach(dialect: Dialect) {
+    for &name in dialect.ops() {
+        // The syntax of that one depends on what is in its region.
+        if name != ReduceOp::op_name() {
+            name.cache_syntax();
+        }
+    }
+    attach_effects_and_inliner(dialect);
+    interfaces::attach_to_custom_call();
+    dialect.attach_materializer(materialize);
+}

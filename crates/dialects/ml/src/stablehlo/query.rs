@@ -1,0 +1,32 @@
+//! Reading lists of numbers out of attributes and constants.
+
+use mlirs::pass::constant_value;
+use mlirs::{Attribute, Signedness, Type, Value};
+
+/// A splat may stand for any number of elements; no list of sizes, indices or devices is longer than this.
+const MAX_LENGTH: u64 = 1 << 24;
+
+/// The elements of a dense array or tensor of integers, in row-major order.
+pub fn integers(attribute: Attribute) -> Option<Vec<i64>> {
+    if let Some(array) = attribute.as_dense_array() {
+        return Some(array.integers().collect());
+    }
+    let dense = attribute.as_dense().filter(|dense| dense.len() <= MAX_LENGTH)?;
+    dense.values().map(integer).collect()
+}
+
+/// The elements of a tensor of integers, if a constant op gives it.
+pub fn constant_integers(value: Value<'_>) -> Option<Vec<i64>> {
+    integers(constant_value(value)?)
+}
+
+/// The number that an integer attribute stands for, by the signedness of its type.
+pub(crate) fn integer(attribute: Attribute) -> Option<i64> {
+    let bits = attribute.as_wide_int()?;
+    if is_unsigned(attribute.ty()?) { i64::try_from(bits.to_u64()?).ok() } else { bits.to_i64() }
+}
+
+/// Booleans count as unsigned, and other signless integers as signed.
+pub(crate) fn is_unsigned(element: Type) -> bool {
+    element == Type::I1 || element.signedness() == Some(Signedness::Unsigned)
+}
