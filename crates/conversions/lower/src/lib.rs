@@ -5,6 +5,7 @@
 // A lowering here sees the same paths as one in a user's crate.
 extern crate self as mlirs;
 use mlirs_engine::*;
+use mlirs_support as support;
 mod dialects {
     pub use mlirs_dialects_core::*;
     pub use mlirs_dialects_llvm::*;
@@ -31,6 +32,7 @@ mod memref_to_llvm;
 mod passes;
 mod scf_to_async;
 mod scf_to_cf;
+mod scf_to_threads;
 mod size_checks;
 mod tensors;
 mod to_llvm;

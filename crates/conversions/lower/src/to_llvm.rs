@@ -7,7 +7,8 @@ use mlirs::{Context, Extension, Module, ModuleOp, Op, Result, StaticDialect};
 use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, for_each_layout, llvm_conversion};
 use crate::{
     arith_to_llvm, async_to_llvm, async_to_runtime, cf_to_llvm, complex_to_llvm, func_to_llvm, index_to_llvm,
-    math_to_libm, math_to_llvm, math_to_scf, memref_to_llvm, scf_to_cf, size_checks, tensors, ub_to_llvm,
+    math_to_libm, math_to_llvm, math_to_scf, memref_to_llvm, scf_to_cf, scf_to_threads, size_checks, tensors,
+    ub_to_llvm,
 };
 
 struct Contribution(AddLlvmPatterns);
@@ -73,6 +74,8 @@ pub fn to_llvm(module: &mut Module) -> Result {
 pub struct JitOptions {
     /// Whether the allocator reports failure, so that a buffer whose size overflows is one that it cannot give.
     pub checks_sizes: bool,
+    /// Whether to use what only the JIT has, such as its threads.
+    pub uses_runtime: bool,
     /// Whether structured ops get the default schedule.
     pub schedules: bool,
     /// Whether the schedule's kernels are timed.
@@ -89,6 +92,7 @@ pub fn to_llvm_for_jit(module: &mut Module, options: JitOptions) -> Result {
     if options.checks_sizes {
         size_checks::add(module);
     }
+    let grains = if options.uses_runtime { scf_to_threads::outline(module) } else { Default::default() };
     if module.walk().any(async_to_llvm::involves_async) {
         async_to_runtime::lower(module, root)?;
         async_to_llvm::lower(module, root)?;
@@ -98,6 +102,7 @@ pub fn to_llvm_for_jit(module: &mut Module, options: JitOptions) -> Result {
         add_llvm_patterns(module.context(), &mut conversion, &options);
         conversion.apply_full(module, scope)
     })?;
+    scf_to_threads::dispatch(module, &grains)?;
     match module.root() {
         root if is_lowered(root) => Ok(()),
         root => Err(root.error("cannot be lowered unless it is inside a module")),

@@ -139,6 +139,16 @@ impl fmt::Debug for Executable {
     }
 }
 
+/// The most threads that run compiled code's loops, or its tasks.
+pub const MAX_THREADS: usize = 1024;
+
+/// Sets how many threads share each parallel loop of this process, its caller among them. Results do not depend on it.
+///
+/// Zero, the default, gives one for each core. It also sizes the pool of async tasks, unless a task has been started.
+pub fn set_thread_count(count: usize) {
+    native::set_thread_count(count);
+}
+
 /// How many async tokens, values and groups exist in this process. After [`wait_for_async_tasks`], any is a leak.
 pub fn live_async_objects() -> usize {
     native::live_objects()

@@ -15,6 +15,6 @@ mod native;
 #[doc(hidden)]
 pub mod program;
 
-pub use compiler::{Compiler, Executable, live_async_objects, wait_for_async_tasks};
+pub use compiler::{Compiler, Executable, MAX_THREADS, live_async_objects, set_thread_count, wait_for_async_tasks};
 pub use function::{Arguments, Function, Return, Scalar};
 pub use kernel::{Element, Kernel, Tensor};

@@ -28,6 +28,8 @@ pub(crate) fn live_objects() -> usize {
 
 pub(crate) fn wait_until_idle() {}
 
+pub(crate) fn set_thread_count(_count: usize) {}
+
 pub(crate) fn reset_signals() {}
 
 pub(crate) fn on_exit(_handler: impl FnOnce() -> bool) {}

@@ -25,6 +25,8 @@ pub fn command() -> Command {
     let inputs = inputs.action(ArgAction::Append).allow_hyphen_values(true);
     let outputs = Arg::new("result-file").long("output").value_name("FILE").value_parser(value_parser!(PathBuf));
     let benchmark = Arg::new("benchmark").long("benchmark").value_name("N").value_parser(value_parser!(u32).range(1..));
+    let threads = Arg::new("threads").long("threads").value_name("N");
+    let threads = threads.value_parser(value_parser!(u16).range(1..=jit::MAX_THREADS as i64));
     Command::new("run")
         .about("Compile a module to machine code and run it, with your rights")
         .arg(args::input())
@@ -35,6 +37,7 @@ pub fn command() -> Command {
         .arg(result.value_name("TYPE").help("What it must return; by default, whatever it does"))
         .arg(libraries.action(ArgAction::Append).value_parser(value_parser!(PathBuf)).help("Libraries to link against"))
         .arg(level.value_name("LEVEL").help("0 compiles sooner; the others all optimise, as the default does"))
+        .arg(threads.help("How many threads run parallel loops and async tasks; by default, one for each core"))
         .arg(args::switch("check-async-leaks", "Fail if an async token, value or group is alive at the end"))
         .args(load::flags())
 }
@@ -61,6 +64,7 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let outputs: Vec<PathBuf> = matches.get_many("result-file").into_iter().flatten().cloned().collect();
     check_outputs(&outputs, entry.result_types())?;
 
+    jit::set_thread_count(matches.get_one::<u16>("threads").map_or(0, |&count| count.into()));
     let libraries = matches.get_many::<PathBuf>("shared-libs").into_iter().flatten();
     let compiler = libraries.fold(Compiler::new(), Compiler::shared_library).optimize(text("level") != Some("0"));
     let calls = matches.get_one::<u32>("benchmark").copied();

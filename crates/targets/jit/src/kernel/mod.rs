@@ -110,7 +110,8 @@ impl Kernel {
         let has_own_allocator =
             allocators.iter().any(|name| find(module, name).is_ok() || compiler.symbols.contains_key(*name));
         let has_own_buffers = module.walk().any(|op| op.is::<AllocOp>() || op.is::<ReallocOp>());
-        let options = JitOptions { checks_sizes: true, schedules: compiler.optimizes, profiles: false };
+        let options =
+            JitOptions { checks_sizes: true, uses_runtime: true, schedules: compiler.optimizes, profiles: false };
         mlirs_lower::to_llvm_for_jit(module, options)?;
         compiler.checks_allocations = !has_own_allocator && allocators.iter().any(|name| find(module, name).is_ok());
         // Tasks and other code may still hold the buffers of a call that is cut short.

@@ -24,7 +24,7 @@ use hashbrown::HashMap;
 use memmap2::{Mmap, MmapMut};
 use mlirs_ir::{Module, Result};
 pub(crate) use process::{abort, exit, has_lost_output, on_exit, reset_signals};
-pub(crate) use runtime::{Heap, live_objects, wait_until_idle};
+pub(crate) use runtime::{Heap, live_objects, set_thread_count, wait_until_idle};
 
 use self::exit::ExitHandlers;
 use self::layout::Layouts;
@@ -94,6 +94,7 @@ impl Image {
         let find = |name: &str| {
             (options.symbols.get(name).copied())
                 .or_else(|| runtime::async_function(name))
+                .or_else(|| runtime::team::function(name))
                 .or_else(|| runtime::heap_function(name).filter(|_| options.checks_allocations))
                 .or_else(|| exit_handlers.find(name))
                 .or_else(|| libraries.find(name))

@@ -1,14 +1,20 @@
 //! The allocator of lowered `memref.alloc`s. It never gives null, and it knows which buffers a call has made.
 
-use std::cell::{Cell, RefCell, UnsafeCell};
+use std::cell::{Cell, UnsafeCell};
 use std::ffi::{c_int, c_void};
 use std::io::Write;
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use hashbrown::HashSet;
 
-use super::{address, flush_output};
+use super::team::Body;
+use super::{address, flush_output, lock};
 
 unsafe extern "C" {
+    fn _setjmp(buffer: *mut c_void) -> c_int;
     fn _longjmp(buffer: *mut c_void, status: c_int) -> !;
 }
 
@@ -28,7 +34,8 @@ thread_local! {
 
 /// The buffers of one call on this thread.
 pub(crate) struct Heap {
-    live: RefCell<HashSet<usize>>,
+    /// Shared with the threads that run its parallel loops.
+    live: Arc<Mutex<HashSet<usize>>>,
     /// Room for a `jmp_buf`, if a failure is to jump there.
     jump: Option<UnsafeCell<[u64; 32]>>,
     refused_bytes: Cell<usize>,
@@ -39,7 +46,7 @@ impl Heap {
     /// It serves this thread until it is dropped. If it recovers, the code must call `setjmp` before it allocates.
     pub(crate) fn enter(recovers: bool) -> Box<Self> {
         let jump = recovers.then(UnsafeCell::default);
-        let heap = Box::new(Self { live: RefCell::default(), jump, refused_bytes: Cell::new(0), outer: CURRENT.get() });
+        let heap = Box::new(Self { live: Arc::default(), jump, refused_bytes: Cell::new(0), outer: CURRENT.get() });
         CURRENT.set(&raw const *heap);
         heap
     }
@@ -54,7 +61,7 @@ impl Heap {
     /// Nothing uses them again.
     pub(crate) unsafe fn release(&self, buffers: &[usize]) {
         for &buffer in buffers {
-            if self.live.borrow_mut().remove(&buffer) {
+            if lock(&self.live).remove(&buffer) {
                 // SAFETY: it came from `malloc`, and has not been freed.
                 unsafe { libc::free(std::ptr::with_exposed_provenance_mut(buffer)) };
             }
@@ -66,7 +73,7 @@ impl Heap {
     /// # Safety
     /// Nothing uses them again, and no other thread or library has freed one.
     pub(crate) unsafe fn abandon(&self) -> usize {
-        let all: Vec<usize> = self.live.borrow().iter().copied().collect();
+        let all: Vec<usize> = lock(&self.live).iter().copied().collect();
         // SAFETY: by the caller's promise.
         unsafe { self.release(&all) };
         self.refused_bytes.get()
@@ -79,15 +86,88 @@ impl Drop for Heap {
     }
 }
 
+/// A call's heap, for the threads of one of its parallel loops. A failure ends the call only once they have all stopped.
+pub(super) struct SharedHeap {
+    live: Option<Arc<Mutex<HashSet<usize>>>>,
+    recovers: bool,
+    refused_bytes: AtomicUsize,
+}
+
+impl SharedHeap {
+    pub(super) fn of_caller() -> Self {
+        let live = current().map(|heap| heap.live.clone());
+        Self { live, recovers: current().is_some_and(|heap| heap.jump.is_some()), refused_bytes: AtomicUsize::new(0) }
+    }
+
+    /// Runs iterations on this thread, unless an allocation has failed.
+    ///
+    /// # Safety
+    /// They are sound to run.
+    pub(super) unsafe fn run(&self, body: Body, range: Range<usize>, captures: *const c_void) {
+        if self.refused_bytes.load(Relaxed) > 0 {
+            return;
+        }
+        // SAFETY: by the caller's promise.
+        let Some(live) = self.live.clone() else { return unsafe { body(range.start, range.end, captures) } };
+        let jump = self.recovers.then(UnsafeCell::default);
+        let heap = Heap { live, jump, refused_bytes: Cell::new(0), outer: CURRENT.get() };
+        CURRENT.set(&raw const heap);
+        // SAFETY: by the caller's promise, and the buffer is null or has room.
+        unsafe { call_with_jump(range.start, range.end, captures, body, heap.jump_buffer()) };
+        if heap.refused_bytes.get() > 0 {
+            self.refused_bytes.fetch_max(heap.refused_bytes.get(), Relaxed);
+        }
+    }
+
+    /// Passes a failure on to the caller's heap.
+    pub(super) fn finish(self) {
+        let Self { live, refused_bytes, .. } = self;
+        drop(live);
+        if let bytes @ 1.. = refused_bytes.into_inner() {
+            refuse(bytes);
+        }
+    }
+}
+
+/// Calls `body`, and also returns after a `longjmp` to `jump` if that is not null. Rust itself cannot call `setjmp`.
+#[unsafe(naked)]
+unsafe extern "C" fn call_with_jump(begin: usize, end: usize, captures: *const c_void, body: Body, jump: *mut c_void) {
+    std::arch::naked_asm!(
+        "test r8, r8",
+        "jnz 2f",
+        "jmp rcx",
+        "2:",
+        "push rdi; push rsi; push rdx; push rcx; push r8",
+        "mov rdi, r8",
+        "call {setjmp}@PLT",
+        "test eax, eax",
+        "jnz 3f",
+        "mov rdi, [rsp + 32]; mov rsi, [rsp + 24]; mov rdx, [rsp + 16]",
+        "call [rsp + 8]",
+        "3:",
+        "add rsp, 40",
+        "ret",
+        setjmp = sym _setjmp,
+    )
+}
+
 fn current<'a>() -> Option<&'a Heap> {
     // SAFETY: a heap is current only while it lives, which is longer than any code that it serves.
     unsafe { CURRENT.get().as_ref() }
 }
 
 fn checked(buffer: *mut c_void, bytes: usize) -> *mut c_void {
+    if buffer.is_null() {
+        refuse(bytes);
+    }
+    if let Some(heap) = current() {
+        lock(&heap.live).insert(buffer.expose_provenance());
+    }
+    buffer
+}
+
+fn refuse(bytes: usize) -> ! {
     match current() {
-        Some(heap) if !buffer.is_null() => drop(heap.live.borrow_mut().insert(buffer.expose_provenance())),
-        None if !buffer.is_null() => {}
         Some(heap) if heap.jump.is_some() => {
             heap.refused_bytes.set(bytes);
             // SAFETY: the wrapper has filled the buffer, and no frame between there and here has anything to drop.
@@ -100,7 +180,6 @@ fn checked(buffer: *mut c_void, bytes: usize) -> *mut c_void {
             unsafe { libc::_exit(1) }
         }
     }
-    buffer
 }
 
 extern "C" fn allocate(bytes: usize) -> *mut c_void {
@@ -115,7 +194,7 @@ extern "C" fn allocate_aligned(alignment: usize, bytes: usize) -> *mut c_void {
 
 unsafe extern "C" fn free(buffer: *mut c_void) {
     if let Some(heap) = current() {
-        heap.live.borrow_mut().remove(&buffer.addr());
+        lock(&heap.live).remove(&buffer.addr());
     }
     // SAFETY: the program frees what it has allocated.
     unsafe { libc::free(buffer) }

@@ -7,6 +7,7 @@ mod memrefs;
 mod objects;
 mod pool;
 pub(super) mod support;
+pub(super) mod team;
 mod thread_locals;
 mod utilities;
 
@@ -14,7 +15,7 @@ pub(crate) use heap::Heap;
 pub(super) use heap::function as heap_function;
 pub(super) use objects::function as async_function;
 pub(crate) use objects::live_objects;
-pub(crate) use pool::wait_until_idle;
+pub(crate) use pool::{set_thread_count, wait_until_idle};
 pub(super) use thread_locals::{ThreadLocals, thread_copy};
 pub(super) use utilities::{flush_output, stdout};
 

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicUsize, fence};
 use std::sync::{Condvar, LazyLock, Mutex, Once};
 use std::thread;
@@ -11,7 +11,7 @@ use crossbeam_deque::{Injector, Steal, Stealer, Worker};
 
 use super::{fail, lock};
 
-const STACK_BYTES: usize = 32 << 20;
+pub(super) const STACK_BYTES: usize = 32 << 20;
 /// How often a worker looks for work before it sleeps. Waking it costs whoever makes the next task a system call.
 const SEARCHES_BEFORE_SLEEP: usize = 32;
 /// How many resumptions may nest on one stack, so that a loop of awaits does not overflow it.
@@ -67,15 +67,25 @@ thread_local! {
     static NESTING: Cell<u32> = const { Cell::new(0) };
 }
 
+/// Zero stands for the number of cores.
+static THREAD_COUNT: AtomicUsize = AtomicUsize::new(0);
+
+pub(crate) fn set_thread_count(count: usize) {
+    THREAD_COUNT.store(count.min(crate::MAX_THREADS), Relaxed);
+}
+
 pub(super) fn worker_count() -> usize {
-    static COUNT: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
-    *COUNT
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    match THREAD_COUNT.load(Relaxed) {
+        0 => crate::MAX_THREADS.min(*CORES),
+        count => count,
+    }
 }
 
 /// Queues a task.
 pub(super) fn schedule(task: Task) {
     static START: Once = Once::new();
-    START.call_once(|| (0..worker_count()).for_each(|_| start_worker()));
+    START.call_once(|| POOL.stealers.iter().for_each(|_| start_worker()));
     UNFINISHED.fetch_add(1, SeqCst);
     // An exit handler runs after its thread's queue is gone.
     let is_worker = QUEUE.try_with(|queue| queue.borrow().is_some()).unwrap_or(false);
