@@ -3,11 +3,10 @@
 //! They are passes of the dialects that need them, found by name among the context's extensions.
 
 use hashbrown::HashSet;
-use mlirs::dialects::{func, memref};
+use mlirs::dialects::func;
 use mlirs::pass::{PassManager, PassRegistry};
-use mlirs::{Attribute, Dictionary, Module, Op, OpId, Region, Result, Type};
+use mlirs::{Attribute, Dictionary, Module, Op, Result, Type};
 
-use crate::async_to_llvm::involves_async;
 use crate::passes::MODULE;
 use crate::to_llvm::JitOptions;
 
@@ -21,9 +20,6 @@ const BUFFERIZE: Step = (
     "one-shot-bufferize",
     "bufferize-function-boundaries allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map",
 );
-
-/// Marks an allocation that the program frees itself.
-const MANUAL: &str = "bufferization.manual_deallocation";
 
 /// Says what a function does to a tensor argument.
 const ACCESS: &str = "bufferization.access";
@@ -92,7 +88,7 @@ pub(crate) fn lower(module: &mut Module, options: JitOptions) -> Result {
     }
     if survey.has_tensors {
         mark_read_only_utilities(module);
-        let can_free = mark_manual_buffers(module);
+        passes.run(module, &[("bufferization-mark-manual", "")])?;
         passes.run(module, TO_STRUCTURED)?;
         if options.schedules {
             passes.run(module, SCHEDULE_TENSORS)?;
@@ -101,9 +97,7 @@ pub(crate) fn lower(module: &mut Module, options: JitOptions) -> Result {
         if options.schedules {
             passes.run(module, SCHEDULE_BUFFERS)?;
         }
-        if can_free {
-            passes.run(module, &[("buffer-deallocation-pipeline", "")])?;
-        }
+        passes.run(module, &[("buffer-deallocation-pipeline", "")])?;
     }
     if survey.has_tensors || survey.has("bufferization") || survey.has("linalg") {
         passes.run(module, &[("convert-bufferization-to-memref", "")])?;
@@ -132,30 +126,4 @@ fn mark_read_only_utilities(module: &mut Module) {
         let attributes = inputs.iter().map(|ty| if ty.is_tensor() { reads } else { Dictionary::EMPTY }.into());
         module.set_attribute(function, "arg_attrs", Some(Attribute::array(&attributes.collect::<Vec<_>>())));
     }
-}
-
-/// Keeps the program's own buffers from being freed for it. It says whether the ownership of the others can be known,
-/// which it cannot if a task may outlive its block, or a call gives a buffer that the callee may still hold.
-fn mark_manual_buffers(module: &mut Module) -> bool {
-    let hides_owner = |op: Op<'_>| {
-        let is_call = op.is::<func::CallOp>() || op.is::<func::CallIndirectOp>();
-        involves_async(op) || op.is::<memref::ReallocOp>() || is_call && op.results().types().any(Type::is_memref)
-    };
-    if module.walk().any(hides_owner) || module.walk().flat_map(Op::regions).any(has_backward_branch) {
-        return false;
-    }
-    let manual = module.walk().filter(|op| op.is::<memref::AllocOp>() || op.is::<memref::DeallocOp>());
-    for op in manual.map(|op| op.id()).collect::<Vec<OpId>>() {
-        module.set_attribute(op, MANUAL, Some(Attribute::UNIT));
-    }
-    true
-}
-
-/// Deallocation follows only structured loops.
-fn has_backward_branch(region: Region<'_>) -> bool {
-    let mut earlier = HashSet::new();
-    region.blocks().any(|block| {
-        earlier.insert(block.id());
-        block.successors().any(|successor| earlier.contains(&successor.id()))
-    })
 }

@@ -25,7 +25,8 @@ const WRITABLE: &str = "bufferization.writable";
 const ACCESS: &str = "bufferization.access";
 /// On a function's argument: the layout of its buffer.
 const BUFFER_LAYOUT: &str = "bufferization.buffer_layout";
-/// On an op that allocates or frees: deallocation leaves it to the program.
+/// On an op that allocates, frees or hands over buffers, or on a function's result: deallocation leaves them to the
+/// program.
 const MANUAL_DEALLOCATION: &str = "bufferization.manual_deallocation";
 
 fn extension() -> Extension {

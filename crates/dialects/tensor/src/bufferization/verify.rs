@@ -126,7 +126,9 @@ pub(super) fn verify_attribute(op: Op<'_>, site: AttributeSite, attribute: Named
         }
         (_, MANUAL_DEALLOCATION) => {
             let effects = effects_of(op).unwrap_or_default();
-            if effects.iter().any(|effect| matches!(effect.kind, EffectKind::Allocate | EffectKind::Free)) {
+            let allocates = effects.iter().any(|effect| matches!(effect.kind, EffectKind::Allocate | EffectKind::Free));
+            let hands_over = op.has_interface::<dyn mlirs::CallOpInterface>() || op.has_regions();
+            if allocates || hands_over {
                 return Ok(());
             }
             Err(op.error(format_args!(

@@ -43,6 +43,7 @@ pub struct PassContext<'a> {
     pub(super) module: &'a mut Module,
     pub(super) op: OpId,
     pub(super) analyses: &'a mut Analyses,
+    pub(super) parent_analyses: &'a Analyses,
     pub(super) messages: &'a mut Vec<Message>,
     pub(super) preserved: Vec<TypeId>,
     pub(super) counts: Vec<(&'static str, usize)>,
@@ -74,6 +75,12 @@ impl PassContext<'_> {
             self.analyses.push((TypeId::of::<A>(), analysis.clone()));
             analysis
         })
+    }
+
+    /// An analysis of the op around this one, as that was before the nested pipeline began. It is there if the pass
+    /// [asks for it](super::PassInfo::with_parent_analysis), and is nested.
+    pub fn parent_analysis<A: Analysis>(&self) -> Option<Arc<A>> {
+        self.parent_analyses.iter().find_map(|(_, analysis)| analysis.clone().downcast().ok())
     }
 
     /// Says that the changes of this pass leave an analysis true.

@@ -1,11 +1,13 @@
 //! Passes by name.
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mlirs_ir::{Diagnostic, Extension, Result};
+use mlirs_ir::{Diagnostic, Extension, Op, Result};
 
-use super::{Pass, PassOptions};
+use super::context::Analyses;
+use super::{Analysis, Pass, PassOptions};
 
 type Factory = dyn Fn(&PassOptions<'_>) -> Result<Arc<dyn Pass>> + Send + Sync;
 
@@ -20,6 +22,7 @@ pub struct PassInfo {
     summary: &'static str,
     anchor: Option<&'static str>,
     options: Vec<(&'static str, &'static str)>,
+    pub(super) parent_analyses: Vec<fn(Op<'_>, &mut Analyses)>,
     /// The options that it has been given in a pipeline.
     pub(super) given_options: String,
     pub(super) factory: Arc<Factory>,
@@ -42,7 +45,16 @@ impl PassInfo {
     }
 
     fn with_factory(name: &'static str, summary: &'static str, factory: Arc<Factory>) -> Self {
-        Self { name, title: name, summary, anchor: None, options: Vec::new(), given_options: String::new(), factory }
+        Self {
+            name,
+            title: name,
+            summary,
+            anchor: None,
+            options: Vec::new(),
+            parent_analyses: Vec::new(),
+            given_options: String::new(),
+            factory,
+        }
     }
 
     /// Declares an option.
@@ -54,6 +66,17 @@ impl PassInfo {
     /// Restricts the pass to one kind of op. As a flag, it then runs on each such op in the module.
     pub fn on(self, op_name: &'static str) -> Self {
         Self { anchor: Some(op_name), ..self }
+    }
+
+    /// Has `A` worked out once for the op around those that the pass runs on, for
+    /// [`parent_analysis`](super::PassContext::parent_analysis). They still run in parallel.
+    pub fn with_parent_analysis<A: Analysis>(mut self) -> Self {
+        self.parent_analyses.push(|parent, known| {
+            if known.iter().all(|(id, _)| *id != TypeId::of::<A>()) {
+                known.push((TypeId::of::<A>(), Arc::new(A::compute(parent))));
+            }
+        });
+        self
     }
 
     /// Sets what reports call the pass, in place of its name.

@@ -1,4 +1,4 @@
-//! Running a pipeline. Isolated ops are checked out out as modules of their own, so threads share nothing.
+//! Running a pipeline. Isolated ops are checked out as modules of their own, so threads share nothing.
 
 use std::sync::PoisonError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -77,7 +77,7 @@ impl PassManager {
         let root = root.id();
         let mut run =
             Run { observer: Some(observer), messages: Vec::new(), verifies: self.verifies_each, is_lent: false };
-        let changed_by = run.pipeline(self, module, root)?;
+        let changed_by = run.pipeline(self, module, root, &Analyses::new())?;
         timed(&self.verifier_nanoseconds, || run.verify(module.op(root), changed_by))
     }
 
@@ -92,6 +92,17 @@ impl PassManager {
             Step::Pass(pass) => pass.pass.looks_outside(op),
             Step::Nested(nested) => nested.looks_outside(op),
         })
+    }
+
+    /// What the passes ask to know of the op around theirs.
+    fn analyze(&self, parent: Op<'_>) -> Analyses {
+        let mut analyses = Analyses::new();
+        for step in &self.steps {
+            if let Step::Pass(pass) = step {
+                pass.info.parent_analyses.iter().for_each(|add| add(parent, &mut analyses));
+            }
+        }
+        analyses
     }
 
     fn suits(&self, op: Op<'_>) -> bool {
@@ -152,13 +163,19 @@ impl Run<'_> {
         verdict.map_err(|error| error.with_note(None, format!("the pass '{pass}' left {} invalid", describe(op))))
     }
 
-    fn pipeline(&mut self, manager: &PassManager, module: &mut Module, op: OpId) -> Result<Unverified> {
+    fn pipeline(
+        &mut self,
+        manager: &PassManager,
+        module: &mut Module,
+        op: OpId,
+        of_parent: &Analyses,
+    ) -> Result<Unverified> {
         let (mut analyses, mut last_change, mut unverified) = (Analyses::new(), None, None);
         for (index, step) in manager.steps.iter().enumerate() {
             timed(&manager.verifier_nanoseconds, || self.verify(module.op(op), unverified))?;
             manager.progress[0].store(index, Relaxed);
             unverified = match step {
-                Step::Pass(pass) => self.pass(pass, module, op, &mut analyses)?,
+                Step::Pass(pass) => self.pass(pass, module, op, &mut analyses, of_parent)?,
                 Step::Nested(nested) => {
                     let changed_by = timed(&nested.nanoseconds, || self.nested(nested, module, op))?;
                     analyses.retain(|_| changed_by.is_none());
@@ -171,7 +188,14 @@ impl Run<'_> {
         Ok(if is_root { unverified } else { last_change })
     }
 
-    fn pass(&mut self, step: &Scheduled, module: &mut Module, op: OpId, analyses: &mut Analyses) -> Result<Unverified> {
+    fn pass(
+        &mut self,
+        step: &Scheduled,
+        module: &mut Module,
+        op: OpId,
+        analyses: &mut Analyses,
+        parent_analyses: &Analyses,
+    ) -> Result<Unverified> {
         let name = step.info.name();
         if let Some(needed) = step.info.anchor().filter(|&needed| needed != module.op(op).name().as_str()) {
             return Err(module
@@ -182,7 +206,8 @@ impl Run<'_> {
             watcher.before_pass(&step.info, module.op(op));
         }
         let (messages, preserved, counts) = (&mut self.messages, Vec::new(), Vec::new());
-        let mut cx = PassContext { module, op, analyses, messages, preserved, counts, has_changed: false };
+        let mut cx =
+            PassContext { module, op, analyses, parent_analyses, messages, preserved, counts, has_changed: false };
         let outcome = timed(&step.nanoseconds, || step.pass.run(&mut cx));
         let PassContext { preserved, counts, has_changed, .. } = cx;
         analyses.retain(|(id, _)| !has_changed || preserved.contains(id));
@@ -220,8 +245,10 @@ impl Run<'_> {
     fn on_each(&mut self, manager: &PassManager, module: &mut Module, ops: &[OpId]) -> Result<Unverified> {
         manager.progress[1].store(0, Relaxed);
         manager.progress[2].store(ops.len(), Relaxed);
+        let of_parent = ops.first().and_then(|&op| module.op(op).parent()).map(|parent| manager.analyze(parent));
+        let of_parent = of_parent.unwrap_or_default();
         let run_one = |run: &mut Run<'_>, module: &mut Module, op: OpId| {
-            let outcome = run.pipeline(manager, module, op);
+            let outcome = run.pipeline(manager, module, op, &of_parent);
             manager.progress[1].fetch_add(1, Relaxed);
             outcome
         };

@@ -4,6 +4,7 @@ use mlirs::dialects::memref::{CastOp, GetGlobalOp};
 use mlirs::pass::{EffectKind, effects_of};
 use mlirs::{Block, Name, Op, Value, ValueId};
 
+use super::Overlaps;
 use crate::affine::access::Access;
 use crate::affine::*;
 
@@ -21,11 +22,12 @@ pub enum Origin {
 }
 
 impl Origin {
-    pub fn of(mut buffer: Value<'_>) -> Self {
+    pub fn of(mut buffer: Value<'_>, overlaps: &Overlaps) -> Self {
         for _ in 0..MAX_VIEWS {
             let Some(op) = buffer.defining_op() else {
                 let function = buffer.block().filter(|block| block.is_entry()).and_then(Block::parent);
-                let is_argument = function.is_some_and(|op| op.name().implements("FunctionOpInterface"));
+                let is_argument =
+                    function.is_some_and(|op| op.name().implements("FunctionOpInterface") && !overlaps.affects(op));
                 return if is_argument && buffer.ty().is_memref() {
                     Self::Argument(buffer.id())
                 } else {
@@ -47,7 +49,7 @@ impl Origin {
         Self::Unknown
     }
 
-    /// Whether the two may share memory. As in MLIR's loop transformations, two arguments of a function do not.
+    /// Whether the two may share memory. Arguments that may are [`Unknown`](Self::Unknown).
     pub fn may_overlap(self, other: Self) -> bool {
         match (self, other) {
             (Self::Unknown, _) | (_, Self::Unknown) => true,
@@ -85,13 +87,13 @@ impl Touch<'_> {
 }
 
 /// Adds the reads and writes of `op` itself, without those of the ops that it runs.
-pub fn touches_of_one<'a>(op: Op<'a>, found: &mut Vec<Touch<'a>>) {
+pub fn touches_of_one<'a>(op: Op<'a>, overlaps: &Overlaps, found: &mut Vec<Touch<'a>>) {
     let mut add = |origin, is_write, access| found.push(Touch { op, origin, is_write, access });
     if op.is::<AffinePrefetchOp>() || (op.has_regions() && op.name().implements("HasRecursiveMemoryEffects")) {
         return;
     }
     if let Some(access) = Access::of(op) {
-        return add(Origin::of(access.memref()), op.results().is_empty(), Some(access));
+        return add(Origin::of(access.memref(), overlaps), op.results().is_empty(), Some(access));
     }
     if op.is::<AffineDmaStartOp>() || op.is::<AffineDmaWaitOp>() {
         // A wait completes a copy between buffers that it does not name.
@@ -101,13 +103,17 @@ pub fn touches_of_one<'a>(op: Op<'a>, found: &mut Vec<Touch<'a>>) {
         return [false, true].into_iter().for_each(|is_write| add(Origin::Unknown, is_write, None));
     };
     for effect in effects.into_iter().filter(|effect| effect.kind != EffectKind::Allocate) {
-        add(effect.value.map_or(Origin::Unknown, Origin::of), effect.kind != EffectKind::Read, None);
+        add(
+            effect.value.map_or(Origin::Unknown, |buffer| Origin::of(buffer, overlaps)),
+            effect.kind != EffectKind::Read,
+            None,
+        );
     }
 }
 
 /// The reads and writes of `op` and of everything in it, in order.
-pub fn touches(op: Op<'_>) -> Vec<Touch<'_>> {
+pub fn touches<'a>(op: Op<'a>, overlaps: &Overlaps) -> Vec<Touch<'a>> {
     let mut found = Vec::new();
-    op.walk().for_each(|inner| touches_of_one(inner, &mut found));
+    op.walk().for_each(|inner| touches_of_one(inner, overlaps, &mut found));
     found
 }

@@ -5,7 +5,7 @@ use mlirs::pass::{Pass, PassContext, PassInfo, PassOptions, Rewriter};
 use mlirs::{Block, BlockId, InsertionPoint, Op, OpId, Region, Result};
 
 use super::{counted, start};
-use crate::affine::analysis::{Touch, may_conflict_where, touches};
+use crate::affine::analysis::{Overlaps, Touch, may_conflict_where, touches};
 use crate::affine::{AffineForOp, ValueMap};
 
 /// How many ops back a loop looks for one to take in.
@@ -30,13 +30,14 @@ pub(super) fn info() -> PassInfo {
 
 impl Pass for Fusion {
     fn run(&self, cx: &mut PassContext<'_>) -> Result {
+        let overlaps = Overlaps::of(cx);
         let (mut rewriter, root) = start(cx);
         let blocks_of = |op: Op<'_>| op.regions().flat_map(Region::blocks).map(Block::id).collect::<Vec<BlockId>>();
         let mut pending = blocks_of(rewriter.op(root));
         while let Some(block) = pending.pop() {
             let loops = rewriter.block(block).ops().filter(|op| op.is::<AffineForOp>());
             for later in loops.map(Op::id).collect::<Vec<_>>() {
-                while let Some(earlier) = self.partner(counted(&rewriter, later)) {
+                while let Some(earlier) = self.partner(counted(&rewriter, later), &overlaps) {
                     join(&mut rewriter, earlier, later);
                 }
             }
@@ -57,14 +58,14 @@ impl Fusion {
     }
 
     /// An earlier loop that can move down to `later`, and run each of its rounds just before the same round of that.
-    fn partner(&self, later: AffineForOp<'_>) -> Option<OpId> {
-        let own = touches(*later);
+    fn partner(&self, later: AffineForOp<'_>, overlaps: &Overlaps) -> Option<OpId> {
+        let own = touches(*later, overlaps);
         if !later.inits().is_empty() || own.len() > MAX_TOUCHES {
             return None;
         }
         let mut passed: Vec<Touch<'_>> = Vec::new();
         for op in std::iter::successors(later.previous(), |op| op.previous()).take(REACH) {
-            let theirs = touches(op);
+            let theirs = touches(op, overlaps);
             if theirs.len() > MAX_TOUCHES {
                 return None;
             }

@@ -5,7 +5,7 @@ use mlirs::pass::{PassContext, PassInfo, is_speculatable};
 use mlirs::{Block, Build, InsertionPoint, Module, Op, OpId, Result};
 
 use super::{inner_first, start};
-use crate::affine::analysis::{Origin, Touch, proves_ordered, touches};
+use crate::affine::analysis::{Origin, Overlaps, Touch, proves_ordered, touches};
 use crate::affine::*;
 
 pub(super) fn info() -> PassInfo {
@@ -13,9 +13,10 @@ pub(super) fn info() -> PassInfo {
 }
 
 fn run(cx: &mut PassContext<'_>) -> Result {
+    let overlaps = Overlaps::of(cx);
     let (mut rewriter, root) = start(cx);
     for id in inner_first(rewriter.module(), root, |op| op.is::<AffineForOp>()) {
-        hoist_from(rewriter.module_mut(), id);
+        hoist_from(rewriter.module_mut(), id, &overlaps);
     }
     Ok(())
 }
@@ -56,10 +57,10 @@ impl Tally {
     }
 }
 
-fn hoist_from(module: &mut Module, id: OpId) {
+fn hoist_from(module: &mut Module, id: OpId, overlaps: &Overlaps) {
     let looped = AffineForOp(module.op(id));
     let mut tally = Tally::default();
-    touches(*looped).iter().for_each(|touch| tally.add(touch));
+    touches(*looped, overlaps).iter().for_each(|touch| tally.add(touch));
     let surely_runs = proves_ordered(looped, 1);
     let body: Vec<OpId> = looped.body().ops().filter(|op| !op.is_terminator()).map(Op::id).collect();
     for candidate in body {
@@ -67,7 +68,7 @@ fn hoist_from(module: &mut Module, id: OpId) {
         let is_movable = uses_only_outer_values(op)
             && (surely_runs || is_harmless(op))
             && op.walk().all(is_repeatable)
-            && touches(op).iter().all(|touch| tally.is_alone(touch));
+            && touches(op, overlaps).iter().all(|touch| tally.is_alone(touch));
         if is_movable {
             module.move_op(candidate, InsertionPoint::Before(id));
         }
@@ -89,7 +90,7 @@ fn is_repeatable(op: Op<'_>) -> bool {
 /// Whether `op` may run though the loop has no round.
 fn is_harmless(op: Op<'_>) -> bool {
     let Some(load) = access::Access::of(op).filter(|_| op.is::<AffineLoadOp>()) else {
-        return is_speculatable(op) && touches(op).is_empty();
+        return is_speculatable(op) && touches(op, &Overlaps::default()).is_empty();
     };
     let shape = load.memref().ty().shape().unwrap_or_default();
     let subscripts = load.subscripts().constant_results(op.module());

@@ -17,6 +17,7 @@ use mlirs::support::rewrite::apply_in_pass;
 use mlirs::{InsertionPoint, Module, Op, OpId, Region, Result};
 
 use super::AffineForOp;
+use super::analysis::Overlaps;
 
 const FUNCTION: &str = "func.func";
 
@@ -25,12 +26,12 @@ pub(super) fn all() -> Vec<PassInfo> {
         lower::info(),
         expand::info(),
         metadata::info(),
-        fuse::info(),
-        hoist::info().on(FUNCTION),
+        fuse::info().with_parent_analysis::<Overlaps>(),
+        hoist::info().on(FUNCTION).with_parent_analysis::<Overlaps>(),
         normalize::info().on(FUNCTION),
-        parallelize::info().on(FUNCTION),
+        parallelize::info().on(FUNCTION).with_parent_analysis::<Overlaps>(),
         scalars::info().on(FUNCTION),
-        tile::info().on(FUNCTION),
+        tile::info().on(FUNCTION).with_parent_analysis::<Overlaps>(),
         unroll::info(),
     ]
 }

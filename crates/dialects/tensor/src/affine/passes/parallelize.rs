@@ -6,7 +6,7 @@ use mlirs::support::rewrite::{other_side, take_regions};
 use mlirs::{Build, InsertionPoint, Op, OpId, OpState, Result, Value, ValueId};
 
 use super::{aim, counted, start};
-use crate::affine::analysis::{may_conflict_where, touches};
+use crate::affine::analysis::{Overlaps, may_conflict_where, touches};
 use crate::affine::loops::{GroupedBounds, REDUCTIONS, integer_array};
 use crate::affine::scope::starts_scope;
 use crate::affine::{AffineForOp, AffineParallelOp};
@@ -28,10 +28,11 @@ struct Reduction {
 }
 
 fn run(cx: &mut PassContext<'_>, max_nested: usize, reduces: bool) -> Result {
+    let overlaps = Overlaps::of(cx);
     let (mut rewriter, root) = start(cx);
     let loops = rewriter.op(root).walk().of::<AffineForOp>().filter(|op| reduces || op.inits().is_empty());
     let candidates: Vec<_> =
-        loops.filter_map(|op| Some((op.id(), reductions(op).filter(|_| is_parallel(op))?))).collect();
+        loops.filter_map(|op| Some((op.id(), reductions(op).filter(|_| is_parallel(op, &overlaps))?))).collect();
     for (id, reductions) in candidates {
         let around = rewriter.op(id).ancestors();
         if around.take_while(|&op| !starts_scope(op)).filter(|op| op.is::<AffineParallelOp>()).count() < max_nested {
@@ -62,8 +63,8 @@ fn reductions(op: AffineForOp<'_>) -> Option<Vec<Reduction>> {
     op.region_iter_args().zip(op.body().last_op()?.operands()).map(reduction).collect()
 }
 
-fn is_parallel(op: AffineForOp<'_>) -> bool {
-    let mut shared = touches(*op);
+fn is_parallel(op: AffineForOp<'_>, overlaps: &Overlaps) -> bool {
+    let mut shared = touches(*op, overlaps);
     shared.retain(|touch| !touch.origin.is_inside(*op));
     let counter = op.induction_variable();
     op.step() > 0

@@ -7,7 +7,7 @@ use mlirs::pass::{PassContext, PassInfo};
 use mlirs::{AffineExpr, Module, Op, OpId, Result, Type, Value, ValueId};
 
 use crate::affine::access::Access;
-use crate::affine::analysis::{Origin, Pair, Touch, touches_of_one};
+use crate::affine::analysis::{Origin, Overlaps, Pair, Touch, touches_of_one};
 use crate::affine::*;
 
 /// With more accesses than this between two others, one is assumed to interfere. It keeps the pass linear.
@@ -99,6 +99,8 @@ struct Timeline<'a> {
 
 impl<'a> Timeline<'a> {
     fn of(root: Op<'a>) -> Self {
+        // All arguments are of one class here.
+        let overlaps = Overlaps::default();
         let mut touches = Vec::new();
         let mut ends = HashMap::new();
         let mut open: Vec<Op<'a>> = Vec::new();
@@ -106,7 +108,7 @@ impl<'a> Timeline<'a> {
             while let Some(closed) = open.pop_if(|last| Some(*last) != op.parent()) {
                 ends.insert(closed.id(), touches.len());
             }
-            touches_of_one(op, &mut touches);
+            touches_of_one(op, &overlaps, &mut touches);
             open.extend(op.has_regions().then_some(op));
         }
         ends.extend(open.into_iter().map(|op| (op.id(), touches.len())));

@@ -6,7 +6,7 @@ use mlirs::pass::{Pass, PassContext, PassInfo, PassOptions, Rewriter};
 use mlirs::{Block, Build, DYNAMIC, InsertionPoint, Mapping, Op, OpId, OpState, Region, Result, Type, ValueId};
 
 use super::{aim, counted, start};
-use crate::affine::analysis::{Pair, TripCount, may_conflict_where, touches};
+use crate::affine::analysis::{Overlaps, Pair, TripCount, may_conflict_where, touches};
 use crate::affine::loops::set_attribute;
 use crate::affine::{AffineForOp, AffineIfOp, AffineYieldOp, ValueMap};
 
@@ -29,13 +29,14 @@ pub(super) fn info() -> PassInfo {
 
 impl Pass for Tiling {
     fn run(&self, cx: &mut PassContext<'_>) -> Result {
+        let overlaps = Overlaps::of(cx);
         let (mut rewriter, root) = start(cx);
         let outermost = rewriter.op(root).regions().flat_map(Region::ops).filter(|op| op.is::<AffineForOp>());
         for id in outermost.map(Op::id).collect::<Vec<_>>() {
             let band: Vec<_> = std::iter::successors(Some(counted(&rewriter, id)), |&op| only_inner_loop(op)).collect();
             let sizes = self.sizes_for(&band);
             let fits = band.iter().zip(&sizes).all(|(op, &size)| op.step().checked_mul(size).is_some_and(|it| it > 0));
-            if !fits || !is_rectangular(&band) || !keeps_dependences(&band, &sizes) {
+            if !fits || !is_rectangular(&band) || !keeps_dependences(&band, &sizes, &overlaps) {
                 continue;
             }
             let band: Vec<OpId> = band.iter().map(|op| op.id()).collect();
@@ -95,7 +96,7 @@ fn only_inner_loop(op: AffineForOp<'_>) -> Option<AffineForOp<'_>> {
 /// The bytes in a box around the elements that a nest touches, for each buffer.
 fn footprint(nest: AffineForOp<'_>) -> Option<u64> {
     let mut boxes: HashMap<ValueId, Vec<(i64, i64)>> = HashMap::new();
-    for access in touches(*nest).into_iter().filter_map(|touch| touch.access) {
+    for access in touches(*nest, &Overlaps::default()).into_iter().filter_map(|touch| touch.access) {
         let mut pair = Pair::new([*nest; 2]);
         pair.enter(0, access.op);
         let shape = access.memref().ty().shape()?;
@@ -126,10 +127,10 @@ fn is_rectangular(band: &[AffineForOp<'_>]) -> bool {
 }
 
 /// Whether no dependence goes backwards in a loop that tiling reorders. Outer loops with tiles of 1 keep their order.
-fn keeps_dependences(band: &[AffineForOp<'_>], sizes: &[i64]) -> bool {
+fn keeps_dependences(band: &[AffineForOp<'_>], sizes: &[i64], overlaps: &Overlaps) -> bool {
     let ordered = sizes.iter().take_while(|&&size| size == 1).count();
     let nest = *band[0];
-    let mut shared = touches(nest);
+    let mut shared = touches(nest, overlaps);
     shared.retain(|touch| !touch.is_placeholder() && !touch.origin.is_inside(nest));
     band.len() <= ordered + 1
         || !may_conflict_where([nest; 2], [&shared; 2], |mut pair| {

@@ -10,6 +10,7 @@ mod intervals;
 mod options;
 mod outline;
 mod rewrite;
+mod tasks;
 mod types;
 
 use hashbrown::HashMap;
@@ -21,6 +22,7 @@ pub(super) use self::empties::{EmptyUse, find_empty_uses};
 pub(super) use self::options::info;
 pub use self::options::{LayoutChoice, OneShotOptions};
 pub use self::rewrite::Bufferizer;
+pub(super) use self::tasks::manual_copy;
 pub use self::types::BufferTypes;
 use super::bufferizable::{Bufferizable, model_of};
 use super::func::{CallOp, FuncOp};
@@ -143,6 +145,7 @@ fn order_functions(root: Op<'_>, callees: &mut HashMap<OpId, OpId>) -> Vec<(OpId
 
 /// Bufferizes the ops inside `root`, which is isolated from above. After an error they may be partly bufferized.
 pub fn one_shot_bufferize(module: &mut Module, root: OpId, options: &OneShotOptions) -> Result {
+    tasks::copy_captures(module, root)?;
     let (mut program, scopes) = Program::new(module.op(root), options);
     let mut globals = super::models::Globals::default();
     for (scope, is_ordered) in scopes {

@@ -3,6 +3,7 @@
 mod buffer_flow;
 mod deallocation;
 mod empty_tensors;
+mod manual;
 mod placement;
 mod results;
 
@@ -49,6 +50,11 @@ pub(super) fn add_to(extension: Extension) -> Extension {
         .titled("BufferLoopHoistingPass")
         .on("func.func"),
         placement::promotion(),
+        PassInfo::new(
+            "bufferization-mark-manual",
+            "Keep deallocation away from the program's own buffers",
+            manual::run,
+        ),
     ];
     passes.into_iter().chain(deallocation::passes()).fold(extension, Extension::pass)
 }

@@ -221,6 +221,9 @@ pub(super) fn reallocations(module: &mut Module, root: OpId) {
     for id in super::all::<memref::ReallocOp>(module, root) {
         let rewriter = &mut Rewriter::before(module, id);
         let op = rewriter.op(id);
+        if super::is_manual(op) {
+            continue;
+        }
         let operands = op.operands().ids();
         let ty = op.result(0).ty();
         let alignment = op.attribute("alignment").and_then(|bytes| u32::try_from(bytes.as_i64()?).ok());

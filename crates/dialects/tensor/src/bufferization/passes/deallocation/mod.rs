@@ -10,10 +10,10 @@ use mlirs::pass::{
     Canonicalize, GreedyOptions, PassContext, PassInfo, PassOptions, Patterns, RegionSimplification,
     apply_patterns_greedily,
 };
-use mlirs::{Module, OpId, OpView, Result};
+use mlirs::{Module, Op, OpId, OpView, Result};
 
 use self::simplify::Ownership;
-use super::super::DeallocOp;
+use super::super::{DeallocOp, MANUAL_DEALLOCATION};
 
 const DYNAMIC_OWNERSHIP: &str = "private-function-dynamic-ownership";
 
@@ -79,6 +79,10 @@ fn pipeline(module: &mut Module, root: OpId, is_dynamic: bool) -> Result {
     lower::deallocations(module, root);
     canonicalize(module);
     Ok(())
+}
+
+fn is_manual(op: Op<'_>) -> bool {
+    op.attribute(MANUAL_DEALLOCATION).is_some()
 }
 
 /// The ops of one kind inside `root`.

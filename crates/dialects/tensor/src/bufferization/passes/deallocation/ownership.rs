@@ -1,16 +1,19 @@
 //! Ends each block by freeing the buffers that it owns and does not pass on.
 //!
 //! Each buffer that a block or a region hands over goes with an `i1` that says whether the receiver owns it. A function
-//! owns none of its arguments, and its caller owns all of its results.
+//! owns none of its arguments, and its caller owns all of its results but those marked as manual.
 
 use hashbrown::{HashMap, HashSet};
 use mlirs::pass::{EffectKind, Rewriter, effects_of};
 use mlirs::{
-    BlockId, BranchOpInterface, Build, CallOpInterface, InsertionPoint, Module, Op, OpId, RegionBranchOpInterface,
-    RegionBranchTerminatorOpInterface, RegionId, Result, SymbolTableCollection, Type, ValueId, Values, Visibility,
+    Attribute, BlockId, BranchOpInterface, Build, CallOpInterface, InsertionPoint, Module, Op, OpId,
+    RegionBranchOpInterface, RegionBranchTerminatorOpInterface, RegionId, Result, SymbolTableCollection, Type, ValueId,
+    Values, Visibility,
 };
 
+use super::is_manual;
 use super::liveness::live_buffers;
+use mlirs::dialects::async_;
 use mlirs::dialects::bufferization::canonicalize::dealloc::{Lists, boolean, known_boolean};
 use mlirs::dialects::bufferization::canonicalize::view_source;
 use mlirs::dialects::bufferization::func::{CallOp, FuncOp};
@@ -19,7 +22,8 @@ use mlirs::dialects::bufferization::{CloneOp, DeallocOp, MANUAL_DEALLOCATION, ar
 use mlirs::support::rewrite::remake;
 
 pub(super) fn run(module: &mut Module, root: OpId, is_dynamic: bool) -> Result {
-    let functions = super::all::<FuncOp>(module, root);
+    let functions: Vec<OpId> = module.op(root).walk().filter(|&op| is_function(op)).map(OpId::from).collect();
+    let manual_results = manual_results(module.op(root));
     let mut tells_ownership = HashSet::new();
     if is_dynamic {
         let is_hidden =
@@ -36,6 +40,7 @@ pub(super) fn run(module: &mut Module, root: OpId, is_dynamic: bool) -> Result {
         let mut inserter = Inserter {
             rewriter: Rewriter::before(module, function),
             tells_ownership: &tells_ownership,
+            manual_results: &manual_results,
             function,
             renamed: HashMap::new(),
         };
@@ -51,6 +56,32 @@ pub(super) fn run(module: &mut Module, root: OpId, is_dynamic: bool) -> Result {
         }
     }
     Ok(())
+}
+
+fn is_function(op: Op<'_>) -> bool {
+    op.is::<FuncOp>() || op.is::<async_::FuncOp>()
+}
+
+/// The position of each result that is marked as manual, with its function and with each call of that.
+fn manual_results(root: Op<'_>) -> HashSet<(OpId, usize)> {
+    let mut symbols = SymbolTableCollection::new();
+    let mut found = HashSet::new();
+    for op in root.walk() {
+        let function = match op.downcast::<CallOp>() {
+            Some(call) => call.callee_attr().and_then(|name| symbols.lookup(op, name)),
+            None => Some(op).filter(|op| op.is::<FuncOp>()),
+        };
+        let Some(function) = function.filter(|function| function.attribute("res_attrs").is_some()) else { continue };
+        for (position, marks) in dictionaries(function, "res_attrs", signature(function).1.len()).iter().enumerate() {
+            found.extend(marks.get(MANUAL_DEALLOCATION).map(|_| (op.id(), position)));
+        }
+    }
+    found
+}
+
+/// Whether the buffers that enter and leave the regions of `op` go with flags.
+fn passes_flags(op: Op<'_>) -> bool {
+    op.has_interface::<dyn RegionBranchOpInterface>() && !is_manual(op)
 }
 
 fn buffers(values: Values<'_>) -> Vec<ValueId> {
@@ -77,6 +108,7 @@ struct Inserter<'a> {
     rewriter: Rewriter<'a>,
     /// The functions and calls that give a flag with each buffer.
     tells_ownership: &'a HashSet<OpId>,
+    manual_results: &'a HashSet<(OpId, usize)>,
     function: OpId,
     /// For each result of an op that has been given flags, the new result.
     renamed: HashMap<ValueId, ValueId>,
@@ -110,13 +142,13 @@ impl Inserter<'_> {
         let location = self.rewriter.op(parent).location();
         let mut owned = Owned::default();
         // The entry of any other op borrows its arguments.
-        if !block.is_entry() || self.rewriter.op(parent).has_interface::<dyn RegionBranchOpInterface>() {
+        if !block.is_entry() || passes_flags(self.rewriter.op(parent)) {
             for buffer in buffers(block.arguments()).into_iter().chain(self.live_into(id, live)) {
                 owned.add(buffer, self.rewriter.add_argument(id, Type::I1, location));
             }
         }
         for op in ops {
-            if self.rewriter.op(op).is::<FuncOp>() {
+            if is_function(self.rewriter.op(op)) {
                 continue;
             }
             self.visit_regions(op)?;
@@ -146,6 +178,10 @@ impl Inserter<'_> {
         if op.is::<DeallocOp>() {
             return Err(op.location().error("No deallocation operations must be present when running this pass!"));
         }
+        let is_manual = is_manual(op);
+        if is_manual && (op.has_regions() || op.has_interface::<dyn CallOpInterface>()) {
+            return Ok(());
+        }
         let entering = op.interface::<dyn RegionBranchOpInterface>().map(|branches| {
             let entries = branches.successor_regions(None);
             entries.first().map_or(0, |to| buffers(branches.entry_successor_operands(to.region)).len())
@@ -162,7 +198,14 @@ impl Inserter<'_> {
         }
         if op.has_interface::<dyn CallOpInterface>() {
             self.rewriter.set_insertion_point(InsertionPoint::After(id));
-            results.into_iter().for_each(|result| owned.add(result, boolean(&mut self.rewriter, true)));
+            for result in results {
+                if self.manual_results.contains(&(id, self.rewriter.value(result).index())) {
+                    // It may be a buffer that the caller has already, which simplification must know.
+                    self.rewriter.module_mut().set_attribute(id, MANUAL_DEALLOCATION, Some(Attribute::UNIT));
+                } else {
+                    owned.add(result, boolean(&mut self.rewriter, true));
+                }
+            }
             return Ok(());
         }
         if results.is_empty() && !op.operands().types().any(|ty| ty.is_memref()) {
@@ -177,7 +220,6 @@ impl Inserter<'_> {
         if effects.is_none() && op.name().spec().is_none() {
             return Err(op.location().error("ops with unknown memory side effects are not supported"));
         }
-        let is_manual = op.attribute(MANUAL_DEALLOCATION).is_some();
         let affected = |kind: EffectKind| -> Vec<ValueId> {
             let on_heap = effects.iter().flatten().filter(|it| it.kind == kind && it.resource == "DefaultResource");
             let values = on_heap.filter_map(|effect| effect.value).filter(|value| value.ty().is_memref());
@@ -311,15 +353,18 @@ impl Inserter<'_> {
     fn leave(&mut self, parent: OpId, id: OpId, owned: &Owned) -> Result {
         let op = self.rewriter.op(id);
         let mut retained = buffers(op.operands());
-        let has_flags = self.tells_ownership.contains(&parent)
-            || self.rewriter.op(parent).has_interface::<dyn RegionBranchOpInterface>();
+        if is_manual(self.rewriter.op(parent)) {
+            self.release(owned, &retained);
+            return Ok(());
+        }
+        let has_flags = self.tells_ownership.contains(&parent) || passes_flags(self.rewriter.op(parent));
         let is_understood = op.interface::<dyn RegionBranchTerminatorOpInterface>().is_some();
         if !retained.is_empty() && (!is_understood || !has_flags && parent != self.function) {
             return Err(op.error("passes on a buffer, but its parent does not say where"));
         }
         if !has_flags {
             for (position, buffer) in op.operands().ids().into_iter().enumerate() {
-                if self.rewriter.value(buffer).ty().is_memref() {
+                if self.rewriter.value(buffer).ty().is_memref() && !self.manual_results.contains(&(parent, position)) {
                     let given = self.give_away(buffer, owned);
                     self.rewriter.set_operand(id, position, given);
                 }

@@ -59,7 +59,7 @@ impl Families {
                 borrowed.insert(value.id());
             } else if is_given(value) {
                 families.join(value.id(), *first_given.get_or_insert(value.id()));
-            } else if is_call && ownership == Ownership::Inserted {
+            } else if is_call && ownership == Ownership::Inserted && !maker.is_some_and(super::is_manual) {
                 let first = maker.and_then(|op| op.results().find(|result| result.ty().is_memref()));
                 families.join(value.id(), first.unwrap_or(value).id());
             } else if !maker.is_some_and(|op| has_effect_on(op, EffectKind::Allocate, value)) {
