@@ -27,6 +27,31 @@ pub fn thread_count(cx: &Context, op_count: usize) -> usize {
     *CORES
 }
 
+/// About how many ops are inside `op`, with no walk.
+#[inline]
+pub fn content_size(op: Op<'_>) -> usize {
+    /// A guess for a region whose size is not kept.
+    const USUAL_REGION: usize = 4;
+    let size = |region: Region<'_>| match region.entry_block() {
+        Some(entry) if region.is_isolated() => entry.arena().op_slots(),
+        _ => USUAL_REGION,
+    };
+    if op.has_regions() { op.regions().map(size).sum() } else { 0 }
+}
+
+/// Whether one of `ops` is so much of the work that threads do better to share its content, as in a model that is one
+/// function.
+pub fn is_lopsided<'a>(ops: impl Iterator<Item = Op<'a>>) -> bool {
+    let mut total = 0;
+    let mut largest = 0;
+    for op in ops {
+        let size = content_size(op);
+        total += size + op.shell().weight();
+        largest = largest.max(size);
+    }
+    largest >= MIN_PARALLEL_OPS && 3 * largest > 2 * total
+}
+
 /// Runs `work` on up to `threads` threads, this one among them, and waits for all.
 pub fn broadcast(threads: usize, work: impl Fn() + Sync) {
     struct Restore(bool);

@@ -129,6 +129,14 @@ impl AttachBufferizable for OpName {
 
 /// The model that is attached to `name`, or that follows from its other interfaces.
 pub(super) fn model_of(cx: &Context, name: OpName) -> Option<&'static dyn Bufferizable> {
+    struct Found(Option<&'static dyn Bufferizable>);
+    if !name.is_registered() {
+        return None;
+    }
+    cx.derived_for_op(name, || Found(find_model(cx, name))).0
+}
+
+fn find_model(cx: &Context, name: OpName) -> Option<&'static dyn Bufferizable> {
     if let Some(hook) = cx.op_hook::<Model>(name) {
         let model: &&'static dyn Bufferizable = hook;
         return Some(*model);

@@ -50,7 +50,12 @@ pub(super) fn positions(op: Op<'_>, name: &str) -> Vec<usize> {
 }
 
 pub(super) fn maps_in(attribute: Attribute) -> Option<Vec<Map>> {
-    attribute.as_array()?.iter().map(|&map| Map::of(map)).collect()
+    let listed = attribute.as_array()?;
+    let mut maps = Vec::with_capacity(listed.len());
+    for &map in listed {
+        maps.push(Map::of(map)?);
+    }
+    Some(maps)
 }
 
 pub(super) fn iterator_of(attribute: Attribute) -> IteratorType {
@@ -103,8 +108,8 @@ impl Structured<'_> {
 impl<'a> StructuredOpInterface<'a> for Structured<'a> {
     fn indexing_maps(&self) -> Vec<Map> {
         let op = self.0;
-        let is_stored = op.name().spec().is_some_and(|spec| spec.property_index("indexing_maps").is_some());
-        if is_stored && let Some(maps) = op.attribute("indexing_maps").and_then(maps_in) {
+        let slot = op.name().spec().and_then(|spec| spec.property_index("indexing_maps"));
+        if let Some(maps) = slot.and_then(|slot| op.properties()[slot]).and_then(maps_in) {
             return maps;
         }
         let identity = || Map::identity(self.rank());

@@ -126,11 +126,12 @@ impl Grouping {
                 (index - before + before * size, if groups[index].arity == Arity::Single { 1 } else { size })
             }
             Self::Segments(slot) => match properties[slot].and_then(Attribute::as_dense_array) {
-                Some(sizes) => {
-                    let mut sizes = sizes.integers().map(|size| size.clamp(0, total as i64) as usize);
-                    (sizes.by_ref().take(index).sum(), sizes.next().unwrap_or(0))
+                Some(sizes) if sizes.element_type() == crate::Type::I32 => {
+                    let (sizes, _) = sizes.bytes().as_chunks();
+                    let size = |&bytes: &[u8; 4]| total.min(i32::from_le_bytes(bytes).max(0) as usize);
+                    (sizes.iter().take(index).map(size).sum(), sizes.get(index).map_or(0, size))
                 }
-                None => (0, 0),
+                _ => (0, 0),
             },
         };
         start.min(total)..(start + length).min(total)

@@ -25,6 +25,11 @@ use crate::{
     Op, OpId, Param, Region, Result, Type, parallel, quoted_types,
 };
 
+/// How many ops of one block a thread checks at a time.
+const BATCH_OPS: usize = 512;
+/// A block with no more batches than this is not worth starting threads for.
+const MIN_BATCHES: usize = 8;
+
 impl Module {
     /// Checks every op. Each isolated op that is invalid gives one error; later ones follow the first.
     pub fn verify(&self) -> Result {
@@ -164,6 +169,33 @@ impl<'a> Verifier<'a> {
         }
     }
 
+    /// Whether a block is long, and threads find its ops valid. If not, it is to be checked in order.
+    #[inline(never)]
+    fn passes_in_parallel(&mut self, parent: Op<'a>, block: Block<'a>) -> bool {
+        let mut starts = Vec::new();
+        for (position, op) in block.ops().enumerate() {
+            if op.has_regions() && op.flags().is_isolated || op.has_successors() && op.next().is_some() {
+                return false;
+            }
+            if position % BATCH_OPS == 0 {
+                starts.push(op);
+            }
+        }
+        if starts.len() <= MIN_BATCHES {
+            return false;
+        }
+        let inner = || Self { table: self.table, ..Self::new(parent.context(), 1, self.checks_symbol_uses) };
+        let verify = |inner: &mut Self, first: Op<'a>| {
+            let mut batch = std::iter::successors(Some(first), |op| op.next()).take(BATCH_OPS);
+            let is_valid = batch.all(|op| inner.verify_op(op, Some(parent)).is_ok());
+            // Which thread had which batch must not decide the users that are kept.
+            inner.kept_users.clear();
+            is_valid.then(|| std::mem::take(&mut inner.symbol_users))
+        };
+        let users: Option<Vec<_>> = parallel::map(self.threads, starts, inner, verify).into_iter().collect();
+        users.map(|users| self.symbol_users.extend(users.into_iter().flatten())).is_some()
+    }
+
     fn verify_regions(&mut self, op: Op<'a>) -> Result {
         for region in op.regions() {
             verify_region_shape(op, region)?;
@@ -172,6 +204,11 @@ impl<'a> Verifier<'a> {
         for block in op.regions().flat_map(Region::blocks) {
             if block.is_empty() {
                 verify_block_start(op, block)?;
+            }
+            let is_large = self.threads > 1 && op.flags().is_function && parallel::content_size(op) >= BATCH_OPS;
+            if is_large && self.passes_in_parallel(op, block) {
+                verify_block_end(op, block)?;
+                continue;
             }
             for child in block.ops() {
                 // A misplaced branch is the block's first error, but it is looked for only where there is a sign of one.
@@ -189,9 +226,10 @@ impl<'a> Verifier<'a> {
         if isolated.is_empty() {
             return Ok(());
         }
-        let (threads, checks_symbol_uses) =
-            (if isolated.len() > 1 { 1 } else { self.threads }, self.checks_symbol_uses);
-        let inner = || Self { table: self.table, ..Self::new(op.context(), threads, checks_symbol_uses) };
+        let is_lopsided = || parallel::is_lopsided(isolated.iter().map(|&child| op.module().op(child)));
+        let goes_inside = self.threads == 1 || isolated.len() == 1 || is_lopsided();
+        let (threads, inner_threads) = if goes_inside { (1, self.threads) } else { (self.threads, 1) };
+        let inner = || Self { table: self.table, ..Self::new(op.context(), inner_threads, self.checks_symbol_uses) };
         let verify = |inner: &mut Self, batch: &[OpId]| {
             let mut errors = Vec::new();
             for &child in batch {
@@ -204,7 +242,7 @@ impl<'a> Verifier<'a> {
             (errors, std::mem::take(&mut inner.symbol_users))
         };
         let batches = isolated.chunks(isolated.len().div_ceil(64 * self.threads)).collect();
-        let errors = parallel::map(self.threads, batches, inner, verify).into_iter().flat_map(|(errors, users)| {
+        let errors = parallel::map(threads, batches, inner, verify).into_iter().flat_map(|(errors, users)| {
             self.symbol_users.extend(users);
             errors
         });

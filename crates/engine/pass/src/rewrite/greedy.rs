@@ -1,6 +1,6 @@
 //! Applying folds and patterns until none applies.
 
-use mlirs_ir::{Diagnostic, InsertionPoint, Location, Module, Op, OpId, Region, RegionId, Result};
+use mlirs_ir::{BlockId, Diagnostic, InsertionPoint, Location, Module, Op, OpId, Region, RegionId, Result};
 
 use super::constants::ConstantPool;
 use super::endless::Budget;
@@ -201,6 +201,8 @@ impl<'a> Driver<'a> {
         };
         self.op_count = ops.len();
         let (mut constants, mut has_changed) = (ConstantPool::for_ops(ops.len()), false);
+        // The ops around this block are queued already.
+        let mut queued_block = None;
         for id in ops {
             let op = module.op(id);
             if let Some(value) = op_constant(op).filter(|_| self.options.merges_constants && !op.has_regions()) {
@@ -213,9 +215,15 @@ impl<'a> Driver<'a> {
                 }
                 has_changed |= place(module.op(id)) != old_place;
             }
-            match self.options.top_down {
+            if self.options.top_down {
+                worklist.push(id);
+                continue;
+            }
+            let op = module.op(id);
+            let block = op.block().map(BlockId::from);
+            match std::mem::replace(&mut queued_block, block) == block {
                 true => worklist.push(id),
-                false => worklist.push_with_ancestors(module.op(id)),
+                false => worklist.push_with_ancestors(op),
             }
         }
         if self.options.top_down {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use mlirs_ir::{Attached, Context, Dialect, HookKind, Op, OpId, OpName, Position};
+use mlirs_ir::{Attached, Context, Dialect, HookKind, Op, OpId, OpInterface, OpName, Position};
 
 use super::Rewriter;
 
@@ -45,9 +45,17 @@ impl<F: Fn(&mut Rewriter<'_>, OpId) -> Option<()> + Send + Sync + 'static> Patte
 
 type NameFilter = dyn Fn(&str) -> bool + Send + Sync;
 
+/// The ops that a pattern is tried on.
+#[derive(Clone, Copy)]
+enum Root {
+    Any,
+    Kind(OpName),
+    Interface(fn(&Context, OpName) -> bool),
+}
+
 #[derive(Clone)]
 struct Entry {
-    root: Option<OpName>,
+    root: Root,
     benefit: u16,
     pattern: Arc<dyn Pattern>,
 }
@@ -73,13 +81,20 @@ impl Patterns {
 
     /// Adds a pattern for every op that the set is applied to.
     pub fn add(&mut self, pattern: impl Pattern) -> &mut Self {
-        self.entries.push(Entry { root: None, benefit: pattern.benefit(), pattern: Arc::new(pattern) });
+        self.entries.push(Entry { root: Root::Any, benefit: pattern.benefit(), pattern: Arc::new(pattern) });
         self
     }
 
     /// Adds a pattern for one kind of op.
     pub fn add_for(&mut self, root: OpName, pattern: impl Pattern) -> &mut Self {
-        self.entries.push(Entry { root: Some(root), benefit: pattern.benefit(), pattern: Arc::new(pattern) });
+        self.entries.push(Entry { root: Root::Kind(root), benefit: pattern.benefit(), pattern: Arc::new(pattern) });
+        self
+    }
+
+    /// Adds a pattern for the ops that implement the interface `I`.
+    pub fn add_for_interface<I: OpInterface + ?Sized>(&mut self, pattern: impl Pattern) -> &mut Self {
+        let root = Root::Interface(Context::has_interface::<I>);
+        self.entries.push(Entry { root, benefit: pattern.benefit(), pattern: Arc::new(pattern) });
         self
     }
 
@@ -88,7 +103,9 @@ impl Patterns {
         let first = self.entries.len();
         populate(self);
         for entry in &mut self.entries[first..] {
-            entry.root.get_or_insert(root);
+            if matches!(entry.root, Root::Any) {
+                entry.root = Root::Kind(root);
+            }
         }
         self
     }
@@ -133,7 +150,7 @@ impl Patterns {
     fn select(&self, cx: &Context, name: OpName) -> Box<[Arc<dyn Pattern>]> {
         let attached = if self.has_canonicalization { &attached(cx, name).entries[..] } else { &[] };
         let accepts = |entry: &&Entry| self.filter.as_ref().is_none_or(|accepts| accepts(entry.pattern.name()));
-        sorted(attached.iter().chain(&self.entries).filter(accepts), name)
+        sorted(attached.iter().chain(&self.entries).filter(accepts), cx, name)
     }
 
     /// Whether a pattern for one of the ops inside `op` looks up symbols.
@@ -156,8 +173,13 @@ impl Patterns {
 
 pub(super) type PatternCache = HashMap<OpName, Box<[Arc<dyn Pattern>]>>;
 
-fn sorted<'a>(entries: impl Iterator<Item = &'a Entry>, name: OpName) -> Box<[Arc<dyn Pattern>]> {
-    let mut entries: Vec<&Entry> = entries.filter(|entry| entry.root.is_none_or(|root| root == name)).collect();
+fn sorted<'a>(entries: impl Iterator<Item = &'a Entry>, cx: &Context, name: OpName) -> Box<[Arc<dyn Pattern>]> {
+    let applies = |entry: &&Entry| match entry.root {
+        Root::Any => true,
+        Root::Kind(root) => root == name,
+        Root::Interface(has_interface) => has_interface(cx, name),
+    };
+    let mut entries: Vec<&Entry> = entries.filter(applies).collect();
     entries.sort_by_key(|entry| std::cmp::Reverse(entry.benefit));
     entries.into_iter().map(|entry| entry.pattern.clone()).collect()
 }
@@ -180,7 +202,7 @@ fn attached(cx: &Context, name: OpName) -> &Canonicalization {
         for source in cx.provided::<PatternSource>() {
             source.0(cx, name, &mut all);
         }
-        let sorted = sorted(all.entries.iter(), name);
+        let sorted = sorted(all.entries.iter(), cx, name);
         let looks_up_symbols = sorted.iter().any(|pattern| pattern.looks_up_symbols());
         Canonicalization { sorted, looks_up_symbols, entries: all.entries }
     })

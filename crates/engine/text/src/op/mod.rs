@@ -5,6 +5,7 @@ mod function;
 mod numbering;
 mod parse;
 mod parse_ahead;
+mod parse_bodies;
 mod parse_generic;
 mod parse_parts;
 mod parse_region;

@@ -219,7 +219,10 @@ impl<'o> Numberer<'o> {
                 }
             }
         }
-        if !self.used.names.is_empty() {
+        if pending.len() == first_nested && self.used.names.capacity() <= FIRST_NAMES {
+            // No region sees these names, and the next can have their table.
+            self.used.names.clear();
+        } else if !self.used.names.is_empty() {
             self.state.used = Some(Arc::new(std::mem::take(&mut self.used)));
         }
         pending[first_nested..].iter_mut().for_each(|(_, start)| *start = self.state.clone());

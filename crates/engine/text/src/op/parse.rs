@@ -408,11 +408,12 @@ impl<'s> OpParser<'s> {
         }
         self.spare.push(scratch);
         self.stencils.follows_symbol = name.flags().is_symbol;
-        if let Some(recording) = recording
-            && self.cx.caches_syntax()
-            && plan.is_none_or(|plan| plan.is_cacheable)
-        {
+        if !self.cx.caches_syntax() || plan.is_some_and(|plan| !plan.is_cacheable) {
+            self.stencils.uncacheable_ops += 1;
+        } else if let Some(recording) = recording {
             self.record(recording, op);
+        } else if self.module.op(op).has_regions() && !name.flags().is_isolated {
+            self.stencils.body_hit_rate.get_or_insert_default();
         }
         Ok(op)
     }

@@ -2,6 +2,7 @@
 //!
 //! A line's outline is its text less those names, and then the next token, at which the parser has looked too. A stencil
 //! is learnt only from an op that ends with its line and that uses each name once, so the outline decides the op.
+//! An op with a small region has a [body](super::parse_bodies) too.
 
 use std::hash::BuildHasher;
 
@@ -10,9 +11,11 @@ use mlirs_ir::{BlockId, Location, NewOp, OpId, Shell, Type, ValueId};
 use smallvec::SmallVec;
 
 use super::OpParser;
+use super::parse_bodies::{Body, BodyText};
+use crate::hit_rate::HitRate;
 use crate::lexer::{Kind, Lexer};
 
-const MAX_LINE: usize = 256;
+const MAX_LINE: usize = 512;
 const MAX_NEXT_TOKEN: usize = 48;
 const MAX_HOLES: usize = 16;
 /// Past this much text, the stencils start again.
@@ -26,7 +29,7 @@ struct Part {
     ty: Type,
 }
 
-struct Stencil {
+struct Stencil<'s> {
     hash: u64,
     shell: Shell,
     default_dialect: &'static str,
@@ -38,6 +41,7 @@ struct Stencil {
     outline_length: u16,
     /// Of operands, successors and results.
     counts: [u8; 3],
+    body: Option<Box<Body<'s>>>,
 }
 
 /// A line without its names.
@@ -47,21 +51,27 @@ struct Outline<'s> {
     /// With their sigils.
     names: [&'s [u8]; MAX_HOLES],
     name_count: usize,
+    body: BodyText<'s>,
 }
 
 pub(super) struct Stencils<'s> {
-    table: HashTable<Stencil>,
+    table: HashTable<Stencil<'s>>,
     hasher: DefaultHashBuilder,
     outlines: Vec<u8>,
     parts: Vec<Part>,
     current: Outline<'s>,
     /// Whether the last op was a symbol. The next is then likely to be one too, and no two of those are alike.
     pub follows_symbol: bool,
+    /// How many ops have been read whose syntax may not be repeated. Nor may that of the ops around them.
+    pub uncacheable_ops: usize,
+    /// `None` until an op with a region has been read whose syntax may be repeated.
+    pub body_hit_rate: Option<HitRate>,
 }
 
 /// A line that has no stencil yet.
 pub(super) struct Recording {
     hash: u64,
+    start: usize,
     end: usize,
     effects: usize,
     expansion: u64,
@@ -69,7 +79,7 @@ pub(super) struct Recording {
 
 impl Default for Stencils<'_> {
     fn default() -> Self {
-        let current = Outline { bytes: [0; _], length: 0, names: [&[]; _], name_count: 0 };
+        let current = Outline { bytes: [0; _], length: 0, names: [&[]; _], name_count: 0, body: BodyText::default() };
         Self {
             table: HashTable::new(),
             hasher: Default::default(),
@@ -77,6 +87,8 @@ impl Default for Stencils<'_> {
             parts: Vec::new(),
             current,
             follows_symbol: false,
+            uncacheable_ops: 0,
+            body_hit_rate: None,
         }
     }
 }
@@ -93,11 +105,13 @@ fn stops_in(word: u64) -> u64 {
 }
 
 impl<'s> Outline<'s> {
-    /// Takes in the line from `start` on, less any location. Gives where that ends.
+    /// Takes in the line from `start` on, less any location, and with its body if `takes_body` says so. Gives where that
+    /// ends.
     #[inline]
-    fn scan(&mut self, lexer: &Lexer<'s>, start: usize) -> Option<usize> {
+    fn scan(&mut self, lexer: &Lexer<'s>, start: usize, takes_body: impl FnOnce() -> bool) -> Option<usize> {
         let (text, mut at, mut length, mut last_name_end) = (lexer.text, start, 0, 0);
         self.name_count = 0;
+        self.body = BodyText::default();
         loop {
             let word = text.get(at..)?.first_chunk::<8>().filter(|_| length < MAX_LINE)?;
             self.bytes[length..length + 8].copy_from_slice(word);
@@ -118,7 +132,11 @@ impl<'s> Outline<'s> {
         }
         let tail = &self.bytes[last_name_end..length];
         let kept = match tail {
-            [.., b'{'] => return None,
+            [.., b'{'] => {
+                self.length = length;
+                self.body = takes_body().then(|| BodyText::at_start_of(&text[at..]))??;
+                return Some(at + self.body.bytes.len());
+            }
             [.., b')'] | [.., b')', b'\r'] => tail.windows(5).rposition(|word| word == b" loc("),
             _ => None,
         };
@@ -145,39 +163,78 @@ impl<'s> OpParser<'s> {
     /// Makes the op whose name is at `start`, if there is a stencil for it. If not, it reads nothing.
     #[inline]
     pub(super) fn through_stencil(&mut self, start: usize, location: Location) -> Result<OpId, Option<Recording>> {
-        let Stencils { table, hasher, outlines, parts, current, follows_symbol: false } = &mut *self.stencils else {
+        let Stencils { table, hasher, outlines, current, body_hit_rate, follows_symbol: false, .. } =
+            &mut *self.stencils
+        else {
             return Err(None);
         };
-        let end = current.scan(&self.parser.lexer, start).ok_or(None)?;
+        let mut tries_body = false;
+        let takes_body = || {
+            tries_body = body_hit_rate.as_mut().is_some_and(HitRate::is_worth_trying);
+            tries_body
+        };
+        let end = current.scan(&self.parser.lexer, start, takes_body);
+        let mut note_body = |is_hit| body_hit_rate.iter_mut().filter(|_| tries_body).for_each(|rate| rate.note(is_hit));
+        let Some(end) = end else {
+            note_body(false);
+            return Err(None);
+        };
+        let body_text = current.body;
         let mut after = self.parser.lexer.clone();
-        after.resume_on_line(end);
+        match body_text.line_count {
+            0 => after.resume_on_line(end),
+            count => after.jump(end, after.line.saturating_add(count)),
+        }
         let outline = current.add_next_token(&after).ok_or(None)?;
-        let hash = hasher.hash_one(outline);
-        let is_match = |stencil: &Stencil| {
+        let mut hash = hasher.hash_one(outline);
+        if body_text.line_count > 0 {
+            hash ^= hasher.hash_one(body_text.bytes);
+        }
+        let is_match = |stencil: &Stencil<'_>| {
             outlines[stencil.outline as usize..][..stencil.outline_length.into()] == *outline
                 && (std::ptr::eq(stencil.default_dialect, self.default_dialect)
                     || stencil.default_dialect == self.default_dialect)
+                && stencil.body.as_ref().map_or(body_text.line_count == 0, |body| body.text.bytes == body_text.bytes)
         };
-        let Some(stencil) = table.find(hash, is_match) else {
-            let state = &self.parser.state;
-            return Err(Some(Recording {
-                hash,
-                end,
-                effects: state.effect_count() + state.rewinds,
-                expansion: state.expansion,
-            }));
+        let found = table.find_bucket_index(hash, is_match);
+        note_body(found.is_some());
+        let Stencils { table, parts, current, .. } = &*self.stencils;
+        let Some(stencil) = found.and_then(|index| table.get_bucket(index)) else {
+            let expansion = self.parser.state.expansion;
+            return Err(Some(Recording { hash, start, end, effects: self.effect_count(), expansion }));
         };
 
         let [operand_count, successor_count, result_count] = stencil.counts.map(usize::from);
         let (operand_parts, rest) = parts[stencil.parts as usize..].split_at(operand_count);
         let mut operands = SmallVec::<[ValueId; MAX_HOLES]>::new();
         for part in operand_parts {
-            let binding = self.scope.get(current.names[part.hole as usize]).ok_or(None)?;
-            if u32::from(part.number) >= binding.count || binding.first.arena_index() != self.block.arena_index() {
+            operands
+                .push(self.bound_value(current.names[part.hole as usize], part.number.into(), part.ty).ok_or(None)?);
+        }
+        if let Some(body) = &stencil.body {
+            let mut values = body.resolve(self).ok_or(None)?;
+            if stencil.expansion > 0 && !self.parser.try_expand(stencil.expansion.into()) {
                 return Err(None);
             }
-            let value = binding.first.later_result(part.number.into());
-            operands.push(Some(value).filter(|&value| self.module.value(value).ty() == part.ty).ok_or(None)?);
+            let region = self.module.create_region(self.block, stencil.shell.name());
+            let file = self.parser.file_name;
+            let line = self.parser.lexer.line;
+            body.build(&mut self.module, region, &mut values, |lines_down, column| match lines_down {
+                0 => location,
+                _ => Location::file(file, line.saturating_add(lines_down), column),
+            });
+            let result_types: SmallVec<[Type; 4]> = rest[..result_count].iter().map(|part| part.ty).collect();
+            let new = NewOp {
+                shell: stencil.shell,
+                location,
+                result_types: &result_types,
+                operands: &operands,
+                successors: &[],
+            };
+            let op = self.module.append_op(self.block, new);
+            self.module.give_regions(op, &[region], 0);
+            self.parser.lexer = after;
+            return Ok(op);
         }
         if stencil.expansion > 0 && !self.parser.try_expand(stencil.expansion.into()) {
             return Err(None);
@@ -194,17 +251,41 @@ impl<'s> OpParser<'s> {
         Ok(self.module.append_op(self.block, NewOp { shell, location, result_types, operands, successors }))
     }
 
+    /// Result `number` of `name`, if that is defined, can be used here, and has the type `ty`.
+    #[inline(always)]
+    pub(super) fn bound_value(&self, name: &[u8], number: u32, ty: Type) -> Option<ValueId> {
+        let binding = self.scope.get(name)?;
+        if number >= binding.count || binding.first.arena_index() != self.block.arena_index() {
+            return None;
+        }
+        Some(binding.first.later_result(number)).filter(|&value| self.module.value(value).ty() == ty)
+    }
+
+    /// It grows with each thing that reading has done and that a stencil would not do again.
+    fn effect_count(&self) -> usize {
+        self.parser.state.effect_count() + self.parser.state.rewinds + self.stencils.uncacheable_ops
+    }
+
     /// Makes a stencil of the op that has just been read, if its outline decides it.
     pub(super) fn record(&mut self, recording: Recording, op: OpId) -> Option<()> {
-        let (op, state) = (self.module.op(op), &self.parser.state);
+        let op = self.module.op(op);
+        if op.flags().is_symbol
+            || self.parser.lexer.previous_end != recording.end
+            || self.effect_count() != recording.effects
+        {
+            return None;
+        }
+        let mut body = None;
+        if op.has_regions() {
+            // The ops inside have taken the place of its outline.
+            self.stencils.current.scan(&self.parser.lexer, recording.start, || true)?;
+            self.stencils.current.add_next_token(&self.parser.lexer)?;
+            body = Some(Box::new(Body::of(self, op, self.stencils.current.body).filter(|_| !op.has_successors())?));
+        }
+        let state = &self.parser.state;
         let Stencils { table, outlines, parts, current, .. } = &mut *self.stencils;
         let names = &current.names[..current.name_count];
-        if op.has_regions()
-            || op.flags().is_symbol
-            || self.parser.lexer.previous_end != recording.end
-            || state.effect_count() + state.rewinds != recording.effects
-            || op.operands().len() + op.successors().len() != names.len()
-        {
+        if op.operands().len() + op.successors().len() != names.len() || body.is_none() && current.body.line_count > 0 {
             return None;
         }
         let counts = [op.operands().len() as u8, op.successors().len() as u8, op.results().len().try_into().ok()?];
@@ -241,6 +322,7 @@ impl<'s> OpParser<'s> {
             parts: parts.len() as u32,
             outline_length: current.length as u16,
             counts,
+            body,
         };
         table.insert_unique(recording.hash, stencil, |stencil| stencil.hash);
         outlines.extend_from_slice(&current.bytes[..current.length]);

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use mlirs_ir::{Block, ExternalResources, Op, Region, Shown, Syntax, parallel};
+use mlirs_ir::{Block, ExternalResources, Op, Shown, Syntax, parallel};
 
 use super::numbering::Numbering;
 use super::{OpPrinter, RegionStyle};
@@ -19,6 +19,8 @@ const FLUSH_BYTES: usize = 128 << 10;
 const MAX_HELD_BYTES: usize = 2 << 20;
 /// About how many ops a thread renders at a time.
 const CHUNK_OPS: usize = 1024;
+/// A function may have many blocks, and threads start anew for each.
+const MIN_FUNCTION_CHUNKS: usize = 4;
 
 /// Where finished text goes.
 pub(super) struct Sink<'p> {
@@ -131,13 +133,18 @@ impl OpPrinter<'_> {
         }
     }
 
-    /// Writes the ops of a symbol table's block on several threads, if that is worth it.
+    /// Writes the ops of a symbol table's or a function's block on several threads, if that is worth it.
     pub(super) fn block_in_parallel(&mut self, block: Block<'_>) -> bool {
-        if self.sink.as_ref().is_none_or(|sink| sink.threads == 1) || !block.parent().is_some_and(Op::is_symbol_table) {
+        if self.sink.as_ref().is_none_or(|sink| sink.threads == 1) {
             return false;
         }
-        let starts = chunk_starts(block);
-        if starts.len() < 2 {
+        let is_table = block.parent().is_some_and(Op::is_symbol_table);
+        let is_shared = match is_table {
+            true => !parallel::is_lopsided(block.ops()),
+            false => block.parent().is_some_and(|op| op.flags().is_isolated),
+        };
+        let starts = if is_shared { chunk_starts(block) } else { Vec::new() };
+        if starts.len() < if is_table { 2 } else { MIN_FUNCTION_CHUNKS } {
             return false;
         }
         self.flush();
@@ -192,9 +199,7 @@ fn chunk_starts(block: Block<'_>) -> Vec<Op<'_>> {
     let mut size = CHUNK_OPS;
     let starts_chunk = |op: &Op<'_>| {
         let is_start = size >= CHUNK_OPS;
-        let isolated = op.regions().filter(|region| region.is_isolated()).filter_map(Region::entry_block);
-        let content: usize = isolated.map(|entry| entry.arena().op_slots()).sum();
-        size = if is_start { 0 } else { size } + op.shell().weight() + content;
+        size = if is_start { 0 } else { size } + op.shell().weight() + parallel::content_size(*op);
         is_start
     };
     block.ops().filter(starts_chunk).collect()

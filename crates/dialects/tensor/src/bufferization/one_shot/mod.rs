@@ -13,8 +13,8 @@ mod rewrite;
 mod tasks;
 mod types;
 
-use hashbrown::HashMap;
-use mlirs::{Context, Module, Op, OpId, Result, SymbolTableCollection, Value};
+use hashbrown::{HashMap, HashSet};
+use mlirs::{Context, Module, Op, OpId, Result, SymbolTableCollection, Type, Value};
 
 pub use self::analysis::Analysis;
 pub(super) use self::conflicts::replaces_whole;
@@ -76,8 +76,16 @@ impl Program {
 
     /// The ops from `root` down that work on tensors, each after its content.
     fn tensor_ops(&self, root: Op<'_>, found: &mut Vec<OpId>) {
-        for op in root.regions().flat_map(|region| region.ops()).filter(|&op| !self.is_separate(op)) {
-            self.tensor_ops(op, found);
+        for region in root.regions() {
+            for block in region.blocks() {
+                for op in block.ops() {
+                    if !op.has_regions() {
+                        found.extend(has_tensors(op).then(|| op.id()));
+                    } else if !self.is_separate(op) {
+                        self.tensor_ops(op, found);
+                    }
+                }
+            }
         }
         if has_tensors(root) {
             found.push(root.id());
@@ -96,12 +104,15 @@ pub(super) fn block_arguments(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
 }
 
 fn has_tensors(op: Op<'_>) -> bool {
-    op.operands().types().chain(op.results().types()).any(|ty| ty.is_tensor())
-        || op.has_regions() && block_arguments(op).any(|argument| argument.ty().is_tensor())
-        || op.downcast::<FuncOp>().is_some_and(|function| {
-            let (inputs, results) = functions::signature(*function);
-            inputs.iter().chain(results).any(|ty| ty.is_tensor())
-        })
+    if op.results().types().any(Type::is_tensor) || op.operands().types().any(Type::is_tensor) {
+        return true;
+    }
+    if !op.has_regions() {
+        return false;
+    }
+    let (inputs, results) = if op.is::<FuncOp>() { functions::signature(op) } else { Default::default() };
+    inputs.iter().chain(results).any(|ty| ty.is_tensor())
+        || op.regions().any(|region| region.blocks().any(|block| block.arguments().types().any(Type::is_tensor)))
 }
 
 /// The functions, each with whether it comes after all that it calls on tensors. Those that do are first.
@@ -147,6 +158,7 @@ fn order_functions(root: Op<'_>, callees: &mut HashMap<OpId, OpId>) -> Vec<(OpId
 pub fn one_shot_bufferize(module: &mut Module, root: OpId, options: &OneShotOptions) -> Result {
     tasks::copy_captures(module, root)?;
     let (mut program, scopes) = Program::new(module.op(root), options);
+    let called: HashSet<OpId> = program.callees.values().copied().collect();
     let mut globals = super::models::Globals::default();
     for (scope, is_ordered) in scopes {
         let op = module.op(scope);
@@ -154,7 +166,8 @@ pub fn one_shot_bufferize(module: &mut Module, root: OpId, options: &OneShotOpti
         let is_blind = options.copy_before_write || op.symbol_name().is_some_and(is_listed);
         let analysis = Analysis::run(&program, op, is_blind)?;
         let copies = copies::plan(&analysis)?;
-        let summary = (is_ordered && !is_blind).then(|| Summary::of(op, &analysis));
+        let is_asked_about = options.test_analysis_only || called.contains(&scope);
+        let summary = (is_ordered && !is_blind && is_asked_about).then(|| Summary::of(op, &analysis));
         let decisions = options.test_analysis_only.then(|| analysis.decisions());
         drop(analysis);
         program.summaries.extend(summary.map(|summary| (scope, summary)));

@@ -6,6 +6,8 @@ use mlirs::{
     BlockId, BranchOpInterface, Build, DYNAMIC, InsertionPoint, Module, Op, OpId, OpState, Result, Type, ValueId,
 };
 
+use smallvec::SmallVec;
+
 use super::super::buffers::{cast_or_copy, dynamic_sizes, fold_round_trip};
 use super::super::models::Globals;
 use super::super::{AllocTensorOp, ToBufferOp, ToTensorOp, shape_of, tensor};
@@ -114,8 +116,7 @@ impl<'a> Bufferizer<'a> {
 
     /// Replaces `op`, with a buffer or a tensor for each tensor result.
     pub fn replace(&mut self, op: OpId, values: &[ValueId]) -> Result {
-        let mut values = values.to_vec();
-
+        let mut values = SmallVec::<[ValueId; 4]>::from_slice(values);
         for (at, value) in values.iter_mut().enumerate().rev() {
             let result = self.op(op).result(at);
             let ty = result.ty();

@@ -107,6 +107,7 @@ impl<'a> BufferTypes<'a> {
         };
         let sweeps = if tensors.iter().any(is_merge) { MAX_SWEEPS } else { 1 };
         self.inferred.clear();
+        self.inferred.reserve(tensors.len());
         for _ in 0..sweeps {
             let mut has_changed = false;
             for &value in &tensors {
@@ -122,11 +123,17 @@ impl<'a> BufferTypes<'a> {
 
     fn collect<'m>(&self, op: Op<'m>, tensors: &mut Vec<Value<'m>>) {
         let is_wanted = |value: &Value<'_>| value.ty().is_tensor() && (value.is_used() || value.is_argument());
-        for block in op.regions().flat_map(|region| region.blocks()) {
-            tensors.extend(block.arguments().filter(is_wanted));
-            for inner in block.ops().filter(|&inner| !self.program.is_separate(inner) && !inner.is::<ToTensorOp>()) {
-                self.collect(inner, tensors);
-                tensors.extend(inner.results().filter(is_wanted));
+        for region in op.regions() {
+            for block in region.blocks() {
+                block.arguments().filter(is_wanted).for_each(|argument| tensors.push(argument));
+                for inner in block.ops() {
+                    if inner.has_regions() && !self.program.is_separate(inner) {
+                        self.collect(inner, tensors);
+                    }
+                    if !inner.is::<ToTensorOp>() {
+                        inner.results().filter(is_wanted).for_each(|result| tensors.push(result));
+                    }
+                }
             }
         }
     }

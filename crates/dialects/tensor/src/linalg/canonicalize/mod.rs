@@ -5,7 +5,7 @@ mod relayout;
 
 use mlirs::dialects::tensor::{self, fold_casts_into_destination_style};
 use mlirs::interfaces::affine::{Expr, Map, constant};
-use mlirs::interfaces::structured::{LoopNest, body, is_structured, operand_shape};
+use mlirs::interfaces::structured::{LoopNest, StructuredOpInterface, body, is_structured, operand_shape};
 use mlirs::pass::{AttachPatterns, Patterns, Rewriter};
 use mlirs::support::rewrite::{Mixed, defined_by, remake, replace};
 use mlirs::{Attribute, Build, DYNAMIC, Dialect, InsertionPoint, NamedAttribute, Op, OpId, OpName, Type, ValueId};
@@ -41,7 +41,8 @@ pub(super) fn attach_to_tensor(dialect: Dialect) {
 /// Adds the patterns of `linalg.generic`, and those that every structured op has.
 pub(super) fn add_structured_patterns(patterns: &mut Patterns) {
     patterns.add_for(GenericOp::op_name(), forward_operands);
-    patterns.add(erase_idle).add(infer_static_sizes);
+    patterns.add_for_interface::<dyn StructuredOpInterface>(erase_idle);
+    patterns.add_for_interface::<dyn StructuredOpInterface>(infer_static_sizes);
     patterns.add_for(tensor::CastOp::op_name(), sharpen_producer);
 }
 
@@ -76,6 +77,9 @@ fn erase_idle(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
 fn forward_operands(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
     let block = Some(body(op)).filter(|block| block.first_op() == block.last_op())?;
+    // Copies that broadcast or transpose are common, and this tells most of them at little cost.
+    let rank = |ty: Type| operand_shape(ty).len();
+    op.operands().types().all(|ty| rank(ty) == rank(op.operand(0).ty())).then_some(())?;
     let source = |value: mlirs::Value<'_>| (value.block() == Some(block)).then(|| op.operand(value.index()));
     let sources: Vec<_> = yielded(block).map(source).collect::<Option<_>>()?;
     let nest = LoopNest::of(op).filter(|nest| nest.maps.iter().all(|map| *map == nest.maps[0]))?;

@@ -1,13 +1,22 @@
 //! `--convert-linalg-to-loops`, and its affine and parallel forms.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use hashbrown::HashMap;
 use mlirs::dialects::affine::{AffineApplyOp, AffineForOp, AffineLoadOp, AffineStoreOp, AffineYieldOp, ValueMap};
 use mlirs::dialects::{memref, scf, tensor};
 use mlirs::interfaces::affine::{Expr, Map};
-use mlirs::interfaces::structured::{IteratorType, LoopNest, body, element_of, is_scalar, reads_operand};
-use mlirs::pass::{Canonicalize, PassContext, PassInfo, Patterns, Rewriter};
+use mlirs::interfaces::structured::{
+    IteratorType, LoopNest, StructuredOpInterface, body, element_of, is_scalar, operand_shape, reads_operand,
+};
+use mlirs::pass::{
+    Canonicalize, GreedyOptions, PassContext, PassInfo, Patterns, RegionSimplification, Rewriter,
+    apply_patterns_greedily,
+};
 use mlirs::support::numbers::index_of;
-use mlirs::support::rewrite::Mixed;
-use mlirs::{Build, InsertionPoint, OpId, OpName, OpState, Type, ValueId};
+use mlirs::support::rewrite::{Mixed, apply_in_pass, defined_by};
+use mlirs::{BlockId, Build, DYNAMIC, InsertionPoint, Module, Op, OpId, OpName, OpState, Result, Type, Value, ValueId};
 
 use super::super::interfaces::is_on_buffers;
 use super::super::loop_sizes;
@@ -25,14 +34,96 @@ pub enum LoopForm {
 }
 
 pub(super) fn info(name: &'static str, summary: &'static str, form: LoopForm) -> PassInfo {
-    PassInfo::new(name, summary, move |cx: &mut PassContext<'_>| {
-        let mut patterns = Patterns::new();
-        patterns.add(move |rewriter: &mut Rewriter<'_>, op| lower_to_loops(rewriter, op, form));
-        patterns.add_all_for(memref::DimOp::op_name(), memref::DimOp::patterns);
-        patterns.add_all_for(tensor::DimOp::op_name(), tensor::DimOp::patterns);
-        patterns.add_all_for(AffineApplyOp::op_name(), AffineApplyOp::patterns);
-        super::apply(cx, &patterns, false)
-    })
+    PassInfo::new(name, summary, move |cx: &mut PassContext<'_>| run(cx, form))
+}
+
+/// Gives what one run of the greedy driver would. A model is mostly ops whose loops leave nothing to fold, so those are
+/// lowered after its first sweep, and a second one is made only if others were lowered.
+fn run(cx: &mut PassContext<'_>, form: LoopForm) -> Result {
+    let has_lowered = Arc::new(AtomicBool::new(false));
+    let noted = has_lowered.clone();
+    let mut patterns = Patterns::new();
+    patterns.add_for_interface::<dyn StructuredOpInterface>(move |rewriter: &mut Rewriter<'_>, op| {
+        let nest = nest_on_buffers(rewriter.op(op)).filter(|nest| !is_plain(rewriter.op(op), nest, form))?;
+        noted.store(true, Relaxed);
+        lower(rewriter, op, &nest, form, None);
+        Some(())
+    });
+    patterns.add_all_for(memref::DimOp::op_name(), memref::DimOp::patterns);
+    patterns.add_all_for(tensor::DimOp::op_name(), tensor::DimOp::patterns);
+    patterns.add_all_for(AffineApplyOp::op_name(), AffineApplyOp::patterns);
+
+    let (module, root) = cx.edit();
+    let mut options = GreedyOptions::default();
+    options.top_down = false;
+    options.region_simplification = RegionSimplification::Aggressive;
+    options.max_iterations = Some(1);
+    apply_patterns_greedily(module, root, &patterns, &options);
+    let mut has_blocks = false;
+    let mut holders = Vec::new();
+    for op in module.op(root).walk().skip(1) {
+        has_blocks |= op.has_successors();
+        holders.extend(op.has_regions().then(|| op.id()));
+    }
+    lower_all(module, &holders, form);
+    if has_blocks || has_lowered.load(Relaxed) {
+        apply_in_pass(cx, &patterns, false);
+        return Ok(());
+    }
+    // All that is left is to gather the constants.
+    options.region_simplification = RegionSimplification::Disabled;
+    options.top_down = true;
+    options.max_rewrites = Some(0);
+    apply_patterns_greedily(module, root, &Patterns::new(), &options);
+    Ok(())
+}
+
+fn nest_on_buffers(op: Op<'_>) -> Option<LoopNest> {
+    if op.has_regions() && is_on_buffers(op) { LoopNest::of(op) } else { None }
+}
+
+/// Whether the loops of `op` have nothing that folds, and leave none of its operands unused.
+fn is_plain(op: Op<'_>, nest: &LoopNest, form: LoopForm) -> bool {
+    let block = body(op);
+    let is_plain_operand = |(at, operand): (usize, Value<'_>)| {
+        let element = block.argument(at);
+        if is_scalar(operand.ty()) {
+            return element.is_used() && element.users().all(Op::is_terminator);
+        }
+        operand.ty().has_static_shape()
+            && (element.is_used() || at >= nest.input_count)
+            && defined_by::<memref::CastOp>(operand).is_none()
+            && nest.maps[at].results.iter().all(|subscript| {
+                subscript.as_dim().is_some() || subscript.as_constant() == Some(0) && nest.loop_count() > 0
+            })
+    };
+    let mut counters: Vec<usize> = counter_reads(block).into_iter().map(|(_, position)| position).collect();
+    counters.sort_unstable();
+    form != LoopForm::Affine
+        && op.operands().enumerate().all(is_plain_operand)
+        && counters.windows(2).all(|pair| pair[0] != pair[1])
+}
+
+/// Lowers the structured ones among `ops`, in order. Those of one block share their constants.
+fn lower_all(module: &mut Module, ops: &[OpId], form: LoopForm) {
+    let mut constants: HashMap<Option<BlockId>, Constants> = HashMap::new();
+    for &op in ops {
+        let Some(nest) = nest_on_buffers(module.op(op)) else { continue };
+        let block = module.op(op).block().map(BlockId::from);
+        lower(&mut Rewriter::before(module, op), op, &nest, form, Some(constants.entry(block).or_default()));
+    }
+}
+
+/// The bounds that have been made for the loops of one block.
+type Constants = HashMap<i64, ValueId>;
+
+fn index_value(rewriter: &mut Rewriter<'_>, index: Mixed, shared: &mut Option<&mut Constants>) -> ValueId {
+    match (index, shared) {
+        (Mixed::Static(number), Some(shared)) => {
+            *shared.entry(number).or_insert_with(|| tensor::index_value(rewriter, index))
+        }
+        _ => tensor::index_value(rewriter, index),
+    }
 }
 
 /// The bounds and step of a loop.
@@ -40,11 +131,18 @@ type Range = [ValueId; 3];
 
 /// Replaces a structured op on buffers with loops, at the insertion point. Leaves any other op.
 pub fn lower_to_loops(rewriter: &mut Rewriter<'_>, id: OpId, form: LoopForm) -> Option<()> {
-    let op = Some(rewriter.op(id)).filter(|&op| op.has_regions() && is_on_buffers(op))?;
-    let nest = LoopNest::of(op)?;
-    let sizes = loop_sizes(rewriter, id, &nest);
+    let nest = nest_on_buffers(rewriter.op(id))?;
+    lower(rewriter, id, &nest, form, None);
+    Some(())
+}
+
+fn lower(rewriter: &mut Rewriter<'_>, id: OpId, nest: &LoopNest, form: LoopForm, mut shared: Option<&mut Constants>) {
+    let mut sizes: Vec<Mixed> = nest.static_sizes(rewriter.op(id)).into_iter().map(Mixed::Static).collect();
+    if rewriter.op(id).operands().types().any(|ty| operand_shape(ty).contains(&DYNAMIC)) {
+        sizes = loop_sizes(rewriter, id, nest);
+    }
     let range =
-        |&size: &Mixed| [Mixed::Static(0), size, Mixed::Static(1)].map(|end| tensor::index_value(rewriter, end));
+        |&size: &Mixed| [Mixed::Static(0), size, Mixed::Static(1)].map(|end| index_value(rewriter, end, &mut shared));
     let ranges: Vec<Range> = sizes.iter().map(range).collect();
     let mut counters = Vec::new();
     while counters.len() < ranges.len() {
@@ -56,9 +154,10 @@ pub fn lower_to_loops(rewriter: &mut Rewriter<'_>, id: OpId, form: LoopForm) -> 
             _ => enter_loop(rewriter, ranges[next]),
         });
     }
-    emit_round(rewriter, id, &nest, &counters, form);
+    // A constant subscript is most often 0, which the loops have made.
+    let zero = shared.and_then(|shared| shared.get(&0).copied());
+    emit_round(rewriter, id, nest, &counters, zero, form);
     rewriter.erase_op(id);
-    Some(())
 }
 
 /// Gives the loop `op` a body, and leaves the insertion point before its terminator. Returns the counters.
@@ -89,10 +188,13 @@ fn enter_affine_loop(rewriter: &mut Rewriter<'_>, [_, upper, _]: Range) -> Vec<V
     enter(rewriter, op, 1, AffineYieldOp::op_name())
 }
 
-fn subscripts(rewriter: &mut Rewriter<'_>, map: &Map, counters: &[ValueId]) -> Vec<ValueId> {
+fn subscripts(rewriter: &mut Rewriter<'_>, map: &Map, counters: &[ValueId], zero: Option<ValueId>) -> Vec<ValueId> {
     let subscript = |at: usize| {
         if let Some(position) = map.results[at].as_dim() {
             return counters[position];
+        }
+        if let Some(zero) = zero.filter(|_| map.results[at].as_constant() == Some(0)) {
+            return zero;
         }
         let mut applied = ValueMap::new(map.select([at]), counters);
         applied.canonicalize(rewriter.module());
@@ -132,7 +234,14 @@ fn access(
 }
 
 /// Loads the elements, moves the body after them, and stores what it yields.
-fn emit_round(rewriter: &mut Rewriter<'_>, op: OpId, nest: &LoopNest, counters: &[ValueId], form: LoopForm) {
+fn emit_round(
+    rewriter: &mut Rewriter<'_>,
+    op: OpId,
+    nest: &LoopNest,
+    counters: &[ValueId],
+    zero: Option<ValueId>,
+    form: LoopForm,
+) {
     let operands = rewriter.op(op).operands().ids();
     let mut elements = Vec::new();
     for (at, (&operand, map)) in operands.iter().zip(&nest.maps).enumerate() {
@@ -140,11 +249,12 @@ fn emit_round(rewriter: &mut Rewriter<'_>, op: OpId, nest: &LoopNest, counters: 
             elements.push(operand);
             continue;
         }
-        let subscripts = subscripts(rewriter, map, counters);
+        let subscripts = subscripts(rewriter, map, counters, zero);
         let load = access(rewriter, None, operand, &subscripts, form);
         elements.push(rewriter.result(load));
     }
-    let targets: Vec<Vec<ValueId>> = nest.output_maps().iter().map(|map| subscripts(rewriter, map, counters)).collect();
+    let targets: Vec<Vec<ValueId>> =
+        nest.output_maps().iter().map(|map| subscripts(rewriter, map, counters, zero)).collect();
     let block = body(rewriter.op(op));
     let reads = counter_reads(block);
     let end = block.last_op().expect("the body of a valid op has a terminator").id();

@@ -17,8 +17,9 @@ use super::{GenericOp, PackOp, UnPackOp, YieldOp, structured_ops};
 pub(super) fn attach(dialect: Dialect) {
     for name in structured_ops(dialect).filter(|&name| Definition::exists(name)) {
         name.attach_syntax(named::parse, named::print);
+        name.cache_syntax();
     }
-    for name in [YieldOp::op_name(), PackOp::op_name(), UnPackOp::op_name()] {
+    for name in [GenericOp::op_name(), YieldOp::op_name(), PackOp::op_name(), UnPackOp::op_name()] {
         name.cache_syntax();
     }
 }

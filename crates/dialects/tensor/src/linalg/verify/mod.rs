@@ -23,6 +23,10 @@ pub(super) fn attach(dialect: Dialect) {
         }
         if name.implements("ContractionOpInterface") {
             name.attach_region_verifier(|op| verify_structured(op).and_then(|()| verify_contraction(op)));
+            name.cache_verifier_if(|op| {
+                let body = op.regions().next().and_then(|region| region.single_block());
+                body.is_some_and(|body| !body.is_empty() && is_multiply_add(body))
+            });
         } else {
             name.attach_region_verifier(verify_structured);
             name.cache_verifier();

@@ -5,7 +5,8 @@ use mlirs::interfaces::affine::Map;
 use mlirs::interfaces::structured::{LoopNest, body, bounds_all_loops, element_of, reads_operand};
 use mlirs::pass::{Rewriter, is_memory_effect_free};
 use mlirs::support::rewrite::{Mixed, defined_by, take_regions};
-use mlirs::{Build, InsertionPoint, OpId, ValueId};
+use mlirs::{Build, InsertionPoint, OpId, Value, ValueId};
+use smallvec::SmallVec;
 
 use super::super::super::interfaces::{inputs, is_on_tensors};
 use super::super::super::payload::{counter_reads, yielded};
@@ -17,7 +18,10 @@ use super::super::super::{GenericOp, generic_around};
 const MAX_PRODUCER_OPS: usize = 512;
 
 pub(super) fn fuse_any_producer(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
-    (0..inputs(rewriter.op(id)).len()).find_map(|input| fuse_elementwise_producer(rewriter, id, input)).map(drop)
+    let is_candidate = |value: Value<'_>| value.has_one_use() && defined_by::<GenericOp>(value).is_some();
+    let candidates = inputs(rewriter.op(id)).enumerate().filter(|&(_, value)| is_candidate(value));
+    let candidates: SmallVec<[usize; 4]> = candidates.map(|(input, _)| input).collect();
+    candidates.into_iter().find_map(|input| fuse_elementwise_producer(rewriter, id, input)).map(drop)
 }
 
 /// An operand of the fused op: whether it is the producer's, and its position there or in the consumer.

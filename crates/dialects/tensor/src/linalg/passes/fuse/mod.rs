@@ -7,6 +7,7 @@ mod reshape;
 use mlirs::Result;
 use mlirs::dialects::affine::AffineApplyOp;
 use mlirs::dialects::tensor::{CollapseShapeOp, ExpandShapeOp, PadOp};
+use mlirs::interfaces::structured::StructuredOpInterface;
 use mlirs::pass::{Canonicalize, PassContext, Patterns};
 
 pub use self::elementwise::fuse_elementwise_producer;
@@ -25,12 +26,12 @@ pub(super) fn run(cx: &mut PassContext<'_>) -> Result {
     patterns.add_for(ExpandShapeOp::op_name(), reshape::expand_producer);
     patterns.add_for(PadOp::op_name(), reshape::pad_before_collapse);
     patterns.add_for(ExpandShapeOp::op_name(), reshape::expand_before_pad);
-    patterns.add(reshape::expand_consumer);
+    patterns.add_for_interface::<dyn StructuredOpInterface>(reshape::expand_consumer);
     patterns.add_for(ExpandShapeOp::op_name(), reshape::expand_before_collapse);
     patterns.add_all_for(AffineApplyOp::op_name(), AffineApplyOp::patterns);
     patterns.add_all_for(ExpandShapeOp::op_name(), ExpandShapeOp::patterns);
     patterns.add_all_for(CollapseShapeOp::op_name(), CollapseShapeOp::patterns);
     add_structured_patterns(&mut patterns);
-    patterns.add(operands::transpose_constant);
+    patterns.add_for_interface::<dyn StructuredOpInterface>(operands::transpose_constant);
     super::apply(cx, &patterns, true)
 }

@@ -131,7 +131,7 @@ pub(super) fn drop_needless_operands(rewriter: &mut Rewriter<'_>, id: OpId) -> O
         None => !reads_operand(op, at),
         Some(index) => index < op.results().len() && is_dead(op, index),
     };
-    let is_repeated = |at: usize| inputs(op).take(at).any(|earlier| earlier == op.operand(at));
+    let is_repeated = |at: usize| op.operands().take(at).any(|earlier| earlier == op.operand(at));
     if op.results().len() < 2
         && !(0..op.operands().len()).any(|at| is_unused(at) || at < input_count && is_repeated(at))
     {
