@@ -6,6 +6,10 @@ use std::sync::Arc;
 /// A mapped file is copied this much at a time, so that its pages and their copy are not all in memory at once.
 const COPY_BYTES: usize = 2 << 20;
 
+/// A copy of at least this size is aligned, so that compiled code can read it where it is, and its pages are released.
+const LARGE_BYTES: usize = 16 << 10;
+const ALIGNMENT: usize = 64;
+
 /// A file that is mapped into memory. Another process may change it, so no IR ever points into one.
 pub trait MappedFile: AsRef<[u8]> + Send + Sync {
     /// Says that a part has been read, and need not stay in memory. It must still be readable.
@@ -51,14 +55,18 @@ impl SharedBytes {
         if matches!(self.owner, Owner::Memory(_)) {
             return part;
         }
-        let mut copy = Vec::with_capacity(part.len());
-        for chunk in part.chunks(COPY_BYTES) {
-            copy.extend_from_slice(chunk);
-            if chunk.len() == COPY_BYTES {
-                part.release(copy.len() - COPY_BYTES..copy.len());
-            }
+        if part.len() < LARGE_BYTES {
+            return part.to_vec().into();
         }
-        copy.into()
+        let mut copy: Vec<u8> = Vec::with_capacity(part.len() + ALIGNMENT);
+        let padding = copy.as_ptr().addr().wrapping_neg() % ALIGNMENT;
+        copy.resize(padding, 0);
+        for chunk in part.chunks(COPY_BYTES) {
+            let start = copy.len() - padding;
+            copy.extend_from_slice(chunk);
+            part.release(start..start + chunk.len());
+        }
+        Self::new(copy).view(padding..padding + part.len())
     }
 
     #[track_caller]

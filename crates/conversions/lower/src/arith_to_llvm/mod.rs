@@ -75,7 +75,7 @@ fn retyped(number: Attribute, ty: Type) -> Attribute {
 pub(crate) fn retyped_elements(cx: &Context, dense: DenseElements<'_>, ty: Type) -> Result<Attribute> {
     let element = ty.element_type_or_self();
     if dense.element_type().constant_width() == element.bit_width() {
-        return Attribute::dense_from_bytes(cx, ty, dense.bytes().to_vec());
+        return Attribute::dense_from_bytes(cx, ty, dense.bytes());
     }
     let count = if dense.is_splat() { 1 } else { usize::MAX };
     Attribute::dense(cx, ty, &dense.values().take(count).map(|number| retyped(number, element)).collect::<Vec<_>>())

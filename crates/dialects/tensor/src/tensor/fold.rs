@@ -51,7 +51,7 @@ fn regrouped(op: Op<'_>, source: Option<Attribute>, inverse: Option<Op<'_>>) -> 
         if elements.is_splat() || ty.element_count() != elements.ty().element_count() {
             return resized_splat(op, source);
         }
-        return Some(Attribute::dense_from_bytes(op.context(), ty, elements.bytes().to_vec()).ok()?.into());
+        return Some(Attribute::dense_from_bytes(op.context(), ty, elements.bytes()).ok()?.into());
     }
     inverse.filter(|&inverse| undoes(op, inverse)).map(|inverse| inverse.operand(0).into())
 }

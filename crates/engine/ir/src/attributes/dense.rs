@@ -156,6 +156,13 @@ impl Deref for ElementBytes<'_> {
     }
 }
 
+/// A large constant is shared, not copied, so it is cheap to give its bytes another type.
+impl From<ElementBytes<'_>> for SharedBytes {
+    fn from(bytes: ElementBytes<'_>) -> Self {
+        bytes.1.as_deref().cloned().unwrap_or_else(|| bytes.0.to_vec().into())
+    }
+}
+
 impl<'a> DenseElements<'a> {
     /// The statically shaped type.
     pub fn ty(self) -> Type {

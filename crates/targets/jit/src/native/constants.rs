@@ -1,11 +1,44 @@
 //! Attributes as the bytes that they are in memory.
 
-use mlirs_dialects_llvm::llvm::{UndefAttr, ZeroAttr};
+use mlirs_dialects_llvm::llvm::{GlobalOp, Linkage, UndefAttr, ZeroAttr};
 use mlirs_ir::{AttrKind, Attribute, Signedness, Type, TypeKind, WideInt};
+use mlirs_source::SharedBytes;
 
 use super::Attempt;
-use super::layout::{Layout, Offset, Shape};
+use super::layout::{self, Layout, Layouts, Offset, Shape};
 use super::symbols::Symbols;
+
+/// A constant of this size is worth reading where it is.
+const LEAST_BORROWED_BYTES: usize = 16 << 10;
+
+/// The elements of a large private constant, if they already lie in memory as the global would.
+pub(super) fn borrowable(global: GlobalOp<'_>, layouts: &mut Layouts) -> Option<SharedBytes> {
+    if !global.constant() || global.thread_local() || global.linkage() != Linkage::Private {
+        return None;
+    }
+    let (bytes, shaped): (SharedBytes, Type) = match *global.value_attr()?.kind() {
+        AttrKind::Dense(elements) => (elements.bytes().into(), elements.ty()),
+        AttrKind::DenseResource { ty, resource } => (resource.blob()?.bytes().clone(), ty),
+        _ => return None,
+    };
+    let layout = layouts.of(global.global_type()).ok()?;
+    let alignment = layout::alignment(global.alignment(), &layout).ok()? as usize;
+    let is_in_place = is_verbatim(&bytes, shaped, &layout) && bytes.as_ptr().addr().is_multiple_of(alignment);
+    (is_in_place && bytes.len() >= LEAST_BORROWED_BYTES).then_some(bytes)
+}
+
+/// Whether the packed elements of a `shaped` type are, byte for byte, a value of `layout`.
+fn is_verbatim(packed: &[u8], shaped: Type, layout: &Layout) -> bool {
+    let mut element = layout.ty;
+    while let Some(array) = element.downcast::<mlirs_dialects_llvm::llvm::ArrayType>() {
+        element = array.element_type();
+    }
+    let is_whole = element.bit_width().is_some_and(|width| matches!(width, 8 | 16 | 32 | 64));
+    is_whole
+        && element.bit_width() == shaped.element_type_or_self().bit_width()
+        && packed.len() as u64 == layout.size
+        && shaped.element_count() == Some(layout.part_count as i64)
+}
 
 /// Writes a value of `layout` at the start of `out`, which is zeroed.
 pub(super) fn write(value: Attribute, layout: &Layout, symbols: &Symbols<'_>, out: &mut [u8]) -> Attempt {
@@ -71,6 +104,10 @@ fn write_elements(packed: &[u8], shaped: Type, layout: &Layout, out: &mut [u8]) 
     }
     // Untouched pages of a large global cost nothing.
     if packed.iter().all(|&byte| byte == 0) {
+        return Ok(());
+    }
+    if is_verbatim(packed, shaped, layout) {
+        out[..packed.len()].copy_from_slice(packed);
         return Ok(());
     }
     let mut numbers = packed.chunks_exact(size).cycle();

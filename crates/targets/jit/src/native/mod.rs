@@ -79,6 +79,7 @@ struct Memory {
     _stubs: Mmap,
     _data: MmapMut,
     _tables: Vec<Vec<u8>>,
+    _borrowed: Vec<mlirs_source::SharedBytes>,
 }
 
 impl Image {
@@ -122,6 +123,7 @@ impl Image {
                 _stubs: stubs,
                 _data: data,
                 _tables: tables,
+                _borrowed: symbols.borrowed,
             }),
         })
     }

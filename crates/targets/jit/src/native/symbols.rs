@@ -4,12 +4,13 @@ use hashbrown::HashMap;
 use memmap2::MmapMut;
 use mlirs_dialects_llvm::llvm::{self, FuncOp, GlobalOp, Linkage};
 use mlirs_ir::{Attribute, Module, Name, Op, OpName, Result};
+use mlirs_source::SharedBytes;
 
 use super::abi::Convention;
 use super::layout::{self, Layouts};
 use super::runtime::ThreadLocals;
 use super::target::DeclaredLayout;
-use super::{Attempt, link};
+use super::{Attempt, constants, link};
 
 /// The stubs start on a page.
 const MAX_FUNCTION_ALIGNMENT: usize = 4096;
@@ -41,6 +42,8 @@ pub(super) struct Symbols<'a> {
     pub(super) functions: Vec<FuncOp<'a>>,
     /// The globals that the module defines, each with its offset in the data.
     pub(super) globals: Vec<(GlobalOp<'a>, usize)>,
+    /// The constants that are read where the IR has them.
+    pub(super) borrowed: Vec<SharedBytes>,
     pub(super) aliases: Vec<Op<'a>>,
     /// The block of memory that holds the thread-locals' first values.
     pub(super) thread_locals: Option<ThreadLocals>,
@@ -65,6 +68,7 @@ impl<'a> Symbols<'a> {
             unwinds_allocas: false,
             functions: Vec::new(),
             globals: Vec::new(),
+            borrowed: Vec::new(),
             aliases: Vec::new(),
             thread_locals: None,
         };
@@ -89,7 +93,12 @@ impl<'a> Symbols<'a> {
                 let is_declaration = is_empty && matches!(linkage, Linkage::External | Linkage::ExternWeak);
                 // Such a definition only repeats the real one.
                 let is_copy = linkage == Linkage::AvailableExternally && find(global.sym_name().as_str()).is_some();
-                if !is_declaration && !is_copy {
+                if !is_copy && let Some(bytes) = constants::borrowable(global, layouts) {
+                    let place = Place::Address(bytes.as_ptr().expose_provenance());
+                    symbols.table.insert(global.sym_name(), (place, op));
+                    symbols.borrowed.push(bytes);
+                    continue;
+                } else if !is_declaration && !is_copy {
                     variables.push(global);
                     continue;
                 } else if global.thread_local() {

@@ -20,7 +20,7 @@ pub fn read(path: &Path) -> Result<SourceFile, Diagnostic> {
 }
 
 /// As [`read`], but a large file is mapped. Call [`SourceFile::check_unchanged`] on each part when it has been read.
-pub(crate) fn map(path: &Path) -> Result<SourceFile, Diagnostic> {
+pub fn map(path: &Path) -> Result<SourceFile, Diagnostic> {
     if path == "-" {
         return read(path);
     }
