@@ -72,7 +72,12 @@ impl Passes {
 
 /// Runs the steps that the module needs.
 pub(crate) fn lower(module: &mut Module, options: JitOptions) -> Result {
-    let survey = Survey::of(module);
+    let mut survey = Survey::of(module);
+    if (survey.has("stablehlo") || survey.has("chlo")) && module.root().is::<mlirs::ModuleOp>() {
+        let passes = Passes(PassRegistry::with_extensions(module.context().extensions()));
+        passes.run(module, &[("stablehlo-legalize-to-linalg", "")])?;
+        survey = Survey::of(module);
+    }
     let is_needed =
         survey.has_tensors || ["affine", "bufferization", "linalg", "vector"].iter().any(|name| survey.has(name));
     if !is_needed || !module.root().is::<mlirs::ModuleOp>() {

@@ -8,18 +8,22 @@ use mlirs_engine::*;
 use {mlirs_interfaces as interfaces, mlirs_support as support};
 mod dialects {
     pub use mlirs_dialects_core::*;
-    #[allow(unused_imports)]
     pub use mlirs_dialects_ml::*;
     pub use mlirs_dialects_tensor::*;
 }
 
 #[allow(dead_code, unused_imports)]
 mod common;
+mod stablehlo_to_linalg;
 
 use std::sync::LazyLock;
 
+use mlirs::pass::ExtensionPasses;
+pub use stablehlo_to_linalg::{specialize_stablehlo, stablehlo_refusals};
+
 /// The passes that lower models to `linalg`.
 pub fn extension() -> Extension {
-    static EXTENSION: LazyLock<Extension> = LazyLock::new(|| Extension::new("models-to-linalg"));
+    static EXTENSION: LazyLock<Extension> =
+        LazyLock::new(|| Extension::new("models-to-linalg").pass(stablehlo_to_linalg::info()));
     EXTENSION.clone()
 }

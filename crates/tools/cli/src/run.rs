@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use mlirs::jit::program::{Entry, Outcome};
@@ -60,9 +60,13 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     caveats.finish(reporter);
 
     let text = |name| matches.get_one::<String>(name).map(String::as_str);
-    let entry = Entry::find(&module, text("entry").unwrap_or("main"), text("result"))?;
     let inputs = (1..).zip(matches.get_many::<OsString>("argument").into_iter().flatten());
     let inputs = inputs.map(|(number, input)| read_input(&cx, number, input)).collect::<Result<Vec<_>>>()?;
+    let name = text("entry").unwrap_or("main");
+    let start = Instant::now();
+    mlirs::models::specialize_stablehlo(&mut module, name, &inputs.iter().map(type_of).collect::<Result<Vec<_>>>()?)?;
+    let specializing = start.elapsed();
+    let entry = Entry::find(&module, name, text("result"))?;
     let outputs: Vec<PathBuf> = matches.get_many("result-file").into_iter().flatten().cloned().collect();
     check_outputs(&outputs, entry.result_types())?;
 
@@ -70,11 +74,20 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let libraries = matches.get_many::<PathBuf>("shared-libs").into_iter().flatten();
     let compiler = libraries.fold(Compiler::new(), Compiler::shared_library).optimize(text("level") != Some("0"));
     let calls = matches.get_one::<u32>("benchmark").copied();
-    let ending = Ending { outputs, shows_times: calls.is_some(), checks_leaks: matches.get_flag("check-async-leaks") };
+    let ending = Ending {
+        outputs,
+        specializing,
+        shows_times: calls.is_some(),
+        checks_leaks: matches.get_flag("check-async-leaks"),
+    };
     let finish = move |outcome: Result<Outcome>| {
         Reporter::new().finish(outcome.and_then(|outcome| ending.conclude(&outcome))) == ExitCode::SUCCESS
     };
     match jit::program::run(compiler, &mut module, entry, &inputs, calls.unwrap_or(1), finish)? {}
+}
+
+fn type_of(input: &Tensor<'_>) -> Result<Type> {
+    Type::tensor(&input.shape().iter().map(|&size| size as i64).collect::<Vec<_>>(), input.element_type(), None)
 }
 
 /// A file if it is one, or is named as one; otherwise a literal.
@@ -114,6 +127,8 @@ fn check_outputs(outputs: &[PathBuf], results: &[Type]) -> Result {
 /// What to do once the program has ended.
 struct Ending {
     outputs: Vec<PathBuf>,
+    /// The part of compiling that comes before the entry point's type is known.
+    specializing: Duration,
     shows_times: bool,
     checks_leaks: bool,
 }
@@ -129,7 +144,7 @@ impl Ending {
             npy::write(path, result)?;
         }
         if self.shows_times {
-            let [compile, run] = [outcome.compile_time, outcome.run_time].map(milliseconds);
+            let [compile, run] = [self.specializing + outcome.compile_time, outcome.run_time].map(milliseconds);
             let _ = writeln!(io::stderr(), "compile: {compile} ms, run: {run} ms");
         }
         match jit::live_async_objects() {

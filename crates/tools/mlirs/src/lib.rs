@@ -45,7 +45,7 @@
 //! | `arith`, `func`, `llvm`… | that built-in dialect, and those that it needs |
 //! | `all-dialects` | every built-in dialect |
 //! | `load` | reading dialects and patterns from files at run time; the only feature that is on by default |
-//! | `transforms`, `lower`, `export`, `jit` | the modules of those names |
+//! | `transforms`, `lower`, `models`, `export`, `jit` | the modules of those names |
 
 #[cfg(feature = "load")]
 mod describe;
@@ -94,6 +94,12 @@ pub mod lower {
         AddLlvmPatterns, BuildLlvm, BuildOps, ExtensionLowering, LlvmOptions, LlvmRewriter, MemRefDescriptor,
         add_llvm_patterns, llvm_conversion, llvm_conversion_pass, llvm_type_converter, one_to_one,
     };
+}
+
+/// Running the models that frameworks export. It needs the feature `models`.
+#[cfg(feature = "models")]
+pub mod models {
+    pub use mlirs_lower_ml::{specialize_stablehlo, stablehlo_refusals};
 }
 
 /// Passes that tidy up functions, loops and memrefs. It needs the feature `transforms`.

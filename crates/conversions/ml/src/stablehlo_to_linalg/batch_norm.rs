@@ -28,14 +28,19 @@ impl<'b> Batch<'b> {
     /// Applies `body` to elements of tensors of the operand's shape, and of tensors with one element for each feature.
     fn map(&self, inputs: &[&Tensor<'b>], body: impl FnOnce(&[Scalar<'b>]) -> Scalar<'b>) -> Tensor<'b> {
         let shape = &self.inputs[0].shape;
-        let spread = |&input: &&Tensor<'b>| if input.rank() == 1 { input.broadcast(shape, &[self.feature]) } else { input.clone() };
+        let spread = |&input: &&Tensor<'b>| {
+            if input.rank() == 1 { input.broadcast(shape, &[self.feature]) } else { input.clone() }
+        };
         let inputs: Vec<Tensor<'b>> = inputs.iter().map(spread).collect();
         map(&inputs.iter().collect::<Vec<_>>(), inputs[0].element, body)
     }
 
     fn total(&self, input: &Tensor<'b>) -> Tensor<'b> {
         let zero = Output::starting_at(Scalar::number(input.b, input.element, 0.0), input.element);
-        nest(input.b, &input.shape, &[(input, counters(input.rank()))], &[self.feature], &[zero], |x, _| vec![x[1] + x[0]]).remove(0)
+        nest(input.b, &input.shape, &[(input, counters(input.rank()))], &[self.feature], &[zero], |x, _| {
+            vec![x[1] + x[0]]
+        })
+        .remove(0)
     }
 
     /// How many elements each feature has.

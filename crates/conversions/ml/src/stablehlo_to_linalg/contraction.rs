@@ -18,7 +18,11 @@ use crate::common::Scalar;
 /// The type in which products are added: that of the result, unless an operand's would lose by it.
 fn accumulator(result: Type, operands: &[Type]) -> Type {
     let precision = |ty: Type| (part_of(ty).is_some(), part_of(ty).unwrap_or(ty).float_format().map(|it| it.width()));
-    operands.iter().copied().map(computed).fold(computed(result), |best, ty| if precision(ty) > precision(best) { ty } else { best })
+    operands
+        .iter()
+        .copied()
+        .map(computed)
+        .fold(computed(result), |best, ty| if precision(ty) > precision(best) { ty } else { best })
 }
 
 /// The sum of the products of the operands' elements, over the loops after the first `rank`.
@@ -81,7 +85,8 @@ pub(super) fn ragged_dot<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
     }
     let is_summed = summed[0].contains(&ragged);
     let peers = if is_summed { summed[0].clone() } else { others(left.rank(), &[&batch[0][..], &summed[0]].concat()) };
-    let mut leading: Vec<usize> = batch[0].iter().copied().chain(peers.into_iter().take_while(|&at| at != ragged)).collect();
+    let mut leading: Vec<usize> =
+        batch[0].iter().copied().chain(peers.into_iter().take_while(|&at| at != ragged)).collect();
     leading.truncate(groups.rank() - 1);
     let count = groups.shape[groups.rank() - 1];
     let mask_shape = [&pick(&left.shape, &leading)[..], &[count, left.shape[ragged]]].concat();
@@ -102,7 +107,10 @@ pub(super) fn ragged_dot<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
         let summed = summed.map(|it| shifted(&it));
         return Ok(product([&masked, &right], [&batch[0], &batch[1]], [&summed[0], &summed[1]], site.element(0)));
     }
-    let summed = [[vec![0], shifted(&summed[0])].concat(), [positions(numbers.rhs_group_dimensions()), summed[1].clone()].concat()];
+    let summed = [
+        [vec![0], shifted(&summed[0])].concat(),
+        [positions(numbers.rhs_group_dimensions()), summed[1].clone()].concat(),
+    ];
     Ok(product([&masked, right], [&shifted(&batch[0]), &batch[1]], [&summed[0], &summed[1]], site.element(0)))
 }
 
@@ -111,7 +119,8 @@ pub(super) fn einsum<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
     let text = text.as_name().map_or("", |text| text.as_str()).replace(' ', "");
     let malformed = || site.error(format!("cannot run: '{text}' does not give each dimension a letter of one size"));
     let (inputs, output) = text.split_once("->").ok_or_else(malformed)?;
-    let inputs: Vec<&str> = inputs.trim_start_matches(if site.inputs.len() == 1 { "," } else { "\0" }).split(',').collect();
+    let inputs: Vec<&str> =
+        inputs.trim_start_matches(if site.inputs.len() == 1 { "," } else { "\0" }).split(',').collect();
     let mut letters: Vec<char> = output.chars().collect();
     let mut sizes: Vec<Option<i64>> = vec![None; letters.len()];
     let mut operands = Vec::new();
@@ -137,9 +146,11 @@ pub(super) fn einsum<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
 pub(super) fn convolution<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
     let numbers: ConvDimensionNumbersAttr = site.typed("dimension_numbers")?;
     let [input_space, kernel_space, output_space] =
-        [numbers.input_spatial_dimensions(), numbers.kernel_spatial_dimensions(), numbers.output_spatial_dimensions()].map(positions);
+        [numbers.input_spatial_dimensions(), numbers.kernel_spatial_dimensions(), numbers.output_spatial_dimensions()]
+            .map(positions);
     let count = input_space.len();
-    let [strides, input_dilations, kernel_dilations] = ["window_strides", "lhs_dilation", "rhs_dilation"].map(|name| site.integers_or(name, count, 1));
+    let [strides, input_dilations, kernel_dilations] =
+        ["window_strides", "lhs_dilation", "rhs_dilation"].map(|name| site.integers_or(name, count, 1));
     let edges = if site.inputs.len() == 2 { site.integers("padding") } else { site.known(2)? };
     let mut padding = vec![Padding::default(); count + 2];
     for (&at, own) in input_space.iter().zip(Padding::of_window(&edges, &input_dilations)) {
@@ -152,9 +163,14 @@ pub(super) fn convolution<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
     let kernel = site.inputs[1].reverse(&reversed.map(|(_, &at)| at).collect::<Vec<_>>());
 
     let [batch, feature, kernel_input, kernel_output, output_batch, output_feature] = [
-        numbers.input_batch_dimension(), numbers.input_feature_dimension(), numbers.kernel_input_feature_dimension(),
-        numbers.kernel_output_feature_dimension(), numbers.output_batch_dimension(), numbers.output_feature_dimension(),
-    ].map(|at| at as usize);
+        numbers.input_batch_dimension(),
+        numbers.input_feature_dimension(),
+        numbers.kernel_input_feature_dimension(),
+        numbers.kernel_output_feature_dimension(),
+        numbers.output_batch_dimension(),
+        numbers.output_feature_dimension(),
+    ]
+    .map(|at| at as usize);
     let batch_groups = site.integer("batch_group_count");
     let groups = batch_groups.max(site.integer("feature_group_count"));
     let mut shape = vec![0; count + 2];
@@ -167,8 +183,14 @@ pub(super) fn convolution<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
     input_at[feature] = dim(rank + count);
     kernel_at[kernel_input] = dim(rank + count);
     for at in 0..count {
-        shape[output_space[at]] = window_count(input.shape[input_space[at]], kernel.shape[kernel_space[at]], strides[at], kernel_dilations[at]);
-        input_at[input_space[at]] = counter(output_space[at]) * constant(strides[at]) + dim(rank + at) * constant(kernel_dilations[at]);
+        shape[output_space[at]] = window_count(
+            input.shape[input_space[at]],
+            kernel.shape[kernel_space[at]],
+            strides[at],
+            kernel_dilations[at],
+        );
+        input_at[input_space[at]] =
+            counter(output_space[at]) * constant(strides[at]) + dim(rank + at) * constant(kernel_dilations[at]);
         kernel_at[kernel_space[at]] = dim(rank + at);
     }
     let grouped = if batch_groups > 1 { batch } else { feature };

@@ -33,7 +33,13 @@ pub(super) fn async_done<'b>(lowering: &Lowering<'b>, op: Op<'b>) -> Result<Vec<
 }
 
 /// Builds a region of a new op, from a closure that can fail.
-fn fill_region<R>(lowering: &Lowering<'_>, op: mlirs::OpId, index: usize, types: &[Type], build: impl FnOnce(&[ValueId]) -> Result<R>) -> Result<R> {
+fn fill_region<R>(
+    lowering: &Lowering<'_>,
+    op: mlirs::OpId,
+    index: usize,
+    types: &[Type],
+    build: impl FnOnce(&[ValueId]) -> Result<R>,
+) -> Result<R> {
     let mut outcome = None;
     lowering.b.fill_region(op, index, RegionBody::new(types, |_, arguments| outcome = Some(build(arguments))));
     outcome.expect("the region has been built")
@@ -45,7 +51,8 @@ pub(super) fn while_loop<'b>(lowering: &Lowering<'b>, op: Op<'b>) -> Result<Vec<
     let starts = lowering.operands(op)?;
     let body = op.region(1).entry_block().expect("a loop has a body");
     let next = body.last_op().expect("the body has a terminator").operands();
-    let changing: Vec<usize> = body.arguments().zip(next).filter(|(old, new)| old != new).map(|(old, _)| old.index()).collect();
+    let changing: Vec<usize> =
+        body.arguments().zip(next).filter(|(old, new)| old != new).map(|(old, _)| old.index()).collect();
     let changing_of = |items: &[Item<'b>]| changing.iter().map(|&at| items[at].clone()).collect::<Vec<_>>();
     let like = changing_of(&starts);
     let with_values = |values: &[ValueId]| {
@@ -130,7 +137,8 @@ pub(super) fn scan<'b>(site: &Site<'_, 'b>) -> Result<Vec<Tensor<'b>>> {
         return Ok(variables.iter().map(|variable| variable.tensor()).collect());
     }
     repeat(0, length, &variables, |step: Scalar<'b>| {
-        let position = Mixed::Dynamic(if site.integer("is_reverse") != 0 { (-step + (length - 1)).id } else { step.id });
+        let position =
+            Mixed::Dynamic(if site.integer("is_reverse") != 0 { (-step + (length - 1)).id } else { step.id });
         let slice = |input: &Tensor<'b>| {
             let mut shape = input.shape.clone();
             shape.remove(dimension);

@@ -15,14 +15,21 @@ use super::{decompositions, elementwise, matrices, random, sort};
 
 /// These only annotate their operand.
 const ANNOTATIONS: &[&str] = &[
-    "LayoutConstraint", "MoveToDevice", "MoveToHost", "SPMDFullToShardShape",
-    "SPMDShardToFullShape", "Sharding", "annotate_device_placement", "xla.sdy.FuncResultSharding",
+    "LayoutConstraint",
+    "MoveToDevice",
+    "MoveToHost",
+    "SPMDFullToShardShape",
+    "SPMDShardToFullShape",
+    "Sharding",
+    "annotate_device_placement",
+    "xla.sdy.FuncResultSharding",
 ];
 
 /// The least number of operands of a target, its number of results if that is fixed, and its lowering.
 fn target(name: &str) -> Option<(usize, Option<usize>, OnTensors)> {
     // LAPACK's names start with a letter for the element type.
-    let routine = name.strip_prefix("lapack_").and_then(|rest| rest.strip_suffix("_ffi")?.strip_prefix(['s', 'd', 'c', 'z']));
+    let routine =
+        name.strip_prefix("lapack_").and_then(|rest| rest.strip_suffix("_ffi")?.strip_prefix(['s', 'd', 'c', 'z']));
     Some(match (name, routine) {
         _ if ANNOTATIONS.contains(&name) => (1, None, |site| Ok(site.inputs.clone())),
         ("shape_assertion", _) => (1, Some(0), assert_shape),
@@ -49,7 +56,9 @@ fn target(name: &str) -> Option<(usize, Option<usize>, OnTensors)> {
                 is_conjugated: letter(site, "trans_x")? == 'C',
             };
             let solution = matrices::triangular_solve(site, triangle)?;
-            let Some(scale) = site.inputs.get(2).filter(|it| it.rank() == 0 && it.element == solution.element) else { return Ok(solution.into()) };
+            let Some(scale) = site.inputs.get(2).filter(|it| it.rank() == 0 && it.element == solution.element) else {
+                return Ok(solution.into());
+            };
             Ok(elementwise::apply(&[solution, scale.clone()], scale.element, elementwise::multiply).into())
         }),
         (_, Some("getrf")) => (1, Some(3), |site| {
@@ -65,7 +74,11 @@ fn target(name: &str) -> Option<(usize, Option<usize>, OnTensors)> {
             let input = Matrices::of(site, 0)?;
             let scales = input.vectors(site, 1)?;
             let [rows, columns] = [input.tensor.shape[1], input.tensor.shape[2]];
-            require(site, scales.shape[1] <= columns && columns <= rows, "no more reflectors than columns, or columns than rows")?;
+            require(
+                site,
+                scales.shape[1] <= columns && columns <= rows,
+                "no more reflectors than columns, or columns than rows",
+            )?;
             Ok(input.unbatched([decompositions::product_of_reflectors(&input.tensor, &scales, columns)]))
         }),
         (_, Some("syevd" | "heevd")) => (1, Some(3), |site| {
@@ -89,7 +102,7 @@ pub(super) fn refusal(call: hlo::CustomCallOp<'_>) -> Option<Diagnostic> {
         };
         return Some(call.error(format!("to '{name}' cannot run: {reason}")));
     };
-    let is_well_formed = call.operands().len() >= operands && results.is_none_or(|count| count == call.op().results().len());
+    let is_well_formed = call.operands().len() >= operands && results.is_none_or(|count| count == call.results().len());
     (!is_well_formed).then(|| call.error(format!("to '{name}' cannot run with these numbers of operands and results")))
 }
 
@@ -106,7 +119,8 @@ pub(super) fn require(site: &Site<'_, '_>, holds: bool, wanted: &str) -> Result 
 
 /// An integer among the call's settings.
 fn setting(site: &Site<'_, '_>, name: &str) -> Result<i64> {
-    let tables = ["mhlo.backend_config", "backend_config", "mhlo.attributes"].map(|table| site.typed::<Dictionary>(table));
+    let tables =
+        ["mhlo.backend_config", "backend_config", "mhlo.attributes"].map(|table| site.typed::<Dictionary>(table));
     let value = tables.into_iter().find_map(|table| table.ok()?.get(name)?.as_i64());
     value.ok_or_else(|| site.error(format!("cannot run: it lacks the setting '{name}'")))
 }
@@ -122,11 +136,15 @@ fn sole_integer(site: &Site<'_, '_>, operand: usize) -> Result<i64> {
 
 /// The body of the function that the call names, which must map elements of `inputs` to elements of `results`.
 fn computation<'b>(site: &Site<'_, 'b>, inputs: &[Type], results: &[Type]) -> Result<Region<'b>> {
-    let scalars = |elements: &[Type]| elements.iter().map(|&element| Type::tensor(&[], element, None)).collect::<Result<Vec<_>>>();
+    let scalars = |elements: &[Type]| {
+        elements.iter().map(|&element| Type::tensor(&[], element, None)).collect::<Result<Vec<_>>>()
+    };
     let ty = Type::function(&scalars(inputs)?, &scalars(results)?);
     let has_type = |function: &Op<'b>| function.attribute("function_type").and_then(Attribute::as_type) == Some(ty);
     let function = site.lowering.functions.named_by(site.op).find(has_type).map(|function| function.region(0));
-    function.filter(|body| body.single_block().is_some()).ok_or_else(|| site.error(format!("cannot run: it needs a function of the type '{ty}'")))
+    function
+        .filter(|body| body.single_block().is_some())
+        .ok_or_else(|| site.error(format!("cannot run: it needs a function of the type '{ty}'")))
 }
 
 /// Its message has `{0}` for the first value after the condition, and so on.
@@ -152,7 +170,8 @@ fn assert_shape<'b>(site: &Site<'_, 'b>) -> Result<Vec<Tensor<'b>>> {
 fn approximate_top<'b>(site: &Site<'_, 'b>, count: i64) -> Result<Vec<Tensor<'b>>> {
     let [values, positions] = [&site.inputs[0], &site.inputs[1]];
     require(site, values.shape == positions.shape, "values and positions of one shape")?;
-    let precedes = computation(site, &[values.element, values.element, positions.element, positions.element], &[Type::I1])?;
+    let precedes =
+        computation(site, &[values.element, values.element, positions.element, positions.element], &[Type::I1])?;
     let dimension = setting(site, "reduction_dim")?;
     let stated = site.static_shape(0).ok().and_then(|shape| shape.get(dimension as usize).copied());
     sort::sorted_by(site, &site.inputs[..2], dimension, stated.or(Some(count)), precedes)
@@ -170,5 +189,10 @@ fn dynamic_reduce_window<'b>(site: &Site<'_, 'b>) -> Result<Vec<Tensor<'b>>> {
     let elements: Vec<Type> = (0..count).map(|at| site.element(at)).collect();
     let body = computation(site, &elements.repeat(2), &elements)?;
     let padding = Padding::of_window(&lists[4], &lists[2]);
-    Reducer::new(site, body).reduce_windows(&Window { sizes: lists[0].clone(), strides: lists[1].clone(), dilations: lists[3].clone(), padding })
+    Reducer::new(site, body).reduce_windows(&Window {
+        sizes: lists[0].clone(),
+        strides: lists[1].clone(),
+        dilations: lists[3].clone(),
+        padding,
+    })
 }

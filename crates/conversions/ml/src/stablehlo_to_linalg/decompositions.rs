@@ -34,11 +34,20 @@ fn identity<'b>(like: &Tensor<'b>, rows: i64, columns: i64) -> Variable<'b> {
 }
 
 /// Applies `1 - scale v v*` to one column of `a`. The vector is 1 at `step`, and `tail` gives the rest.
-fn reflect<'b>(a: &Variable<'b>, [batch, step, column]: [Scalar<'b>; 3], rows: i64, scale: Scalar<'b>, tail: &dyn Fn(Scalar<'b>) -> Scalar<'b>) {
+fn reflect<'b>(
+    a: &Variable<'b>,
+    [batch, step, column]: [Scalar<'b>; 3],
+    rows: i64,
+    scale: Scalar<'b>,
+    tail: &dyn Fn(Scalar<'b>) -> Scalar<'b>,
+) {
     let head = a.at(&[batch, step, column]);
-    let amount = times(scale, sum(head, step + 1, rows, |row| times(tail(row).conjugate(), a.at(&[batch, row, column]))));
+    let amount =
+        times(scale, sum(head, step + 1, rows, |row| times(tail(row).conjugate(), a.at(&[batch, row, column]))));
     a.put(&[batch, step, column], head - amount);
-    repeat(step + 1, rows, &[a], |row| a.put(&[batch, row, column], a.at(&[batch, row, column]) - times(tail(row), amount)));
+    repeat(step + 1, rows, &[a], |row| {
+        a.put(&[batch, row, column], a.at(&[batch, row, column]) - times(tail(row), amount))
+    });
 }
 
 /// As LAPACK's `geqrf`: R with the reflectors below it, and their scales.
@@ -58,7 +67,9 @@ pub(super) fn reflectors<'b>(input: &Tensor<'b>) -> [Tensor<'b>; 2] {
                 scales.put(&[batch, step], scale);
                 a.put(&[batch, step, step], diagonal);
                 repeat(step + 1, rows, &[a], |row| a.put(&[batch, row, step], tail(row) / (head - diagonal)));
-                repeat(step + 1, columns, &[a], |column| reflect(a, [batch, step, column], rows, scale.conjugate(), &tail));
+                repeat(step + 1, columns, &[a], |column| {
+                    reflect(a, [batch, step, column], rows, scale.conjugate(), &tail)
+                });
             });
         });
     });
@@ -74,7 +85,9 @@ pub(super) fn product_of_reflectors<'b>(reflectors: &Tensor<'b>, scales: &Tensor
         repeat(0, scales.shape[1], &[q], |round| {
             let step = -round + (scales.shape[1] - 1);
             let tail = |row| reflectors.at(&[batch, row, step]);
-            repeat(step, columns, &[q], |column| reflect(q, [batch, step, column], rows, scales.at(&[batch, step]), &tail));
+            repeat(step, columns, &[q], |column| {
+                reflect(q, [batch, step, column], rows, scales.at(&[batch, step]), &tail)
+            });
         });
     });
     q.tensor()
@@ -90,7 +103,8 @@ struct Rotation<'b> {
 impl<'b> Rotation<'b> {
     fn new([first, second, between]: [Scalar<'b>; 3]) -> Self {
         let ratio = (second - first) / (between.abs() * 2.0);
-        let tangent = (ratio.constant(1.0) / (ratio.abs() + sqrt(ratio * ratio + 1.0))).binary::<math::CopySignOp>(ratio);
+        let tangent =
+            (ratio.constant(1.0) / (ratio.abs() + sqrt(ratio * ratio + 1.0))).binary::<math::CopySignOp>(ratio);
         let cosine = ratio.constant(1.0) / sqrt(tangent * tangent + 1.0);
         Self { cosine, sine: scaled(phase(between), tangent * cosine) }
     }
@@ -124,7 +138,8 @@ fn sweep<'b>(
             repeat(0, end, &state, |p| {
                 repeat(p + 1, size, &state, |q| {
                     let elements = pair([batch, p, q]);
-                    let is_needed = elements[2].abs().gt(sqrt(elements[0].abs()) * sqrt(elements[1].abs()) * (2.0 * f64::EPSILON));
+                    let is_needed =
+                        elements[2].abs().gt(sqrt(elements[0].abs()) * sqrt(elements[1].abs()) * (2.0 * f64::EPSILON));
                     has_rotated.set(has_rotated.get() | is_needed);
                     when(is_needed, &matrices, || rotate([batch, p, q], Rotation::new(elements)));
                 });
@@ -134,12 +149,18 @@ fn sweep<'b>(
 }
 
 /// `values` in order, and each of `rows` with its rows in that order, as columns.
-fn in_order<'b, const N: usize>(values: Tensor<'b>, rows: [Tensor<'b>; N], is_descending: bool) -> (Tensor<'b>, [Tensor<'b>; N]) {
+fn in_order<'b, const N: usize>(
+    values: Tensor<'b>,
+    rows: [Tensor<'b>; N],
+    is_descending: bool,
+) -> (Tensor<'b>, [Tensor<'b>; N]) {
     let [count, size] = [values.shape[0], values.shape[1]];
     let positions = Tensor::iota(values.b, &values.shape, 1, Type::INDEX);
     let ordered = sorted(&[values, positions], 1, size, &|x| if is_descending { x[0].gt(x[1]) } else { x[0].lt(x[1]) });
     let columns = |rows: Tensor<'b>| {
-        generate(rows.b, &[count, rows.shape[2], size], rows.element, |at| rows.at(&[at[0], ordered[1].at(&[at[0], at[2]]), at[1]]))
+        generate(rows.b, &[count, rows.shape[2], size], rows.element, |at| {
+            rows.at(&[at[0], ordered[1].at(&[at[0], at[2]]), at[1]])
+        })
     };
     (ordered[0].clone(), rows.map(columns))
 }
@@ -164,7 +185,8 @@ pub(super) fn hermitian_eigen<'b>(input: &Tensor<'b>, is_lower: bool) -> [Tensor
     let failed = failures(&whole);
     let a = &Variable::of(&whole);
     let vectors = &identity(&input, size, size);
-    let pair = |[batch, p, q]: [Scalar<'b>; 3]| [a.at(&[batch, p, p]).re(), a.at(&[batch, q, q]).re(), a.at(&[batch, p, q])];
+    let pair =
+        |[batch, p, q]: [Scalar<'b>; 3]| [a.at(&[batch, p, p]).re(), a.at(&[batch, q, q]).re(), a.at(&[batch, p, q])];
     sweep([count, size], [a, vectors], pair, |[batch, p, q], rotation| {
         let rows = |at| [[batch, p, at], [batch, q, at]];
         rotation.apply(a, size, |at| [[batch, at, p], [batch, at, q]]);

@@ -23,8 +23,11 @@ pub(super) fn is_supported(element: Type) -> bool {
     match *element.kind() {
         TypeKind::Complex(part) => matches!(part, Type::F32 | Type::F64),
         TypeKind::Integer { width, .. } => (1..=64).contains(&width),
-        TypeKind::Float(format) => matches!(format.width(), ..=16 | 32 | 64),
-        _ => element == Type::INDEX || element.downcast::<UniformType>().is_some_and(|it| is_supported(it.expressed_type())),
+        TypeKind::Float(format) => matches!(format.width(), 1..=16 | 32 | 64),
+        _ => {
+            element == Type::INDEX
+                || element.downcast::<UniformType>().is_some_and(|it| is_supported(it.expressed_type()))
+        }
     }
 }
 

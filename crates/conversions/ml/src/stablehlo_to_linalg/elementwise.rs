@@ -15,9 +15,14 @@ use crate::common::Scalar;
 /// An op on elements that are no narrower than `f32`, if they are floats.
 pub(super) type Arithmetic = for<'b> fn(&[Scalar<'b>]) -> Scalar<'b>;
 
-pub(super) fn apply<'b>(inputs: &[Tensor<'b>], element: Type, arithmetic: impl FnOnce(&[Scalar<'b>]) -> Scalar<'b>) -> Tensor<'b> {
+pub(super) fn apply<'b>(
+    inputs: &[Tensor<'b>],
+    element: Type,
+    arithmetic: impl FnOnce(&[Scalar<'b>]) -> Scalar<'b>,
+) -> Tensor<'b> {
     map(&inputs.iter().collect::<Vec<_>>(), element, |elements| {
-        let widened: Vec<Scalar<'b>> = elements.iter().zip(inputs).map(|(&it, input)| widen(it, input.element)).collect();
+        let widened: Vec<Scalar<'b>> =
+            elements.iter().zip(inputs).map(|(&it, input)| widen(it, input.element)).collect();
         let result = arithmetic(&widened);
         convert(result, result.ty, element)
     })
@@ -105,7 +110,8 @@ pub(super) fn divide<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
 pub(super) fn remainder<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
     if x[0].is_complex() {
         let quotient = x[0] / x[1];
-        return x[0] - times(quotient.re().unary::<math::TruncOp>().with_im(quotient.im().unary::<math::TruncOp>()), x[1]);
+        return x[0]
+            - times(quotient.re().unary::<math::TruncOp>().with_im(quotient.im().unary::<math::TruncOp>()), x[1]);
     }
     if x[0].is_float() { x[0] % x[1] } else { x[1].ne(0).select(x[0] % safe_divisor(x[0], x[1]), x[0]) }
 }
@@ -281,7 +287,15 @@ pub(super) fn bitcast<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
             let shift = (counter(rank) * i64::from(to)).resize(unsigned(from));
             vec![from_bits((to_bits(x[0]) >> shift).resize(unsigned(to)), element)]
         };
-        return Ok(nest(site.b, &shape, &[(input, counters(rank))], &others(rank + 1, &[]), &[Output::new(element)], piece).remove(0));
+        return Ok(nest(
+            site.b,
+            &shape,
+            &[(input, counters(rank))],
+            &others(rank + 1, &[]),
+            &[Output::new(element)],
+            piece,
+        )
+        .remove(0));
     }
     let wide = unsigned(to);
     let zero = Output::starting_at(Scalar::integer(site.b, wide, 0), wide);

@@ -34,7 +34,9 @@ pub(super) fn fft<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
         }
         FftType::Ifft | FftType::Irfft => {
             data = outer.fold(data, |data, dimension| along(&data, dimension, &inverse));
-            data = along(&data, last, &|rows| if kind == FftType::Irfft { inverse(&mirrored(rows, length)) } else { inverse(rows) });
+            data = along(&data, last, &|rows| {
+                if kind == FftType::Irfft { inverse(&mirrored(rows, length)) } else { inverse(rows) }
+            });
         }
     }
     Ok(data.convert(site.element(0)))

@@ -19,7 +19,9 @@ pub(super) fn lower<'b>(lowering: &Lowering<'b>, op: Op<'b>) -> Result<Vec<Item<
     let operands = lowering.operands(op)?;
     if is_sharding(op) {
         return match op.regions().next() {
-            Some(region) if region.single_block().is_some() && region.arguments().types().eq(op.operands().types()) => lowering.inline(region, operands),
+            Some(region) if region.single_block().is_some() && region.arguments().types().eq(op.operands().types()) => {
+                lowering.inline(region, operands)
+            }
             Some(_) => Err(op.error("cannot run: it splits its operands among several devices")),
             None => Ok(operands.into_iter().take(op.results().len()).collect()),
         };
@@ -45,22 +47,30 @@ fn known_result<'b>(lowering: &Lowering<'b>, op: Op<'b>, operands: &[Item<'b>]) 
         Item::Number(number) => Some(*number),
         Item::Tensor(tensor) if matches!(tensor.source, Source::Number(_) | Source::Constant(_)) => {
             let ty = tensor_type(&tensor.shape, tensor.element);
-            let values: Vec<Attribute> = tensor.known()?.into_iter().map(|it| Attribute::integer(ty.element_type_or_self(), it)).collect();
+            let values: Vec<Attribute> =
+                tensor.known()?.into_iter().map(|it| Attribute::integer(ty.element_type_or_self(), it)).collect();
             Attribute::dense(&context(lowering.b), ty, &values).ok()
         }
         _ => None,
     };
-    let constants: Vec<Option<Attribute>> = operands.iter().map(|item| constant(item).map(Some)).collect::<Option<_>>()?;
+    let constants: Vec<Option<Attribute>> =
+        operands.iter().map(|item| constant(item).map(Some)).collect::<Option<_>>()?;
     let &[FoldResult::Attribute(value)] = Folded::of(op, &constants)?.as_results()? else { return None };
     if ty.is_tensor() {
         let element = ty.element_type().filter(|&element| super::elements::is_supported(element))?;
         return Tensor::constant(lowering.b, value, element).map(Item::Tensor);
     }
-    let is_number = (ty == Type::INDEX || ty.is_signless_integer()) && value.as_wide_int().is_some() && value.ty() == Some(ty);
+    let is_number =
+        (ty == Type::INDEX || ty.is_signless_integer()) && value.as_wide_int().is_some() && value.ty() == Some(ty);
     is_number.then_some(Item::Number(value))
 }
 
-fn copy<'b>(lowering: &Lowering<'b>, op: Op<'b>, operands: &[Item<'b>], blocks: &HashMap<BlockId, BlockId>) -> Result<Vec<Item<'b>>> {
+fn copy<'b>(
+    lowering: &Lowering<'b>,
+    op: Op<'b>,
+    operands: &[Item<'b>],
+    blocks: &HashMap<BlockId, BlockId>,
+) -> Result<Vec<Item<'b>>> {
     let b = lowering.b;
     if operands.iter().any(|item| matches!(item, Item::Tuple(_) | Item::Token)) {
         return Err(op.error("takes a tuple or a token, which only the ops of stablehlo, calls and returns can"));

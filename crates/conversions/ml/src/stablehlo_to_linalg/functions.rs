@@ -11,7 +11,8 @@ use super::foreign;
 use super::lowering::{Item, Lowering, has_shape};
 use super::refusals::located;
 use super::signatures::{
-    assembled, carried, carried_types, exported, imported, is_static_tensor, leaf_types, leaves, public_element, received,
+    assembled, carried, carried_types, exported, imported, is_static_tensor, leaf_types, leaves, public_element,
+    received,
 };
 use super::tensor::Tensor;
 
@@ -178,7 +179,13 @@ impl<'b> Lowering<'b> {
     }
 
     /// Builds a function. `body` is given its arguments, and gives the types of its results.
-    fn define(&self, old: Op<'b>, state: &OpState, inputs: &[Type], body: impl FnOnce(&[mlirs::ValueId]) -> Result<Vec<Type>>) -> Result {
+    fn define(
+        &self,
+        old: Op<'b>,
+        state: &OpState,
+        inputs: &[Type],
+        body: impl FnOnce(&[mlirs::ValueId]) -> Result<Vec<Type>>,
+    ) -> Result {
         let new = self.create_symbol(state);
         let outer_items = self.items.take();
         let was_idle = self.functions.active.borrow_mut().insert(old.id());
@@ -252,17 +259,21 @@ impl<'b> Lowering<'b> {
             inputs = specialized(function, inputs, entry.inputs)?;
         }
         let mut state = OpState::from_op(function);
-        for (name, stated, count) in [("arg_attrs", stated_inputs, inputs.len()), ("res_attrs", stated_results, results.len())] {
+        for (name, stated, count) in
+            [("arg_attrs", stated_inputs, inputs.len()), ("res_attrs", stated_results, results.len())]
+        {
             if let Some(slot) = function.name().property_index(name).filter(|_| stated.len() != count) {
                 state.properties[slot] = None;
             }
         }
         self.define(function, &state, &inputs, |values| {
             let mut values = values.iter();
-            let mut leaf = |ty: Type| imported(b, *values.next().expect("each leaf has a value"), ty.element_type_or_self());
+            let mut leaf =
+                |ty: Type| imported(b, *values.next().expect("each leaf has a value"), ty.element_type_or_self());
             let arguments: Vec<Item<'b>> = stated_inputs.iter().map(|&ty| assembled(ty, &mut leaf)).collect();
             let leave = |items: &[Item<'b>], types: &[Type]| {
-                let values: Vec<_> = leaves(items).into_iter().zip(types).map(|(item, &ty)| exported(b, item, ty)).collect();
+                let values: Vec<_> =
+                    leaves(items).into_iter().zip(types).map(|(item, &ty)| exported(b, item, ty)).collect();
                 func::return_(b, &values);
             };
             if function.region(0).single_block().is_none() {
@@ -291,7 +302,12 @@ fn specialized(function: Op<'_>, stated: Vec<Type>, given: &[Type]) -> Result<Ve
     if given.len() != stated.len() {
         let types: Vec<String> = stated.iter().map(Type::to_string).collect();
         let plural = if stated.len() == 1 { "" } else { "s" };
-        return Err(error(format!("expected {} input{plural} ({}), but found {}", stated.len(), types.join(", "), given.len())));
+        return Err(error(format!(
+            "expected {} input{plural} ({}), but found {}",
+            stated.len(),
+            types.join(", "),
+            given.len()
+        )));
     }
     let specialize = |(number, (&stated, &given)): (usize, (&Type, &Type))| match given.shape() {
         _ if !is_dynamic(stated) => Ok(stated),

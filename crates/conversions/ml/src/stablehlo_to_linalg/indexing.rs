@@ -30,7 +30,8 @@ pub(super) fn gather<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
     let numbers: GatherDimensionNumbersAttr = site.typed("dimension_numbers")?;
     let operand = &site.inputs[0].defined();
     let slice = if site.inputs.len() == 2 { site.integers("slice_sizes") } else { site.known(2)? };
-    if slice.len() != operand.rank() || slice.iter().zip(&operand.shape).any(|(part, &size)| !(0..=size).contains(part)) {
+    if slice.len() != operand.rank() || slice.iter().zip(&operand.shape).any(|(part, &size)| !(0..=size).contains(part))
+    {
         return Err(site.error(format!("cannot take slices of the sizes {slice:?} from '{}'", operand.ty())));
     }
     let (vectors, batch) = index_vectors(&site.inputs[1], numbers.index_vector_dim() as usize);
@@ -52,39 +53,51 @@ pub(super) fn gather<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
         (&vectors, subscripts)
     };
     let inputs: Vec<_> = (0..starts.len()).map(component).collect();
-    let results = nest(site.b, &shape, &inputs, &others(rank, &[]), &[Output::new(operand.element)], |start, counter| {
-        let mut indices: Vec<Option<Scalar<'b>>> = vec![None; operand.rank()];
-        let mut add = |at: usize, term: Scalar<'b>| indices[at] = Some(indices[at].map_or(term, |sum| sum + term));
-        for (&at, &start) in starts.iter().zip(start) {
-            add(at, clamped(start, operand.shape[at] - slice[at].max(1)));
-        }
-        for (&at, place) in batching.iter().zip(batch_places(&batch, numbers.start_indices_batching_dims())) {
-            add(at, counter(batch_loops[place]));
-        }
-        for (&at, &window_loop) in windows.iter().zip(&window_loops) {
-            add(at, counter(window_loop));
-        }
-        vec![operand.at(&indices.iter().map(|it| it.unwrap_or_else(|| Scalar::index(site.b, 0))).collect::<Vec<_>>())]
-    });
+    let results =
+        nest(site.b, &shape, &inputs, &others(rank, &[]), &[Output::new(operand.element)], |start, counter| {
+            let mut indices: Vec<Option<Scalar<'b>>> = vec![None; operand.rank()];
+            let mut add = |at: usize, term: Scalar<'b>| indices[at] = Some(indices[at].map_or(term, |sum| sum + term));
+            for (&at, &start) in starts.iter().zip(start) {
+                add(at, clamped(start, operand.shape[at] - slice[at].max(1)));
+            }
+            for (&at, place) in batching.iter().zip(batch_places(&batch, numbers.start_indices_batching_dims())) {
+                add(at, counter(batch_loops[place]));
+            }
+            for (&at, &window_loop) in windows.iter().zip(&window_loops) {
+                add(at, counter(window_loop));
+            }
+            vec![
+                operand
+                    .at(&indices.iter().map(|it| it.unwrap_or_else(|| Scalar::index(site.b, 0))).collect::<Vec<_>>()),
+            ]
+        });
     Ok(results[0].clone())
 }
 
 pub(super) fn torch_index_select<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
     let [operand, index] = [&site.inputs[0].defined(), &site.inputs[1]];
-    let from_front = |name, rank: usize| usize::try_from(site.integer(name) + if site.integer(name) < 0 { rank as i64 } else { 0 });
+    let from_front =
+        |name, rank: usize| usize::try_from(site.integer(name) + if site.integer(name) < 0 { rank as i64 } else { 0 });
     let (Ok(axis), Ok(batch)) = (from_front("dim", operand.rank()), from_front("batch_dims", index.rank())) else {
         return Err(site.error("names a dimension that its operands lack"));
     };
-    if axis >= operand.rank() || batch > axis.min(index.rank()) || operand.shape[..batch] != index.shape[..batch] || operand.shape[axis] == 0 {
+    if axis >= operand.rank()
+        || batch > axis.min(index.rank())
+        || operand.shape[..batch] != index.shape[..batch]
+        || operand.shape[axis] == 0
+    {
         return Err(site.error(format!("cannot select from '{}' with '{}'", operand.ty(), index.ty())));
     }
     let shape = [&operand.shape[..axis], &index.shape[batch..], &operand.shape[axis + 1..]].concat();
     let after = axis + index.rank() - batch;
     let inputs = [(index, (0..batch).chain(axis..after).map(dim).collect())];
-    let results = nest(site.b, &shape, &inputs, &others(shape.len(), &[]), &[Output::new(operand.element)], |x, counter| {
-        let chosen = clamped(x[0], operand.shape[axis] - 1);
-        vec![operand.at(&(0..axis).map(counter).chain([chosen]).chain((after..shape.len()).map(counter)).collect::<Vec<_>>())]
-    });
+    let results =
+        nest(site.b, &shape, &inputs, &others(shape.len(), &[]), &[Output::new(operand.element)], |x, counter| {
+            let chosen = clamped(x[0], operand.shape[axis] - 1);
+            vec![operand.at(
+                &(0..axis).map(counter).chain([chosen]).chain((after..shape.len()).map(counter)).collect::<Vec<_>>(),
+            )]
+        });
     Ok(results[0].clone())
 }
 
@@ -109,7 +122,8 @@ pub(super) fn scatter<'b>(site: &Site<'_, 'b>) -> Result<Vec<Tensor<'b>>> {
         let mut origin = vec![Scalar::index(site.b, 0); whole.len()];
         for (component, &at) in (0..).zip(&starts) {
             let start = vectors.at(&[outer, &[Scalar::index(site.b, component)]].concat());
-            origin[at] = if start.is_unsigned() { clamped(start, whole[at]) } else { start.resize(Type::INDEX).min(whole[at]) };
+            origin[at] =
+                if start.is_unsigned() { clamped(start, whole[at]) } else { start.resize(Type::INDEX).min(whole[at]) };
         }
         for (&at, place) in batching.iter().zip(batch_places(&batch, numbers.scatter_indices_batching_dims())) {
             origin[at] = outer[place];

@@ -82,7 +82,12 @@ fn assign(variables: &[&Variable<'_>], values: &[ValueId]) {
 }
 
 /// Runs `body` for each index from `start` up to `end`. It assigns `variables`, of which there is at least one.
-pub(super) fn repeat<'b>(start: impl Bound<'b>, end: impl Bound<'b>, variables: &[&Variable<'b>], body: impl FnOnce(Scalar<'b>)) {
+pub(super) fn repeat<'b>(
+    start: impl Bound<'b>,
+    end: impl Bound<'b>,
+    variables: &[&Variable<'b>],
+    body: impl FnOnce(Scalar<'b>),
+) {
     let b = variables[0].b;
     let results = scf::for_(b, start.value(b), end.value(b), 1.value(b), &values(variables), |_, counter, carried| {
         assign(variables, carried);
@@ -117,7 +122,12 @@ pub(super) fn when<'b>(condition: Scalar<'b>, variables: &[&Variable<'b>], body:
 }
 
 /// The sum of `term` over the indices from `start` up to `end`, added to `first`.
-pub(super) fn sum<'b>(first: Scalar<'b>, start: impl Bound<'b>, end: impl Bound<'b>, term: impl FnOnce(Scalar<'b>) -> Scalar<'b>) -> Scalar<'b> {
+pub(super) fn sum<'b>(
+    first: Scalar<'b>,
+    start: impl Bound<'b>,
+    end: impl Bound<'b>,
+    term: impl FnOnce(Scalar<'b>) -> Scalar<'b>,
+) -> Scalar<'b> {
     let total = Variable::new(first);
     repeat(start, end, &[&total], |index| total.set(total.get() + term(index)));
     total.get()

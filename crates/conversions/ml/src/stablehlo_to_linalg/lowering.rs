@@ -43,7 +43,14 @@ pub(super) struct Lowering<'b> {
 
 impl<'b> Lowering<'b> {
     pub fn new(b: Emitter<'b>, functions: Functions<'b>) -> Self {
-        Self { b, functions, items: RefCell::default(), rules: Rules::default(), depth: Cell::new(0), failure: RefCell::new(None) }
+        Self {
+            b,
+            functions,
+            items: RefCell::default(),
+            rules: Rules::default(),
+            depth: Cell::new(0),
+            failure: RefCell::new(None),
+        }
     }
 
     pub fn item(&self, value: Value<'b>) -> Result<Item<'b>> {
@@ -91,7 +98,8 @@ impl<'b> Lowering<'b> {
 
     /// What a region on tensors of rank 0 gives for these elements.
     pub fn apply(&self, region: Region<'b>, arguments: &[Scalar<'b>]) -> Vec<Scalar<'b>> {
-        let item = |(&value, ty): (&Scalar<'b>, Type)| Item::Tensor(Tensor::splat(value, &[], ty.element_type_or_self()));
+        let item =
+            |(&value, ty): (&Scalar<'b>, Type)| Item::Tensor(Tensor::splat(value, &[], ty.element_type_or_self()));
         let last = region.entry_block().and_then(|block| block.last_op()).expect("the region has a terminator");
         let results = self.inline(region, arguments.iter().zip(region.arguments().types()).map(item).collect());
         let results = results.and_then(|_| last.operands().map(|result| Ok(self.tensor(result)?.first())).collect());
@@ -165,7 +173,8 @@ impl<'b> Lowering<'b> {
 
 pub(super) fn has_shape(ty: Type, shape: &[i64]) -> bool {
     let agrees = |stated: &[i64]| {
-        stated.len() == shape.len() && stated.iter().zip(shape).all(|(&stated, &size)| stated == DYNAMIC || stated == size)
+        stated.len() == shape.len()
+            && stated.iter().zip(shape).all(|(&stated, &size)| stated == DYNAMIC || stated == size)
     };
     ty.is_tensor() && ty.shape().is_none_or(agrees)
 }

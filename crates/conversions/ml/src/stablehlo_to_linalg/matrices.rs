@@ -41,13 +41,19 @@ impl<'b> Matrices<'b> {
     /// An operand that has a vector for each matrix.
     pub fn vectors(&self, site: &Site<'_, 'b>, operand: usize) -> Result<Tensor<'b>> {
         let input = &site.inputs[operand];
-        require(site, input.shape.split_last().is_some_and(|(_, batch)| batch == self.batch), "a vector for each matrix")?;
+        require(
+            site,
+            input.shape.split_last().is_some_and(|(_, batch)| batch == self.batch),
+            "a vector for each matrix",
+        )?;
         Ok(input.convert(self.tensor.element).batched(1).defined())
     }
 
     /// The op's results, from tensors whose first dimension is the batch.
     pub fn unbatched(&self, results: impl IntoIterator<Item = Tensor<'b>>) -> Vec<Tensor<'b>> {
-        let restore = |(result, &element): (Tensor<'b>, &Type)| result.convert(element).reshape(&[&self.batch, &result.shape[1..]].concat());
+        let restore = |(result, &element): (Tensor<'b>, &Type)| {
+            result.convert(element).reshape(&[&self.batch, &result.shape[1..]].concat())
+        };
         results.into_iter().zip(&self.results).map(restore).collect()
     }
 }
@@ -57,7 +63,11 @@ pub(super) fn transposed<'b>(matrices: &Tensor<'b>) -> Tensor<'b> {
 }
 
 pub(super) fn conjugated<'b>(tensor: &Tensor<'b>) -> Tensor<'b> {
-    if part_of(tensor.element).is_some() { map(&[tensor], tensor.element, |x| x[0].conjugate()) } else { tensor.clone() }
+    if part_of(tensor.element).is_some() {
+        map(&[tensor], tensor.element, |x| x[0].conjugate())
+    } else {
+        tensor.clone()
+    }
 }
 
 /// A real number in the type of `like`.
@@ -140,7 +150,14 @@ pub(super) fn triangular_solve<'b>(site: &Site<'_, 'b>, triangle: Triangle) -> R
 }
 
 /// Takes `factor` times the second of `rows` from the first, in the columns from `start` up to `end`.
-fn subtract_row<'b>(x: &Variable<'b>, batch: Scalar<'b>, rows: [Scalar<'b>; 2], factor: Scalar<'b>, start: Scalar<'b>, end: i64) {
+fn subtract_row<'b>(
+    x: &Variable<'b>,
+    batch: Scalar<'b>,
+    rows: [Scalar<'b>; 2],
+    factor: Scalar<'b>,
+    start: Scalar<'b>,
+    end: i64,
+) {
     repeat(start, end, &[x], |column| {
         let [own, other] = rows.map(|row| x.at(&[batch, row, column]));
         x.put(&[batch, rows[0], column], own - times(factor, other));
@@ -231,7 +248,9 @@ pub(super) fn tridiagonal_solve<'b>(site: &Site<'_, 'b>) -> Result<Vec<Tensor<'b
         upper.put(&[index(size - 1), index(0)], diagonal.get());
         repeat(0, size, &[x, failures], |step| {
             let row = -step + (size - 1);
-            repeat(1, step.min(2) + 1, &[x], |at| subtract_row(x, batch, [row, row + at], upper.at(&[row, at]), index(0), width));
+            repeat(1, step.min(2) + 1, &[x], |at| {
+                subtract_row(x, batch, [row, row + at], upper.at(&[row, at]), index(0), width)
+            });
             let pivot = upper.at(&[row, index(0)]);
             note_failure(failures, batch, row, pivot.eq(0.0));
             repeat(0, width, &[x], |column| x.put(&[batch, row, column], x.at(&[batch, row, column]) / pivot));

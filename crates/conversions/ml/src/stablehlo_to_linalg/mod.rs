@@ -78,18 +78,20 @@ fn legalize(module: &mut Module, scope: OpId, entry: Option<Entry<'_>>) -> Resul
     if !old.is::<ModuleOp>() || !old.walk().any(is_stablehlo) {
         return Ok(());
     }
-    let functions = Functions::of(old, entry);
-    if entry.is_some_and(|entry| functions.find(entry.name.into()).is_none()) {
+    let is_named =
+        |name| old.region(0).ops().any(|op| is_definition(op) && op.symbol_name().is_some_and(|it| it == name));
+    if entry.is_some_and(|entry| !is_named(entry.name)) {
         return Ok(());
-    }
-    if let Some(error) = refusals::find(&functions).into_iter().reduce(Diagnostic::followed_by) {
-        return Err(error);
     }
     let mut lowered = Module::new(module.context(), old.location());
     {
         let end = InsertionPoint::End(lowered.body().id());
         let mut builder = Builder::new(&mut lowered, end);
         let b = SharedBuilder::new(&mut builder);
+        let functions = Functions::of(old, entry);
+        if let Some(error) = refusals::find(&functions).into_iter().reduce(Diagnostic::followed_by) {
+            return Err(error);
+        }
         Lowering::new(&b, functions).lower_roots()?;
     }
     let body = old.region(0).entry_block().expect("a module has a block");

@@ -1,7 +1,7 @@
 //! Ops that make tensors, or move elements without computing.
 
-use mlirs::support::rewrite::Mixed;
 use mlirs::dialects::stablehlo as hlo;
+use mlirs::support::rewrite::Mixed;
 use mlirs::{Attribute, Op, Result, Type};
 
 use super::elements::{convert, held};
@@ -59,7 +59,8 @@ pub(super) fn broadcast_in_dim<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
     let input = &site.inputs[0];
     let shape = if site.inputs.len() == 1 { site.static_shape(0)?.to_vec() } else { site.shape_in(1, 0)? };
     let places = site.dimensions("broadcast_dimensions");
-    if input.shape.iter().zip(&places).any(|(size, &place)| shape.get(place).is_none_or(|to| *size != 1 && size != to)) {
+    if input.shape.iter().zip(&places).any(|(size, &place)| shape.get(place).is_none_or(|to| *size != 1 && size != to))
+    {
         return Err(site.error(format!("cannot broadcast '{}' to the sizes {shape:?}", input.ty())));
     }
     Ok(input.broadcast(&shape, &places))
@@ -125,15 +126,23 @@ pub(super) fn real_dynamic_slice<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> 
         site.lowering.tensor(mlirs::support::rewrite::other_side(sum, site.operand(1))?).ok()?.known()
     };
     let lengths = match site.inputs[1].known().zip(site.inputs[2].known()) {
-        Some((starts, limits)) => Some(limits.iter().zip(starts).map(|(limit, start)| limit.saturating_sub(start)).collect()),
+        Some((starts, limits)) => {
+            Some(limits.iter().zip(starts).map(|(limit, start)| limit.saturating_sub(start)).collect())
+        }
         None => added(),
     };
     let sizes: Vec<i64> = match lengths {
-        Some(lengths) => lengths.iter().zip(&strides).map(|(&length, &stride)| count_steps(0, length, stride)).collect(),
+        Some(lengths) => {
+            lengths.iter().zip(&strides).map(|(&length, &stride)| count_steps(0, length, stride)).collect()
+        }
         None if site.result(0).ty().has_static_shape() => site.static_shape(0)?.to_vec(),
         None => return Err(site.error(DEPENDS_ON_DATA)),
     };
-    let spans: Vec<i64> = sizes.iter().zip(&strides).map(|(size, &stride)| (size - 1).saturating_mul(stride).max(-1).saturating_add(1)).collect();
+    let spans: Vec<i64> = sizes
+        .iter()
+        .zip(&strides)
+        .map(|(size, &stride)| (size - 1).saturating_mul(stride).max(-1).saturating_add(1))
+        .collect();
     if spans.len() != input.rank() || spans.iter().zip(&input.shape).any(|(span, size)| span > size) {
         return Err(site.error(format!("cannot take the sizes {sizes:?} from '{}'", input.ty())));
     }
@@ -172,7 +181,8 @@ impl Padding {
     /// From a list of pairs, and the distances that the elements are to have.
     pub fn of_window(edges: &[i64], dilations: &[i64]) -> Vec<Self> {
         let edge = |at: usize| edges.get(at).copied().unwrap_or(0);
-        let of = |(at, dilation): (usize, &i64)| Self { low: edge(2 * at), high: edge(2 * at + 1), interior: dilation - 1 };
+        let of =
+            |(at, dilation): (usize, &i64)| Self { low: edge(2 * at), high: edge(2 * at + 1), interior: dilation - 1 };
         dilations.iter().enumerate().map(of).collect()
     }
 
@@ -182,7 +192,12 @@ impl Padding {
     }
 }
 
-pub(super) fn padded<'b>(op: Op<'_>, input: &Tensor<'b>, filler: &Tensor<'b>, padding: &[Padding]) -> Result<Tensor<'b>> {
+pub(super) fn padded<'b>(
+    op: Op<'_>,
+    input: &Tensor<'b>,
+    filler: &Tensor<'b>,
+    padding: &[Padding],
+) -> Result<Tensor<'b>> {
     if padding.iter().all(|&padding| padding == Padding::default()) {
         return Ok(input.clone());
     }
@@ -210,6 +225,7 @@ pub(super) fn pad<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
     if [&low, &high, &interior].iter().any(|list| list.len() != input.rank()) || interior.iter().any(|&it| it < 0) {
         return Err(site.error("needs padding for each dimension, and none that is negative between elements"));
     }
-    let padding: Vec<Padding> = (0..input.rank()).map(|at| Padding { low: low[at], high: high[at], interior: interior[at] }).collect();
+    let padding: Vec<Padding> =
+        (0..input.rank()).map(|at| Padding { low: low[at], high: high[at], interior: interior[at] }).collect();
     padded(site.op, input, &site.inputs[1], &padding)
 }

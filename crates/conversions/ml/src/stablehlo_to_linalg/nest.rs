@@ -76,7 +76,8 @@ pub(super) fn nest<'b>(
             reads.push(Read::Splat(input));
             continue;
         };
-        let results: Vec<AffineExpr> = tensor.dimensions.iter().map(|at| at.map_or(constant(0), |at| subscripts[at])).collect();
+        let results: Vec<AffineExpr> =
+            tensor.dimensions.iter().map(|at| at.map_or(constant(0), |at| subscripts[at])).collect();
         let map = Map::new(sizes.len(), 0, results).replace(&renamed, &[], loops.len(), 0);
         let (value, map) = trimmed(b, value, map, &pick(sizes, &loops));
         reads.push(Read::Operand(operands.len()));
@@ -128,12 +129,17 @@ fn only_element<'b>(input: &Tensor<'b>, subscripts: &[AffineExpr], sizes: &[i64]
     if input.is_splat() {
         return input.first();
     }
-    let indices = Map::new(sizes.len(), 0, subscripts).evaluate(&vec![0; sizes.len()]).expect("subscripts do not divide");
+    let indices =
+        Map::new(sizes.len(), 0, subscripts).evaluate(&vec![0; sizes.len()]).expect("subscripts do not divide");
     input.at(&indices.into_iter().map(|index| Scalar::index(input.b, index)).collect::<Vec<_>>())
 }
 
 /// Applies `body` to the elements of tensors that have one shape or rank 0. What all of them repeat is worked out once.
-pub(super) fn map<'b>(inputs: &[&Tensor<'b>], element: Type, body: impl FnOnce(&[Scalar<'b>]) -> Scalar<'b>) -> Tensor<'b> {
+pub(super) fn map<'b>(
+    inputs: &[&Tensor<'b>],
+    element: Type,
+    body: impl FnOnce(&[Scalar<'b>]) -> Scalar<'b>,
+) -> Tensor<'b> {
     let widest = inputs.iter().max_by_key(|input| input.rank()).expect("there is an input");
     let shape = &widest.shape;
     let varies = |at: usize| shape[at] == 0 || inputs.iter().any(|input| input.dimensions.contains(&Some(at)));
@@ -151,6 +157,7 @@ pub(super) fn generate<'b>(
     body: impl FnOnce(&[Scalar<'b>]) -> Scalar<'b>,
 ) -> Tensor<'b> {
     let kept = others(shape.len(), &[]);
-    let body = |_: &[Scalar<'b>], counter: Counter<'_, 'b>| vec![body(&(0..shape.len()).map(counter).collect::<Vec<_>>())];
+    let body =
+        |_: &[Scalar<'b>], counter: Counter<'_, 'b>| vec![body(&(0..shape.len()).map(counter).collect::<Vec<_>>())];
     nest(b, shape, &[], &kept, &[Output::new(element)], body).remove(0)
 }

@@ -72,8 +72,14 @@ pub(super) fn bits<'b>(site: &Site<'_, 'b>, shape: &[i64]) -> Result<Vec<Tensor<
     let width = held(element).bit_width().unwrap_or(0);
     let state_width = state.element.integer_width().unwrap_or(0);
     let word_count = state.count() * i64::from(state_width) / 64;
-    let is_valid = state.rank() == 1 && matches!(state_width, 32 | 64) && word_count * 64 == state.count() * i64::from(state_width);
-    require(site, is_valid && (2..=3).contains(&word_count) && width > 0, "a state of 128 or 192 bits, and real results")?;
+    let is_valid = state.rank() == 1
+        && matches!(state_width, 32 | 64)
+        && word_count * 64 == state.count() * i64::from(state_width);
+    require(
+        site,
+        is_valid && (2..=3).contains(&word_count) && width > 0,
+        "a state of 128 or 192 bits, and real results",
+    )?;
     let part = |at: i64| state.at(&[Scalar::index(b, at)]).unsigned();
     let word = |at: i64| if state_width == 64 { part(at) } else { joined(part(2 * at), part(2 * at + 1)) };
     let mut words: Vec<Scalar<'b>> = (0..word_count).map(word).collect();
@@ -127,7 +133,10 @@ fn next_stream<'b>(site: &Site<'_, 'b>) -> Result<[Scalar<'b>; 2]> {
     state.set_attribute("sym_name", Attribute::string(name.as_bytes()));
     state.set_attribute("sym_visibility", Attribute::string("private"));
     state.set_attribute("type", ty);
-    state.set_attribute("initial_value", Attribute::dense(&context(b), tensor_type(&[], Type::I64), &[Attribute::integer(Type::I64, 0)])?);
+    state.set_attribute(
+        "initial_value",
+        Attribute::dense(&context(b), tensor_type(&[], Type::I64), &[Attribute::integer(Type::I64, 0)])?,
+    );
     site.lowering.create_symbol(&state);
     let key = b.borrow_mut().module().body().ops().count();
     let global = memref::get_global(b, ty, name);

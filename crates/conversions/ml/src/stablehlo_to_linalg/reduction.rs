@@ -35,7 +35,8 @@ impl<'s, 'l, 'b> Reducer<'s, 'l, 'b> {
 
     fn combine(&self, so_far: &[Scalar<'b>], next: &[Scalar<'b>]) -> Vec<Scalar<'b>> {
         let arguments = [so_far, next].concat();
-        self.unrounded.map_or_else(|| self.site.apply(self.region, &arguments), |arithmetic| vec![arithmetic(&arguments)])
+        self.unrounded
+            .map_or_else(|| self.site.apply(self.region, &arguments), |arithmetic| vec![arithmetic(&arguments)])
     }
 
     fn rounded(&self, results: Vec<Tensor<'b>>) -> Vec<Tensor<'b>> {
@@ -44,8 +45,11 @@ impl<'s, 'l, 'b> Reducer<'s, 'l, 'b> {
 
     fn reduce(&self, sizes: &[i64], subscripts: &[AffineExpr], kept: &[usize]) -> Vec<Tensor<'b>> {
         let inputs: Vec<_> = self.inputs.iter().map(|input| (input, subscripts.to_vec())).collect();
-        let outputs: Vec<_> = self.starts.iter().map(|start| Output::starting_at(start.first(), start.element)).collect();
-        self.rounded(nest(self.site.b, sizes, &inputs, kept, &outputs, |x, _| self.combine(&x[inputs.len()..], &x[..inputs.len()])))
+        let outputs: Vec<_> =
+            self.starts.iter().map(|start| Output::starting_at(start.first(), start.element)).collect();
+        self.rounded(nest(self.site.b, sizes, &inputs, kept, &outputs, |x, _| {
+            self.combine(&x[inputs.len()..], &x[..inputs.len()])
+        }))
     }
 
     pub fn reduce_windows(mut self, window: &Window) -> Result<Vec<Tensor<'b>>> {
@@ -56,9 +60,12 @@ impl<'s, 'l, 'b> Reducer<'s, 'l, 'b> {
         let rank = shape.len();
         let pad = |(input, start)| padded(self.site.op, input, start, &window.padding);
         self.inputs = self.inputs.iter().zip(&self.starts).map(pad).collect::<Result<_>>()?;
-        let count = |at: usize| window_count(self.inputs[0].shape[at], window.sizes[at], window.strides[at], window.dilations[at]);
+        let count = |at: usize| {
+            window_count(self.inputs[0].shape[at], window.sizes[at], window.strides[at], window.dilations[at])
+        };
         let sizes: Vec<i64> = (0..rank).map(count).chain(window.sizes.iter().copied()).collect();
-        let subscript = |at: usize| dim(at) * constant(window.strides[at]) + dim(rank + at) * constant(window.dilations[at]);
+        let subscript =
+            |at: usize| dim(at) * constant(window.strides[at]) + dim(rank + at) * constant(window.dilations[at]);
         Ok(self.reduce(&sizes, &(0..rank).map(subscript).collect::<Vec<_>>(), &others(rank, &[])))
     }
 
@@ -89,7 +96,9 @@ impl<'s, 'l, 'b> Reducer<'s, 'l, 'b> {
 fn sole_arithmetic(region: Region<'_>) -> Option<Arithmetic> {
     let block = region.single_block()?;
     let op = block.first_op()?;
-    let is_sole = op.next() == block.last_op() && op.operands().eq(block.arguments()) && block.last_op()?.operands().eq(op.results());
+    let is_sole = op.next() == block.last_op()
+        && op.operands().eq(block.arguments())
+        && block.last_op()?.operands().eq(op.results());
     match is_sole {
         true if op.is::<hlo::AddOp>() => Some(elementwise::add),
         true if op.is::<hlo::MulOp>() => Some(elementwise::multiply),
@@ -114,7 +123,8 @@ impl Window {
     fn of(site: &Site<'_, '_>) -> Self {
         let rank = site.inputs[0].rank();
         let [sizes, strides, dilations, spread] =
-            ["window_dimensions", "window_strides", "window_dilations", "base_dilations"].map(|name| site.integers_or(name, rank, 1));
+            ["window_dimensions", "window_strides", "window_dilations", "base_dilations"]
+                .map(|name| site.integers_or(name, rank, 1));
         Self { sizes, strides, dilations, padding: Padding::of_window(&site.integers("padding"), &spread) }
     }
 

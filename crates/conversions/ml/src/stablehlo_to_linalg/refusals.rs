@@ -53,7 +53,8 @@ pub(super) fn find(functions: &Functions<'_>) -> Vec<Diagnostic> {
     let mut usable_types = HashSet::new();
     let roots = functions.roots.borrow().clone();
     // Each walk has the call that led to it, for a function that has no line of its own.
-    let mut walks: Vec<_> = roots.into_iter().rev().filter(|root| entered.insert(root.id())).map(|root| (root.walk(), None)).collect();
+    let mut walks: Vec<_> =
+        roots.into_iter().rev().filter(|root| entered.insert(root.id())).map(|root| (root.walk(), None)).collect();
     while let Some((walk, caller)) = walks.last_mut() {
         let caller: Option<Position> = caller.clone();
         let Some(op) = walk.next() else {
@@ -67,7 +68,12 @@ pub(super) fn find(functions: &Functions<'_>) -> Vec<Diagnostic> {
                 errors.push(error);
             }
         }
-        walks.extend(functions.named_by(op).filter(|callee| entered.insert(callee.id())).map(|callee| (callee.walk(), position())));
+        walks.extend(
+            functions
+                .named_by(op)
+                .filter(|callee| entered.insert(callee.id()))
+                .map(|callee| (callee.walk(), position())),
+        );
     }
     errors
 }

@@ -65,7 +65,10 @@ macro_rules! table {
 }
 
 /// Lets a rule give one tensor or several.
-fn run<'l, 'b, R: Into<Vec<Tensor<'b>>>>(site: &Site<'l, 'b>, lower: impl FnOnce(&Site<'l, 'b>) -> Result<R>) -> Result<Vec<Tensor<'b>>> {
+fn run<'l, 'b, R: Into<Vec<Tensor<'b>>>>(
+    site: &Site<'l, 'b>,
+    lower: impl FnOnce(&Site<'l, 'b>) -> Result<R>,
+) -> Result<Vec<Tensor<'b>>> {
     lower(site).map(Into::into)
 }
 

@@ -65,7 +65,9 @@ pub(super) fn carried_types<'b>(b: Emitter<'b>, items: &[Item<'b>]) -> Vec<Type>
 
 /// As [`carried_types`], as far as the program's types tell.
 pub(super) fn stated_carried_types(types: impl IntoIterator<Item = Type>) -> Vec<Type> {
-    let of = |ty: Type| ty.shape().filter(|_| is_static_tensor(ty)).map_or(ty, |shape| carried_type(shape, ty.element_type_or_self()));
+    let of = |ty: Type| {
+        ty.shape().filter(|_| is_static_tensor(ty)).map_or(ty, |shape| carried_type(shape, ty.element_type_or_self()))
+    };
     leaf_types(types).into_iter().map(of).collect()
 }
 
@@ -91,7 +93,9 @@ pub(super) fn received<'b>(b: Emitter<'b>, like: &[Item<'b>], mut values: &[Valu
 pub(super) fn public_element(element: Type, is_entry: bool) -> Type {
     let element = if quant::is_quantized(element) { held(element) } else { element };
     match element.integer_width() {
-        Some(2..8) if is_entry => Type::integer_with(8, element.signedness().unwrap_or(Signedness::Signless)).unwrap_or(element),
+        Some(2..8) if is_entry => {
+            Type::integer_with(8, element.signedness().unwrap_or(Signedness::Signless)).unwrap_or(element)
+        }
         None if is_entry && small_format(element).is_some() => Type::F32,
         _ => element,
     }

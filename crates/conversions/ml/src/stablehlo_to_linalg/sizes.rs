@@ -1,13 +1,16 @@
 //! Sizes that a program computes. Arithmetic on small constant tensors of integers is done here, and makes no op.
 
 use mlirs::dialects::stablehlo::{self as hlo, ComparisonDirection, ComparisonDirectionAttr};
-use mlirs::{Attribute, Builder, InsertionPoint, Mapping, Module, Op, OpState, Result, Type, UnrealizedConversionCastOp, Value};
+use mlirs::{
+    Attribute, Builder, InsertionPoint, Mapping, Module, Op, OpState, Result, Type, UnrealizedConversionCastOp, Value,
+};
 
 use super::site::Site;
 use super::tensor::{Source, Tensor, context};
 use crate::common::{Emitter, tensor_type};
 
-pub(super) const DEPENDS_ON_DATA: &str = "cannot run: a size depends on more than constants and the shapes of the inputs";
+pub(super) const DEPENDS_ON_DATA: &str =
+    "cannot run: a size depends on more than constants and the shapes of the inputs";
 
 /// The most elements in a tensor whose values are followed.
 const MAX_KNOWN: i64 = 128;
@@ -15,7 +18,10 @@ const MAX_KNOWN: i64 = 128;
 pub(super) const MAX_ELEMENTS: i64 = 1 << 56;
 
 pub(super) fn is_within_limit(shape: &[i64]) -> bool {
-    shape.iter().try_fold(1i64, |count, &size| count.checked_mul(size.max(1))).is_some_and(|count| count <= MAX_ELEMENTS)
+    shape
+        .iter()
+        .try_fold(1i64, |count, &size| count.checked_mul(size.max(1)))
+        .is_some_and(|count| count <= MAX_ELEMENTS)
 }
 
 pub(super) fn checked_shape(op: Op<'_>, shape: Vec<i64>) -> Result<Vec<i64>> {
@@ -29,7 +35,8 @@ impl<'b> Tensor<'b> {
     /// A constant of the low bits of `values`.
     pub fn of_integers(b: Emitter<'b>, values: &[i64], shape: &[i64], element: Type) -> Option<Self> {
         let ty = tensor_type(shape, element);
-        let values: Vec<Attribute> = values.iter().map(|&it| Attribute::integer(ty.element_type_or_self(), it)).collect();
+        let values: Vec<Attribute> =
+            values.iter().map(|&it| Attribute::integer(ty.element_type_or_self(), it)).collect();
         Self::constant(b, Attribute::dense(&context(b), ty, &values).ok()?, element)
     }
 
@@ -45,7 +52,8 @@ impl<'b> Tensor<'b> {
             Source::Number(number) => integer(number),
             Source::Constant(elements) => {
                 let index = |at: usize| position / self.shape[at + 1..].iter().product::<i64>() % self.shape[at];
-                let offset = self.dimensions.iter().flatten().fold(0, |offset, &at| offset * self.shape[at] + index(at));
+                let offset =
+                    self.dimensions.iter().flatten().fold(0, |offset, &at| offset * self.shape[at] + index(at));
                 integer(elements.as_dense()?.get(offset as u64)?)
             }
             _ => None,
@@ -71,13 +79,16 @@ pub(super) fn evaluate<'b>(site: &Site<'_, 'b>) -> Option<Tensor<'b>> {
         operands.concat()
     } else if site.is::<hlo::SliceOp>() && shape.len() == 1 {
         let range = site.integer("start_indices") as usize..site.integer("limit_indices") as usize;
-        let values: Vec<i64> = operands[0].get(range)?.iter().copied().step_by(site.integer("strides") as usize).collect();
+        let values: Vec<i64> =
+            operands[0].get(range)?.iter().copied().step_by(site.integer("strides") as usize).collect();
         shape[0] = values.len() as i64;
         values
     } else {
         let count = operands.iter().map(Vec::len).max()?;
-        let at = |index: usize| operands.iter().map(|values| values.get(index).or(values.first()).copied()).collect();
-        let value = |index| arithmetic(site, &Option::<Vec<i64>>::from(at(index))?);
+        let value = |index: usize| {
+            let elements = operands.iter().map(|values| values.get(index).or(values.first()).copied());
+            arithmetic(site, &elements.collect::<Option<Vec<_>>>()?)
+        };
         (0..count).map(value).collect::<Option<_>>().filter(|_| count > 0)?
     };
     Tensor::of_integers(site.b, &values, &shape, site.element(0))
@@ -90,7 +101,13 @@ fn arithmetic(site: &Site<'_, '_>, operands: &[i64]) -> Option<i64> {
         [x] if site.is::<hlo::NegOp>() => x.checked_neg()?,
         [x] if site.is::<hlo::AbsOp>() => x.checked_abs()?,
         [x] if site.is::<hlo::SignOp>() => x.signum(),
-        [x] if site.is::<hlo::NotOp>() => if is_boolean { 1 - x } else { !x },
+        [x] if site.is::<hlo::NotOp>() => {
+            if is_boolean {
+                1 - x
+            } else {
+                !x
+            }
+        }
         [x, y] if site.is::<hlo::AddOp>() => x.checked_add(y)?,
         [x, y] if site.is::<hlo::SubtractOp>() => x.checked_sub(y)?,
         [x, y] if site.is::<hlo::MulOp>() => x.checked_mul(y)?,
@@ -102,15 +119,23 @@ fn arithmetic(site: &Site<'_, '_>, operands: &[i64]) -> Option<i64> {
         [x, y] if site.is::<hlo::AndOp>() => x & y,
         [x, y] if site.is::<hlo::OrOp>() => x | y,
         [x, y] if site.is::<hlo::XorOp>() => x ^ y,
-        [x, y] if site.is::<hlo::CompareOp>() => i64::from(match site.typed::<ComparisonDirectionAttr>("comparison_direction").ok()?.value() {
-            ComparisonDirection::Eq => x == y,
-            ComparisonDirection::Ne => x != y,
-            ComparisonDirection::Lt => x < y,
-            ComparisonDirection::Le => x <= y,
-            ComparisonDirection::Gt => x > y,
-            ComparisonDirection::Ge => x >= y,
-        }),
-        [condition, x, y] if site.is::<hlo::SelectOp>() => if condition != 0 { x } else { y },
+        [x, y] if site.is::<hlo::CompareOp>() => {
+            i64::from(match site.typed::<ComparisonDirectionAttr>("comparison_direction").ok()?.value() {
+                ComparisonDirection::Eq => x == y,
+                ComparisonDirection::Ne => x != y,
+                ComparisonDirection::Lt => x < y,
+                ComparisonDirection::Le => x <= y,
+                ComparisonDirection::Gt => x > y,
+                ComparisonDirection::Ge => x >= y,
+            })
+        }
+        [condition, x, y] if site.is::<hlo::SelectOp>() => {
+            if condition != 0 {
+                x
+            } else {
+                y
+            }
+        }
         [least, x, greatest] if site.is::<hlo::ClampOp>() => x.max(least).min(greatest),
         _ => return None,
     };
@@ -122,7 +147,8 @@ pub(super) fn verify_with(op: Op<'_>, inputs: &[Tensor<'_>]) -> Result {
     if op.operands().types().all(Type::has_static_shape) || !op.symbol_references().is_empty() {
         return Ok(());
     }
-    let is_outside = |value: &Value<'_>| !value.block().and_then(|block| block.parent()).is_some_and(|it| op.contains(it));
+    let is_outside =
+        |value: &Value<'_>| !value.block().and_then(|block| block.parent()).is_some_and(|it| op.contains(it));
     let captured = op.walk().skip(1).flat_map(Op::operands).filter(is_outside).map(|value| (value, value.ty()));
     let given: Vec<(Value<'_>, Type)> = captured.chain(op.operands().zip(inputs.iter().map(Tensor::ty))).collect();
 

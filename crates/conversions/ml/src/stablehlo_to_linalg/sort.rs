@@ -14,7 +14,12 @@ use crate::common::Scalar;
 type Comparator<'c, 'b> = &'c dyn Fn(&[Scalar<'b>]) -> Scalar<'b>;
 
 /// The first `count` elements of each line along `dimension`, once it is sorted.
-pub(super) fn sorted<'b>(inputs: &[Tensor<'b>], dimension: usize, count: i64, precedes: Comparator<'_, 'b>) -> Vec<Tensor<'b>> {
+pub(super) fn sorted<'b>(
+    inputs: &[Tensor<'b>],
+    dimension: usize,
+    count: i64,
+    precedes: Comparator<'_, 'b>,
+) -> Vec<Tensor<'b>> {
     let b = inputs[0].b;
     let length = inputs[0].shape[dimension];
     if length < 2 || inputs[0].count() == 0 {
@@ -37,8 +42,10 @@ pub(super) fn sorted<'b>(inputs: &[Tensor<'b>], dimension: usize, count: i64, pr
                 let end = (middle + run).min(length);
                 let [left, right] = &[start, middle].map(Variable::new);
                 repeat(start, end, &[positions, left, right], |place| {
-                    let [first, second] = [left, right].map(|next| positions.at(&[row, half, next.get().min(length - 1)]));
-                    let pairs: Vec<_> = rows.iter().flat_map(|it| [it.at(&[row, second]), it.at(&[row, first])]).collect();
+                    let [first, second] =
+                        [left, right].map(|next| positions.at(&[row, half, next.get().min(length - 1)]));
+                    let pairs: Vec<_> =
+                        rows.iter().flat_map(|it| [it.at(&[row, second]), it.at(&[row, first])]).collect();
                     let takes_right = right.get().lt(end) & (left.get().ge(middle) | precedes(&pairs));
                     positions.put(&[row, half ^ 1, place], takes_right.select(second, first));
                     left.set(takes_right.select(left.get(), left.get() + 1));
@@ -51,13 +58,20 @@ pub(super) fn sorted<'b>(inputs: &[Tensor<'b>], dimension: usize, count: i64, pr
     let mut shape = inputs[0].transpose(&order).shape;
     shape[order.len() - 1] = count;
     let read = |rows: &Tensor<'b>| {
-        let element = |at: &[Scalar<'b>]| rows.at(&[at[0], positions.at(&[at[0], Scalar::index(b, passes % 2), at[1]])]);
+        let element =
+            |at: &[Scalar<'b>]| rows.at(&[at[0], positions.at(&[at[0], Scalar::index(b, passes % 2), at[1]])]);
         generate(b, &[row_count, count], rows.element, element).reshape(&shape).transpose_back(&order)
     };
     rows.iter().map(read).collect()
 }
 
-pub(super) fn sorted_by<'b>(site: &Site<'_, 'b>, inputs: &[Tensor<'b>], dimension: i64, count: Option<i64>, region: Region<'b>) -> Result<Vec<Tensor<'b>>> {
+pub(super) fn sorted_by<'b>(
+    site: &Site<'_, 'b>,
+    inputs: &[Tensor<'b>],
+    dimension: i64,
+    count: Option<i64>,
+    region: Region<'b>,
+) -> Result<Vec<Tensor<'b>>> {
     let dimension = dimension.rem_euclid(inputs[0].rank().max(1) as i64) as usize;
     let length = *inputs[0].shape.get(dimension).ok_or_else(|| site.error("has no dimension to sort"))?;
     Ok(sorted(inputs, dimension, count.unwrap_or(length).clamp(0, length), &|pairs| site.apply(region, pairs)[0]))

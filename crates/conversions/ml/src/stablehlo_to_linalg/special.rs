@@ -11,8 +11,16 @@ use crate::common::Scalar;
 
 /// The Bernoulli numbers B2, B4 and so on.
 const BERNOULLI: [f64; 10] = [
-    1.0 / 6.0, -1.0 / 30.0, 1.0 / 42.0, -1.0 / 30.0, 5.0 / 66.0, -691.0 / 2730.0, 7.0 / 6.0, -3617.0 / 510.0,
-    43867.0 / 798.0, -174611.0 / 330.0,
+    1.0 / 6.0,
+    -1.0 / 30.0,
+    1.0 / 42.0,
+    -1.0 / 30.0,
+    5.0 / 66.0,
+    -691.0 / 2730.0,
+    7.0 / 6.0,
+    -3617.0 / 510.0,
+    43867.0 / 798.0,
+    -174611.0 / 330.0,
 ];
 
 /// An argument is raised by this much, to where an asymptotic series is exact.
@@ -62,7 +70,8 @@ pub(super) fn digamma<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
     let skipped = (1..SHIFT).fold(reciprocal(positive), |total, step| total + reciprocal(positive + step));
     let z = positive + SHIFT;
     let inverse_square = reciprocal(z * z);
-    let value = log(z) - reciprocal(z) * 0.5 - polynomial(inverse_square, &bernoulli_over(|n| n)) * inverse_square - skipped;
+    let value =
+        log(z) - reciprocal(z) * 0.5 - polynomial(inverse_square, &bernoulli_over(|n| n)) * inverse_square - skipped;
     let value = x.lt(0.0).select(value - x.constant(PI) / reduced_angle(x).unary::<math::TanOp>(), value);
     (x.le(0.0) & is_whole(x)).select(x.constant(f64::NAN), value)
 }
@@ -101,12 +110,26 @@ pub(super) fn polygamma<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
 /// Giles's approximation, which is as good as an `f32`. For an `f64`, Halley's method refines it.
 pub(super) fn inverse_erf<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
     const CENTRE: [f64; 9] = [
-        1.50140941, 0.246640727, -4.17768164e-3, -1.25372503e-3, 2.1858087e-4, -4.39150654e-6, -3.5233877e-6,
-        3.43273939e-7, 2.81022636e-8,
+        1.50140941,
+        0.246640727,
+        -4.17768164e-3,
+        -1.25372503e-3,
+        2.1858087e-4,
+        -4.39150654e-6,
+        -3.5233877e-6,
+        3.43273939e-7,
+        2.81022636e-8,
     ];
     const TAIL: [f64; 9] = [
-        2.83297682, 1.00167406, 9.43887047e-3, -7.6224613e-3, 5.73950773e-3, -3.67342844e-3, 1.34934322e-3,
-        1.00950558e-4, -2.00214257e-4,
+        2.83297682,
+        1.00167406,
+        9.43887047e-3,
+        -7.6224613e-3,
+        5.73950773e-3,
+        -3.67342844e-3,
+        1.34934322e-3,
+        1.00950558e-4,
+        -2.00214257e-4,
     ];
     let size = x[0].abs();
     let rest = -size + 1.0;
@@ -165,7 +188,9 @@ pub(super) fn asin<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
         return z.unary::<math::AsinOp>();
     }
     let [below, above] = [sqrt(shifted(-z, 1.0)), sqrt(shifted(z, 1.0))];
-    z.re().binary::<math::Atan2Op>(times(below, above).re()).with_im(times(below.conjugate(), above).im().unary::<math::AsinhOp>())
+    z.re()
+        .binary::<math::Atan2Op>(times(below, above).re())
+        .with_im(times(below.conjugate(), above).im().unary::<math::AsinhOp>())
 }
 
 pub(super) fn acos<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
@@ -174,7 +199,8 @@ pub(super) fn acos<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
         return z.unary::<math::AcosOp>();
     }
     let [below, above] = [sqrt(shifted(-z, 1.0)), sqrt(shifted(z, 1.0))];
-    (below.re().binary::<math::Atan2Op>(above.re()) * 2.0).with_im(times(above.conjugate(), below).im().unary::<math::AsinhOp>())
+    (below.re().binary::<math::Atan2Op>(above.re()) * 2.0)
+        .with_im(times(above.conjugate(), below).im().unary::<math::AsinhOp>())
 }
 
 pub(super) fn acosh<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
@@ -183,7 +209,10 @@ pub(super) fn acosh<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
         return z.unary::<math::AcoshOp>();
     }
     let [below, above] = [sqrt(shifted(z, -1.0)), sqrt(shifted(z, 1.0))];
-    times(below.conjugate(), above).re().unary::<math::AsinhOp>().with_im(below.im().binary::<math::Atan2Op>(above.re()) * 2.0)
+    times(below.conjugate(), above)
+        .re()
+        .unary::<math::AsinhOp>()
+        .with_im(below.im().binary::<math::Atan2Op>(above.re()) * 2.0)
 }
 
 pub(super) fn asinh<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {

@@ -138,7 +138,8 @@ impl<'b> Tensor<'b> {
     /// An element.
     pub fn at(&self, indices: &[Scalar<'b>]) -> Scalar<'b> {
         let ty = held(self.element);
-        let subscript = |dimension: &Option<usize>| dimension.map_or_else(|| Scalar::index(self.b, 0), |at| indices[at]);
+        let subscript =
+            |dimension: &Option<usize>| dimension.map_or_else(|| Scalar::index(self.b, 0), |at| indices[at]);
         let subscripts: Vec<Scalar<'b>> = self.dimensions.iter().map(subscript).collect();
         match self.source {
             Source::Number(number) => Scalar::from_attribute(self.b, ty, number),
