@@ -11,5 +11,7 @@ use {
 
 #[cfg(feature = "gpu")]
 pub mod gpu;
+#[cfg(feature = "nvvm")]
+pub mod nvvm;
 
 include!(concat!(env!("OUT_DIR"), "/family.rs"));
