@@ -5,7 +5,7 @@
 use hashbrown::HashSet;
 use mlirs::dialects::func;
 use mlirs::pass::{PassManager, PassRegistry};
-use mlirs::{Attribute, Dictionary, Module, Op, Result, Type};
+use mlirs::{Attribute, Dictionary, Module, Name, Op, Result, Type};
 
 use crate::passes::MODULE;
 use crate::to_llvm::JitOptions;
@@ -14,8 +14,6 @@ use crate::to_llvm::JitOptions;
 type Step = (&'static str, &'static str);
 
 const TO_STRUCTURED: &[Step] = &[("linalg-decompose-aggregate-ops", ""), ("convert-elementwise-to-linalg", "")];
-const SCHEDULE_TENSORS: &[Step] = &[("schedule-fuse", "")];
-const SCHEDULE_BUFFERS: &[Step] = &[("schedule-buffers", "")];
 const BUFFERIZE: Step = (
     "one-shot-bufferize",
     "bufferize-function-boundaries allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map",
@@ -23,6 +21,9 @@ const BUFFERIZE: Step = (
 
 /// Says what a function does to a tensor argument.
 const ACCESS: &str = "bufferization.access";
+
+/// Says whether a function may write into the buffer of a tensor argument.
+const WRITABLE: &str = "bufferization.writable";
 
 /// What is left to do in a module.
 #[derive(Default)]
@@ -95,19 +96,25 @@ pub(crate) fn lower(module: &mut Module, options: JitOptions) -> Result {
         mark_read_only_utilities(module);
         passes.run(module, &[("bufferization-mark-manual", "")])?;
         passes.run(module, TO_STRUCTURED)?;
+        if let Some(entry) = options.entry {
+            mark_entry(module, entry);
+        }
         if options.schedules {
-            passes.run(module, SCHEDULE_TENSORS)?;
+            if calls_hide_structured_ops(module) {
+                passes.run(module, &[("inline", "default-pipeline=")])?;
+            }
+            passes.run(module, &[("schedule-fuse", "")])?;
         }
         passes.run(module, &[BUFFERIZE])?;
-        if options.schedules {
-            passes.run(module, SCHEDULE_BUFFERS)?;
-        }
         passes.run(module, &[("buffer-deallocation-pipeline", "")])?;
     }
     if survey.has_tensors || survey.has("bufferization") || survey.has("linalg") {
         passes.run(module, &[("convert-bufferization-to-memref", "")])?;
         if options.schedules {
-            passes.run(module, &[("schedule-kernels", if options.profiles { "profile" } else { "" })])?;
+            passes.run(
+                module,
+                &[("schedule-kernels", if options.profiles { "profile" } else { "" }), ("schedule-buffers", "")],
+            )?;
         }
         passes.run(module, &[("convert-linalg-to-loops", "")])?;
     }
@@ -115,6 +122,27 @@ pub(crate) fn lower(module: &mut Module, options: JitOptions) -> Result {
         passes.run(module, &[("convert-vector-to-scf", "")])?;
     }
     passes.run(module, &[("lower-affine", "")])
+}
+
+/// Whether tensors pass between functions, and none is tied to a buffer, which inlining could give a second tensor.
+fn calls_hide_structured_ops(module: &Module) -> bool {
+    let gives_tensor = |op: Op<'_>| op.is::<func::CallOp>() && op.results().types().any(Type::is_tensor);
+    module.walk().any(gives_tensor) && !Survey::of(module).has("bufferization")
+}
+
+/// The caller of the entry point lends it its tensors, and needs it to stay.
+fn mark_entry(module: &mut Module, name: Name) {
+    let mut functions = module.body().ops().filter_map(Op::downcast::<func::FuncOp>);
+    let Some(entry) = functions.find(|function| function.sym_name() == name) else { return };
+    drop(functions);
+    let attributes = entry.region(0).arguments().map(|argument| {
+        let given = entry.arg_attrs().and_then(|all| all[argument.index()].downcast()).unwrap_or(Dictionary::EMPTY);
+        if argument.ty().is_tensor() { given.with(WRITABLE, Some(Attribute::bool(false))) } else { given }.into()
+    });
+    let attributes = Attribute::array(&attributes.collect::<Vec<_>>());
+    let entry = entry.id();
+    module.set_attribute(entry, "arg_attrs", Some(attributes));
+    module.set_attribute(entry, "sym_visibility", None);
 }
 
 /// A declared function is taken to write to its tensors, and those of the runner are known not to.

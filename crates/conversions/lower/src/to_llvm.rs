@@ -2,7 +2,7 @@
 
 use mlirs::dialects::{arith, cf, complex, func, index, llvm, math, memref, scf, ub};
 use mlirs::pass::Conversion;
-use mlirs::{Context, Extension, Module, ModuleOp, Op, Result, StaticDialect};
+use mlirs::{Context, Extension, Module, ModuleOp, Name, Op, Result, StaticDialect};
 
 use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, for_each_layout, llvm_conversion};
 use crate::{
@@ -80,6 +80,8 @@ pub struct JitOptions {
     pub schedules: bool,
     /// Whether the schedule's kernels are timed.
     pub profiles: bool,
+    /// The function that will be called. It must not write into the buffers of its tensor arguments.
+    pub entry: Option<Name>,
 }
 
 /// As [`to_llvm`], for code that the JIT is to run.

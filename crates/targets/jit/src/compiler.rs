@@ -33,6 +33,7 @@ use crate::{Arguments, Function, Return};
 #[derive(Clone, Debug)]
 pub struct Compiler {
     pub(crate) optimizes: bool,
+    pub(crate) profiles: bool,
     /// Whether `malloc` is that of lowered memrefs, which cannot cope with null.
     pub(crate) checks_allocations: bool,
     pub(crate) libraries: Vec<PathBuf>,
@@ -48,10 +49,16 @@ impl Default for Compiler {
 impl Compiler {
     /// A compiler that optimises, and links against the built-in functions and the C library.
     pub fn new() -> Self {
-        Self { optimizes: true, checks_allocations: false, libraries: Vec::new(), symbols: HashMap::new() }
+        Self {
+            optimizes: true,
+            profiles: false,
+            checks_allocations: false,
+            libraries: Vec::new(),
+            symbols: HashMap::new(),
+        }
     }
 
-    /// Whether to optimise. Code that is not optimised is ready sooner.
+    /// Whether to optimise, and to give a [`Kernel`](crate::Kernel) the default schedule. Code that is not optimised is ready sooner.
     pub fn optimize(mut self, optimizes: bool) -> Self {
         self.optimizes = optimizes;
         self

@@ -12,6 +12,7 @@ mod native;
 #[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
 #[path = "other_host.rs"]
 mod native;
+mod profile;
 #[doc(hidden)]
 pub mod program;
 

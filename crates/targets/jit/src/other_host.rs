@@ -22,6 +22,10 @@ impl Image {
     }
 }
 
+pub(crate) fn take_profile() -> Vec<crate::profile::Line> {
+    Vec::new()
+}
+
 pub(crate) fn live_objects() -> usize {
     0
 }

@@ -9,6 +9,7 @@ use mlirs_ir::{Diagnostic, Module, Result, Type};
 
 use crate::kernel::signature::{Signature, find};
 use crate::kernel::tensor::element_text;
+pub use crate::profile::Profile;
 use crate::{Compiler, Kernel, Tensor, native};
 
 /// The entry point of a module that is yet to be lowered.
@@ -47,6 +48,8 @@ pub struct Outcome {
     pub compile_time: Duration,
     /// How long the median call took.
     pub run_time: Duration,
+    /// The time of each kernel, if the compiler was to [`profile`].
+    pub profile: Profile,
     types: Vec<Type>,
 }
 
@@ -75,6 +78,11 @@ fn write_float(f: &mut fmt::Formatter<'_>, value: f64) -> fmt::Result {
     let text = format!("{value:.6e}");
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     writeln!(f, "{digits}e{:+03}", exponent.parse::<i32>().unwrap_or(0))
+}
+
+/// Has a compiler time each kernel of the default schedule, or not.
+pub fn profile(compiler: Compiler, profiles: bool) -> Compiler {
+    Compiler { profiles, ..compiler }
 }
 
 /// Lowers and compiles the module, and calls `entry` on `inputs`, `calls` times and at least once.
@@ -118,13 +126,13 @@ pub fn run(
 fn call(kernel: &Kernel, inputs: &[Tensor<'_>], calls: u32, compile_time: Duration) -> Result<Outcome> {
     let mut times = Vec::new();
     let mut results = Vec::new();
-    for _ in 0..calls.max(1) {
-        results.clear();
-        let call = kernel.invoke(inputs)?;
+    for calls_left in (0..calls.max(1)).rev() {
+        let call = kernel.invoke(inputs, calls_left == 0)?;
         times.push(call.time);
         results = call.results;
     }
+    let profile = Profile::new(native::take_profile(), &times);
     times.sort_unstable();
     let run_time = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2;
-    Ok(Outcome { results, compile_time, run_time, types: kernel.signature.results.clone() })
+    Ok(Outcome { results, compile_time, run_time, profile, types: kernel.signature.results.clone() })
 }

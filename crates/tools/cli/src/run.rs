@@ -34,9 +34,14 @@ pub fn command() -> Command {
         .arg(inputs.help("The next argument: a .npy file, 'dense<[1, 2]> : tensor<2xi32>' or '1.5 : f32'"))
         .arg(outputs.action(ArgAction::Append).help("The .npy file for the next result, which is then not printed"))
         .arg(benchmark.help("Call the function N times, and show the compile time and the median call"))
+        .arg(args::switch("profile", "Show the time of each kernel, with its source location"))
         .arg(result.value_name("TYPE").help("What it must return; by default, whatever it does"))
         .arg(libraries.action(ArgAction::Append).value_parser(value_parser!(PathBuf)).help("Libraries to link against"))
-        .arg(level.value_name("LEVEL").help("0 compiles sooner; the others all optimise, as the default does"))
+        .arg(
+            level
+                .value_name("LEVEL")
+                .help("0 skips the default schedule and the optimiser; the others are the default"),
+        )
         .arg(threads.help("How many threads run parallel loops and async tasks; by default, one for each core"))
         .arg(args::switch("check-async-leaks", "Fail if an async token, value or group is alive at the end"))
         .args(load::flags())
@@ -73,11 +78,17 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     jit::set_thread_count(matches.get_one::<u16>("threads").map_or(0, |&count| count.into()));
     let libraries = matches.get_many::<PathBuf>("shared-libs").into_iter().flatten();
     let compiler = libraries.fold(Compiler::new(), Compiler::shared_library).optimize(text("level") != Some("0"));
+    let shows_profile = matches.get_flag("profile");
+    if shows_profile && text("level") == Some("0") {
+        return Err(Diagnostic::error("--profile times the kernels of the default schedule, which -O0 skips"));
+    }
+    let compiler = jit::program::profile(compiler, shows_profile);
     let calls = matches.get_one::<u32>("benchmark").copied();
     let ending = Ending {
         outputs,
         specializing,
         shows_times: calls.is_some(),
+        shows_profile,
         checks_leaks: matches.get_flag("check-async-leaks"),
     };
     let finish = move |outcome: Result<Outcome>| {
@@ -130,6 +141,7 @@ struct Ending {
     /// The part of compiling that comes before the entry point's type is known.
     specializing: Duration,
     shows_times: bool,
+    shows_profile: bool,
     checks_leaks: bool,
 }
 
@@ -142,6 +154,9 @@ impl Ending {
         }
         for (path, result) in self.outputs.iter().zip(&outcome.results) {
             npy::write(path, result)?;
+        }
+        if self.shows_profile {
+            let _ = write!(io::stderr(), "{}", outcome.profile);
         }
         if self.shows_times {
             let [compile, run] = [self.specializing + outcome.compile_time, outcome.run_time].map(milliseconds);

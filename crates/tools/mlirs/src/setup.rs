@@ -15,8 +15,10 @@ pub trait BuiltInDialects {
 impl BuiltInDialects for ContextBuilder {
     fn built_in_dialects(self) -> Self {
         let builder = crate::dialects::ALL.iter().copied().fold(self, Self::dialect);
-        #[cfg(all(feature = "lower", feature = "vector"))]
+        #[cfg(all(feature = "lower", any(feature = "vector", feature = "linalg")))]
         let builder = builder.extension(mlirs_lower_vector::extension());
+        #[cfg(all(feature = "lower", feature = "linalg"))]
+        let builder = builder.extension(mlirs_schedule::extension());
         #[cfg(feature = "models")]
         let builder = builder.extension(mlirs_lower_ml::extension());
         builder

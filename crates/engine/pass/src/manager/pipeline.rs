@@ -95,6 +95,9 @@ impl PassManager {
     pub fn add_named(&mut self, registry: &PassRegistry, name: &str, options: &str) -> Result {
         let info = registry.find(name)?;
         let pass = (info.factory)(&PassOptions::parse(registry, info, options)?)?;
+        if let Some(passes) = info.pipeline {
+            return self.add_pipeline(registry, passes);
+        }
         match info.anchor().filter(|&needed| self.anchor().is_some_and(|anchor| anchor != needed)) {
             Some(needed) => self.nest(needed).push(info.clone(), pass, options),
             None => self.push(info.clone(), pass, options),

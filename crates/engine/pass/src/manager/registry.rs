@@ -26,6 +26,8 @@ pub struct PassInfo {
     /// The options that it has been given in a pipeline.
     pub(super) given_options: String,
     pub(super) factory: Arc<Factory>,
+    /// The passes that it is a name for.
+    pub(super) pipeline: Option<&'static str>,
 }
 
 impl PassInfo {
@@ -44,6 +46,11 @@ impl PassInfo {
         Self::with_factory(name, summary, Arc::new(move |options| Ok(Arc::new(create(options)?))))
     }
 
+    /// A name for a comma-separated list of passes, which take its place in a pipeline.
+    pub fn pipeline(name: &'static str, summary: &'static str, passes: &'static str) -> Self {
+        Self { pipeline: Some(passes), ..Self::new(name, summary, |_: &mut super::PassContext<'_>| Ok(())) }
+    }
+
     fn with_factory(name: &'static str, summary: &'static str, factory: Arc<Factory>) -> Self {
         Self {
             name,
@@ -54,6 +61,7 @@ impl PassInfo {
             parent_analyses: Vec::new(),
             given_options: String::new(),
             factory,
+            pipeline: None,
         }
     }
 

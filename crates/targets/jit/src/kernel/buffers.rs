@@ -9,7 +9,10 @@ use super::wrapper::Slot;
 /// What bufferization gives its own buffers.
 const ALIGNMENT: usize = 64;
 
-/// Copies of the inputs, which the code may write to, and the slots that pass them.
+/// No element needs more.
+const ELEMENT_ALIGNMENT: usize = 16;
+
+/// The slots that pass the inputs, and copies of those that the code may write to. It borrows the others.
 #[derive(Default)]
 pub(super) struct Arguments {
     pub(super) slots: Vec<Slot>,
@@ -25,12 +28,7 @@ impl Arguments {
             self.copies.push((Vec::new(), 0));
             return Ok(());
         }
-        let mut storage = reserve(input.bytes().len() + ALIGNMENT)?;
-        let start = storage.as_ptr().addr().wrapping_neg() % ALIGNMENT;
-        storage.resize(start, 0);
-        storage.extend_from_slice(input.bytes());
-        let address = storage.as_mut_ptr().expose_provenance() + start;
-        self.copies.push((storage, start));
+        let address = self.lend_or_copy(ty, input.bytes())?;
 
         let mut descriptor = [&[address, address, 0], input.shape(), &row_major(input.shape())].concat();
         if ty.shape().is_some() {
@@ -43,6 +41,21 @@ impl Arguments {
         Ok(())
     }
 
+    /// Gives the address of the elements. The entry point has been bufferized to leave its tensors as they are.
+    fn lend_or_copy(&mut self, ty: Type, bytes: &[u8]) -> Result<usize> {
+        if ty.is_tensor() && !bytes.is_empty() && bytes.as_ptr().addr().is_multiple_of(ELEMENT_ALIGNMENT) {
+            self.copies.push((Vec::new(), 0));
+            return Ok(bytes.as_ptr().expose_provenance());
+        }
+        let mut storage = reserve(bytes.len() + ALIGNMENT)?;
+        let start = storage.as_ptr().addr().wrapping_neg() % ALIGNMENT;
+        storage.resize(start, 0);
+        storage.extend_from_slice(bytes);
+        let address = storage.as_mut_ptr().expose_provenance() + start;
+        self.copies.push((storage, start));
+        Ok(address)
+    }
+
     /// What is now in the copy of an input.
     pub(super) fn bytes(&self, index: usize) -> &[u8] {
         let (storage, start) = &self.copies[index];
@@ -50,16 +63,21 @@ impl Arguments {
     }
 }
 
-/// Copies a result, and adds the memory that it held to `held`.
+/// Copies a result if it is wanted, and adds the memory that it held to `held`.
 ///
 /// # Safety
 /// `slots` are those of a valid result of type `ty`.
-pub(super) unsafe fn read_result(ty: Type, slots: &[Slot], held: &mut Vec<usize>) -> Result<Tensor<'static>> {
+pub(super) unsafe fn read_result(
+    ty: Type,
+    slots: &[Slot],
+    held: &mut Vec<usize>,
+    is_wanted: bool,
+) -> Result<Option<Tensor<'static>>> {
     let element = ty.element_type_or_self();
     if !is_buffer(ty) {
         let part = ty.packed_size().unwrap_or(1) / slots.len();
         let bytes = slots.iter().flat_map(|slot| slot.to_le_bytes().into_iter().take(part));
-        return tensor(ty, &[], bytes.collect());
+        return tensor(ty, &[], bytes.collect()).map(Some);
     }
     let mut words: Vec<usize> = slots.iter().map(|&slot| slot as usize).collect();
     if ty.shape().is_none() {
@@ -69,6 +87,9 @@ pub(super) unsafe fn read_result(ty: Type, slots: &[Slot], held: &mut Vec<usize>
             .to_vec();
     }
     held.push(words[0]);
+    if !is_wanted {
+        return Ok(None);
+    }
     let (shape, strides) = words[3..].split_at((words.len() - 3) / 2);
     let size = element.packed_size().unwrap_or(1);
     let total = byte_count(shape, size).ok_or_else(|| {
@@ -88,7 +109,7 @@ pub(super) unsafe fn read_result(ty: Type, slots: &[Slot], held: &mut Vec<usize>
         // SAFETY: these are elements of the memref.
         bytes.extend_from_slice(unsafe { std::slice::from_raw_parts(start, run) });
     }
-    tensor(element, shape, bytes)
+    tensor(element, shape, bytes).map(Some)
 }
 
 fn tensor(element: Type, shape: &[usize], mut bytes: Vec<u8>) -> Result<Tensor<'static>> {

@@ -39,7 +39,7 @@ use crate::{Compiler, Executable};
 /// # Ok::<(), Diagnostic>(())
 /// ```
 ///
-/// Inputs are checked against the function's type, and it works on copies of them. The module itself is trusted, as a
+/// Inputs are checked against the function's type, and it works on copies of its memrefs. The module itself is trusted, as a
 /// program that you start is: nothing stops it from indexing out of bounds or from calling the C library.
 #[derive(Debug)]
 pub struct Kernel {
@@ -81,12 +81,12 @@ impl Kernel {
     /// # Errors
     /// A wrong number, shape or element type of inputs, or an allocation that fails.
     pub fn call(&self, inputs: &[Tensor<'_>]) -> Result<Vec<Tensor<'static>>> {
-        Ok(self.invoke(inputs)?.results)
+        Ok(self.invoke(inputs, true)?.results)
     }
 
     /// As [`call`](Self::call), and each input that is a memref then holds what the function left in it.
     pub fn call_in_place(&self, inputs: &mut [Tensor<'_>]) -> Result<Vec<Tensor<'static>>> {
-        let call = self.invoke(inputs)?;
+        let call = self.invoke(inputs, true)?;
         for (index, input) in inputs.iter_mut().enumerate() {
             if self.signature.inputs[index].is_memref() {
                 input.bytes.to_mut().copy_from_slice(call.arguments.bytes(index));
@@ -110,8 +110,13 @@ impl Kernel {
         let has_own_allocator =
             allocators.iter().any(|name| find(module, name).is_ok() || compiler.symbols.contains_key(*name));
         let has_own_buffers = module.walk().any(|op| op.is::<AllocOp>() || op.is::<ReallocOp>());
-        let options =
-            JitOptions { checks_sizes: true, uses_runtime: true, schedules: compiler.optimizes, profiles: false };
+        let options = JitOptions {
+            checks_sizes: true,
+            uses_runtime: true,
+            schedules: compiler.optimizes,
+            profiles: compiler.profiles,
+            entry: Some(signature.name.as_str().into()),
+        };
         mlirs_lower::to_llvm_for_jit(module, options)?;
         compiler.checks_allocations = !has_own_allocator && allocators.iter().any(|name| find(module, name).is_ok());
         // Tasks and other code may still hold the buffers of a call that is cut short.
@@ -129,7 +134,7 @@ impl Kernel {
         Ok(Self { executable, signature, wrapper, recovers, frees_all: recovers && !has_own_buffers })
     }
 
-    pub(crate) fn invoke(&self, inputs: &[Tensor<'_>]) -> Result<Call> {
+    pub(crate) fn invoke(&self, inputs: &[Tensor<'_>], wants_results: bool) -> Result<Call> {
         self.signature.check(inputs)?;
         let mut arguments = Arguments::default();
         for (&ty, input) in self.signature.inputs.iter().zip(inputs) {
@@ -154,9 +159,9 @@ impl Kernel {
         let results = self.signature.results.iter().map(|&ty| {
             let own = rest.split_off(..scalar_count(ty)).expect("each result has its slots");
             // SAFETY: the function has just returned it.
-            unsafe { buffers::read_result(ty, own, &mut held) }
+            unsafe { buffers::read_result(ty, own, &mut held, wants_results) }
         });
-        let results: Vec<Result<Tensor<'static>>> = results.collect();
+        let results: Vec<Result<Tensor<'static>>> = results.filter_map(Result::transpose).collect();
         // SAFETY: a buffer that the call allocated and returned is the caller's.
         unsafe { heap.release(&held) };
         if self.frees_all {

@@ -33,3 +33,4 @@ fn mlirs(arguments: &[&str], input: &str) -> Outcome {
 mod files;
 mod opt;
 mod run;
+mod schedule;

@@ -2,10 +2,12 @@
 
 pub(super) mod allocas;
 mod allocation;
+mod contraction;
 mod heap;
 mod memrefs;
 mod objects;
 mod pool;
+mod profile;
 pub(super) mod support;
 pub(super) mod team;
 mod thread_locals;
@@ -16,12 +18,15 @@ pub(super) use heap::function as heap_function;
 pub(super) use objects::function as async_function;
 pub(crate) use objects::live_objects;
 pub(crate) use pool::{set_thread_count, wait_until_idle};
+pub(crate) use profile::take_profile;
 pub(super) use thread_locals::{ThreadLocals, thread_copy};
 pub(super) use utilities::{flush_output, stdout};
 
-/// A built-in function of MLIR's runner libraries.
+/// A built-in function of MLIR's runner libraries, or of the default schedule.
 pub(super) fn utility(name: &str) -> Option<usize> {
-    utilities::function(name).or_else(|| memrefs::function(name))
+    [utilities::function, memrefs::function, contraction::function, profile::function]
+        .iter()
+        .find_map(|find| find(name))
 }
 
 /// The address of a function, for compiled code to call.
