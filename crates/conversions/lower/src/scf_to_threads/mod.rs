@@ -22,6 +22,9 @@ const RUNTIME_FUNCTION: &str = "mlirsParallelFor";
 /// The least work, in about instructions, that repays handing it to another thread.
 const MIN_SHARE: u64 = 10_000;
 
+/// On a parallel loop: each iteration is worth a thread, whatever its ops suggest.
+const TASKS: &str = "mlirs.tasks";
+
 /// For each function that was a loop, the fewest of its iterations that are worth a thread.
 pub(crate) type Grains = HashMap<Name, u64>;
 
@@ -126,7 +129,7 @@ fn candidate(op: Op<'_>, table: &SymbolTable, estimator: &mut Estimator) -> Opti
         return None;
     }
     let ranges = ranges(op)?;
-    let work = estimator.of_round(op, table)?.max(1);
+    let work = estimator.of_round(op, table)?.max(if op.attribute(TASKS).is_some() { MIN_SHARE } else { 1 });
     let count = ranges.iter().try_fold(1u64, |count, range| Some(count.saturating_mul(range.trip_count(op)?)));
     if count.is_some_and(|count| count < 2 || count.saturating_mul(work) < 2 * MIN_SHARE) {
         return None;

@@ -13,6 +13,11 @@ use super::loops::{self, Span, extent};
 use super::nest::{Extent, Nest};
 use super::plan::Plan;
 
+/// Tells the JIT that threads may call a declared function at once.
+const REENTRANT: &str = "mlirs.reentrant";
+/// Tells the JIT that each iteration of a parallel loop is worth a thread.
+const TASKS: &str = "mlirs.tasks";
+
 pub(super) struct Functions {
     root: OpId,
     symbols: SymbolTable,
@@ -80,7 +85,8 @@ impl Functions {
     ) -> OpId {
         if self.symbols.get(name).is_none() {
             let types: Vec<Type> = operands.iter().map(|&operand| rewriter.type_of(operand)).collect();
-            self.add_function(rewriter, name, Type::function(&types, results));
+            let (function, _) = self.add_function(rewriter, name, Type::function(&types, results));
+            rewriter.module_mut().set_attribute(function, REENTRANT, Some(Attribute::UNIT));
         }
         func::CallOp::build(rewriter, results, name, operands)
     }
@@ -143,6 +149,7 @@ fn enter_tasks(rewriter: &mut Rewriter<'_>, cuts: &[Cut], arguments: &[ValueId])
     let counts: Vec<ValueId> = cuts.iter().map(count).collect();
     let steps: Vec<ValueId> = cuts.iter().map(|cut| rewriter.arith_integer(Type::INDEX, cut.step)).collect();
     let op = scf::ParallelOp::build(rewriter, &[], &vec![zero; cuts.len()], &counts, &steps, &[]);
+    rewriter.module_mut().set_attribute(op, TASKS, Some(Attribute::UNIT));
     let block = rewriter.enter_new_block(rewriter.op(op).region(0).id(), &vec![Type::INDEX; cuts.len()]);
     let bounds = |position: usize| {
         let start = rewriter.block(block).argument(position).id();

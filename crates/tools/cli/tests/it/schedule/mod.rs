@@ -25,6 +25,6 @@ fn random_programs_give_what_they_give_without_the_schedule() {
             assert_eq!(outcome.status, Some(0), "seed {seed}, {flags:?}: {}\n{program}", outcome.stderr);
             outcome.stdout
         };
-        assert_eq!(run("-O3"), run("-O0"), "seed {seed}, {inputs:?}:\n{program}");
+        assert_eq!(run("--threads=3"), run("-O0"), "seed {seed}, {inputs:?}:\n{program}");
     }
 }
