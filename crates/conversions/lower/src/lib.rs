@@ -43,5 +43,6 @@ pub use llvm_common::{
     AddLlvmPatterns, BuildLlvm, LlvmOptions, LlvmRewriter, MemRefDescriptor, llvm_conversion, llvm_type_converter,
     one_to_one,
 };
+pub use math_to_llvm::ERF_INTRINSIC;
 pub use passes::{conversion as llvm_conversion_pass, passes};
 pub use to_llvm::{ExtensionLowering, JitOptions, add_llvm_patterns, to_llvm, to_llvm_for_jit};

@@ -99,8 +99,12 @@ pub fn to_llvm_for_jit(module: &mut Module, options: JitOptions) -> Result {
         async_to_runtime::lower(module, root)?;
         async_to_llvm::lower(module, root)?;
     }
+    let uses_runtime = options.uses_runtime;
     for_each_layout(module, root, |module, scope, options| {
         let mut conversion = llvm_conversion(module.context(), &options);
+        if uses_runtime {
+            math_to_llvm::add_jit_patterns(&mut conversion);
+        }
         add_llvm_patterns(module.context(), &mut conversion, &options);
         conversion.apply_full(module, scope)
     })?;

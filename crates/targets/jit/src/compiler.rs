@@ -34,10 +34,25 @@ use crate::{Arguments, Function, Return};
 pub struct Compiler {
     pub(crate) optimizes: bool,
     pub(crate) profiles: bool,
+    pub(crate) instruction_set: InstructionSet,
     /// Whether `malloc` is that of lowered memrefs, which cannot cope with null.
     pub(crate) checks_allocations: bool,
     pub(crate) libraries: Vec<PathBuf>,
     pub(crate) symbols: HashMap<String, usize>,
+}
+
+/// The generations of x86-64's vector instructions, oldest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum InstructionSet {
+    /// What every such processor has. Vectors are computed lane by lane.
+    Sse2,
+    /// Registers of 128 bits.
+    Sse4,
+    /// Registers of 256 bits, and fused multiply-add.
+    Avx2,
+    /// Registers of 512 bits.
+    Avx512,
 }
 
 impl Default for Compiler {
@@ -52,6 +67,7 @@ impl Compiler {
         Self {
             optimizes: true,
             profiles: false,
+            instruction_set: InstructionSet::Avx512,
             checks_allocations: false,
             libraries: Vec::new(),
             symbols: HashMap::new(),
@@ -61,6 +77,12 @@ impl Compiler {
     /// Whether to optimise, and to give a [`Kernel`](crate::Kernel) the default schedule. Code that is not optimised is ready sooner.
     pub fn optimize(mut self, optimizes: bool) -> Self {
         self.optimizes = optimizes;
+        self
+    }
+
+    /// Keeps compiled code from using what is newer than this. It never uses what the processor lacks.
+    pub fn instruction_set(mut self, newest: InstructionSet) -> Self {
+        self.instruction_set = newest;
         self
     }
 

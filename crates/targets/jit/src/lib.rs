@@ -16,6 +16,8 @@ mod profile;
 #[doc(hidden)]
 pub mod program;
 
-pub use compiler::{Compiler, Executable, MAX_THREADS, live_async_objects, set_thread_count, wait_for_async_tasks};
+pub use compiler::{
+    Compiler, Executable, InstructionSet, MAX_THREADS, live_async_objects, set_thread_count, wait_for_async_tasks,
+};
 pub use function::{Arguments, Function, Return, Scalar};
 pub use kernel::{Element, Kernel, Tensor};

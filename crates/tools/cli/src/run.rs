@@ -8,13 +8,20 @@ use std::time::{Duration, Instant};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use mlirs::jit::program::{Entry, Outcome};
-use mlirs::jit::{self, Compiler, Tensor};
+use mlirs::jit::{self, Compiler, InstructionSet, Tensor};
 use mlirs::{BuiltInDialects, Context, Diagnostic, Module, ReadModule, Result, Type};
 use mlirs_driver::output::Output;
 use mlirs_driver::report::Reporter;
 use mlirs_driver::{args, input, load};
 
 use crate::npy;
+
+const INSTRUCTION_SETS: [(&str, InstructionSet); 4] = [
+    ("sse2", InstructionSet::Sse2),
+    ("sse4", InstructionSet::Sse4),
+    ("avx2", InstructionSet::Avx2),
+    ("avx512", InstructionSet::Avx512),
+];
 
 pub fn command() -> Command {
     let entry = Arg::new("entry").short('e').long("entry-point").alias("e").value_name("NAME").default_value("main");
@@ -27,6 +34,8 @@ pub fn command() -> Command {
     let benchmark = Arg::new("benchmark").long("benchmark").value_name("N").value_parser(value_parser!(u32).range(1..));
     let threads = Arg::new("threads").long("threads").value_name("N");
     let threads = threads.value_parser(value_parser!(u16).range(1..=jit::MAX_THREADS as i64));
+    let newest = Arg::new("instruction-set").long("instruction-set").value_name("NAME");
+    let newest = newest.value_parser(INSTRUCTION_SETS.map(|(name, _)| name));
     Command::new("run")
         .about("Compile a module to machine code and run it, with your rights")
         .arg(args::input())
@@ -42,6 +51,7 @@ pub fn command() -> Command {
                 .value_name("LEVEL")
                 .help("0 skips the default schedule and the optimiser; the others are the default"),
         )
+        .arg(newest.help("The newest instructions to compile to; by default, all that the processor has"))
         .arg(threads.help("How many threads run parallel loops and async tasks; by default, one for each core"))
         .arg(args::switch("check-async-leaks", "Fail if an async token, value or group is alive at the end"))
         .args(load::flags())
@@ -83,6 +93,8 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
         return Err(Diagnostic::error("--profile times the kernels of the default schedule, which -O0 skips"));
     }
     let compiler = jit::program::profile(compiler, shows_profile);
+    let newest = INSTRUCTION_SETS.into_iter().find(|&(name, _)| Some(name) == text("instruction-set"));
+    let compiler = newest.into_iter().map(|(_, set)| set).fold(compiler, Compiler::instruction_set);
     let calls = matches.get_one::<u32>("benchmark").copied();
     let ending = Ending {
         outputs,

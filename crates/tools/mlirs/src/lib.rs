@@ -79,8 +79,8 @@ pub mod jit {
     #[doc(hidden)]
     pub use mlirs_jit::program;
     pub use mlirs_jit::{
-        Arguments, Compiler, Element, Executable, Function, Kernel, MAX_THREADS, Return, Scalar, Tensor,
-        live_async_objects, set_thread_count, wait_for_async_tasks,
+        Arguments, Compiler, Element, Executable, Function, InstructionSet, Kernel, MAX_THREADS, Return, Scalar,
+        Tensor, live_async_objects, set_thread_count, wait_for_async_tasks,
     };
 }
 

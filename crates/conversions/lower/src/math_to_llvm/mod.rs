@@ -2,8 +2,8 @@
 
 use mlirs::dialects::arith::{self, CmpFPredicate as F};
 use mlirs::dialects::{llvm, math};
-use mlirs::pass::{Conversion, ConversionRewriter, Matched, PatternResult};
-use mlirs::{Attribute, Type};
+use mlirs::pass::{Conversion, ConversionRewriter, Failure, Matched, PatternResult};
+use mlirs::{Attribute, Build, Type};
 
 use crate::building::RewriterExt;
 use crate::formula::{FormulaPatterns, Term, formula, shaped_like};
@@ -12,6 +12,24 @@ use crate::{BuildLlvm, BuildOps, LlvmOptions};
 
 /// The bits of `llvm.is.fpclass` for the normal numbers of either sign.
 const NORMAL_CLASSES: i64 = 0x108;
+
+/// The name by which `llvm.call_intrinsic` asks the JIT for `erf` of each lane. LLVM has no such intrinsic.
+pub const ERF_INTRINSIC: &str = "llvm.mlirs.erf";
+
+/// The patterns for what only the JIT compiles. They must come before those of the C library.
+pub(crate) fn add_jit_patterns(conversion: &mut Conversion<'_>) {
+    conversion.add_pattern(|rewriter: &mut ConversionRewriter<'_>, op: Matched<math::ErfOp>| {
+        let operands = rewriter.converted_operands(op.id());
+        let ty = rewriter.type_of(operands[0]);
+        if !ty.is_vector() {
+            return Err(Failure::mismatch("it has no lanes"));
+        }
+        let call = llvm::CallIntrinsicOp::build(rewriter, Some(ty), ERF_INTRINSIC, &operands, &[]);
+        let value = rewriter.result(call);
+        rewriter.replace_op(op.id(), &[value]);
+        Ok(())
+    });
+}
 
 pub(crate) fn add_patterns(conversion: &mut Conversion<'_>, _: &LlvmOptions) {
     conversion.add_one_to_one::<math::AbsFOp, llvm::FAbsOp>();

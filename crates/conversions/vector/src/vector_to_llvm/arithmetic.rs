@@ -1,7 +1,7 @@
 //! Reductions and products.
 
-use mlirs::dialects::llvm;
 use mlirs::dialects::vector::{self, CombiningKind as Kind, combine, linearize, shape_of};
+use mlirs::dialects::{arith, llvm};
 use mlirs::lower::{BuildLlvm, BuildOps};
 use mlirs::pass::{ConversionRewriter, Failure, PatternResult};
 use mlirs::{Attribute, Float, OpId, OpView, Type, ValueId, WideInt};
@@ -55,7 +55,10 @@ fn neutral(kind: Kind, element: Type) -> Attribute {
 }
 
 pub(super) fn reduction(rewriter: &mut ConversionRewriter<'_>, op: OpId, masking: Masking) -> Lowered {
-    let kind = view::<vector::ReductionOp>(rewriter, op).kind();
+    let view = view::<vector::ReductionOp>(rewriter, op);
+    let kind = view.kind();
+    let flags = view.fastmath().downcast::<arith::FastMathFlagsAttr>();
+    let may_regroup = flags.is_some_and(|flags| flags.value().contains(arith::FastMathFlags::REASSOC));
     let element = result_type(rewriter, op);
     let operands = rewriter.converted_operands(op);
     let acc = operands.get(1).copied();
@@ -83,7 +86,9 @@ pub(super) fn reduction(rewriter: &mut ConversionRewriter<'_>, op: OpId, masking
     };
     if element.is_float() && matches!(kind, Kind::Add | Kind::Mul) {
         let start = acc.unwrap_or_else(|| rewriter.constant(element, neutral(kind, element)));
-        return Ok(vec![rewriter.make_named(name, &[start, source], element, &[])]);
+        let flags =
+            may_regroup.then(|| ("fastmathFlags", llvm::FastmathFlagsAttr::get(llvm::FastmathFlags::REASSOC).into()));
+        return Ok(vec![rewriter.make_named(name, &[start, source], element, flags.as_slice())]);
     }
     let total = rewriter.make_named(name, &[source], element, &[]);
     Ok(vec![acc.map_or(total, |acc| combine(rewriter, kind, acc, total, None))])
@@ -117,6 +122,23 @@ impl Nest {
         linearize(&self.shape(loops), &loops.iter().map(counter).collect::<Vec<_>>())
     }
 
+    /// Combines the product of `factors` into `total`. A sum of floats may be rounded once with it.
+    fn accumulate(
+        &self,
+        rewriter: &mut ConversionRewriter<'_>,
+        total: Option<ValueId>,
+        factors: &[ValueId],
+    ) -> ValueId {
+        let ty = rewriter.type_of(factors[0]);
+        if let (Some(total), &[lhs, rhs], Kind::Add) = (total, factors, self.kind)
+            && ty.element_type_or_self().is_float()
+        {
+            return rewriter.make::<llvm::FMulAddOp>(&[lhs, rhs, total], ty);
+        }
+        let term = factors[1..].iter().fold(factors[0], |lhs, &rhs| combine(rewriter, Kind::Mul, lhs, rhs, None));
+        total.map_or(term, |total| combine(rewriter, self.kind, total, term, None))
+    }
+
     fn lower(self, rewriter: &mut ConversionRewriter<'_>, ty: Type, acc: Option<ValueId>, masking: Masking) -> Lowered {
         flat::require_listable(&self.sizes)?;
         let element = ty.element_type_or_self();
@@ -137,14 +159,8 @@ impl Nest {
                 parts.push(flat::pick(rewriter, *input, &first.iter().map(|lane| lane + shift).collect::<Vec<_>>()));
             }
             let mask = masking.mask.and_then(|_| parts.pop());
-            let term = parts.into_iter().reduce(|lhs, rhs| combine(rewriter, Kind::Mul, lhs, rhs, None));
-            total = match total.zip(term) {
-                None => term,
-                Some((before, term)) => {
-                    let after = combine(rewriter, self.kind, before, term, None);
-                    Some(mask.map_or(after, |mask| flat::select(rewriter, mask, after, before)))
-                }
-            };
+            let after = self.accumulate(rewriter, total, &parts);
+            total = Some(mask.zip(total).map_or(after, |(mask, before)| flat::select(rewriter, mask, after, before)));
         }
         Ok(total.map(|total| flat::as_type(rewriter, total, ty)).into_iter().collect())
     }

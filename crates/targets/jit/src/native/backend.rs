@@ -4,7 +4,6 @@ use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{ExternalName, LibCall, UserExternalName};
 use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
-use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{Context, FinalizedRelocTarget};
 use cranelift_frontend::FunctionBuilderContext;
 use mlirs_dialects_llvm::llvm::FuncOp;
@@ -13,8 +12,9 @@ use mlirs_ir::{Diagnostic, Module, Result, parallel};
 use super::layout::Layouts;
 use super::plan::{Plan, Role};
 use super::symbols::Symbols;
-use super::translate::{self, Operations, Tables, Unit};
-use super::{Attempt, libraries};
+use super::translate::{self, Operations, Tables, Unit, VectorUnit};
+use super::{Attempt, libraries, processor, wide};
+use crate::{Compiler, InstructionSet};
 
 /// About how much longer an op takes to compile than to verify, which is what the threshold for threads assumes.
 const RELATIVE_COST: usize = 32;
@@ -40,7 +40,7 @@ impl Target {
         }
     }
 
-    fn named(name: &UserExternalName) -> Self {
+    pub(super) fn named(name: &UserExternalName) -> Self {
         let Some(number) = name.namespace.checked_sub(1) else { return Self::Variadic(name.index) };
         let role = if number % 2 == 0 { Role::Entry } else { Role::Resume };
         Self::Piece { function: name.index, role, piece: number / 2 }
@@ -68,15 +68,18 @@ pub(super) struct Code {
 }
 
 /// Compiles every function. The error is the first in the module's order.
-pub(super) fn compile_all(module: &Module, symbols: &Symbols<'_>, optimizes: bool) -> Result<Vec<Code>> {
+pub(super) fn compile_all(module: &Module, symbols: &Symbols<'_>, options: &Compiler) -> Result<Vec<Code>> {
+    let optimizes = options.optimizes;
+    let instruction_set = processor::instruction_set().min(options.instruction_set);
+    let efforts = [Effort::SinglePass, Effort::Plain, Effort::Optimizing];
     let isas =
-        [Effort::SinglePass, Effort::Plain, Effort::Optimizing].map(host).into_iter().collect::<Attempt<Vec<_>>>();
+        efforts.into_iter().map(|effort| processor::isa(effort, options.instruction_set)).collect::<Attempt<Vec<_>>>();
     let isas = isas.map_err(|why| Diagnostic::error(format!("cannot compile for this host: {why}")))?;
     let most = if optimizes { Effort::Optimizing } else { Effort::Plain };
     let threads = parallel::thread_count(module.context(), module.op_capacity().saturating_mul(RELATIVE_COST));
     let functions = (0..).zip(symbols.functions.iter().copied()).collect();
     let operations = translate::operations();
-    let new_backend = || Backend::new(&isas, &operations, symbols);
+    let new_backend = || Backend::new(&isas, instruction_set, &operations, symbols);
     let compiled = parallel::map(threads, functions, new_backend, |backend, (index, function)| {
         // An abandoned function leaves the builder's state behind.
         let mut attempt = |most| backend.compile(index, function, most).inspect_err(|_| *backend = new_backend());
@@ -86,29 +89,11 @@ pub(super) fn compile_all(module: &Module, symbols: &Symbols<'_>, optimizes: boo
     Ok(compiled.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-fn host(effort: Effort) -> Attempt<OwnedTargetIsa> {
-    let mut flags = settings::builder();
-    for (name, value) in [
-        ("opt_level", if effort == Effort::Optimizing { "speed" } else { "none" }),
-        ("regalloc_algorithm", if effort == Effort::SinglePass { "single_pass" } else { "backtracking" }),
-        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
-        // Arguments on the stack are read through the frame pointer.
-        ("preserve_frame_pointers", "true"),
-        ("enable_llvm_abi_extensions", "true"),
-        // A large frame must not step over the guard page.
-        ("enable_probestack", "true"),
-        ("probestack_strategy", "inline"),
-        ("unwind_info", "false"),
-    ] {
-        flags.set(name, value).map_err(|error| error.to_string())?;
-    }
-    cranelift_native::builder()?.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())
-}
-
 /// What one thread reuses from function to function.
 struct Backend<'a, 'b> {
     /// By effort.
     isas: &'b [OwnedTargetIsa],
+    instruction_set: InstructionSet,
     operations: &'b Operations,
     symbols: &'b Symbols<'a>,
     context: Context,
@@ -117,9 +102,22 @@ struct Backend<'a, 'b> {
 }
 
 impl<'a, 'b> Backend<'a, 'b> {
-    fn new(isas: &'b [OwnedTargetIsa], operations: &'b Operations, symbols: &'b Symbols<'a>) -> Self {
+    fn new(
+        isas: &'b [OwnedTargetIsa],
+        instruction_set: InstructionSet,
+        operations: &'b Operations,
+        symbols: &'b Symbols<'a>,
+    ) -> Self {
         let layouts = Layouts::new(symbols.declared_layout);
-        Self { isas, operations, symbols, context: Context::new(), builder: FunctionBuilderContext::new(), layouts }
+        Self {
+            isas,
+            instruction_set,
+            operations,
+            symbols,
+            context: Context::new(),
+            builder: FunctionBuilderContext::new(),
+            layouts,
+        }
     }
 
     fn compile(&mut self, index: u32, function: FuncOp<'a>, most: Effort) -> Result<Vec<Code>> {
@@ -128,20 +126,44 @@ impl<'a, 'b> Backend<'a, 'b> {
         let mut compiled = Vec::new();
         for body in &plan.bodies {
             for (number, piece) in body.pieces.iter().enumerate() {
-                let isa = &*self.isas[piece.effort.min(most) as usize];
                 let unit = Unit { function: index, plan: &plan, body, piece: number };
-                self.context.clear();
-                let builder = cranelift_frontend::FunctionBuilder::new(&mut self.context.func, &mut self.builder);
-                let builder =
-                    translate::translate(builder, unit, self.operations, self.symbols, &mut self.layouts, &mut tables)?;
-                builder.finalize(isa.frontend_config());
-                let name = Target::Piece { function: index, role: body.role, piece: number as u32 };
-                compiled
-                    .push(self.emit(isa, name).map_err(|why| function.error(format!("cannot be compiled: {why}")))?);
+                compiled.push(self.compile_piece(unit, piece.effort.min(most), &mut tables)?);
             }
         }
         compiled[0].tables = tables.into_values().collect();
         Ok(compiled)
+    }
+
+    fn compile_piece(&mut self, unit: Unit<'a, '_>, effort: Effort, tables: &mut Tables) -> Result<Code> {
+        let isa = &*self.isas[effort as usize];
+        let name = Target::Piece { function: unit.function, role: unit.body.role, piece: unit.piece as u32 };
+        let has_avx512 = self.instruction_set == InstructionSet::Avx512;
+        let has_fma = self.instruction_set >= InstructionSet::Avx2;
+        if has_fma && effort == Effort::Optimizing && self.has_wide_vectors(unit) {
+            self.translate(unit, VectorUnit { width: if has_avx512 { 64 } else { 32 }, has_fma }, tables)?;
+            if let Some(code) = wide::compile(&mut self.context.func, name, has_avx512) {
+                return Ok(code);
+            }
+        }
+        let width = if self.instruction_set >= InstructionSet::Sse4 { 16 } else { 0 };
+        self.translate(unit, VectorUnit { width, has_fma }, tables)?;
+        self.emit(isa, name).map_err(|why| unit.plan.outline.function.error(format!("cannot be compiled: {why}")))
+    }
+
+    /// Whether a piece computes with vectors that do not fit in one of Cranelift's registers.
+    fn has_wide_vectors(&mut self, unit: Unit<'a, '_>) -> bool {
+        let spans = &unit.body.spans[unit.body.pieces[unit.piece].spans.clone()];
+        let types = spans.iter().flat_map(|span| &span.ops).flat_map(|op| op.operands().types());
+        let mut layouts = types.filter(|ty| ty.is_vector()).filter_map(|ty| self.layouts.of(ty).ok());
+        layouts.any(|layout| layout.size > 16 && layout.simd_shape().is_some())
+    }
+
+    fn translate(&mut self, unit: Unit<'a, '_>, vector_unit: VectorUnit, tables: &mut Tables) -> Result {
+        self.context.clear();
+        let builder = cranelift_frontend::FunctionBuilder::new(&mut self.context.func, &mut self.builder);
+        translate::translate(builder, unit, vector_unit, self.operations, self.symbols, &mut self.layouts, tables)?
+            .finalize(self.isas[0].frontend_config());
+        Ok(())
     }
 
     fn emit(&mut self, isa: &dyn TargetIsa, name: Target) -> Attempt<Code> {

@@ -15,6 +15,8 @@ use super::target::DeclaredLayout;
 
 /// An aggregate or vector of more scalars than this is large: it is kept in memory.
 const MAX_REGISTER_PARTS: u64 = 64;
+/// The same for a vector whose lanes share registers.
+const MAX_REGISTER_LANES: u64 = 256;
 /// The most scalars in a value that is computed lane by lane, or passed as an argument.
 const MAX_VALUE_PARTS: u64 = 1 << 16;
 /// The address space of a process.
@@ -104,7 +106,16 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn is_large(&self) -> bool {
-        self.part_count > MAX_REGISTER_PARTS
+        self.part_count > MAX_REGISTER_PARTS && (self.part_count > MAX_REGISTER_LANES || self.simd_shape().is_none())
+    }
+
+    /// What its lanes are and how many, if it is a vector that vector instructions can work on.
+    pub(super) fn simd_shape(&self) -> Option<(Scalar, usize)> {
+        let Shape::Vector { lane, count: count @ 2..=MAX_VALUE_PARTS } = &self.shape else { return None };
+        match lane.shape {
+            Shape::Number { bits: 1 | 8 | 16 | 32 | 64, scalar } => Some((scalar?, *count as usize)),
+            _ => None,
+        }
     }
 
     /// Its width, if several such lanes of a vector share a byte.

@@ -10,7 +10,7 @@ use super::backend::{Code, Target};
 use super::plan::Role;
 
 pub(super) const STUB_SIZE: usize = 16;
-const CODE_ALIGNMENT: usize = 32;
+const CODE_ALIGNMENT: usize = 64;
 
 /// Zeroed, writable memory.
 pub(super) fn allocate(size: usize) -> Result<MmapMut> {

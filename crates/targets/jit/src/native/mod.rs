@@ -13,10 +13,12 @@ mod libraries;
 mod link;
 mod plan;
 mod process;
+mod processor;
 mod runtime;
 mod symbols;
 mod target;
 mod translate;
+mod wide;
 
 use std::mem::ManuallyDrop;
 
@@ -108,7 +110,7 @@ impl Image {
         initializer::resolve_aliases(&mut symbols, &mut layouts)?;
         initializer::fill_globals(&symbols, &mut layouts, &mut data)?;
         let (constructors, destructors) = (symbols.constructors()?, symbols.destructors()?);
-        let compiled = backend::compile_all(module, &symbols, options.optimizes)?;
+        let compiled = backend::compile_all(module, &symbols, options)?;
         let (code, stubs) = link::link(&compiled, stubs, &symbols.stub_offsets)?;
         let tables = compiled.into_iter().flat_map(|code| code.tables).collect();
         Ok(Self {

@@ -5,6 +5,7 @@ mod dialect;
 mod loaded;
 mod lowering;
 mod nesting;
+mod simd;
 mod streams;
 mod tblgen;
 mod translate;

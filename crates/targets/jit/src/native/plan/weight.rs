@@ -4,14 +4,19 @@ use mlirs_dialects_llvm::llvm;
 use mlirs_ir::{Op, Value};
 
 use super::known_integer;
-use crate::native::layout::Layouts;
+use crate::native::layout::{Layout, Layouts};
 
 /// Far above every limit, and low enough to add up.
 const MAX_WEIGHT: u64 = 1 << 20;
 
+/// Four lanes are taken to share a register.
+fn register_count(layout: &Layout) -> usize {
+    layout.simd_shape().map_or(layout.part_count.min(MAX_WEIGHT) as usize, |(_, count)| count.div_ceil(4))
+}
+
 /// How many registers the value takes. A type that cannot be compiled is reported later, at its op.
 pub(super) fn of_value(value: Value<'_>, layouts: &mut Layouts) -> usize {
-    layouts.of(value.ty()).map_or(1, |layout| if layout.is_large() { 1 } else { layout.part_count as usize })
+    layouts.of(value.ty()).map_or(1, |layout| if layout.is_large() { 1 } else { register_count(&layout) })
 }
 
 pub(super) fn of_scalars(value: Value<'_>, layouts: &mut Layouts) -> usize {
@@ -23,7 +28,7 @@ pub(super) fn of_op(op: Op<'_>, layouts: &mut Layouts) -> usize {
     let mut registers = 0;
     for value in op.operands().chain(op.results()) {
         let Ok(layout) = layouts.of(value.ty()) else { continue };
-        let count = layout.part_count.min(MAX_WEIGHT) as usize;
+        let count = register_count(&layout);
         lanes += count;
         registers += if layout.is_large() { 1 } else { count };
     }

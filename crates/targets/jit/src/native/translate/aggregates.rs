@@ -102,7 +102,7 @@ impl<'a> Translator<'a, '_> {
     }
 
     /// The address of a lane, and its first bit if it is packed. A position outside gives poison, so lane 0 serves.
-    fn find_lane(
+    pub(super) fn find_lane(
         &mut self,
         vector: &Layout,
         start: ir::Value,

@@ -254,12 +254,12 @@ impl<'a> Translator<'a, '_> {
     }
 }
 
-fn is_half(scalar: Scalar) -> bool {
+pub(super) fn is_half(scalar: Scalar) -> bool {
     matches!(scalar, Scalar::F16 | Scalar::BF16)
 }
 
 /// The comparison, or what the predicate always gives.
-fn condition(predicate: &str) -> Result<FloatCC, bool> {
+pub(super) fn condition(predicate: &str) -> Result<FloatCC, bool> {
     Ok(match predicate {
         "oeq" => FloatCC::Equal,
         "ogt" => FloatCC::GreaterThan,

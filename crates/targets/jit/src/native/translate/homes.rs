@@ -48,6 +48,9 @@ impl<'a> Translator<'a, '_> {
             Some(Some(parts)) => return Ok(Held::Parts(parts.clone())),
             found => found.is_some(),
         };
+        if let Some(parts) = self.unpacked(value) {
+            return Ok(Held::Parts(parts));
+        }
         if let Some(op) = plan::constant_op(value) {
             return self.constant_op(op);
         }
@@ -94,7 +97,7 @@ impl<'a> Translator<'a, '_> {
 
     /// Reads a value from its home for the whole region, of which this is the head.
     pub(super) fn reload(&mut self, value: Value<'a>) -> Attempt {
-        if !self.layouts.of(value.ty())?.is_large() {
+        if !self.layouts.of(value.ty())?.is_large() && !self.reload_vector(value)? {
             let parts = self.parts(value)?;
             self.registers.insert((self.head, value), Some(parts));
         }
@@ -103,7 +106,11 @@ impl<'a> Translator<'a, '_> {
 
     /// Stores a value at an address.
     pub(super) fn write(&mut self, value: Value<'a>, address: ir::Value) -> Attempt {
-        let (layout, held) = (self.layouts.of(value.ty())?, self.held(value)?);
+        let layout = self.layouts.of(value.ty())?;
+        if self.write_vector(value, &layout, address)? {
+            return Ok(());
+        }
+        let held = self.held(value)?;
         self.write_held(&layout, held, address)
     }
 
@@ -136,6 +143,9 @@ impl<'a> Translator<'a, '_> {
 
     /// Defines a value as what is at an address now.
     pub(super) fn define_from(&mut self, value: Value<'a>, address: ir::Value) -> Attempt {
+        if self.define_vector_from(value, address)? {
+            return Ok(());
+        }
         let layout = self.layouts.of(value.ty())?;
         if !layout.is_large() {
             let parts = self.load(&layout, address)?;

@@ -268,11 +268,11 @@ impl<'a> Translator<'a, '_> {
     }
 }
 
-fn less_than(sign: Sign) -> IntCC {
+pub(super) fn less_than(sign: Sign) -> IntCC {
     if sign == Signed { IntCC::SignedLessThan } else { IntCC::UnsignedLessThan }
 }
 
-fn condition(predicate: ICmpPredicate) -> IntCC {
+pub(super) fn condition(predicate: ICmpPredicate) -> IntCC {
     match predicate {
         ICmpPredicate::Eq => IntCC::Equal,
         ICmpPredicate::Ne => IntCC::NotEqual,

@@ -1,6 +1,7 @@
 //! One piece of an `llvm.func` as Cranelift IR.
 //!
-//! A value becomes its scalars: an aggregate is flattened, and a vector is computed lane by lane.
+//! A value becomes its scalars: an aggregate is flattened, and a vector is computed lane by lane unless `simd` can do
+//! better.
 
 mod aggregates;
 mod atomics;
@@ -13,6 +14,7 @@ mod integers;
 mod memory;
 mod operations;
 mod pieces;
+mod simd;
 mod tail_calls;
 mod values;
 mod variadic;
@@ -21,12 +23,13 @@ mod vectors;
 use cranelift_codegen::ir;
 use cranelift_frontend::FunctionBuilder;
 use hashbrown::HashMap;
-use mlirs_dialects_llvm::llvm::{CallOp, CoroEndOp};
+use mlirs_dialects_llvm::llvm::{CallIntrinsicOp, CallOp, CoroEndOp};
 use mlirs_ir::{Attribute, Op, Result, Type, Value};
 use smallvec::SmallVec;
 
-use self::operations::Operation;
+use self::operations::{FloatOp, Operation, ScalarOp};
 pub(super) use self::operations::{Operations, operations};
+pub(super) use self::simd::VectorUnit;
 use super::Attempt;
 use super::layout::{Layouts, Scalar};
 use super::plan::{self, Body, Frame, Outline, Plan, Role, Span, Start};
@@ -64,6 +67,7 @@ struct Translator<'a, 'b> {
     planned_frame: Option<&'b Frame<'a>>,
     body: &'b Body<'a>,
     piece: usize,
+    unit: VectorUnit,
     operations: &'b Operations,
     symbols: &'b Symbols<'a>,
     layouts: &'b mut Layouts,
@@ -74,6 +78,8 @@ struct Translator<'a, 'b> {
     head: usize,
     /// What each region has defined or reloaded. A large value has no parts here, since it is in its home.
     registers: HashMap<(usize, Value<'a>), Option<Parts>>,
+    /// Likewise, what is in vector registers.
+    vectors: HashMap<(usize, Value<'a>), simd::Vector>,
     /// The fixed allocas of a function that is one piece, each with its alignment.
     alloca_slots: HashMap<Value<'a>, (ir::StackSlot, u64)>,
     /// The first piece has the area on its stack, and gives the others its address.
@@ -91,6 +97,7 @@ struct Translator<'a, 'b> {
 pub(super) fn translate<'a, 'b>(
     b: FunctionBuilder<'b>,
     Unit { function, plan, body, piece }: Unit<'a, 'b>,
+    unit: VectorUnit,
     operations: &'b Operations,
     symbols: &'b Symbols<'a>,
     layouts: &'b mut Layouts,
@@ -104,6 +111,7 @@ pub(super) fn translate<'a, 'b>(
         planned_frame: plan.frame.as_ref(),
         body,
         piece,
+        unit,
         operations,
         symbols,
         layouts,
@@ -111,6 +119,7 @@ pub(super) fn translate<'a, 'b>(
         blocks: vec![None; spans.len()],
         head: 0,
         registers: HashMap::with_capacity(spans.iter().map(|span| span.ops.len()).sum()),
+        vectors: HashMap::new(),
         alloca_slots: HashMap::new(),
         area_slot: None,
         area: None,
@@ -190,7 +199,14 @@ impl<'a> Translator<'a, '_> {
     }
 
     fn op(&mut self, op: Op<'a>) -> Attempt {
-        let result = match *self.operations.get(&op.name()).ok_or(UNSUPPORTED)? {
+        let operation = match *self.operations.get(&op.name()).ok_or(UNSUPPORTED)? {
+            Operation::NamedIntrinsic if is_erf(op) => Operation::Lanewise(ScalarOp::Float(FloatOp::Library("erf"))),
+            operation => operation,
+        };
+        if self.simd_op(op, operation)? {
+            return Ok(());
+        }
+        let result = match operation {
             Operation::Alloca => return self.alloca(op),
             Operation::Branch => return self.branch(op),
             Operation::Call => return self.call(op),
@@ -242,4 +258,10 @@ impl<'a> Translator<'a, '_> {
         };
         self.define(op.result(0), result)
     }
+}
+
+fn is_erf(op: Op<'_>) -> bool {
+    let is_named =
+        op.downcast::<CallIntrinsicOp>().is_some_and(|call| call.intrin().as_str() == mlirs_lower::ERF_INTRINSIC);
+    is_named && op.operands().len() == 1 && op.operands().types().eq(op.results().types())
 }

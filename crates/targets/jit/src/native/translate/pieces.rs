@@ -40,7 +40,7 @@ impl<'a> Translator<'a, '_> {
                 {
                     if !self.travels_in_memory(argument, span)? {
                         let (layout, address) = (self.layouts.of(argument.ty())?, self.in_transfer(offset));
-                        arguments.extend(self.load(&layout, address)?.into_iter().map(BlockArg::Value));
+                        arguments.extend(self.load_block_arguments(&layout, address)?.into_iter().map(BlockArg::Value));
                     }
                 }
             }
@@ -82,8 +82,9 @@ impl<'a> Translator<'a, '_> {
         let span = &self.body.spans[index];
         for argument in span.block.arguments().filter(|_| span.start == Start::Block) {
             if !self.travels_in_memory(argument, span)? {
-                for part in self.layouts.of(argument.ty())?.parts()? {
-                    self.b.append_block_param(made, part.scalar.machine_type());
+                let layout = self.layouts.of(argument.ty())?;
+                for ty in self.parameter_types(&layout)? {
+                    self.b.append_block_param(made, ty);
                 }
             }
         }
@@ -99,8 +100,7 @@ impl<'a> Translator<'a, '_> {
                 let address = self.in_transfer(offset);
                 self.define_from(argument, address)?;
             } else {
-                let count = self.layouts.of(argument.ty())?.part_count as usize;
-                self.define(argument, parameters.by_ref().take(count).collect())?;
+                self.define_parameter(argument, &mut parameters)?;
             }
         }
         Ok(())
@@ -120,7 +120,7 @@ impl<'a> Translator<'a, '_> {
         }
         let mut arguments = Vec::new();
         for operand in operands {
-            arguments.extend(self.parts(operand)?.into_iter().map(BlockArg::Value));
+            arguments.extend(self.block_arguments(operand)?.into_iter().map(BlockArg::Value));
         }
         Ok(Some((self.block(index)?, arguments)))
     }
@@ -134,7 +134,7 @@ impl<'a> Translator<'a, '_> {
                 let address = self.in_transfer(offset);
                 self.write(operand, address)?;
             } else {
-                arguments.extend(self.parts(operand)?.into_iter().map(BlockArg::Value));
+                arguments.extend(self.block_arguments(operand)?.into_iter().map(BlockArg::Value));
             }
         }
         self.go_to(index, &arguments)

@@ -12,7 +12,7 @@ use crate::native::layout::{Offset, Part, Scalar};
 const OUTSIDE: &str = "reaches outside its vector";
 
 /// The first lane that `vector.extract` or `vector.insert` touches.
-fn position(op: Op<'_>) -> usize {
+pub(super) fn position(op: Op<'_>) -> usize {
     op.attribute("pos").and_then(Attribute::as_u64).unwrap_or(0) as usize
 }
 
@@ -94,6 +94,12 @@ impl<'a> Translator<'a, '_> {
 
     /// A load or store of the lanes that a mask picks. The others' memory is not touched.
     pub(super) fn masked_op(&mut self, is_packed: bool, op: Op<'a>) -> Attempt {
+        let lanes = self.masked_lanes(is_packed, op)?;
+        op.results().first().map_or(Ok(()), |result| self.define(result, lanes))
+    }
+
+    /// Gives the lanes that are loaded, or stored.
+    pub(super) fn masked_lanes(&mut self, is_packed: bool, op: Op<'a>) -> Attempt<Parts> {
         let is_load = op.results().len() == 1;
         let data = if is_load { op.result(0) } else { op.operand(0) };
         let operands = op.operands().after(usize::from(!is_load));
@@ -128,6 +134,6 @@ impl<'a> Translator<'a, '_> {
                 next = self.b.ins().select(is_on, next, address);
             }
         }
-        if is_load { self.define(data, lanes) } else { Ok(()) }
+        Ok(lanes)
     }
 }
