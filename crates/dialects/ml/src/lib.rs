@@ -11,9 +11,15 @@ use {
 
 #[cfg(feature = "chlo")]
 pub mod chlo;
+#[cfg(feature = "ml_program")]
+pub mod ml_program;
 #[cfg(feature = "quant")]
 pub mod quant;
+#[cfg(feature = "shape")]
+pub mod shape;
 #[cfg(feature = "stablehlo")]
 pub mod stablehlo;
+#[cfg(feature = "tosa")]
+pub mod tosa;
 
 include!(concat!(env!("OUT_DIR"), "/family.rs"));

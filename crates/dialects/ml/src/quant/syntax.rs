@@ -211,8 +211,9 @@ impl CustomSyntax for UniformType {
                 zero_points.iter_mut().for_each(|point| *point = signed.wrap(*point));
             }
         }
+        let is_per_axis = matches!(self.granularity(), Granularity::PerAxis(_));
         for (index, (scale, zero_point)) in (0..).zip(self.scales().zip(zero_points)) {
-            p.text(", ");
+            p.text(if index > 0 && is_per_axis { "," } else { ", " });
             p.text(&"{".repeat(lists_starting_at(&shape, index)));
             p.float(if format == FloatFormat::F64 { double(scale) } else { Float::from_f64(format, scale) });
             if zero_point != 0 {

@@ -1,0 +1,1 @@
+include "mlir/Dialect/MLProgram/IR/MLProgramOps.td"

@@ -1,0 +1,1 @@
+include "mlir/Dialect/Shape/IR/ShapeOps.td"

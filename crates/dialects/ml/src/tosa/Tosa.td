@@ -1,0 +1,1 @@
+include "mlir/Dialect/Tosa/IR/TosaOps.td"
