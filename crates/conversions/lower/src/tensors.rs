@@ -79,6 +79,13 @@ pub(crate) fn lower(module: &mut Module, options: JitOptions) -> Result {
         passes.run(module, &[("stablehlo-legalize-to-linalg", "")])?;
         survey = Survey::of(module);
     }
+    if ["tosa", "quant", "shape", "ml_program"].iter().any(|name| survey.has(name))
+        && module.root().is::<mlirs::ModuleOp>()
+    {
+        Passes(PassRegistry::with_extensions(module.context().extensions()))
+            .run(module, &[("tosa-to-standard", "")])?;
+        survey = Survey::of(module);
+    }
     let is_needed =
         survey.has_tensors || ["affine", "bufferization", "linalg", "vector"].iter().any(|name| survey.has(name));
     if !is_needed || !module.root().is::<mlirs::ModuleOp>() {

@@ -14,16 +14,29 @@ mod dialects {
 
 #[allow(dead_code, unused_imports)]
 mod common;
+mod ml_program_to_memref;
+mod quant_to_linalg;
+mod shape_to_standard;
+mod sized;
 mod stablehlo_to_linalg;
+mod tosa_to_arith;
+mod tosa_to_linalg;
+mod tosa_to_linalg_named;
+mod tosa_to_ml_program;
+mod tosa_to_scf;
+mod tosa_to_standard;
+mod tosa_to_tensor;
 
 use std::sync::LazyLock;
 
 use mlirs::pass::ExtensionPasses;
 pub use stablehlo_to_linalg::{specialize_stablehlo, stablehlo_refusals};
+pub use tosa_to_standard::specialize_tosa;
 
 /// The passes that lower models to `linalg`.
 pub fn extension() -> Extension {
-    static EXTENSION: LazyLock<Extension> =
-        LazyLock::new(|| Extension::new("models-to-linalg").pass(stablehlo_to_linalg::info()));
+    static EXTENSION: LazyLock<Extension> = LazyLock::new(|| {
+        tosa_to_standard::with_passes(Extension::new("models-to-linalg").pass(stablehlo_to_linalg::info()))
+    });
     EXTENSION.clone()
 }

@@ -79,7 +79,9 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let inputs = inputs.map(|(number, input)| read_input(&cx, number, input)).collect::<Result<Vec<_>>>()?;
     let name = text("entry").unwrap_or("main");
     let start = Instant::now();
-    mlirs::models::specialize_stablehlo(&mut module, name, &inputs.iter().map(type_of).collect::<Result<Vec<_>>>()?)?;
+    let input_types = inputs.iter().map(type_of).collect::<Result<Vec<_>>>()?;
+    mlirs::models::specialize_stablehlo(&mut module, name, &input_types)?;
+    mlirs::models::specialize_tosa(&mut module, name, &input_types)?;
     let specializing = start.elapsed();
     let entry = Entry::find(&module, name, text("result"))?;
     let outputs: Vec<PathBuf> = matches.get_many("result-file").into_iter().flatten().cloned().collect();

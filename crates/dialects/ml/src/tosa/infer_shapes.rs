@@ -15,6 +15,12 @@ pub(super) fn info() -> PassInfo {
 
 fn run(cx: &mut PassContext<'_>) -> Result {
     let (module, root) = cx.edit();
+    infer_shapes(module, root)
+}
+
+/// Gives the results of the `tosa` ops inside `root` the most exact types that their operands allow. It fails if a type
+/// contradicts what is inferred.
+pub fn infer_shapes(module: &mut Module, root: OpId) -> Result {
     let mut analysis = Analysis::default();
     for region in module.op(root).regions() {
         analysis.visit(region)?;

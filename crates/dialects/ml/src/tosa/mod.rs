@@ -9,6 +9,7 @@ mod syntax;
 mod verify;
 
 pub use infer::Window;
+pub use infer_shapes::infer_shapes;
 use mlirs::dialects::quant::Storage;
 use mlirs::pass::{AttachInliner, AttachMaterializer, DialectInliner, ExtensionPasses};
 use mlirs::text::AttachOpSyntax;

@@ -8,6 +8,7 @@ mod nesting;
 mod simd;
 mod streams;
 mod tblgen;
+mod tosa_graphs;
 mod translate;
 mod tutorial;
 
