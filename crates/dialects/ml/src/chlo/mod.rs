@@ -2,6 +2,7 @@
 
 mod infer;
 mod syntax;
+mod verify;
 
 use mlirs::dialects::stablehlo;
 use mlirs::pass::{AttachMaterializer, Fold, Folded};

@@ -5,7 +5,7 @@ use mlirs::pass::{
     Speculatability,
 };
 use mlirs::support::speculation::Speculated;
-use mlirs::{AsmNames, Dialect, Op, OpAsmOpInterface, Region};
+use mlirs::{AsmNames, Dialect, Op, OpAsmOpInterface, OpName, Region};
 
 use super::types::element;
 use super::*;
@@ -29,23 +29,15 @@ pub(crate) fn attach_effects_and_inliner(dialect: Dialect) {
 /// The verifier has checked static sizes. Others, and those that operands hold, may be wrong at run time.
 fn speculatability(op: Op<'_>) -> Speculatability {
     let mut types = op.operands().types().chain(op.results().types());
-    if takes_sizes(op) || types.any(|ty| ty.is_shaped() && !ty.has_static_shape()) {
+    if takes_sizes(op.name()) || types.any(|ty| ty.is_shaped() && !ty.has_static_shape()) {
         return Speculatability::Never;
     }
     if op.has_regions() { Speculatability::Recursive } else { Speculatability::Always }
 }
 
 /// Whether the shape of the result depends on the content of an operand.
-pub(super) fn takes_sizes(op: Op<'_>) -> bool {
-    op.is::<DynamicBroadcastInDimOp>()
-        || op.is::<DynamicConvOp>()
-        || op.is::<DynamicGatherOp>()
-        || op.is::<DynamicIotaOp>()
-        || op.is::<DynamicPadOp>()
-        || op.is::<DynamicReshapeOp>()
-        || op.is::<RealDynamicSliceOp>()
-        || op.is::<RngOp>()
-        || op.is::<SetDimensionSizeOp>()
+pub(super) fn takes_sizes(name: OpName) -> bool {
+    [DynamicBroadcastInDimOp::op_name(),DynamicConvOp::op_name(),DynamicGatherOp::op_name(),DynamicIotaOp::op_name(),DynamicPadOp::op_name(),DynamicReshapeOp::op_name(),RealDynamicSliceOp::op_name(),RngOp::op_name(),SetDimensionSizeOp::op_name(),].contains(&name)
 }
 
 pub(super) fn attach_to_custom_call() {

@@ -115,16 +115,11 @@ pub(crate) fn quantized_axis(ty: Type) -> Option<i64> {
     }
 }
 
-fn has_usual_storage(ty: UniformType) -> bool {
-    [2, 4, 8, 16, 32].contains(&ty.storage().width())
-}
-
-pub(super) fn is_per_tensor_quantized(ty: Type) -> bool {
-    quantized(ty).is_some_and(|ty| ty.granularity() == Granularity::PerTensor && has_usual_storage(ty))
-}
-
-pub(super) fn is_per_axis_quantized(ty: Type) -> bool {
-    quantized_axis(ty).is_some() && quantized(ty).is_some_and(has_usual_storage)
+/// How many bits one element of a tensor takes.
+pub(crate) fn element_width(ty: Type) -> u32 {
+    let element = element(ty);
+    let stored = quantized(ty).map_or(real_type(element), |quantized| quantized.storage().ty);
+    stored.bit_width().unwrap_or(0) * if element.is::<ComplexType>() { 2 } else { 1 }
 }
 
 pub(super) fn is_static_or_once_bounded(ty: Type) -> bool {
@@ -146,12 +141,12 @@ pub(crate) fn have_compatible_shapes(left: Type, right: Type) -> bool {
     shapes_agree(left_shape, right_shape) && dims(left).iter().zip(dims(right)).all(|(a, b)| a.meet(b).is_some())
 }
 
-/// Quantized elements may differ in their scales and zero points.
+/// Quantized elements may differ in their scales and zero points, and in which axis has them.
 pub(crate) fn have_compatible_elements(left: Type, right: Type) -> bool {
     let (Some(left), Some(right)) = (quantized(left), quantized(right)) else { return element(left) == element(right) };
     left.storage() == right.storage()
         && left.expressed_type() == right.expressed_type()
-        && left.granularity() == right.granularity()
+        && quantized_axis(*left).is_some() == quantized_axis(*right).is_some()
 }
 
 /// Whether a value of one type may stand where the other is inferred: they differ at most in which sizes are known, and

@@ -226,6 +226,7 @@ def CHLO_RaggedDotOp : CHLO_Op<"ragged_dot", "A product in groups of uneven size
                        CHLO_RaggedDotDimensionNumbers:$ragged_dot_dimension_numbers,
                        OptionalAttr<TypedArrayAttrBase<CHLO_PrecisionAttr, "Precision Config attribute">>:$precision_config);
   let results = (outs HLO_AnyTensor:$result);
+  let hasVerifier = 1;
 }
 
 def CHLO_ScanOp : CHLO_Op<"scan", "Carries values along one dimension",
@@ -250,6 +251,7 @@ def CHLO_ScanOp : CHLO_Op<"scan", "Carries values along one dimension",
   let results = (outs Variadic<HLO_AnyTensor>:$outputs, Variadic<HLO_AnyTensor>:$carries);
   let regions = (region SizedRegion<1>:$body);
   let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
 }
 
 #endif // STABLEHLO_DIALECT_CHLO_OPS

@@ -31,10 +31,12 @@ defvar HLO_Quantized = [HLO_QuantizedInt, HLO_PerAxisQuantizedInt];
 
 //--- Tensors, and what else a value can be.
 
+def HLO_FitsScales : CPred<"::mlir::stablehlo::fitsItsScales($_self)">;
+
 def HLO_Tensor : RankedTensorOf<HLO_Plain # [HLO_QuantizedInt]>;
-def HLO_TensorOrPerAxisQuantizedTensor : RankedTensorOf<HLO_Plain # HLO_Quantized>;
+def HLO_TensorOrPerAxisQuantizedTensor : RankedTensorOf<HLO_Plain # HLO_Quantized, [HLO_FitsScales]>;
 def HLO_NonQuantizedTensor : RankedTensorOf<HLO_Plain>;
-def HLO_AnyTensor : TensorOf<HLO_Plain # HLO_Quantized>;
+def HLO_AnyTensor : TensorOf<HLO_Plain # HLO_Quantized, [HLO_FitsScales]>;
 def HLO_PredTensor : RankedTensorOf<[HLO_Pred]>;
 def HLO_IntTensor : RankedTensorOf<[HLO_Int]>;
 def HLO_PredOrIntTensor : RankedTensorOf<[HLO_Pred, HLO_Int]>;
@@ -45,11 +47,12 @@ def HLO_FpOrComplexTensor : RankedTensorOf<[HLO_Float, HLO_Complex]>;
 def HLO_FpOrQuantizedIntTensor : RankedTensorOf<[HLO_Float, HLO_QuantizedInt]>;
 def HLO_FpComplexOrQuantizedIntTensor : RankedTensorOf<[HLO_Float, HLO_Complex, HLO_QuantizedInt]>;
 def HLO_IntFpOrComplexOrQuantizedIntTensor : RankedTensorOf<[HLO_Int, HLO_Float, HLO_Complex, HLO_QuantizedInt]>;
-def HLO_QuantizedIntTensor : RankedTensorOf<HLO_Quantized>;
+def HLO_QuantizedIntTensor : RankedTensorOf<HLO_Quantized, [HLO_FitsScales]>;
 def HLO_ScalarIntTensor : 0DTensorOf<[HLO_Int]>;
-def HLO_StaticShapeTensor : StaticShapeTensorOf<HLO_Plain # HLO_Quantized>;
+def HLO_StaticShapeTensor : RankedTensorOf<HLO_Plain # HLO_Quantized, [HasStaticShapePred, HLO_FitsScales],
+                                           "statically shaped tensor">;
 def HLO_StaticShapeOrBoundedDimTensor
-    : RankedTensorOf<HLO_Plain # HLO_Quantized, [CPred<"::mlir::stablehlo::isStaticOrOnceBounded($_self)">],
+    : RankedTensorOf<HLO_Plain # HLO_Quantized, [CPred<"::mlir::stablehlo::isStaticOrOnceBounded($_self)">, HLO_FitsScales],
                      "statically shaped or single bounded dimension tensor">;
 
 // A list of sizes or indices that is known only at run time.

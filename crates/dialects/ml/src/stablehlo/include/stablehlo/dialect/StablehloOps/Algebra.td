@@ -14,6 +14,7 @@ def StableHLO_DotOp : StableHLO_Op<"dot", "Multiplies vectors or matrices"> {
   let arguments = (ins HLO_Tensor:$lhs, StableHLO_Movable:$rhs, StableHLO_Precisions:$precision_config);
   let results = (outs StableHLO_Movable:$result);
   let assemblyFormat = "$lhs `,` $rhs `` custom<Precisions>($precision_config)" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_DotGeneralOp : StableHLO_Op<"dot_general", "Sums products over chosen dimensions"> {
@@ -33,6 +34,7 @@ def StableHLO_DotGeneralOp : StableHLO_Op<"dot_general", "Sums products over cho
   let assemblyFormat = [{
     $lhs `,` $rhs `,` custom<DotDimensions>($dot_dimension_numbers) `` custom<Precisions>($precision_config, $algorithm)
   }] # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_EinsumOp : StableHLO_Op<"einsum", "A product in Einstein's notation"> {
@@ -89,6 +91,7 @@ def StableHLO_ConvolutionOp : StableHLO_Op<"convolution", "Slides a kernel over 
     `(` operands `)` `dim_numbers` `=` custom<Layouts>($dimension_numbers) `,`
     `window` `=` `{` custom<Window>($window_strides, $padding, $lhs_dilation, $rhs_dilation, $window_reversal) `}`
   }] # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_DynamicConvOp : StableHLO_Op<"dynamic_conv", "A convolution with computed padding"> {
@@ -105,6 +108,7 @@ def StableHLO_DynamicConvOp : StableHLO_Op<"dynamic_conv", "A convolution with c
   let arguments = !con((ins HLO_Tensor:$lhs, StableHLO_Movable:$rhs, 2DTensorOf<[HLO_Int]>:$padding,
                             StableHLO_Sizes:$window_strides), StableHLO_ConvolutionRest);
   let results = (outs StableHLO_Movable:$result);
+  let hasVerifier = 1;
 }
 
 //--- Matrices and transforms.
@@ -122,6 +126,7 @@ def StableHLO_CholeskyOp : StableHLO_Op<"cholesky", "Factors positive definite m
   let arguments = (ins HLO_FpComplexOrQuantizedIntTensor:$a, StableHLO_Flag<>:$lower);
   let results = (outs HLO_FpComplexOrQuantizedIntTensor:$result);
   let assemblyFormat = "$a (`,` `lower` `=` $lower^)? attr-dict `:` custom<SharedType>(type($a), type($result))";
+  let hasVerifier = 1;
 }
 
 def StableHLO_TriangularSolveOp : StableHLO_Op<"triangular_solve", "Solves triangular systems"> {
@@ -139,6 +144,7 @@ def StableHLO_TriangularSolveOp : StableHLO_Op<"triangular_solve", "Solves trian
   let arguments = (ins HLO_FpComplexOrQuantizedIntTensor:$a, HLO_FpComplexOrQuantizedIntTensor:$b, BoolAttr:$left_side,
                        BoolAttr:$lower, BoolAttr:$unit_diagonal, StableHLO_TransposeAttr:$transpose_a);
   let results = (outs HLO_FpComplexOrQuantizedIntTensor:$result);
+  let hasVerifier = 1;
 }
 
 def StableHLO_FftOp : StableHLO_Op<"fft", "A discrete Fourier transform"> {
@@ -154,6 +160,7 @@ def StableHLO_FftOp : StableHLO_Op<"fft", "A discrete Fourier transform"> {
   let arguments = (ins HLO_FpOrComplexTensor:$operand, StableHLO_FftTypeAttr:$fft_type, DenseI64ArrayAttr:$fft_length);
   let results = (outs HLO_FpOrComplexTensor:$result);
   let assemblyFormat = "$operand `,` `type` `=` custom<FftKind>($fft_type) `,` `length` `=` $fft_length" # signature;
+  let hasVerifier = 1;
 }
 
 //--- Batch normalisation.
@@ -178,6 +185,7 @@ def StableHLO_BatchNormInferenceOp : StableHLO_Op<"batch_norm_inference", "Norma
                        StableHLO_Features:$mean, StableHLO_Features:$variance, F32Attr:$epsilon,
                        StableHLO_Dimension:$feature_index);
   let results = (outs StableHLO_Batch:$result);
+  let hasVerifier = 1;
 }
 
 def StableHLO_BatchNormTrainingOp : StableHLO_Op<"batch_norm_training", "Normalises by a batch's own statistics"> {
@@ -194,6 +202,7 @@ def StableHLO_BatchNormTrainingOp : StableHLO_Op<"batch_norm_training", "Normali
   let arguments = (ins StableHLO_Batch:$operand, StableHLO_Features:$scale, StableHLO_Features:$offset,
                        F32Attr:$epsilon, StableHLO_Dimension:$feature_index);
   let results = (outs StableHLO_Batch:$output, StableHLO_Features:$batch_mean, StableHLO_Features:$batch_var);
+  let hasVerifier = 1;
 }
 
 def StableHLO_BatchNormGradOp : StableHLO_Op<"batch_norm_grad", "The gradients of batch normalisation"> {
@@ -213,4 +222,5 @@ def StableHLO_BatchNormGradOp : StableHLO_Op<"batch_norm_grad", "The gradients o
                        StableHLO_Features:$variance, StableHLO_Batch:$grad_output, F32Attr:$epsilon,
                        StableHLO_Dimension:$feature_index);
   let results = (outs StableHLO_Batch:$grad_operand, StableHLO_Features:$grad_scale, StableHLO_Features:$grad_offset);
+  let hasVerifier = 1;
 }

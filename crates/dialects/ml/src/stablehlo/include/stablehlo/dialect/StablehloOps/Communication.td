@@ -28,6 +28,7 @@ def StableHLO_AllGatherOp : StableHLO_Op<"all_gather", "Joins the tensors of a g
                        StableHLO_ReplicaGroups:$replica_groups, StableHLO_Channel:$channel_handle,
                        UnitAttr:$use_global_device_ids);
   let results = (outs Variadic<HLO_Tensor>);
+  let hasVerifier = 1;
 }
 
 def StableHLO_AllReduceOp : StableHLO_Op<"all_reduce", "Combines the tensors of a group", []> {
@@ -47,6 +48,7 @@ def StableHLO_AllReduceOp : StableHLO_Op<"all_reduce", "Combines the tensors of 
                        StableHLO_Channel:$channel_handle, UnitAttr:$use_global_device_ids);
   let results = (outs Variadic<HLO_Tensor>);
   let regions = (region SizedRegion<1>:$computation);
+  let hasVerifier = 1;
 }
 
 def StableHLO_ReduceScatterOp : StableHLO_Op<"reduce_scatter", "Combines a group's tensors and shares them out", []> {
@@ -69,6 +71,7 @@ def StableHLO_ReduceScatterOp : StableHLO_Op<"reduce_scatter", "Combines a group
                        UnitAttr:$use_global_device_ids);
   let results = (outs HLO_Tensor:$result);
   let regions = (region SizedRegion<1>:$computation);
+  let hasVerifier = 1;
 }
 
 def StableHLO_AllToAllOp : StableHLO_Op<"all_to_all", "Swaps pieces within a group", []> {
@@ -87,6 +90,7 @@ def StableHLO_AllToAllOp : StableHLO_Op<"all_to_all", "Swaps pieces within a gro
                        StableHLO_Dimension:$concat_dimension, StableHLO_Count:$split_count,
                        StableHLO_ReplicaGroups:$replica_groups, StableHLO_Channel:$channel_handle);
   let results = (outs Variadic<HLO_Tensor>);
+  let hasVerifier = 1;
 }
 
 def StableHLO_CollectiveBroadcastOp : StableHLO_Op<"collective_broadcast", "Copies one tensor to a group", []> {
@@ -101,6 +105,7 @@ def StableHLO_CollectiveBroadcastOp : StableHLO_Op<"collective_broadcast", "Copi
   }];
   let arguments = (ins HLO_Tensor:$operand, StableHLO_ReplicaGroups:$replica_groups, StableHLO_Channel:$channel_handle);
   let results = (outs HLO_Tensor:$result);
+  let hasVerifier = 1;
 }
 
 def StableHLO_CollectivePermuteOp : StableHLO_Op<"collective_permute", "Passes tensors between processes", []> {
@@ -115,6 +120,7 @@ def StableHLO_CollectivePermuteOp : StableHLO_Op<"collective_permute", "Passes t
   }];
   let arguments = (ins HLO_Tensor:$operand, I64ElementsAttr:$source_target_pairs, StableHLO_Channel:$channel_handle);
   let results = (outs HLO_Tensor:$result);
+  let hasVerifier = 1;
 }
 
 def StableHLO_CrossReplicaSumOp : StableHLO_Op<"cross-replica-sum", "Adds the tensors of a group", []> {
@@ -129,6 +135,7 @@ def StableHLO_CrossReplicaSumOp : StableHLO_Op<"cross-replica-sum", "Adds the te
   }];
   let arguments = (ins HLO_Tensor:$operand, I64ElementsAttr:$replica_groups);
   let results = (outs HLO_Tensor:$result);
+  let hasVerifier = 1;
 }
 
 def StableHLO_AsyncStartOp : StableHLO_Op<"async_start", "Starts an op without waiting for it", [IsolatedFromAbove]> {
@@ -147,6 +154,7 @@ def StableHLO_AsyncStartOp : StableHLO_Op<"async_start", "Starts an op without w
   let arguments = (ins Variadic<StableHLO_Movable>:$operands);
   let results = (outs StableHLO_FutureType:$result);
   let regions = (region SizedRegion<1>:$body);
+  let hasVerifier = 1;
 }
 
 def StableHLO_AsyncDoneOp : StableHLO_Op<"async_done", "Waits for an op that was started", []> {
@@ -160,6 +168,7 @@ def StableHLO_AsyncDoneOp : StableHLO_Op<"async_done", "Waits for an op that was
   }];
   let arguments = (ins StableHLO_FutureType:$operand);
   let results = (outs Variadic<StableHLO_Movable>);
+  let hasVerifier = 1;
 }
 
 //--- Transfers, which tokens put in order.
@@ -176,6 +185,7 @@ def StableHLO_InfeedOp : StableHLO_Op<"infeed", "Reads from the host's queue", [
   let arguments = (ins HLO_Token:$token, DefaultValuedStrAttr<StrAttr, "">:$infeed_config,
                        OptionalAttr<ArrayAttr>:$layout);
   let results = (outs Variadic<AnyTypeOf<[HLO_StaticShapeTensor, HLO_Token]>>);
+  let hasVerifier = 1;
 }
 
 def StableHLO_OutfeedOp : StableHLO_Op<"outfeed", "Writes to the host's queue", []> {
@@ -208,6 +218,7 @@ def StableHLO_SendOp : StableHLO_Op<"send", "Writes to a channel", []> {
   }];
   let arguments = !con((ins Variadic<StableHLO_Movable>:$inputs, HLO_Token:$token), StableHLO_Route);
   let results = (outs StableHLO_TokenType:$result);
+  let hasVerifier = 1;
 }
 
 def StableHLO_RecvOp : StableHLO_Op<"recv", "Reads from a channel", []> {
@@ -223,4 +234,5 @@ def StableHLO_RecvOp : StableHLO_Op<"recv", "Reads from a channel", []> {
   }];
   let arguments = !con((ins HLO_Token:$token), StableHLO_Route);
   let results = (outs Variadic<AnyTypeOf<[HLO_StaticShapeTensor, HLO_Token]>>);
+  let hasVerifier = 1;
 }

@@ -31,6 +31,7 @@ def StableHLO_IfOp : StableHLO_Op<"if", "Runs one of two regions", [HLO_PureIfRe
   let arguments = (ins HLO_PredTensor:$pred);
   let results = (outs Variadic<HLO_TensorOrTokenOrBuffer>);
   let regions = (region SizedRegion<1>:$true_branch, SizedRegion<1>:$false_branch);
+  let hasVerifier = 1;
 }
 
 def StableHLO_CaseOp : StableHLO_Op<"case", "Runs one of several regions", [HLO_PureIfRegionsAre, StableHLO_Returns]> {
@@ -49,6 +50,7 @@ def StableHLO_CaseOp : StableHLO_Op<"case", "Runs one of several regions", [HLO_
   let arguments = (ins I32Tensor:$index);
   let results = (outs Variadic<HLO_TensorOrTokenOrBuffer>);
   let regions = (region VariadicRegion<SizedRegion<1>>:$branches);
+  let hasVerifier = 1;
 }
 
 def StableHLO_WhileOp : StableHLO_Op<"while", "Repeats a region while another gives true",
@@ -74,6 +76,7 @@ def StableHLO_WhileOp : StableHLO_Op<"while", "Repeats a region while another gi
   let results = (outs Variadic<HLO_TensorOrTokenOrBuffer>);
   let regions = (region SizedRegion<1>:$cond, SizedRegion<1>:$body);
   let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
 }
 
 def StableHLO_OptimizationBarrierOp : StableHLO_Op<"optimization_barrier", "Hides values from the optimizer", [Pure]> {
@@ -88,6 +91,7 @@ def StableHLO_OptimizationBarrierOp : StableHLO_Op<"optimization_barrier", "Hide
   let arguments = (ins Variadic<HLO_TensorOrToken>:$operand);
   let results = (outs Variadic<HLO_TensorOrToken>:$result);
   let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
 }
 
 //--- Calls.
@@ -115,6 +119,7 @@ def StableHLO_CompositeOp : StableHLO_Op<"composite", "A named op that a functio
   let results = (outs Variadic<HLO_TensorOrTokenOrTuple>);
   let regions = (region VariadicRegion<AnyRegion>:$composite_regions);
   let assemblyFormat = "$name $inputs (` ` `(` $composite_regions^ `)`)?" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_CustomCallOp : StableHLO_Op<"custom_call", "Calls code that the runtime provides",
@@ -142,6 +147,7 @@ def StableHLO_CustomCallOp : StableHLO_Op<"custom_call", "Calls code that the ru
     DefaultValuedOptionalAttr<aliases, "{}">:$output_operand_aliases);
   let results = (outs Variadic<passed>);
   let assemblyFormat = "custom<Target>($call_target_name) `(` $inputs `)`" # signature;
+  let hasVerifier = 1;
 }
 
 //--- Tuples.

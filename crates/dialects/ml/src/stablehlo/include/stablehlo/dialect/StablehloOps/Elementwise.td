@@ -84,6 +84,7 @@ def StableHLO_ConvertOp : StableHLO_UnaryOp<"convert", "Changes the element type
     %whole = stablehlo.convert %x : (tensor<4xf32>) -> tensor<4xi32>
     ```
   }];
+  let hasVerifier = 1;
 }
 
 def StableHLO_BitcastConvertOp : StableHLO_Op<"bitcast_convert", "Reads the same bits as another type"> {
@@ -99,6 +100,7 @@ def StableHLO_BitcastConvertOp : StableHLO_Op<"bitcast_convert", "Reads the same
   let arguments = (ins HLO_TensorOrPerAxisQuantizedTensor:$operand);
   let results = (outs HLO_TensorOrPerAxisQuantizedTensor:$result);
   let assemblyFormat = "operands" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_UniformQuantizeOp : StableHLO_UnaryOp<"uniform_quantize", "Quantizes numbers",
@@ -111,6 +113,7 @@ def StableHLO_UniformQuantizeOp : StableHLO_UnaryOp<"uniform_quantize", "Quantiz
     %q = stablehlo.uniform_quantize %x : (tensor<4xf32>) -> tensor<4x!quant.uniform<i8:f32, 0.5:3>>
     ```
   }];
+  let hasVerifier = 1;
 }
 
 def StableHLO_UniformDequantizeOp : StableHLO_UnaryOp<"uniform_dequantize", "Undoes quantization",
@@ -160,7 +163,9 @@ class StableHLO_BinaryOp<string mnemonic, string doc, Type type, string element 
 defvar StableHLO_Numbers = HLO_IntFpOrComplexOrQuantizedIntTensor;
 
 def StableHLO_AddOp : StableHLO_BinaryOp<"add", "Adds", HLO_TensorOrPerAxisQuantizedTensor, "f32",
-                                         " For booleans it is `or`.", [Commutative]>;
+                                         " For booleans it is `or`.", [Commutative]> {
+  let hasVerifier = 1;
+}
 def StableHLO_SubtractOp : StableHLO_BinaryOp<"subtract", "Subtracts", StableHLO_Numbers>;
 def StableHLO_MulOp : StableHLO_BinaryOp<"multiply", "Multiplies", HLO_Tensor, "f32", " For booleans it is `and`.",
                                          [Commutative]>;

@@ -31,6 +31,7 @@ def StableHLO_IotaOp : StableHLO_Op<"iota", "Counts along one dimension"> {
   let arguments = (ins StableHLO_Dimension:$iota_dimension);
   let results = (outs StaticShapeTensorOf<StableHLO_Countable>:$output);
   let assemblyFormat = "`dim` `=` $iota_dimension attr-dict `:` type($output)";
+  let hasVerifier = 1;
 }
 
 def StableHLO_DynamicIotaOp : StableHLO_Op<"dynamic_iota", "Counts along one dimension of a computed shape"> {
@@ -45,6 +46,7 @@ def StableHLO_DynamicIotaOp : StableHLO_Op<"dynamic_iota", "Counts along one dim
   let arguments = (ins HLO_StaticDimensionTensor:$output_shape, StableHLO_Dimension:$iota_dimension);
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "$output_shape `,` `dim` `=` $iota_dimension" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_RngOp : StableHLO_Op<"rng", "Draws random numbers", []> {
@@ -63,6 +65,7 @@ def StableHLO_RngOp : StableHLO_Op<"rng", "Draws random numbers", []> {
   let results = (outs RankedTensorOf<drawn>:$result);
   let assemblyFormat = "$a `,` $b `,` $shape `,` `distribution` `=` custom<Distribution>($rng_distribution)"
                        # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_RngBitGeneratorOp : StableHLO_Op<"rng_bit_generator", "Makes random bits from a state"> {
@@ -79,6 +82,7 @@ def StableHLO_RngBitGeneratorOp : StableHLO_Op<"rng_bit_generator", "Makes rando
   let arguments = (ins StableHLO_RngAlgorithmAttr:$rng_algorithm, RankedTensorOf<words>:$initial_state);
   let results = (outs RankedTensorOf<words>:$output_state, StaticShapeTensorOf<words>:$output);
   let assemblyFormat = "$initial_state `,` `algorithm` `=` custom<Generator>($rng_algorithm)" # signature;
+  let hasVerifier = 1;
 }
 
 //--- Changing the shape.
@@ -95,6 +99,7 @@ def StableHLO_BroadcastOp : StableHLO_Op<"broadcast", "Repeats a tensor along ne
   let arguments = (ins HLO_Tensor:$operand, DenseI64ArrayAttr:$broadcast_sizes);
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "$operand `,` `sizes` `=` $broadcast_sizes" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_BroadcastInDimOp : StableHLO_Op<"broadcast_in_dim", "Repeats a tensor to fill a larger shape"> {
@@ -110,6 +115,7 @@ def StableHLO_BroadcastInDimOp : StableHLO_Op<"broadcast_in_dim", "Repeats a ten
   let arguments = (ins StableHLO_Movable:$operand, DenseI64ArrayAttr:$broadcast_dimensions);
   let results = (outs HLO_StaticShapeOrBoundedDimTensor:$result);
   let assemblyFormat = "$operand `,` `dims` `=` $broadcast_dimensions" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_DynamicBroadcastInDimOp
@@ -129,6 +135,7 @@ def StableHLO_DynamicBroadcastInDimOp
                        OptionalAttr<DenseI64ArrayAttr>:$known_nonexpanding_dimensions);
   let results = (outs StableHLO_Movable:$result);
   let assemblyFormat = "$operand `,` $output_dimensions `,` `dims` `=` $broadcast_dimensions" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_ReshapeOp : StableHLO_Op<"reshape", "Gives the same elements another shape"> {
@@ -143,6 +150,7 @@ def StableHLO_ReshapeOp : StableHLO_Op<"reshape", "Gives the same elements anoth
   let arguments = (ins StableHLO_Movable:$operand);
   let results = (outs HLO_StaticShapeOrBoundedDimTensor:$result);
   let assemblyFormat = "operands" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_DynamicReshapeOp : StableHLO_Op<"dynamic_reshape", "Gives the same elements a computed shape"> {
@@ -157,6 +165,7 @@ def StableHLO_DynamicReshapeOp : StableHLO_Op<"dynamic_reshape", "Gives the same
   let arguments = (ins StableHLO_Movable:$operand, HLO_StaticDimensionTensor:$output_shape);
   let results = (outs StableHLO_Movable:$result);
   let assemblyFormat = "operands" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_TransposeOp : StableHLO_Op<"transpose", "Reorders dimensions"> {
@@ -171,6 +180,7 @@ def StableHLO_TransposeOp : StableHLO_Op<"transpose", "Reorders dimensions"> {
   let arguments = (ins StableHLO_Movable:$operand, DenseI64ArrayAttr:$permutation);
   let results = (outs StableHLO_Movable:$result);
   let assemblyFormat = "$operand `,` `dims` `=` $permutation" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_ReverseOp : StableHLO_Op<"reverse", "Flips dimensions"> {
@@ -186,6 +196,7 @@ def StableHLO_ReverseOp : StableHLO_Op<"reverse", "Flips dimensions"> {
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat =
     "$operand `,` `dims` `=` $dimensions attr-dict `:` custom<SharedType>(type($operand), type($result))";
+  let hasVerifier = 1;
 }
 
 def StableHLO_GetDimensionSizeOp : StableHLO_Op<"get_dimension_size", "The size of one dimension"> {
@@ -200,6 +211,7 @@ def StableHLO_GetDimensionSizeOp : StableHLO_Op<"get_dimension_size", "The size 
   let arguments = (ins StableHLO_Movable:$operand, StableHLO_Dimension:$dimension);
   let results = (outs I32Tensor:$result);
   let assemblyFormat = "$operand `,` `dim` `=` $dimension" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_SetDimensionSizeOp : StableHLO_Op<"set_dimension_size", "Says how much of a dimension is in use"> {
@@ -215,6 +227,7 @@ def StableHLO_SetDimensionSizeOp : StableHLO_Op<"set_dimension_size", "Says how 
   let arguments = (ins HLO_Tensor:$operand, I32Tensor:$size, StableHLO_Dimension:$dimension);
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "$operand `,` $size `,` `dim` `=` $dimension" # signature;
+  let hasVerifier = 1;
 }
 
 //--- Cutting and joining.
@@ -232,6 +245,7 @@ def StableHLO_SliceOp : StableHLO_Op<"slice", "Cuts out a fixed box"> {
                        DenseI64ArrayAttr:$strides);
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "$operand custom<SliceRanges>($start_indices, $limit_indices, $strides)" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_DynamicSliceOp : StableHLO_Op<"dynamic_slice", "Cuts out a box at a computed place"> {
@@ -247,6 +261,7 @@ def StableHLO_DynamicSliceOp : StableHLO_Op<"dynamic_slice", "Cuts out a box at 
                        DenseI64ArrayAttr:$slice_sizes);
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "$operand `,` custom<OperandsAndComma>($start_indices) `sizes` `=` $slice_sizes" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_RealDynamicSliceOp : StableHLO_Op<"real_dynamic_slice", "Cuts out a computed box"> {
@@ -263,6 +278,7 @@ def StableHLO_RealDynamicSliceOp : StableHLO_Op<"real_dynamic_slice", "Cuts out 
                        HLO_DimensionTensor:$strides);
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "operands" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_DynamicUpdateSliceOp : StableHLO_Op<"dynamic_update_slice", "Overwrites a box at a computed place"> {
@@ -277,6 +293,7 @@ def StableHLO_DynamicUpdateSliceOp : StableHLO_Op<"dynamic_update_slice", "Overw
   let arguments = (ins HLO_Tensor:$operand, HLO_Tensor:$update, Variadic<HLO_ScalarIntTensor>:$start_indices);
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "operands" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_ConcatenateOp : StableHLO_Op<"concatenate", "Joins tensors end to end"> {
@@ -291,6 +308,7 @@ def StableHLO_ConcatenateOp : StableHLO_Op<"concatenate", "Joins tensors end to 
   let arguments = (ins Variadic<HLO_Tensor>:$inputs, StableHLO_Dimension:$dimension);
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "custom<OperandsAndComma>($inputs) `dim` `=` $dimension" # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_PadOp : StableHLO_Op<"pad", "Surrounds and spreads elements with a value"> {
@@ -309,6 +327,7 @@ def StableHLO_PadOp : StableHLO_Op<"pad", "Surrounds and spreads elements with a
     $operand `,` $padding_value `,` `low` `=` $edge_padding_low `,` `high` `=` $edge_padding_high `,`
     `interior` `=` $interior_padding
   }] # signature;
+  let hasVerifier = 1;
 }
 
 def StableHLO_DynamicPadOp : StableHLO_Op<"dynamic_pad", "Pads by computed amounts"> {
@@ -325,6 +344,7 @@ def StableHLO_DynamicPadOp : StableHLO_Op<"dynamic_pad", "Pads by computed amoun
                        HLO_StaticDimensionTensor:$edge_padding_high, HLO_StaticDimensionTensor:$interior_padding);
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "operands" # signature;
+  let hasVerifier = 1;
 }
 
 //--- By index.
@@ -347,6 +367,7 @@ def StableHLO_GatherOp : StableHLO_Op<"gather", "Collects slices at given indice
                        StableHLO_GatherDimensionNumbers:$dimension_numbers, DenseI64ArrayAttr:$slice_sizes,
                        StableHLO_Flag<>:$indices_are_sorted);
   let results = (outs HLO_Tensor:$result);
+  let hasVerifier = 1;
 }
 
 def StableHLO_DynamicGatherOp : StableHLO_Op<"dynamic_gather", "Collects slices of a computed size"> {
@@ -364,6 +385,7 @@ def StableHLO_DynamicGatherOp : StableHLO_Op<"dynamic_gather", "Collects slices 
   let arguments = (ins HLO_Tensor:$operand, HLO_IntTensor:$start_indices, HLO_StaticDimensionTensor:$slice_sizes,
                        StableHLO_GatherDimensionNumbers:$dimension_numbers, StableHLO_Flag<>:$indices_are_sorted);
   let results = (outs HLO_Tensor:$result);
+  let hasVerifier = 1;
 }
 
 def StableHLO_TorchIndexSelectOp : StableHLO_Op<"torch_index_select", "Picks positions along one dimension"> {

@@ -19,6 +19,7 @@ def StableHLO_ReduceOp : StableHLO_Op<"reduce", "Combines all elements along som
   let results = (outs Variadic<HLO_Tensor>);
   let regions = (region SizedRegion<1>:$body);
   let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
 }
 
 def StableHLO_ReduceWindowOp : StableHLO_Op<"reduce_window", "Combines the elements under a sliding window",
@@ -43,6 +44,7 @@ def StableHLO_ReduceWindowOp : StableHLO_Op<"reduce_window", "Combines the eleme
                        StableHLO_Sizes:$base_dilations, StableHLO_Sizes:$window_dilations, StableHLO_Padding:$padding);
   let results = (outs Variadic<HLO_Tensor>);
   let regions = (region SizedRegion<1>:$body);
+  let hasVerifier = 1;
 }
 
 def StableHLO_SelectAndScatterOp
@@ -70,6 +72,7 @@ def StableHLO_SelectAndScatterOp
                        StableHLO_Sizes:$window_dimensions, StableHLO_Sizes:$window_strides, StableHLO_Padding:$padding);
   let results = (outs HLO_Tensor:$result);
   let regions = (region SizedRegion<1>:$select, SizedRegion<1>:$scatter);
+  let hasVerifier = 1;
 }
 
 def StableHLO_ScatterOp : StableHLO_Op<"scatter", "Combines slices into tensors at given indices",
@@ -95,6 +98,7 @@ def StableHLO_ScatterOp : StableHLO_Op<"scatter", "Combines slices into tensors 
                        StableHLO_Flag<>:$indices_are_sorted, StableHLO_Flag<>:$unique_indices);
   let results = (outs Variadic<HLO_Tensor>);
   let regions = (region SizedRegion<1>:$update_computation);
+  let hasVerifier = 1;
 }
 
 def StableHLO_SortOp : StableHLO_Op<"sort", "Sorts tensors together along one dimension",
@@ -116,6 +120,7 @@ def StableHLO_SortOp : StableHLO_Op<"sort", "Sorts tensors together along one di
                        StableHLO_Flag<>:$is_stable);
   let results = (outs Variadic<HLO_Tensor>);
   let regions = (region SizedRegion<1>:$comparator);
+  let hasVerifier = 1;
 }
 
 def StableHLO_MapOp : StableHLO_Op<"map", "Applies a region to each element",
@@ -135,4 +140,5 @@ def StableHLO_MapOp : StableHLO_Op<"map", "Applies a region to each element",
   let arguments = (ins Variadic<HLO_Tensor>:$inputs, DenseI64ArrayAttr:$dimensions);
   let results = (outs HLO_Tensor:$result);
   let regions = (region SizedRegion<1>:$computation);
+  let hasVerifier = 1;
 }
