@@ -2,7 +2,7 @@
 
 fn main() -> Result<(), mlirs_codegen::Error> {
     mlirs_codegen::build_family("src", |name, generator| match name {
-        "chlo" | "stablehlo" => generator.attach_with("attach_to_types"),
+        "chlo" | "sdy" | "stablehlo" => generator.attach_with("attach_to_types"),
         _ => generator,
     })
 }

@@ -15,6 +15,8 @@ pub mod chlo;
 pub mod ml_program;
 #[cfg(feature = "quant")]
 pub mod quant;
+#[cfg(feature = "sdy")]
+pub mod sdy;
 #[cfg(feature = "shape")]
 pub mod shape;
 #[cfg(feature = "stablehlo")]

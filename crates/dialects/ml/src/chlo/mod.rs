@@ -1,9 +1,11 @@
 //! The `chlo` dialect: special functions and implicit broadcasting, on top of `stablehlo`.
 
+mod bytecode;
 mod infer;
 mod syntax;
 mod verify;
 
+use mlirs::bytecode::AttachEncoding;
 use mlirs::dialects::stablehlo;
 use mlirs::pass::{AttachMaterializer, Fold, Folded};
 use mlirs::text::{AttachOpSyntax, AttachSyntax};
@@ -25,6 +27,7 @@ fn attach(dialect: Dialect) {
         name.cache_verifier();
     }
     stablehlo::attach_effects_and_inliner(dialect);
+    dialect.attach_encoding(bytecode::Encoding);
     dialect.attach_materializer(stablehlo::materialize);
 }
 

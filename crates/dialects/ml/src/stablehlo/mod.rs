@@ -1,5 +1,6 @@
 //! The `stablehlo` dialect: the tensor operations in which JAX, PyTorch and TensorFlow export models.
 
+pub(crate) mod bytecode;
 pub(crate) mod checks;
 mod fold;
 pub(crate) mod infer;
@@ -9,15 +10,18 @@ mod query;
 pub(crate) mod syntax;
 pub(crate) mod types;
 mod verify;
+mod vhlo;
 
 pub use fold::materialize;
 pub(crate) use interfaces::attach_effects_and_inliner;
+use mlirs::bytecode::{AttachEncoding, ExtensionUpgrades};
 use mlirs::pass::AttachMaterializer;
 use mlirs::text::{AttachOpSyntax, AttachSyntax};
 use mlirs::{Dialect, Extension, Type};
 pub use infer::infer_result_types;
 pub use query::{constant_integers, integers};
 pub use types::{are_compatible, bounds};
+pub use vhlo::{NEWEST_VERSION, OLDEST_VERSION};
 
 include!(concat!(env!("OUT_DIR"), "/stablehlo.rs"));
 
@@ -25,6 +29,10 @@ fn extension() -> Extension {
     Extension::of(&DIALECT)
         .brings(&mlirs::dialects::func::DIALECT)
         .brings(&mlirs::dialects::quant::DIALECT)
+        .brings(&mlirs::dialects::sdy::DIALECT)
+        .allows_unregistered("jax")
+        .allows_unregistered("mhlo")
+        .upgrades("vhlo", vhlo::Vhlo)
         .hooks(attach)
         .deferred()
 }
@@ -56,5 +64,6 @@ fn attach(dialect: Dialect) {
     CompositeOp::op_name().cache_symbol_uses_if(|_| true);
     attach_effects_and_inliner(dialect);
     interfaces::attach_to_custom_call();
+    dialect.attach_encoding(bytecode::Encoding);
     dialect.attach_materializer(materialize);
 }

@@ -3,15 +3,15 @@
 use mlirs::pass::constant_value;
 use mlirs::{Attribute, Signedness, Type, Value};
 
-/// A splat may stand for any number of elements; no list of sizes, indices or devices is longer than this.
-const MAX_LENGTH: u64 = 1 << 24;
+/// A splat may stand for any number of elements; no list of sizes repeats one this often.
+const MAX_SPLAT_LENGTH: u64 = 1 << 12;
 
 /// The elements of a dense array or tensor of integers, in row-major order.
 pub fn integers(attribute: Attribute) -> Option<Vec<i64>> {
     if let Some(array) = attribute.as_dense_array() {
         return Some(array.integers().collect());
     }
-    let dense = attribute.as_dense().filter(|dense| dense.len() <= MAX_LENGTH)?;
+    let dense = attribute.as_dense().filter(|dense| !dense.is_splat() || dense.len() <= MAX_SPLAT_LENGTH)?;
     dense.values().map(integer).collect()
 }
 

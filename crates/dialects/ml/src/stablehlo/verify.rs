@@ -94,7 +94,7 @@ impl Verify for CompositeOp<'_> {
 impl<'a> SymbolUserOpInterface<'a> for CompositeOp<'a> {
     fn verify_symbol_uses(&self, symbols: &mut SymbolTableCollection) -> Result {
         let name = self.decomposition();
-        let function = symbols.lookup_nearest(**self, Attribute::symbol_ref(name)).and_then(Op::downcast::<FuncOp>);
+        let function = symbols.lookup(**self, Attribute::symbol_ref(name)).and_then(Op::downcast::<FuncOp>);
         let Some((inputs, results)) = function.and_then(|function| function.function_type().as_function()) else {
             return Err(self.error(format_args!("'{name}' does not reference a valid function")));
         };

@@ -70,20 +70,8 @@ impl EntryReader<'_, '_> {
             }
             code::TYPE => self.ty()?.into(),
             code::UNIT => Attribute::UNIT,
-            code::INTEGER => {
-                let ty = self.ty()?;
-                let width = ty
-                    .constant_width()
-                    .filter(|_| ty.is_int_or_index())
-                    .ok_or_else(|| self.error("expected an integer type"))?;
-                Attribute::wide_integer(ty, &self.bits(width)?)
-            }
-            code::FLOAT => {
-                let format = self.ty()?.float_format().ok_or_else(|| self.error("expected a float type"))?;
-                let bits =
-                    self.bits(format.width())?.words().iter().rfold(0, |bits, &word| bits << 64 | u128::from(word));
-                Attribute::float(Float::from_bits(format, bits))
-            }
+            code::INTEGER => self.integer_attribute()?,
+            code::FLOAT => self.float_attribute()?,
             code::DENSE_RESOURCE => {
                 let (ty, resources) = (self.ty()?, &self.entries.tables.resources);
                 Attribute::dense_resource(ty, resources[self.at.index(resources.len(), "a resource index")?].1)?
@@ -100,7 +88,7 @@ impl EntryReader<'_, '_> {
                 let is_whole = array.as_dense_array().is_some_and(|array| array.len() as u64 == count);
                 is_whole.then_some(array).ok_or_else(|| self.error(format_args!("expected {count} array elements")))?
             }
-            code::DENSE => self.dense()?,
+            code::DENSE => self.dense_attribute()?,
             code::DENSE_STRINGS => {
                 let (ty, is_splat) = (self.ty()?, self.number()? != 0);
                 let count = self.at.checked_count(
@@ -161,8 +149,24 @@ impl EntryReader<'_, '_> {
         })
     }
 
-    /// Large data is borrowed from the file. Only `i1`, which the file packs eight to a byte, is copied.
-    fn dense(&mut self) -> Result<Attribute> {
+    /// Reads a type and an integer of it, as builtin stores them.
+    pub fn integer_attribute(&mut self) -> Result<Attribute> {
+        let ty = self.ty()?;
+        let width =
+            ty.constant_width().filter(|_| ty.is_int_or_index()).ok_or_else(|| self.error("expected an integer type"))?;
+        Ok(Attribute::wide_integer(ty, &self.bits(width)?))
+    }
+
+    /// Reads a type and a float of it, as builtin stores them.
+    pub fn float_attribute(&mut self) -> Result<Attribute> {
+        let format = self.ty()?.float_format().ok_or_else(|| self.error("expected a float type"))?;
+        let bits = self.bits(format.width())?.words().iter().rfold(0, |bits, &word| bits << 64 | u128::from(word));
+        Ok(Attribute::float(Float::from_bits(format, bits)))
+    }
+
+    /// Reads a shaped type and its elements, as builtin stores them. Large data is borrowed from the file. Only `i1`,
+    /// which the file packs eight to a byte, is copied.
+    pub fn dense_attribute(&mut self) -> Result<Attribute> {
         let (ty, bytes) = (self.ty()?, self.blob()?);
         if let Some(element) = ty.element_type().filter(|&element| bytes.is_empty() && has_no_bits(element)) {
             let size = if ty.element_count() == Some(0) { 0 } else { element.packed_size().unwrap_or(0) };

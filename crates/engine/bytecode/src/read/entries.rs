@@ -10,7 +10,7 @@ use mlirs_text::fragment::{FragmentParser, MAX_EXPANSION_BYTES, MAX_EXPANSION_FA
 use super::cursor::Cursor;
 use super::slots::Slots;
 use super::tables::Tables;
-use crate::encoding::encoding_of;
+use crate::encoding::{DialectEncoding, encoding_of};
 use crate::format::attribute;
 
 /// Entries refer to each other to any depth. Past this many levels, decoding starts again from the deepest one.
@@ -154,9 +154,7 @@ impl<'f> Entries<'f> {
         if cost.depth > self.cx.nesting_limit() {
             return Err(self.too_deep(start));
         }
-        // Locations, and what dialects encode themselves, are written once under an alias.
-        let is_location = matches!(value, Child::Attribute(attribute) if attribute.is::<Location>());
-        if is_location || !(stored.is_text() || Some(stored.dialect()) == self.builtin) {
+        if is_written_once(value, stored.is_text()) {
             self.expand(start, std::mem::take(&mut cost))?;
         }
         match value {
@@ -214,6 +212,16 @@ impl<'f> Entries<'f> {
     }
 }
 
+/// Whether text has it once, under an alias.
+fn is_written_once(value: Child, is_text: bool) -> bool {
+    let instance = match value {
+        Child::Attribute(attribute) if !attribute.is::<Location>() => attribute.instance(),
+        Child::Type(ty) => ty.instance(),
+        _ => return true,
+    };
+    !is_text && instance.is_some_and(|instance| instance.definition().allows_aliases())
+}
+
 /// Reads the fields of one type or attribute.
 pub struct EntryReader<'e, 'f> {
     pub(super) entries: &'e mut Entries<'f>,
@@ -247,7 +255,11 @@ impl<'f> EntryReader<'_, 'f> {
             .map_err(explain);
         }
         let dialect = &self.entries.tables.dialects[self.dialect];
-        let (name, encoding) = (dialect.name, dialect.loaded.and_then(|loaded| encoding_of(self.entries.cx, loaded)));
+        let name = dialect.name;
+        let encoding = match dialect.upgrade {
+            Some(upgrade) => Some(upgrade as &dyn DialectEncoding),
+            None => dialect.loaded.and_then(|loaded| encoding_of(self.entries.cx, loaded)),
+        };
         let value = match (name, encoding) {
             ("builtin", _) if is_type => self.builtin_type().map(|ty| Some(Child::Type(ty))),
             ("builtin", _) => self.builtin_attribute(entry).map(|attribute| Some(Child::Attribute(attribute))),
@@ -367,9 +379,9 @@ impl<'f> EntryReader<'_, 'f> {
         }
     }
 
-    /// Reads a reference to an attribute that must be a `T`.
+    /// Reads a reference to an attribute that must be a `T`, which an error calls `what`.
     #[inline]
-    pub(super) fn attribute_as<T: TryFrom<Attribute>>(&mut self, what: &str) -> Result<T> {
+    pub fn attribute_as<T: TryFrom<Attribute>>(&mut self, what: &str) -> Result<T> {
         let start = self.at;
         self.attribute()?.downcast().ok_or_else(|| start.error(format_args!("expected {what}")))
     }

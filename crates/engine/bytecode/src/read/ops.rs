@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 use mlirs_ir::{
-    BlockId, Checkout, Context, Dictionary, Location, Module, NewOp, OpId, OpState, RegionId, Result, Shell, Type,
+    BlockId, Checkout, Context, Dictionary, Location, Module, NewOp, OpId, OpName, OpState, RegionId, Result, Shell, Type,
     ValueId, builtin, parallel,
 };
 use mlirs_source::SourceFile;
@@ -15,6 +15,7 @@ use super::cursor::Cursor;
 use super::entries::{Cost, Entries, EntryReader};
 use super::tables::{OpEntry, Tables};
 use super::use_orders::{self, UseOrder};
+use crate::DialectUpgrade;
 use crate::format::{has, section, since};
 
 #[derive(Clone, Copy)]
@@ -33,7 +34,8 @@ struct Frame<'b> {
 }
 
 /// What decides an op's shell, besides its properties: its kind, its dictionary, and its counts of results and successors.
-type ShellKey = (usize, Dictionary, usize, usize);
+/// For one that is upgraded, the kind of its parent too.
+type ShellKey = (usize, Dictionary, usize, usize, Option<OpName>);
 
 /// A shell that has been decoded, and what its properties cost.
 type KnownShell = Option<(ShellKey, Shell, Cost)>;
@@ -151,6 +153,9 @@ impl<'f> Reader<'f> {
 
     fn order_uses(&mut self, at: Cursor<'_>, from: usize) -> Result {
         let mut disordered = self.disordered.split_off(from);
+        if self.entries.tables.is_upgraded {
+            return Ok(());
+        }
         disordered.sort_by_key(|(_, order)| !matches!(order, UseOrder::Default));
         let applied =
             disordered.iter().try_for_each(|(value, order)| use_orders::apply(&mut self.module, *value, order));
@@ -292,7 +297,14 @@ impl<'f> Reader<'f> {
         let orders = if has_orders { use_orders::read(at, result_count)? } else { Vec::new() };
         let (region_count, is_isolated) =
             if parts & has::REGIONS != 0 { at.flagged("a region count")? } else { (0, false) };
-        let shell = self.shell(*at, (kind, attributes, result_count, self.state.successors.len()), properties)?;
+        let mut parent = None;
+        if self.entries.tables.is_upgraded {
+            if let Some(source) = self.needless_cast(kind).filter(|_| region_count == 0) {
+                return self.define(*at, frame, source);
+            }
+            parent = self.module.block(block).parent().map(|parent| parent.name());
+        }
+        let shell = self.shell(*at, (kind, attributes, result_count, self.state.successors.len(), parent), properties)?;
         let OpState { result_types, operands, successors, .. } = &self.state;
         let op = self.module.append_op(block, NewOp { shell, location, result_types, operands, successors });
         if let Some(first) = self.module.op(op).results().first().map(ValueId::from) {
@@ -309,6 +321,13 @@ impl<'f> Reader<'f> {
             self.allowance.checked_sub(region_count).ok_or_else(|| at.error("expected no more regions than bytes"))?;
         self.module.give_regions(op, &[], region_count);
         self.content(at, op, is_isolated)
+    }
+
+    /// The operand of the op that is being read, if that casts between two types that have become one.
+    fn needless_cast(&self, kind: usize) -> Option<ValueId> {
+        let (&[source], &[ty]) = (&self.state.operands[..], &self.state.result_types[..]) else { return None };
+        let is_cast = self.entries.tables.ops[kind].name == builtin::UnrealizedConversionCastOp::op_name();
+        (is_cast && ty != Type::NONE && self.module.value(source).ty() == ty).then_some(source)
     }
 
     fn content(&mut self, at: &mut Cursor<'f>, op: OpId, is_isolated: bool) -> Result {
@@ -333,8 +352,8 @@ impl<'f> Reader<'f> {
 
     #[inline]
     fn property_index(&mut self, at: &mut Cursor<'f>, kind: usize) -> Result<usize> {
-        let OpEntry { name, was_registered, fields } = &self.entries.tables.ops[kind];
-        if *was_registered && fields.is_empty() {
+        let OpEntry { name, was_registered, fields, upgraded } = &self.entries.tables.ops[kind];
+        if *was_registered && fields.is_empty() && upgraded.is_none() {
             let error = at.error(format_args!(
                 "the properties of '{name}' cannot be read without the definition that wrote them"
             ));
@@ -358,6 +377,9 @@ impl<'f> Reader<'f> {
     #[inline(never)]
     fn decode_shell(&mut self, at: Cursor<'f>, key: ShellKey, properties: Option<usize>) -> Result<(Shell, Cost)> {
         let (kind, attributes, ..) = key;
+        if let Some(upgraded) = &self.entries.tables.ops[kind].upgraded {
+            return self.upgrade_shell(at, upgraded.by, key, properties);
+        }
         let mut state = OpState::new(self.entries.tables.ops[kind].name, Location::UNKNOWN);
         (state.result_types, state.successors) = (self.state.result_types.clone(), self.state.successors.clone());
         attributes.entries().iter().for_each(|&entry| state.add_dictionary_entry(entry));
@@ -366,6 +388,27 @@ impl<'f> Reader<'f> {
             let mut content = self.entries.tables.properties[index];
             ((), cost) = self.entries.reading(&mut content, |reader| reader.properties(at, kind, &mut state))?;
         }
+        Ok((Shell::of(self.entries.cx, &state), cost))
+    }
+
+    fn upgrade_shell(
+        &mut self,
+        at: Cursor<'f>,
+        by: &dyn DialectUpgrade,
+        (kind, attributes, _, _, parent): ShellKey,
+        properties: Option<usize>,
+    ) -> Result<(Shell, Cost)> {
+        let mut entries = attributes.entries().to_vec();
+        let mut cost = Cost::default();
+        if let Some(index) = properties {
+            let mut content = self.entries.tables.properties[index];
+            ((), cost) = self.entries.reading(&mut content, |reader| reader.stored_attributes(kind, &mut entries))?;
+        }
+        let name = self.entries.tables.ops[kind].name;
+        let mut state = by
+            .upgrade_op(name.short_name(), Dictionary::new(&entries), parent)
+            .map_err(|error| at.error(format_args!("expected a valid '{name}': {}", error.message())))?;
+        (state.result_types, state.successors) = (self.state.result_types.clone(), self.state.successors.clone());
         Ok((Shell::of(self.entries.cx, &state), cost))
     }
 }

@@ -1,6 +1,6 @@
 //! An op's properties.
 
-use mlirs_ir::{Attribute, Diagnostic, Dictionary, OpName, OpState, Result, Type};
+use mlirs_ir::{Attribute, Diagnostic, Dictionary, NamedAttribute, OpName, OpState, Result, Type};
 use mlirs_spec::NativeKind;
 use smallvec::SmallVec;
 
@@ -18,6 +18,15 @@ impl EntryReader<'_, '_> {
         for index in 0..self.entries.tables.ops[kind].fields.len() {
             let (slot, field) = self.entries.tables.ops[kind].fields[index];
             state.properties[slot] = self.property(name, field)?.or(state.properties[slot]);
+        }
+        self.at.expect_end("an op's properties")
+    }
+
+    /// Reads an entry of the property section, for an op that is upgraded, into `entries`.
+    pub(super) fn stored_attributes(&mut self, kind: usize, entries: &mut Vec<NamedAttribute>) -> Result {
+        let names = self.entries.tables.ops[kind].upgraded.iter().flat_map(|upgraded| upgraded.attributes.clone());
+        for name in names.collect::<Vec<_>>() {
+            entries.push(NamedAttribute::new(name, self.attribute()?));
         }
         self.at.expect_end("an op's properties")
     }

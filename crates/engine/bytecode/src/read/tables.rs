@@ -6,18 +6,27 @@ use mlirs_source::SourceFile;
 use super::cursor::Cursor;
 use crate::format::{FIRST_PRODUCER, MAGIC, PRODUCER, VERSION, resource, section, since};
 use crate::layout::{self, Encodings, Field};
+use crate::upgrade::{DialectUpgrade, upgrade_of};
 
 pub(super) struct DialectEntry<'f> {
     pub name: &'f str,
     pub loaded: Option<Dialect>,
     pub version: Option<&'f [u8]>,
+    pub upgrade: Option<&'f dyn DialectUpgrade>,
 }
 
-pub(super) struct OpEntry {
+/// An op that is read as another.
+pub(super) struct Upgraded<'f> {
+    pub by: &'f dyn DialectUpgrade,
+    pub attributes: Vec<&'static str>,
+}
+
+pub(super) struct OpEntry<'f> {
     pub name: OpName,
     /// Whether the writer knew the op, and so stored its properties by its spec.
     pub was_registered: bool,
     pub fields: Vec<(usize, Field)>,
+    pub upgraded: Option<Upgraded<'f>>,
 }
 
 /// Where and how a type or attribute is stored. There is one for nearly every op, so it is packed.
@@ -52,10 +61,12 @@ pub(super) struct Tables<'f> {
     pub bytes: &'f [u8],
     pub version: u64,
     pub is_ours: bool,
+    /// Whether some dialect is read as others.
+    pub is_upgraded: bool,
     encodings: Encodings,
     pub strings: Vec<&'f [u8]>,
     pub dialects: Vec<DialectEntry<'f>>,
-    pub ops: Vec<OpEntry>,
+    pub ops: Vec<OpEntry<'f>>,
     /// Attributes, then types, then one more whose start is the end of the last.
     pub entries: Vec<Entry>,
     pub attribute_count: usize,
@@ -67,7 +78,7 @@ pub(super) struct Tables<'f> {
 }
 
 impl<'f> Tables<'f> {
-    pub fn read(cx: &Context, file: &'f SourceFile) -> Result<Self> {
+    pub fn read(cx: &'f Context, file: &'f SourceFile) -> Result<Self> {
         let bytes: &[u8] = file.bytes();
         let mut at = Cursor::new(bytes, 0..bytes.len());
         if !bytes.starts_with(MAGIC) {
@@ -100,6 +111,7 @@ impl<'f> Tables<'f> {
             bytes,
             version,
             is_ours: producer.starts_with(PRODUCER.as_bytes()),
+            is_upgraded: false,
             encodings: if producer == FIRST_PRODUCER { Encodings::Usual } else { Encodings::Declared },
             strings: read_strings(required(section::STRINGS)?)?,
             dialects: Vec::new(),
@@ -115,7 +127,7 @@ impl<'f> Tables<'f> {
             external_resources: Vec::new(),
             ir: required(section::IR)?,
         };
-        tables.read_dialects(cx, required(section::DIALECTS)?)?;
+        tables.read_dialects(cx, required(section::DIALECTS)?, &String::from_utf8_lossy(&producer[..length]))?;
         tables.read_entries(required(section::ENTRY_OFFSETS)?, required(section::ENTRIES)?)?;
         if sections[section::RESOURCES as usize].or(sections[section::RESOURCE_OFFSETS as usize]).is_some() {
             tables.read_resources(cx, required(section::RESOURCE_OFFSETS)?, required(section::RESOURCES)?)?;
@@ -136,7 +148,7 @@ impl<'f> Tables<'f> {
         Ok((self.strings[at.checked_index(index, self.strings.len(), "a string index")?], flag))
     }
 
-    fn read_dialects(&mut self, cx: &Context, mut at: Cursor<'f>) -> Result {
+    fn read_dialects(&mut self, cx: &'f Context, mut at: Cursor<'f>, producer: &str) -> Result {
         /// Many ops may name one string, so their names are not bounded by the file's size.
         const MAX_NAME_BYTES: usize = 4096;
         for _ in 0..at.count("a dialect count")? {
@@ -150,7 +162,12 @@ impl<'f> Tables<'f> {
                 Some(_) => return Err(at.error("expected a dialect version section")),
                 None => None,
             };
-            self.dialects.push(DialectEntry { name, loaded: cx.dialect(name), version });
+            let upgrade = upgrade_of(cx, name).filter(|_| !self.is_ours);
+            if let Some(upgrade) = upgrade {
+                upgrade.check_producer(producer)?;
+                self.is_upgraded = true;
+            }
+            self.dialects.push(DialectEntry { name, loaded: cx.dialect(name), version, upgrade });
         }
         if self.version >= since::OPTIONAL_ARGUMENT_LOCATIONS {
             at.count("an op name count")?;
@@ -159,7 +176,7 @@ impl<'f> Tables<'f> {
             let dialect = at.index(self.dialects.len(), "a dialect index")?;
             for _ in 0..at.count("an op name count")? {
                 let (short, was_registered) = self.flagged_string(&mut at, since::PROPERTIES)?;
-                let DialectEntry { name: namespace, loaded, .. } = self.dialects[dialect];
+                let DialectEntry { name: namespace, loaded, upgrade, .. } = self.dialects[dialect];
                 if short.len() > MAX_NAME_BYTES {
                     return Err(
                         at.error(format_args!("expected an op name within the limit of {MAX_NAME_BYTES} bytes"))
@@ -173,7 +190,14 @@ impl<'f> Tables<'f> {
                         [namespace.as_bytes(), if short.is_empty() { b"" } else { b"." }, short].concat(),
                     ))
                 });
-                if loaded.is_none() && !cx.allows_unregistered_dialects() {
+                if let Some(by) = upgrade {
+                    let attributes = by.stored_attributes(name.short_name());
+                    let attributes = attributes.ok_or_else(|| at.error(format_args!("op '{name}' is unknown")))?;
+                    let upgraded = Some(Upgraded { by, attributes });
+                    self.ops.push(OpEntry { name, was_registered, fields: Vec::new(), upgraded });
+                    continue;
+                }
+                if loaded.is_none() && !cx.allows_unregistered(namespace) {
                     let error = at.error(format_args!("dialect '{namespace}' of '{name}' is unknown"));
                     return Err(error.with_help(
                         "--load-dialect=FILE.td adds it, and --allow-unregistered-dialect accepts it unchecked",
@@ -183,6 +207,7 @@ impl<'f> Tables<'f> {
                     name,
                     was_registered,
                     fields: layout::fields(name, self.version, self.encodings),
+                    upgraded: None,
                 });
             }
         }

@@ -68,6 +68,19 @@ pub fn infer_result_types(op: Inference<'_>, out: &mut Vec<Type>) -> Result<bool
     Ok(has_rules)
 }
 
+impl crate::Op<'_> {
+    /// The result types that its `.td` or its `InferTypeOpInterface` gives for its operands and properties as they are
+    /// now. `None` if neither tells.
+    pub fn infer_result_types(self) -> Option<Result<Vec<Type>>> {
+        let operands: SmallVec<[Type; 8]> = self.operands().types().collect();
+        let mut types = Vec::new();
+        match infer_result_types(Inference::new(self.context(), self.name(), &operands, self.properties()), &mut types) {
+            Ok(is_inferred) => is_inferred.then_some(Ok(types)),
+            Err(error) => Some(Err(error.at(self.location().position()))),
+        }
+    }
+}
+
 fn apply(op: Inference<'_>, dialect: Dialect, rule: &'static TypeRule, results: &[Type]) -> Option<Type> {
     let source = match rule.source {
         None => return constant_type(op.context(), dialect, rule.transform.as_ref()?),

@@ -128,6 +128,8 @@ hook_kind! {
     pub TypeVerifier("verifier") = dyn Fn(Type) -> Result + Send + Sync;
     /// What [`Definition::attach_attribute_verifier`] attaches.
     pub AttributeVerifier("verifier") = dyn Fn(Attribute) -> Result + Send + Sync;
+    pub(crate) TensorEncodingVerifier("verifier of its use as a tensor's encoding") =
+        dyn Fn(Attribute, &[i64], Type) -> Result + Send + Sync;
     /// What [`OpName::attach_type_inference`] attaches.
     pub TypeInference("type inference") = InferenceFunctions;
     #[doc(hidden)]
@@ -199,6 +201,16 @@ impl Definition {
     #[track_caller]
     pub fn attach_attribute_verifier(self, verify: impl Fn(Attribute) -> Result + Send + Sync + 'static) -> bool {
         self.attach_hook::<AttributeVerifier>(Attached::new(verify))
+    }
+
+    /// Attaches the check that `VerifiableTensorEncoding` asks of an attribute. It gets the attribute, and the shape and
+    /// element type of each tensor type that is made with it.
+    #[track_caller]
+    pub fn attach_tensor_encoding_verifier(
+        self,
+        verify: impl Fn(Attribute, &[i64], Type) -> Result + Send + Sync + 'static,
+    ) -> bool {
+        self.attach_hook::<TensorEncodingVerifier>(Attached::new(verify))
     }
 }
 

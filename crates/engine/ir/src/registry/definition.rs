@@ -123,8 +123,9 @@ impl Definition {
         self.0.derived.get().get_or_insert_with(make)
     }
 
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn allows_aliases(self) -> bool {
+    pub fn allows_aliases(self) -> bool {
         self.spec().has_mnemonic_alias || self.hook::<AliasName>().is_some()
     }
 

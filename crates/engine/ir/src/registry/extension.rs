@@ -123,6 +123,12 @@ impl Extension {
         self.with(|parts| parts.provided.push((name, Arc::new(value))))
     }
 
+    /// Accepts the ops, types and attributes of the dialect `namespace` unchecked, as
+    /// [`allow_unregistered_dialects`](crate::ContextBuilder::allow_unregistered_dialects) does for every dialect.
+    pub fn allows_unregistered(self, namespace: &'static str) -> Self {
+        self.provides(namespace, AllowedNamespace(namespace))
+    }
+
     /// Its name, which for one with a dialect is the namespace.
     pub fn name(&self) -> &'static str {
         self.0.name
@@ -211,5 +217,14 @@ impl std::fmt::Display for Extension {
 impl std::fmt::Debug for Extension {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(self.0.name)
+    }
+}
+
+struct AllowedNamespace(&'static str);
+
+impl crate::Context {
+    /// Whether what belongs to the unknown dialect `namespace` is accepted, by the option or by an extension.
+    pub fn allows_unregistered(&self, namespace: &str) -> bool {
+        self.allows_unregistered_dialects() || self.provided::<AllowedNamespace>().any(|allowed| allowed.0 == namespace)
     }
 }

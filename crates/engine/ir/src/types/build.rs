@@ -1,6 +1,7 @@
 //! Checked construction of builtin types.
 
 use super::{DYNAMIC, Signedness, Type, TypeKind};
+use crate::interfaces::TensorEncodingVerifier;
 use crate::{AttrKind, Attribute, Diagnostic, Name, Result};
 
 /// The widest integer type.
@@ -63,6 +64,11 @@ impl Type {
     pub fn tensor(shape: &[i64], element: Type, encoding: Option<Attribute>) -> Result<Self> {
         require(is_valid_shape(shape), "invalid tensor dimension size")?;
         check_tensor_element(element)?;
+        if let Some(encoding) = encoding
+            && let Some(verify) = encoding.instance().and_then(|it| it.definition().hook::<TensorEncodingVerifier>())
+        {
+            verify(encoding, shape, element)?;
+        }
         Ok(Self::intern(TypeKind::RankedTensor { shape, element, encoding }))
     }
 

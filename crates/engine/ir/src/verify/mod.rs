@@ -318,7 +318,7 @@ fn verify_unregistered(op: Op<'_>) -> Result {
         Some(dialect) => Err(op.location().error(format!(
             "unregistered operation '{name}' found in dialect ('{dialect}') that does not allow unknown operations"
         ))),
-        None if cx.allows_unregistered_dialects() => Ok(()),
+        None if cx.allows_unregistered(name.namespace()) => Ok(()),
         None => Err(op
             .error("created with unregistered dialect")
             .with_help("--allow-unregistered-dialect accepts it, and --load-dialect loads its .td")),

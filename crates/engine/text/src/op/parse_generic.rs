@@ -30,7 +30,7 @@ impl OpParser<'_> {
             return Err(self.error("null character not allowed in operation name"));
         }
         let name = self.cx.op_name(text.as_str()).unwrap_or_else(|| OpName::unregistered(text));
-        if self.cx.allows_unregistered_dialects() || self.cx.dialect(name.namespace()).is_some() {
+        if name.is_registered() || self.cx.dialect(name.namespace()).is_some() || self.cx.allows_unregistered(name.namespace()) {
             return Ok(name);
         }
         let error = self.error(

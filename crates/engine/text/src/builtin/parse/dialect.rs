@@ -235,7 +235,7 @@ impl<'s> Parser<'s> {
         if dialect.is_some_and(|dialect| self.is_beyond_spec(symbol, dialect)) {
             return Ok(None);
         }
-        if dialect.is_some() || self.cx.allows_unregistered_dialects() {
+        if dialect.is_some() || self.cx.allows_unregistered(name) {
             return Ok(dialect);
         }
         let error = self.error_at(symbol.mark(), format!("{what} created with unregistered dialect '{name}'"));

@@ -177,7 +177,7 @@ impl<'s> Parser<'s> {
             return Err(self.error_at(mark, "invalid tensor element type"));
         }
         match shape {
-            Some(shape) => Type::tensor(&shape, element, encoding),
+            Some(shape) => self.locate(mark, Type::tensor(&shape, element, encoding)),
             None if encoding.is_some() => Err(self.error("cannot apply encoding to unranked tensor")),
             None => Type::unranked_tensor(element),
         }

@@ -1,0 +1,1 @@
+include "shardy/dialect/sdy/ir/ops.td"
