@@ -119,7 +119,7 @@ pub mod patterns {
 /// MLIR's bytecode: reading it whole or a function at a time, writing it, and a dialect's own encodings.
 pub mod bytecode {
     pub use mlirs_bytecode::{
-        AttachEncoding, DialectEncoding, DialectUpgrade, EntryReader, EntryWriter, ExtensionUpgrades, LazyModule, VERSION, WriteOptions, is_bytecode,
-        read, write,
+        AttachEncoding, DialectEncoding, DialectUpgrade, EntryReader, EntryWriter, ExtensionUpgrades, LazyModule,
+        VERSION, WriteOptions, is_bytecode, read, write,
     };
 }

@@ -119,6 +119,22 @@ pub(crate) mod ty {
 
     pub const FLOATS: [FloatFormat; 6] =
         [FloatFormat::BF16, FloatFormat::F16, FloatFormat::F32, FloatFormat::F64, FloatFormat::F80, FloatFormat::F128];
+    /// MLIR 23 gives the other float types codes from here on. They are read, but MLIR 22 could not read them.
+    pub const FIRST_LATER_FLOAT: u64 = 21;
+    pub const LATER_FLOATS: [FloatFormat; 12] = [
+        FloatFormat::TF32,
+        FloatFormat::F8E5M2,
+        FloatFormat::F8E4M3,
+        FloatFormat::F8E4M3FN,
+        FloatFormat::F8E5M2FNUZ,
+        FloatFormat::F8E4M3FNUZ,
+        FloatFormat::F8E4M3B11FNUZ,
+        FloatFormat::F8E3M4,
+        FloatFormat::F4E2M1FN,
+        FloatFormat::F6E2M3FN,
+        FloatFormat::F6E3M2FN,
+        FloatFormat::F8E8M0FNU,
+    ];
     pub const SIGNEDNESS: [Signedness; 3] = [Signedness::Signless, Signedness::Signed, Signedness::Unsigned];
 }
 

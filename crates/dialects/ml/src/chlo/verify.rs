@@ -19,7 +19,8 @@ impl Verify for RaggedDotOp<'_> {
         let numbers = self.ragged_dot_dimension_numbers();
         let batching = [numbers.lhs_batching_dimensions(), numbers.rhs_batching_dimensions()];
         let contracting = [numbers.lhs_contracting_dimensions(), numbers.rhs_contracting_dimensions()];
-        let Product { batch, is_paired: [is_lhs_paired, _] } = Product::check(*self, [lhs, rhs], batching, contracting)?;
+        let Product { batch, is_paired: [is_lhs_paired, _] } =
+            Product::check(*self, [lhs, rhs], batching, contracting)?;
         let &[ragged] = numbers.lhs_ragged_dimensions() else {
             return Err(self.error("There must be exactly one ragged dimension in the lhs."));
         };
@@ -39,7 +40,9 @@ impl Verify for RaggedDotOp<'_> {
         let order = [batching[0], if is_free { &free } else { contracting[0] }].concat();
         let leading = order.iter().take_while(|&&axis| axis != ragged);
         let mut expected: Vec<i64> = leading.map(|&axis| shape(lhs)[axis as usize]).collect();
-        let Some(&count) = shape(sizes).last() else { return Err(self.error("expected group_sizes to have a dimension")) };
+        let Some(&count) = shape(sizes).last() else {
+            return Err(self.error("expected group_sizes to have a dimension"));
+        };
         expected.push(count);
         require!(
             self,
@@ -49,7 +52,11 @@ impl Verify for RaggedDotOp<'_> {
         );
         for &group in groups {
             let size = shape(rhs)[group as usize];
-            require!(self, sizes_agree(size, count), "rhs group dimension is expected to have size={count}, got {size}");
+            require!(
+                self,
+                sizes_agree(size, count),
+                "rhs group dimension is expected to have size={count}, got {size}"
+            );
         }
 
         let per_group = contracting[0].contains(&ragged).then_some(Dim::sized(count));
@@ -89,7 +96,13 @@ impl Verify for ScanOp<'_> {
             ("operand", "argument", self.operands(), self.inputs().len(), &arguments),
             ("result", "result", self.results(), self.outputs().len(), &returned),
         ] {
-            require!(self, inner.len() == values.len(), "expects {} {inner_kind}s in the body, but got {}", values.len(), inner.len());
+            require!(
+                self,
+                inner.len() == values.len(),
+                "expects {} {inner_kind}s in the body, but got {}",
+                values.len(),
+                inner.len()
+            );
             for (index, (mut ty, &inner)) in values.types().zip(inner).enumerate() {
                 if index < stepped_count {
                     ty = step_type(*self, &format!("{kind} {index}"), ty, self.dimension(), &mut length)?;

@@ -50,7 +50,8 @@ impl DialectEncoding for Encoding {
                 let is_closed = reader.flag()?;
                 // The lowest bit says whether there is one.
                 let priority = reader.number()?;
-                DimensionShardingAttr::get(&axes, is_closed, (priority & 1 != 0).then_some((priority >> 1) as i64))?.into()
+                DimensionShardingAttr::get(&axes, is_closed, (priority & 1 != 0).then_some((priority >> 1) as i64))?
+                    .into()
             }
             code @ (SHARDING | UNREDUCED_SHARDING) => {
                 let mesh = reader.attribute()?;

@@ -1,7 +1,7 @@
 //! The syntax of sharding rules. Factors are named `i` to `z`, and then `z_1`, `z_2` and so on.
 
-use mlirs::text::{CustomSyntax, Delimiter, Parser, Printer};
 use mlirs::Result;
+use mlirs::text::{CustomSyntax, Delimiter, Parser, Printer};
 
 use super::syntax::{parse_list, print_list};
 use super::{DimMappingAttr, OpShardingRuleAttr, TensorMappingAttr};

@@ -8,7 +8,10 @@ use mlirs::{Attribute, Result};
 
 use super::*;
 
-pub(super) fn parse_list<T: CustomSyntax + Into<Attribute>>(p: &mut Parser<'_>, delimiter: Delimiter) -> Result<Vec<Attribute>> {
+pub(super) fn parse_list<T: CustomSyntax + Into<Attribute>>(
+    p: &mut Parser<'_>,
+    delimiter: Delimiter,
+) -> Result<Vec<Attribute>> {
     let mut items = Vec::new();
     p.list(delimiter, |p| T::parse(p).map(|item| items.push(item.into())))?;
     Ok(items)

@@ -37,7 +37,18 @@ fn speculatability(op: Op<'_>) -> Speculatability {
 
 /// Whether the shape of the result depends on the content of an operand.
 pub(super) fn takes_sizes(name: OpName) -> bool {
-    [DynamicBroadcastInDimOp::op_name(),DynamicConvOp::op_name(),DynamicGatherOp::op_name(),DynamicIotaOp::op_name(),DynamicPadOp::op_name(),DynamicReshapeOp::op_name(),RealDynamicSliceOp::op_name(),RngOp::op_name(),SetDimensionSizeOp::op_name(),].contains(&name)
+    [
+        DynamicBroadcastInDimOp::op_name(),
+        DynamicConvOp::op_name(),
+        DynamicGatherOp::op_name(),
+        DynamicIotaOp::op_name(),
+        DynamicPadOp::op_name(),
+        DynamicReshapeOp::op_name(),
+        RealDynamicSliceOp::op_name(),
+        RngOp::op_name(),
+        SetDimensionSizeOp::op_name(),
+    ]
+    .contains(&name)
 }
 
 pub(super) fn attach_to_custom_call() {

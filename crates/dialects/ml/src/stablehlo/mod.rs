@@ -13,12 +13,12 @@ mod verify;
 mod vhlo;
 
 pub use fold::materialize;
+pub use infer::infer_result_types;
 pub(crate) use interfaces::attach_effects_and_inliner;
 use mlirs::bytecode::{AttachEncoding, ExtensionUpgrades};
 use mlirs::pass::AttachMaterializer;
 use mlirs::text::{AttachOpSyntax, AttachSyntax};
 use mlirs::{Dialect, Extension, Type};
-pub use infer::infer_result_types;
 pub use query::{constant_integers, integers};
 pub use types::{are_compatible, bounds};
 pub use vhlo::{NEWEST_VERSION, OLDEST_VERSION};

@@ -38,7 +38,13 @@ pub(super) fn fits_its_scales(ty: Type) -> bool {
 pub(super) fn check_moved(op: Op<'_>, operand: Type, result: Type, new_axis: impl Fn(usize) -> Option<i64>) -> Result {
     let (Some(before), Some(after)) = (quantized(operand), quantized(result)) else { return Ok(()) };
     let Some(axis) = quantized_axis(operand) else {
-        require!(op, before == after, "expect same quantization scale and zero_point but got '{}' vs '{}'", *before, *after);
+        require!(
+            op,
+            before == after,
+            "expect same quantization scale and zero_point but got '{}' vs '{}'",
+            *before,
+            *after
+        );
         return Ok(());
     };
     require!(
@@ -111,7 +117,11 @@ impl Verify for AddOp<'_> {
         let [Some(lhs), Some(rhs), Some(result)] = types.map(quantized) else { return Ok(()) };
         for operand in [lhs, rhs] {
             require!(self, operand.storage().ty == result.storage().ty, "mismatched quantization storage types");
-            require!(self, operand.expressed_type() == result.expressed_type(), "mismatched quantization expressed types");
+            require!(
+                self,
+                operand.expressed_type() == result.expressed_type(),
+                "mismatched quantization expressed types"
+            );
         }
         let [lhs_axis, rhs_axis, result_axis] = types.map(quantized_axis);
         require!(

@@ -15,7 +15,9 @@ pub(super) fn verify_bounds(encoding: Attribute, shape: &[i64], _element: Type) 
     let bounds = encoding.downcast().map_or(&[][..], TypeExtensionsAttr::bounds);
     if bounds.len() != shape.len() {
         let (length, rank) = (bounds.len(), shape.len());
-        return Err(Diagnostic::error(format!("Bounds length is {length}, expected to be equal to rank({rank}) of the tensor")));
+        return Err(Diagnostic::error(format!(
+            "Bounds length is {length}, expected to be equal to rank({rank}) of the tensor"
+        )));
     }
     for (axis, (&bound, &size)) in bounds.iter().zip(shape).enumerate().filter(|(_, (bound, _))| **bound != DYNAMIC) {
         if size != DYNAMIC {
@@ -81,10 +83,13 @@ impl Verify for DotAlgorithmAttr {
 impl Verify for CompositeOp<'_> {
     fn verify(self) -> Result {
         let name = self.name().as_str();
-        let is_word = |part: &str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_alphanumeric() || b"_$".contains(&it));
+        let is_word =
+            |part: &str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_alphanumeric() || b"_$".contains(&it));
         require!(
             self,
-            name.starts_with(|first: char| first.is_ascii_alphabetic()) && name.contains('.') && name.split('.').all(is_word),
+            name.starts_with(|first: char| first.is_ascii_alphabetic())
+                && name.contains('.')
+                && name.split('.').all(is_word),
             "name must be a valid namespaced op name, such as \"my_namespace.my_op\""
         );
         Ok(())
@@ -148,9 +153,18 @@ impl Verify for CustomCallOp<'_> {
             (None, None) => {}
             (Some(operand_layouts), Some(result_layouts)) => {
                 verify_layouts(*self, "operand", &operands, operand_layouts)?;
-                verify_layouts(*self, "result", output.downcast().map_or(&results[..], |it: TupleType| it.types()), result_layouts)?;
+                verify_layouts(
+                    *self,
+                    "result",
+                    output.downcast().map_or(&results[..], |it: TupleType| it.types()),
+                    result_layouts,
+                )?;
             }
-            _ => return Err(self.error("Layout attributes should be specified for either both operands and results or none.")),
+            _ => {
+                return Err(
+                    self.error("Layout attributes should be specified for either both operands and results or none.")
+                );
+            }
         }
         for alias in self.output_operand_aliases().iter().filter_map(|it| it.downcast::<OutputOperandAliasAttr>()) {
             let operand = operands[axis(*self, "operand_index", alias.operand_index(), operands.len())?];
@@ -180,8 +194,16 @@ impl Verify for CustomCallOp<'_> {
 /// The results must be tensors and then a token.
 fn verify_received(op: Op<'_>) -> Result {
     let mut results = op.results().types();
-    require!(op, results.next_back().is_some_and(Type::is::<TokenType>), "last element of result types is expected to be of token type");
-    require!(op, results.all(Type::is_tensor), "all elements of result types, except the last element, are expected to be of tensor type");
+    require!(
+        op,
+        results.next_back().is_some_and(Type::is::<TokenType>),
+        "last element of result types is expected to be of token type"
+    );
+    require!(
+        op,
+        results.all(Type::is_tensor),
+        "all elements of result types, except the last element, are expected to be of tensor type"
+    );
     Ok(())
 }
 
@@ -190,7 +212,8 @@ impl Verify for InfeedOp<'_> {
         verify_received(*self)?;
         let Some(layouts) = self.layout() else { return Ok(()) };
         check_length(*self, "layout", layouts.len(), self.results().len() - 1)?;
-        let is_layout = |layout: &Attribute| layout.as_array().is_some_and(|it| it.iter().all(|axis| axis.as_i64().is_some()));
+        let is_layout =
+            |layout: &Attribute| layout.as_array().is_some_and(|it| it.iter().all(|axis| axis.as_i64().is_some()));
         require!(self, layouts.iter().all(is_layout), "layout-attribute expected to have arrays of integers");
         Ok(())
     }
@@ -202,7 +225,11 @@ const HOST_TO_DEVICE: i64 = 3;
 
 fn verify_channel(op: Op<'_>, channel: ChannelHandleAttr, is_host_transfer: bool, host_kind: i64) -> Result {
     let expected = if is_host_transfer { host_kind } else { DEVICE_TO_DEVICE };
-    require!(op, channel.type_() == expected, "channel_type should be {expected} when is_host_transfer is {is_host_transfer}");
+    require!(
+        op,
+        channel.type_() == expected,
+        "channel_type should be {expected} when is_host_transfer is {is_host_transfer}"
+    );
     Ok(())
 }
 

@@ -39,7 +39,10 @@ impl EntryReader<'_, '_> {
                 let scalable = self.list(Self::flag)?;
                 Type::scalable_vector(&shape(self)?, &scalable, self.ty()?)
             }
-            code => Err(self.error(format_args!("expected the code of a builtin type, but found {code}"))),
+            code => match ty::LATER_FLOATS.get((code - ty::FIRST_LATER_FLOAT).try_into().unwrap_or(usize::MAX)) {
+                Some(&format) => Ok(Type::float(format)),
+                None => Err(self.error(format_args!("expected the code of a builtin type, but found {code}"))),
+            },
         }
     }
 
@@ -152,8 +155,10 @@ impl EntryReader<'_, '_> {
     /// Reads a type and an integer of it, as builtin stores them.
     pub fn integer_attribute(&mut self) -> Result<Attribute> {
         let ty = self.ty()?;
-        let width =
-            ty.constant_width().filter(|_| ty.is_int_or_index()).ok_or_else(|| self.error("expected an integer type"))?;
+        let width = ty
+            .constant_width()
+            .filter(|_| ty.is_int_or_index())
+            .ok_or_else(|| self.error("expected an integer type"))?;
         Ok(Attribute::wide_integer(ty, &self.bits(width)?))
     }
 

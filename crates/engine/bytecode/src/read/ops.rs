@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 use mlirs_ir::{
-    BlockId, Checkout, Context, Dictionary, Location, Module, NewOp, OpId, OpName, OpState, RegionId, Result, Shell, Type,
-    ValueId, builtin, parallel,
+    BlockId, Checkout, Context, Dictionary, Location, Module, NewOp, OpId, OpName, OpState, RegionId, Result, Shell,
+    Type, ValueId, builtin, parallel,
 };
 use mlirs_source::SourceFile;
 use mlirs_text::fragment::MAX_UNALIASED_PARTS;
@@ -304,7 +304,8 @@ impl<'f> Reader<'f> {
             }
             parent = self.module.block(block).parent().map(|parent| parent.name());
         }
-        let shell = self.shell(*at, (kind, attributes, result_count, self.state.successors.len(), parent), properties)?;
+        let shell =
+            self.shell(*at, (kind, attributes, result_count, self.state.successors.len(), parent), properties)?;
         let OpState { result_types, operands, successors, .. } = &self.state;
         let op = self.module.append_op(block, NewOp { shell, location, result_types, operands, successors });
         if let Some(first) = self.module.op(op).results().first().map(ValueId::from) {

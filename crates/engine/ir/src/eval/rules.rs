@@ -74,7 +74,8 @@ impl crate::Op<'_> {
     pub fn infer_result_types(self) -> Option<Result<Vec<Type>>> {
         let operands: SmallVec<[Type; 8]> = self.operands().types().collect();
         let mut types = Vec::new();
-        match infer_result_types(Inference::new(self.context(), self.name(), &operands, self.properties()), &mut types) {
+        match infer_result_types(Inference::new(self.context(), self.name(), &operands, self.properties()), &mut types)
+        {
             Ok(is_inferred) => is_inferred.then_some(Ok(types)),
             Err(error) => Some(Err(error.at(self.location().position()))),
         }

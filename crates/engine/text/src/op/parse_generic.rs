@@ -30,7 +30,10 @@ impl OpParser<'_> {
             return Err(self.error("null character not allowed in operation name"));
         }
         let name = self.cx.op_name(text.as_str()).unwrap_or_else(|| OpName::unregistered(text));
-        if name.is_registered() || self.cx.dialect(name.namespace()).is_some() || self.cx.allows_unregistered(name.namespace()) {
+        if name.is_registered()
+            || self.cx.dialect(name.namespace()).is_some()
+            || self.cx.allows_unregistered(name.namespace())
+        {
             return Ok(name);
         }
         let error = self.error(

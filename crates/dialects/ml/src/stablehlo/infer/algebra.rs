@@ -54,7 +54,11 @@ impl Infer for DotOp<'_> {
     fn infer(self) -> Result<Vec<Type>> {
         let operands = [self.lhs().ty(), self.rhs().ty()];
         check_precisions(*self, self.precision_config())?;
-        require!(self, operands.iter().all(|&ty| matches!(rank(ty), 1 | 2)), "expected both lhs/rhs ranks to be either 1 or 2");
+        require!(
+            self,
+            operands.iter().all(|&ty| matches!(rank(ty), 1 | 2)),
+            "expected both lhs/rhs ranks to be either 1 or 2"
+        );
         Product::check(*self, operands, [&[], &[]], [&[rank(operands[0]) as i64 - 1], &[0]])?.result(*self)
     }
 }
@@ -138,9 +142,17 @@ impl Infer for FftOp<'_> {
         let kind = self.fft_type();
         let from = element(operand);
         if kind == FftType::Rfft {
-            require!(self, from == Type::F32 || from == Type::F64, "RFFT requires f32 or f64 input type, but is given '{from}'.");
+            require!(
+                self,
+                from == Type::F32 || from == Type::F64,
+                "RFFT requires f32 or f64 input type, but is given '{from}'."
+            );
         } else {
-            require!(self, from.is::<ComplexType>(), "FFT/IFFT/IRFFT take a complex tensor as input, but is given '{operand}'");
+            require!(
+                self,
+                from.is::<ComplexType>(),
+                "FFT/IFFT/IRFFT take a complex tensor as input, but is given '{operand}'"
+            );
         }
         let mut halved = lengths.clone();
         let last = lengths.len() - 1;
@@ -187,7 +199,8 @@ impl Infer for BatchNormInferenceOp<'_> {
 
 impl Infer for BatchNormTrainingOp<'_> {
     fn infer(self) -> Result<Vec<Type>> {
-        let [batch, feature] = normalized(*self, self.feature_index(), &[self.operand()], &[self.scale(), self.offset()])?;
+        let [batch, feature] =
+            normalized(*self, self.feature_index(), &[self.operand()], &[self.scale(), self.offset()])?;
         Ok(vec![batch, feature, feature])
     }
 }
@@ -195,7 +208,8 @@ impl Infer for BatchNormTrainingOp<'_> {
 impl Infer for BatchNormGradOp<'_> {
     fn infer(self) -> Result<Vec<Type>> {
         let features = [self.scale(), self.mean(), self.variance()];
-        let [batch, feature] = normalized(*self, self.feature_index(), &[self.operand(), self.grad_output()], &features)?;
+        let [batch, feature] =
+            normalized(*self, self.feature_index(), &[self.operand(), self.grad_output()], &features)?;
         Ok(vec![batch, feature, feature])
     }
 }

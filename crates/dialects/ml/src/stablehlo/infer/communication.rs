@@ -50,7 +50,11 @@ fn check_global_ids(op: Op<'_>, groups: Attribute, channel: Option<ChannelHandle
         "if `use_global_device_ids` is set, the replica groups cannot be empty"
     );
     let handle = channel.map_or(0, ChannelHandleAttr::handle);
-    require!(op, handle >= least_handle, "channel_id must be positive when useGlobalDeviceIds is set but got: {handle}");
+    require!(
+        op,
+        handle >= least_handle,
+        "channel_id must be positive when useGlobalDeviceIds is set but got: {handle}"
+    );
     Ok(())
 }
 
@@ -175,7 +179,10 @@ fn can_run_asynchronously(op: Op<'_>) -> bool {
         CollectivePermuteOp::op_name(),
         ReduceScatterOp::op_name(),
     ];
-    collectives.contains(&op.name()) || op.is::<SliceOp>() || op.is::<DynamicSliceOp>() || op.is::<DynamicUpdateSliceOp>()
+    collectives.contains(&op.name())
+        || op.is::<SliceOp>()
+        || op.is::<DynamicSliceOp>()
+        || op.is::<DynamicUpdateSliceOp>()
 }
 
 impl Infer for AsyncStartOp<'_> {

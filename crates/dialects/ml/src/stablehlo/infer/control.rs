@@ -35,7 +35,8 @@ fn branch_results(op: Op<'_>) -> Result<Vec<Type>> {
         require!(op, branch.arguments().is_empty(), "branch {index} must have 0 arguments");
         let returned = returned_types(op, branch)?;
         check_compatible(op, "the types that its branches return", &results, &returned)?;
-        results = results.into_iter().zip(returned).map(|(known, ty)| least_specific(known, ty)).collect::<Result<_>>()?;
+        results =
+            results.into_iter().zip(returned).map(|(known, ty)| least_specific(known, ty)).collect::<Result<_>>()?;
     }
     Ok(results)
 }
@@ -55,7 +56,9 @@ impl Infer for CaseOp<'_> {
 impl Infer for WhileOp<'_> {
     fn infer(self) -> Result<Vec<Type>> {
         let carried: Vec<Type> = self.operand().types().collect();
-        for (what, region) in [("operands and condition arguments", self.cond()), ("operands and body arguments", self.body())] {
+        for (what, region) in
+            [("operands and condition arguments", self.cond()), ("operands and body arguments", self.body())]
+        {
             check_compatible(*self, what, &carried, &region.arguments().types().collect::<Vec<_>>())?;
         }
         check_compatible(*self, "operands and what the body returns", &carried, &returned_types(*self, self.body())?)?;

@@ -111,7 +111,9 @@ impl Infer for ConcatenateOp<'_> {
             for (axis, (known, dim)) in result.iter_mut().zip(dims(input)).enumerate() {
                 if axis != joined {
                     *known = known.meet(dim).ok_or_else(|| {
-                        self.error(format_args!("shapes of operand (0) and ({index}) are not compatible at index {axis}"))
+                        self.error(format_args!(
+                            "shapes of operand (0) and ({index}) are not compatible at index {axis}"
+                        ))
                     })?;
                 } else if known.limit() == DYNAMIC || dim.limit() == DYNAMIC {
                     *known = Dim::UNKNOWN;

@@ -85,7 +85,11 @@ impl Indexing {
             "expects {indices_name} not to include index_vector_dim {}",
             self.index_vector_dim
         );
-        require!(op, in_operand.len() == in_indices.len(), "{operand_name} and {indices_name} should have the same size");
+        require!(
+            op,
+            in_operand.len() == in_indices.len(),
+            "{operand_name} and {indices_name} should have the same size"
+        );
         for (index, (&left, &right)) in in_operand.iter().zip(in_indices).enumerate() {
             let (left, right) = (shape(operand)[left as usize], shape(indices)[right as usize]);
             require!(

@@ -22,7 +22,9 @@ pub(super) fn padding_amounts(op: Op<'_>, padding: Option<Attribute>) -> Result<
     let Some(padding) = padding else { return Ok(Vec::new()) };
     let shape = shape_of_attribute(padding);
     let amounts = integers(padding).filter(|_| matches!(shape, [_, 2]));
-    amounts.ok_or_else(|| op.error(format_args!("expects the shape of padding-attribute to be {{N, 2}}, but got {shape:?}")))
+    amounts.ok_or_else(|| {
+        op.error(format_args!("expects the shape of padding-attribute to be {{N, 2}}, but got {shape:?}"))
+    })
 }
 
 impl Window {
@@ -44,14 +46,19 @@ impl Window {
         if !self.padding.is_empty() {
             check_length(op, "padding-entries", self.padding.len() / 2, base.len())?;
         }
-        let dilated = |size: i64, factor: i64| if size == 0 { 0 } else { i128::from(size - 1) * i128::from(factor) + 1 };
+        let dilated =
+            |size: i64, factor: i64| if size == 0 { 0 } else { i128::from(size - 1) * i128::from(factor) + 1 };
         let mut places = Vec::new();
         for (axis, (dim, &window)) in base.iter().zip(&self.sizes).enumerate() {
             if window == DYNAMIC {
                 places.push(Dim::UNKNOWN);
                 continue;
             }
-            require!(op, window > 0, "expects window to have positive value for {axis}-th window dimension, but got {window}");
+            require!(
+                op,
+                window > 0,
+                "expects window to have positive value for {axis}-th window dimension, but got {window}"
+            );
             let padding: i128 = self.padding.iter().skip(2 * axis).take(2).map(|&amount| i128::from(amount)).sum();
             places.push(dim.map(|base| {
                 let slack = dilated(base, base_dilations[axis]) + padding - dilated(window, dilations[axis]);

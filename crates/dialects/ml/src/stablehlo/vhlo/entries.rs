@@ -25,7 +25,8 @@ const BUFFER: u64 = 41;
 const FUTURE: u64 = 42;
 
 /// The width, and the codes of the signed and the unsigned type.
-const INTEGERS: [(u32, u64, u64); 6] = [(2, 31, 32), (4, 10, 15), (8, 11, 16), (16, 12, 17), (32, 13, 18), (64, 14, 19)];
+const INTEGERS: [(u32, u64, u64); 6] =
+    [(2, 31, 32), (4, 10, 15), (8, 11, 16), (16, 12, 17), (32, 13, 18), (64, 14, 19)];
 
 const FLOATS: [(u64, FloatFormat); 16] = [
     (2, FloatFormat::BF16),
@@ -96,7 +97,8 @@ fn read_quantized(reader: &mut EntryReader<'_, '_>, is_per_axis: bool) -> Result
 }
 
 fn read_dictionary(reader: &mut EntryReader<'_, '_>) -> Result<Attribute> {
-    let entries = reader.list(|reader| Ok(NamedAttribute { name: reader.attribute_as("a name")?, value: reader.attribute()? }))?;
+    let entries = reader
+        .list(|reader| Ok(NamedAttribute { name: reader.attribute_as("a name")?, value: reader.attribute()? }))?;
     let dictionary = Dictionary::new(&entries);
     if dictionary.entries().len() != entries.len() || entries.iter().any(|entry| entry.name == "") {
         return Err(reader.error("expected a dictionary whose names differ and are not empty"));

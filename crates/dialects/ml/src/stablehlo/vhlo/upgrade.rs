@@ -144,7 +144,11 @@ fn is_default(op: OpName, name: &str, value: Attribute) -> bool {
     match name {
         "window_strides" | "lhs_dilation" | "rhs_dilation" | "base_dilations" | "window_dilations" => is_all(1),
         "padding" | "window_reversal" => is_all(0),
-        "has_side_effect" | "indices_are_sorted" | "unique_indices" | "is_stable" | "is_host_transfer"
+        "has_side_effect"
+        | "indices_are_sorted"
+        | "unique_indices"
+        | "is_stable"
+        | "is_host_transfer"
         | "use_global_device_ids" => value == Attribute::FALSE,
         "lower" => op == CholeskyOp::op_name() && value == Attribute::FALSE,
         "dimension" => op == SortOp::op_name() && value.as_i64() == Some(-1),
@@ -159,10 +163,16 @@ fn is_default(op: OpName, name: &str, value: Attribute) -> bool {
             value.downcast().is_some_and(|it: ResultAccuracyAttr| it.mode().value() == ResultAccuracyMode::Default)
         }
         "source_target_pairs" => op != CollectivePermuteOp::op_name() && is_empty(value),
-        "arg_attrs" | "res_attrs" | "sym_visibility" | "backend_config" | "called_computations"
-        | "output_operand_aliases" | "composite_attributes" | "infeed_config" | "outfeed_config" | "layout" => {
-            is_empty(value)
-        }
+        "arg_attrs"
+        | "res_attrs"
+        | "sym_visibility"
+        | "backend_config"
+        | "called_computations"
+        | "output_operand_aliases"
+        | "composite_attributes"
+        | "infeed_config"
+        | "outfeed_config"
+        | "layout" => is_empty(value),
         _ => false,
     }
 }

@@ -64,7 +64,7 @@ def HLO_StaticDimensionTensor
 def HLO_Token : Type<CPred<"::mlir::stablehlo::isToken($_self)">, "token">;
 def HLO_Buffer : MemRefOf<HLO_Plain>;
 def HLO_Tuple : NestedTupleOf<[HLO_TensorOrPerAxisQuantizedTensor, HLO_Token, HLO_Buffer]>;
-def HLO_TensorOrToken : AnyTypeOf<[HLO_TensorOrPerAxisQuantizedTensor, HLO_Token]>;
+def HLO_TensorOrToken : AnyTypeOf<[HLO_Tensor, HLO_Token]>;
 def HLO_TensorOrTokenOrBuffer : AnyTypeOf<[HLO_TensorOrPerAxisQuantizedTensor, HLO_Token, HLO_Buffer]>;
 def HLO_TensorOrTokenOrTuple : AnyTypeOf<[HLO_TensorOrPerAxisQuantizedTensor, HLO_Token, HLO_Buffer, HLO_Tuple]>;
 

@@ -38,8 +38,8 @@ def StableHLO_TanOp : StableHLO_FunctionOp<"tan", "The tangent">;
 def StableHLO_TanhOp : StableHLO_FunctionOp<"tanh", "The hyperbolic tangent">;
 
 def StableHLO_AbsOp : StableHLO_UnaryOp<"abs", "The magnitude",
-    RankedTensorOf<[HLO_SInt, HLO_Float, HLO_Complex] # HLO_Quantized>, "f32", " That of a complex number is a float.",
-    RankedTensorOf<[HLO_SInt, HLO_Float] # HLO_Quantized>>;
+    RankedTensorOf<[HLO_SInt, HLO_Float, HLO_Complex, HLO_QuantizedInt]>, "f32",
+    " That of a complex number is a float.", RankedTensorOf<[HLO_SInt, HLO_Float, HLO_QuantizedInt]>>;
 def StableHLO_NegOp : StableHLO_UnaryOp<"negate", "The negative", HLO_IntFpOrComplexOrQuantizedIntTensor>;
 def StableHLO_SignOp : StableHLO_UnaryOp<"sign", "The sign",
     RankedTensorOf<[HLO_SInt, HLO_Float, HLO_Complex, HLO_QuantizedInt]>, "f32", " Zeros and NaNs stay as they are.">;
