@@ -35,6 +35,8 @@ pub struct Compiler {
     pub(crate) optimizes: bool,
     pub(crate) profiles: bool,
     pub(crate) instruction_set: InstructionSet,
+    /// Whether the module has been lowered from loops over buffers, rather than written in the `llvm` dialect.
+    pub(crate) is_numeric: bool,
     /// Whether `malloc` is that of lowered memrefs, which cannot cope with null.
     pub(crate) checks_allocations: bool,
     pub(crate) libraries: Vec<PathBuf>,
@@ -68,6 +70,7 @@ impl Compiler {
             optimizes: true,
             profiles: false,
             instruction_set: InstructionSet::Avx512,
+            is_numeric: false,
             checks_allocations: false,
             libraries: Vec::new(),
             symbols: HashMap::new(),

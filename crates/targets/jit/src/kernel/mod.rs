@@ -10,7 +10,7 @@ use std::ffi::c_void;
 use std::time::{Duration, Instant};
 
 use mlirs_dialects_core::memref::{AllocOp, ReallocOp};
-use mlirs_dialects_llvm::llvm::FuncOp;
+use mlirs_dialects_llvm::llvm::{self, FuncOp};
 use mlirs_ir::{Diagnostic, Module, Result, Type};
 use mlirs_lower::JitOptions;
 
@@ -110,6 +110,7 @@ impl Kernel {
         let has_own_allocator =
             allocators.iter().any(|name| find(module, name).is_ok() || compiler.symbols.contains_key(*name));
         let has_own_buffers = module.walk().any(|op| op.is::<AllocOp>() || op.is::<ReallocOp>());
+        compiler.is_numeric = module.body().ops().any(|op| op.name().namespace() != llvm::DIALECT.name());
         let options = JitOptions {
             checks_sizes: true,
             uses_runtime: true,

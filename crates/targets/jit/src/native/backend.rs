@@ -1,4 +1,4 @@
-//! Driving Cranelift over the module's functions.
+//! Driving the code generators over the module's functions.
 
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;
@@ -70,7 +70,6 @@ pub(super) struct Code {
 /// Compiles every function. The error is the first in the module's order.
 pub(super) fn compile_all(module: &Module, symbols: &Symbols<'_>, options: &Compiler) -> Result<Vec<Code>> {
     let optimizes = options.optimizes;
-    let instruction_set = processor::instruction_set().min(options.instruction_set);
     let efforts = [Effort::SinglePass, Effort::Plain, Effort::Optimizing];
     let isas =
         efforts.into_iter().map(|effort| processor::isa(effort, options.instruction_set)).collect::<Attempt<Vec<_>>>();
@@ -79,7 +78,7 @@ pub(super) fn compile_all(module: &Module, symbols: &Symbols<'_>, options: &Comp
     let threads = parallel::thread_count(module.context(), module.op_capacity().saturating_mul(RELATIVE_COST));
     let functions = (0..).zip(symbols.functions.iter().copied()).collect();
     let operations = translate::operations();
-    let new_backend = || Backend::new(&isas, instruction_set, &operations, symbols);
+    let new_backend = || Backend::new(&isas, options, &operations, symbols);
     let compiled = parallel::map(threads, functions, new_backend, |backend, (index, function)| {
         // An abandoned function leaves the builder's state behind.
         let mut attempt = |most| backend.compile(index, function, most).inspect_err(|_| *backend = new_backend());
@@ -93,7 +92,7 @@ pub(super) fn compile_all(module: &Module, symbols: &Symbols<'_>, options: &Comp
 struct Backend<'a, 'b> {
     /// By effort.
     isas: &'b [OwnedTargetIsa],
-    instruction_set: InstructionSet,
+    options: &'b Compiler,
     operations: &'b Operations,
     symbols: &'b Symbols<'a>,
     context: Context,
@@ -104,14 +103,14 @@ struct Backend<'a, 'b> {
 impl<'a, 'b> Backend<'a, 'b> {
     fn new(
         isas: &'b [OwnedTargetIsa],
-        instruction_set: InstructionSet,
+        options: &'b Compiler,
         operations: &'b Operations,
         symbols: &'b Symbols<'a>,
     ) -> Self {
         let layouts = Layouts::new(symbols.declared_layout);
         Self {
             isas,
-            instruction_set,
+            options,
             operations,
             symbols,
             context: Context::new(),
@@ -137,15 +136,16 @@ impl<'a, 'b> Backend<'a, 'b> {
     fn compile_piece(&mut self, unit: Unit<'a, '_>, effort: Effort, tables: &mut Tables) -> Result<Code> {
         let isa = &*self.isas[effort as usize];
         let name = Target::Piece { function: unit.function, role: unit.body.role, piece: unit.piece as u32 };
-        let has_avx512 = self.instruction_set == InstructionSet::Avx512;
-        let has_fma = self.instruction_set >= InstructionSet::Avx2;
-        if has_fma && effort == Effort::Optimizing && self.has_wide_vectors(unit) {
+        let instruction_set = processor::instruction_set().min(self.options.instruction_set);
+        let has_avx512 = instruction_set == InstructionSet::Avx512;
+        let has_fma = instruction_set >= InstructionSet::Avx2;
+        if has_fma && effort == Effort::Optimizing && (self.options.is_numeric || self.has_wide_vectors(unit)) {
             self.translate(unit, VectorUnit { width: if has_avx512 { 64 } else { 32 }, has_fma }, tables)?;
             if let Some(code) = wide::compile(&mut self.context.func, name, has_avx512) {
                 return Ok(code);
             }
         }
-        let width = if self.instruction_set >= InstructionSet::Sse4 { 16 } else { 0 };
+        let width = if instruction_set >= InstructionSet::Sse4 { 16 } else { 0 };
         self.translate(unit, VectorUnit { width, has_fma }, tables)?;
         self.emit(isa, name).map_err(|why| unit.plan.outline.function.error(format!("cannot be compiled: {why}")))
     }

@@ -21,7 +21,7 @@ macro_rules! has_all {
 pub(super) fn instruction_set() -> InstructionSet {
     if !has_all!("ssse3" "sse4.1" "sse4.2") {
         InstructionSet::Sse2
-    } else if !has_all!("avx2" "fma" "bmi2" "f16c") {
+    } else if !has_all!("avx2" "fma" "bmi1" "bmi2" "lzcnt" "popcnt" "f16c") {
         InstructionSet::Sse4
     } else if !has_all!("avx512f" "avx512vl" "avx512dq" "avx512bw") {
         InstructionSet::Avx2

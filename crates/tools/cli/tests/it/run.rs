@@ -97,3 +97,37 @@ fn npy_files_are_read_in_any_order_and_written() {
         assert!(refused.status == Some(1) && refused.stderr.contains("expected"), "{}", refused.stderr);
     }
 }
+
+#[test]
+fn an_allocation_that_fails_in_a_parallel_loop_ends_only_the_call() {
+    use mlirs::jit::{Kernel, Tensor};
+    use mlirs::prelude::*;
+
+    let program = "
+        func.func @count(%greedy: index) -> index {
+          %c0 = arith.constant 0 : index
+          %c1 = arith.constant 1 : index
+          %end = arith.constant 50000 : index
+          %huge = arith.constant 0x1000000000000000 : index
+          %total = scf.parallel (%i) = (%c0) to (%end) step (%c1) init (%c0) -> index {
+            %is_greedy = arith.cmpi eq, %i, %greedy : index
+            %size = arith.select %is_greedy, %huge, %c1 : index
+            %buffer = memref.alloc(%size) : memref<?xi8>
+            memref.dealloc %buffer : memref<?xi8>
+            scf.reduce(%size : index) {
+            ^bb0(%a: index, %b: index):
+              %sum = arith.addi %a, %b : index
+              scf.reduce.return %sum : index
+            }
+          }
+          return %total : index
+        }";
+    let cx = Context::builder().built_in_dialects().build();
+    let kernel = Kernel::compile(Module::parse(&cx, program).unwrap(), "count").unwrap();
+    mlirs::jit::set_thread_count(4);
+    for greedy in [0i64, 20_000, 49_999] {
+        let error = kernel.call(&[Tensor::scalar(greedy)]).unwrap_err();
+        assert_eq!(error.message(), "cannot allocate 1152921504606846976 bytes for the program");
+        assert_eq!(kernel.call(&[Tensor::scalar(-1i64)]).unwrap()[0].to_vec::<i64>().unwrap(), [50_000]);
+    }
+}

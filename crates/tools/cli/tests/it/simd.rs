@@ -149,7 +149,8 @@ impl Generator {
             }
             _ => {
                 "arith.addi arith.subi arith.muli arith.andi arith.ori arith.xori arith.minsi arith.minui arith.maxsi \
-                 arith.maxui arith.shli arith.shrui arith.shrsi arith.divsi arith.divui arith.remsi arith.remui math.absi"
+                 arith.maxui arith.shli arith.shrui arith.shrsi arith.divsi arith.divui arith.remsi arith.remui math.absi \
+                 math.ctlz math.cttz math.ctpop"
             }
         });
         let operands = match name.split_once('.').unwrap() {
@@ -163,7 +164,7 @@ impl Generator {
                 self.emit(format!("arith.addf {b}, {b} : {ty}"))
             ),
             (_, "shli" | "shrui" | "shrsi" | "divsi" | "divui" | "remsi" | "remui") => {
-                let number = self.word("2 4 7");
+                let number = self.word(if name.contains("sh") { "2 4 7" } else { "2 3 7 64 100" });
                 let [low, one, fixed] = ["6", "1", number].map(|number| self.constant(element, number));
                 b = self.emit(format!("arith.andi {b}, {low} : {ty}"));
                 b = self.emit(format!("arith.ori {b}, {one} : {ty}"));

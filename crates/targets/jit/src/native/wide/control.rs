@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::{self, AbiParam, ArgumentExtension, ArgumentPurpose, InstructionData, Opcode as Ir};
 use cranelift_codegen::isa::CallConv;
-use regalloc2::{Operand, PReg};
+use regalloc2::{Operand, PReg, RegClass, VReg};
 
 use super::Callee;
 use super::allocate::caller_saved;
@@ -41,12 +41,21 @@ impl Selector<'_> {
         Some(())
     }
 
+    /// A number is made on the spot. Shared, it would hold a register through the loop that it starts.
+    fn block_argument(&mut self, value: ir::Value) -> VReg {
+        match self.number(value) {
+            Some(number) => self.read(RegClass::Int, &[move_number(Reg::Result, number)]),
+            None => self.register(value),
+        }
+    }
+
     pub(super) fn terminator(&mut self, instruction: ir::Inst) -> Option<()> {
         let data = &self.dfg.insts[instruction];
         let arguments = self.dfg.inst_args(instruction);
         let targets = data.branch_destination(&self.dfg.jump_tables, &self.dfg.exception_tables);
         for target in targets {
-            let values = target.args(&self.dfg.value_lists).map(|argument| Some(self.register(argument.as_value()?)));
+            let values =
+                target.args(&self.dfg.value_lists).map(|argument| Some(self.block_argument(argument.as_value()?)));
             let values = values.collect::<Option<_>>()?;
             let edge = (target.block(&self.dfg.value_lists), values);
             self.block().edges.push(edge);

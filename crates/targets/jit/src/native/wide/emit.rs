@@ -1,9 +1,10 @@
 //! Laying out a function whose registers are known: its frame, its blocks, and then its constants.
 
-use regalloc2::{Allocation, Edit, Inst, InstOrEdit, Output, RegClass};
+use regalloc2::{Allocation, Edit, Inst, InstOrEdit, Output, PRegSet, RegClass};
 
 use super::allocate::SLOT_BYTES;
 use super::encode::encode;
+use super::instruction::digit::{ADD, AND, CMP, SUB};
 use super::instruction::*;
 use crate::native::backend::{Code, Target};
 
@@ -11,15 +12,12 @@ const PAGE_BYTES: u32 = 4096;
 /// The most instructions in a loop's test for it to be repeated at the loop's end, which saves a jump in each round.
 const MAX_REPEATED: usize = 4;
 
-const ADD: u8 = 0;
-const AND: u8 = 4;
-const SUB: u8 = 5;
-const CMP: u8 = 7;
-
 struct Emitter<'a> {
     program: &'a Program,
     allocation: &'a Output,
     spill_offset: u32,
+    /// The registers of the caller that the function changes.
+    saved: Vec<u8>,
     bytes: Vec<u8>,
     /// Where a distance goes, and to which block.
     jumps: Vec<(usize, usize)>,
@@ -31,10 +29,14 @@ struct Emitter<'a> {
 pub(super) fn emit(program: &Program, allocation: &Output, name: Target) -> Option<Code> {
     let spill_offset = program.frame_size.next_multiple_of(program.width);
     let frame_size = i32::try_from(spill_offset as usize + allocation.num_spillslots * SLOT_BYTES).ok()?;
+    let moved = allocation.edits.iter().map(|(_, Edit::Move { to, .. })| to);
+    let used =
+        allocation.allocs.iter().chain(moved).filter_map(|place| place.as_reg()).fold(PRegSet::empty(), PRegSet::with);
     let mut emitter = Emitter {
         program,
         allocation,
         spill_offset,
+        saved: CALLEE_SAVED.into_iter().filter(|&register| used.contains(general(register))).collect(),
         bytes: Vec::new(),
         jumps: Vec::new(),
         constant_uses: Vec::new(),
@@ -67,6 +69,9 @@ pub(super) fn emit(program: &Program, allocation: &Output, name: Target) -> Opti
 
 impl Emitter<'_> {
     fn step(&mut self, mut step: Step, number: impl Fn(Reg) -> u8) {
+        if self.program.width == 16 && step == zero_upper() {
+            return;
+        }
         if let Place::Slot(slot, offset) = step.place {
             let start = self.program.slot_offsets[slot.as_u32() as usize];
             step.place = Place::at(Reg::Fixed(RSP), (start as i32).wrapping_add(offset));
@@ -93,7 +98,7 @@ impl Emitter<'_> {
         let [stack, scratch] = [RSP, SCRATCH].map(Reg::Fixed);
         self.push_or_pop(0x50, RBP);
         self.fixed(MOVE.step(8, Reg::Fixed(RBP), stack));
-        CALLEE_SAVED.into_iter().for_each(|register| self.push_or_pop(0x50, register));
+        self.saved.clone().into_iter().for_each(|register| self.push_or_pop(0x50, register));
         // A large frame must not step over the guard page.
         let pages = frame_size as u32 / PAGE_BYTES;
         if pages > 0 {
@@ -110,8 +115,8 @@ impl Emitter<'_> {
 
     fn epilogue(&mut self) {
         self.fixed(zero_upper());
-        self.fixed(LEA.step(8, Reg::Fixed(RSP), Place::at(Reg::Fixed(RBP), -8 * CALLEE_SAVED.len() as i32)));
-        CALLEE_SAVED.into_iter().rev().chain([RBP]).for_each(|register| self.push_or_pop(0x58, register));
+        self.fixed(LEA.step(8, Reg::Fixed(RSP), Place::at(Reg::Fixed(RBP), -8 * self.saved.len() as i32)));
+        self.saved.clone().into_iter().rev().chain([RBP]).for_each(|register| self.push_or_pop(0x58, register));
         self.bytes.push(0xc3);
     }
 

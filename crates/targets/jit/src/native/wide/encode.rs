@@ -1,6 +1,6 @@
 //! The bytes of one x86-64 instruction. Vector registers above 15 are not used.
 
-use super::instruction::{Encoding, Immediate, Masking, Place, RBP, RSP, Reg, Step, Wide};
+use super::instruction::{Encoding, Immediate, Masking, Place, Prefix, RBP, RSP, Reg, Step, Wide};
 
 /// Appends a step, whose registers `number` knows. A slot must have been resolved.
 ///
@@ -68,6 +68,7 @@ fn prefix(step: &Step, extension: u8, second: u8, out: &mut Vec<u8>) -> bool {
         if step.size == 2 {
             out.push(0x66);
         }
+        out.extend((opcode.prefix == Prefix::F3).then_some(0xf3));
         // Even an empty REX prefix is needed, to reach the low byte of every register.
         out.push(0x40 | u8::from(step.size == 8) << 3 | extension);
         out.extend((map == 1).then_some(0x0f));

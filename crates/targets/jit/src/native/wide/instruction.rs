@@ -146,6 +146,26 @@ impl Opcode {
     }
 }
 
+/// What tells the instructions of a group apart.
+pub(super) mod digit {
+    pub const ADD: u8 = 0;
+    pub const OR: u8 = 1;
+    pub const AND: u8 = 4;
+    pub const SUB: u8 = 5;
+    pub const XOR: u8 = 6;
+    pub const CMP: u8 = 7;
+
+    pub const NOT: u8 = 2;
+    pub const NEGATE: u8 = 3;
+    /// The signed forms of these two have the next digit.
+    pub const MULTIPLY: u8 = 4;
+    pub const DIVIDE: u8 = 6;
+
+    pub const SHIFT_LEFT: u8 = 4;
+    pub const SHIFT_RIGHT: u8 = 5;
+    pub const SHIFT_RIGHT_SIGNED: u8 = 7;
+}
+
 pub(super) const MOVE: Opcode = Opcode::legacy(0x8b);
 pub(super) const STORE: Opcode = Opcode::legacy(0x89);
 pub(super) const LEA: Opcode = Opcode::legacy(0x8d);

@@ -1,4 +1,5 @@
 //! A code generator for AVX2 and AVX-512, since Cranelift's vectors have only 128 bits.
+//! It also does better on scalar loops over buffers, since it takes their addresses apart.
 //!
 //! It takes Cranelift IR with wider types, and knows the instructions that numeric kernels are made of. For a function
 //! with any other it gives `None`, and Cranelift compiles that one with narrow vectors.
@@ -8,6 +9,7 @@
 mod addresses;
 mod allocate;
 mod control;
+mod division;
 mod emit;
 mod encode;
 mod instruction;

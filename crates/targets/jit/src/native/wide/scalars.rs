@@ -2,23 +2,13 @@
 
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::{self, InstructionData, Opcode as Ir, types};
-use regalloc2::{Operand, PRegSet, RegClass, VReg};
+use regalloc2::{RegClass, VReg};
 
 use super::Callee;
+use super::instruction::digit::*;
 use super::instruction::*;
 use super::select::Selector;
 use super::vectors::float_prefix;
-
-// The digits of the groups of opcodes.
-const OR: u8 = 1;
-const AND: u8 = 4;
-const XOR: u8 = 6;
-const CMP: u8 = 7;
-const NOT: u8 = 2;
-const NEGATE: u8 = 3;
-const SHIFT_LEFT: u8 = 4;
-const SHIFT_RIGHT: u8 = 5;
-const SHIFT_RIGHT_SIGNED: u8 = 7;
 
 fn condition(condition: IntCC) -> Condition {
     match condition {
@@ -59,7 +49,7 @@ impl Selector<'_> {
                 self.multiply(a, factor, size)
             }
             (Ir::Imul, &[a, b]) => self.two_registers(0x0faf, size, a, b),
-            (Ir::Isub, &[a, b]) => self.arithmetic(5, size, a, b),
+            (Ir::Isub, &[a, b]) => self.arithmetic(SUB, size, a, b),
             (Ir::Band, &[a, b]) => self.arithmetic(AND, size, a, b),
             (Ir::Bor, &[a, b]) => self.arithmetic(OR, size, a, b),
             (Ir::Bxor, &[a, b]) => self.arithmetic(XOR, size, a, b),
@@ -73,6 +63,7 @@ impl Selector<'_> {
             (opcode @ (Ir::Udiv | Ir::Urem | Ir::Sdiv | Ir::Srem), &[a, b]) => {
                 self.divide(matches!(opcode, Ir::Sdiv | Ir::Srem), matches!(opcode, Ir::Urem | Ir::Srem), a, b)
             }
+            (opcode @ (Ir::Popcnt | Ir::Clz | Ir::Ctz), &[a]) => self.count_bits(opcode, a),
             (Ir::Ireduce, &[a]) => self.register(a),
             (Ir::Uextend, &[a]) => self.extend(a, false),
             (Ir::Sextend, &[a]) => self.extend(a, true),
@@ -114,10 +105,10 @@ impl Selector<'_> {
             }
             // What is out of range is poison, so nothing needs to saturate.
             (Ir::FcvtToSintSat, &[a]) => {
-                let opcode = Opcode::vex(float_prefix(self.ty(a)), 0x0f2c).wide_if(true);
-                let step = opcode.step(16, Reg::Result, self.register(a));
-                self.pure(RegClass::Int, &[step])
+                let float = self.register(a);
+                self.truncate(self.ty(a), float)
             }
+            (Ir::FcvtToUintSat, &[a]) => self.truncate_to_unsigned(a),
             (Ir::GetFramePointer, _) => lea(self, Place::at(Reg::Fixed(RBP), 0)),
             _ => match *data {
                 InstructionData::StackAddr { stack_slot, offset, .. } => {
@@ -130,6 +121,49 @@ impl Selector<'_> {
                 _ => return None,
             },
         })
+    }
+
+    fn truncate(&mut self, ty: ir::Type, float: VReg) -> VReg {
+        self.pure(RegClass::Int, &[Opcode::vex(float_prefix(ty), 0x0f2c).wide_if(true).step(16, Reg::Result, float)])
+    }
+
+    /// What is too large for a signed integer converts to the top bit alone. The rest comes from a second conversion.
+    fn truncate_to_unsigned(&mut self, value: ir::Value) -> VReg {
+        let ty = self.ty(value);
+        let float = self.register(value);
+        let top = 2f32.powi(63);
+        let top =
+            self.pooled(if ty == types::F32 { top.to_le_bytes().into() } else { f64::from(top).to_le_bytes().into() });
+        let less = self.apply(Opcode::vex(float_prefix(ty), 0x0f5c).step(16, Reg::Result, top).second(float));
+        let [plain, rest] = [float, less].map(|float| self.truncate(ty, float));
+        let is_large = self.shift_by(SHIFT_RIGHT_SIGNED, 8, plain, 63);
+        let rest = self.on_registers(AND, rest, is_large);
+        self.on_registers(OR, plain, rest)
+    }
+
+    fn count_bits(&mut self, opcode: Ir, value: ir::Value) -> VReg {
+        let bits = self.ty(value).bits();
+        let mut source = self.extend(value, false);
+        if opcode == Ir::Ctz && bits < 64 {
+            let beyond = self.integer_constant(1 << bits);
+            source = self.on_registers(OR, source, beyond);
+        }
+        let bytes = match opcode {
+            Ir::Popcnt => 0x0fb8,
+            Ir::Ctz => 0x0fbc,
+            _ => 0x0fbd,
+        };
+        let step = Opcode { prefix: Prefix::F3, ..Opcode::legacy(bytes) }.step(8, Reg::Result, source);
+        let count = self.pure(RegClass::Int, &[step]);
+        if opcode != Ir::Clz || bits == 64 {
+            return count;
+        }
+        self.overwrite(count, &[with_constant(SUB, 4, Reg::Result, 64 - bits as i32)])
+    }
+
+    /// `add` or another of its group, in 64 bits.
+    pub(super) fn on_registers(&mut self, digit: u8, a: VReg, b: VReg) -> VReg {
+        self.overwrite(a, &[Opcode::legacy(u32::from(digit) << 3 | 3).step(8, Reg::Result, b)])
     }
 
     fn low_bits(&mut self, vector: VReg, size: u32) -> VReg {
@@ -188,7 +222,7 @@ impl Selector<'_> {
         self.pure(RegClass::Int, &[Opcode::legacy(opcode).step(size, Reg::Result, register)])
     }
 
-    fn shift_by(&mut self, digit: u8, size: u32, a: VReg, amount: u32) -> VReg {
+    pub(super) fn shift_by(&mut self, digit: u8, size: u32, a: VReg, amount: u32) -> VReg {
         self.overwrite(a, &[Opcode::legacy(0xc1).step(size, Reg::Fixed(digit), Reg::Result).byte(amount as u8)])
     }
 
@@ -208,48 +242,6 @@ impl Selector<'_> {
         let step =
             Opcode::vex(prefix, 0x0f38f7).wide_if(size == 8).step(16, Reg::Result, a).second(self.register(amount));
         self.pure(RegClass::Int, &[step])
-    }
-
-    fn divide(&mut self, is_signed: bool, is_remainder: bool, a: ir::Value, b: ir::Value) -> VReg {
-        let dividend = self.extend(a, is_signed);
-        if let Some(divisor @ 2..) = self.small_number(b)
-            && divisor.count_ones() == 1
-        {
-            return self.divide_by_power(is_signed, is_remainder, dividend, divisor.ilog2());
-        }
-        let divisor = self.extend(b, is_signed);
-        let [high, scratch] = [RDX, SCRATCH].map(Reg::Fixed);
-        let steps = [
-            MOVE.step(8, scratch, divisor),
-            if is_signed { Opcode::legacy(0x99).step(8, Reg::Fixed(0), Place::None) } else { move_number(high, 0) },
-            Opcode::legacy(0xf7).step(8, Reg::Fixed(6 + u8::from(is_signed)), scratch),
-        ];
-        let [kept, lost] = if is_remainder { [RDX, RAX] } else { [RAX, RDX] }.map(general);
-        let result = self.new_register(RegClass::Int);
-        let operands = [Operand::reg_fixed_def(result, kept), Operand::reg_fixed_use(dividend, general(RAX))];
-        let clobbers = PRegSet::empty().with(lost);
-        self.push(Instruction { clobbers, is_removable: true, ..Instruction::new(&steps, &operands) });
-        result
-    }
-
-    fn divide_by_power(&mut self, is_signed: bool, is_remainder: bool, dividend: VReg, shift: u32) -> VReg {
-        let low_bits = with_constant(AND, 8, Reg::Result, (1 << shift) - 1);
-        if !is_signed {
-            return if is_remainder {
-                self.overwrite(dividend, &[low_bits])
-            } else {
-                self.shift_by(SHIFT_RIGHT, 8, dividend, shift)
-            };
-        }
-        // Shifting rounds down, so a negative number is first moved up by nearly the divisor.
-        let sign = self.shift_by(SHIFT_RIGHT_SIGNED, 8, dividend, 63);
-        let bias = self.overwrite(sign, &[low_bits]);
-        let biased = self.overwrite(dividend, &[Opcode::legacy(0x03).step(8, Reg::Result, bias)]);
-        if !is_remainder {
-            return self.shift_by(SHIFT_RIGHT_SIGNED, 8, biased, shift);
-        }
-        let rest = self.overwrite(biased, &[low_bits]);
-        self.overwrite(rest, &[Opcode::legacy(0x2b).step(8, Reg::Result, bias)])
     }
 
     fn compare(&mut self, predicate: IntCC, a: ir::Value, b: ir::Value) -> (Step, Condition) {

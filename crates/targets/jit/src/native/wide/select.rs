@@ -254,7 +254,7 @@ impl<'f> Selector<'f> {
         self.block().instructions.push(instruction);
     }
 
-    /// The result of steps that read memory, and so stay where they are.
+    /// The result of steps that stay where they are, as those that read memory must.
     pub(super) fn read(&mut self, class: RegClass, steps: &[Step]) -> VReg {
         let result = self.new_register(class);
         self.push(Instruction { is_removable: true, ..Instruction::new(steps, &[Operand::reg_def(result)]) });
@@ -371,7 +371,6 @@ impl<'f> Selector<'f> {
             }
         }
 
-        let width = width.max(32);
         let mut frame_size = self.outgoing_bytes;
         let mut slot_offsets = Vec::new();
         for slot in self.function.sized_stack_slots.values() {

@@ -158,9 +158,10 @@ impl Selector<'_> {
                 self.apply(step)
             }
             (Ir::FcvtFromSint, &[a]) if !ty.is_vector() => {
-                let (integer, zero) = (self.extend(a, true), self.vector_constant(vec![0; 16]));
-                self.combine(float(0x0f2a, ty).wide_if(true), ty, zero, integer)
+                let integer = self.extend(a, true);
+                self.signed_to_float(ty, integer)
             }
+            (Ir::FcvtFromUint, &[a]) if !ty.is_vector() => self.unsigned_to_float(ty, a),
             (Ir::Band, &[a, b]) => self.commutative(AND, a, b),
             (Ir::Bor, &[a, b]) => self.commutative(OR, a, b),
             (Ir::Bxor, &[a, b]) => self.commutative(XOR, a, b),
@@ -228,6 +229,24 @@ impl Selector<'_> {
             (Ir::Extractlane, &[a]) => self.extract(data, a)?,
             _ => return None,
         })
+    }
+
+    fn signed_to_float(&mut self, ty: ir::Type, integer: VReg) -> VReg {
+        let zero = self.vector_constant(vec![0; 16]);
+        self.combine(float(0x0f2a, ty).wide_if(true), ty, zero, integer)
+    }
+
+    /// A number with the top bit is halved first. The bit that this drops still counts for the rounding.
+    fn unsigned_to_float(&mut self, ty: ir::Type, value: ir::Value) -> VReg {
+        let integer = self.extend(value, false);
+        let half = self.shift_by(digit::SHIFT_RIGHT, 8, integer, 1);
+        let dropped = self.overwrite(integer, &[with_constant(digit::AND, 8, Reg::Result, 1)]);
+        let half = self.on_registers(digit::OR, half, dropped);
+        let [small, half] = [integer, half].map(|integer| self.signed_to_float(ty, integer));
+        let large = self.combine(float(ADD, ty), ty, half, half);
+        let is_large = self.shift_by(digit::SHIFT_RIGHT_SIGNED, 8, integer, 63);
+        let is_large = self.move_to_vector(is_large);
+        self.choose(ty, is_large, large.into(), small)
     }
 
     fn in_vector(&mut self, value: ir::Value) -> VReg {

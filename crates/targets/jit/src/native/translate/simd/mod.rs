@@ -208,6 +208,7 @@ impl<'a> Translator<'a, '_> {
                 let mask = Vector::repeated(MASK, self.source_of(choice), count);
                 self.vectors(op.operands().skip(1))?.and_then(|sides| self.choose_lanes(&mask, &sides[0], &sides[1]))
             }
+            Operation::PassThrough if layout.is_large() => None,
             Operation::Bitcast
             | Operation::ExtractVector
             | Operation::InsertVector
