@@ -13,8 +13,7 @@ use std::ops::Range;
 
 pub use self::axis::Loop;
 use self::axis::{Axis, LEFT, RESULT, RIGHT};
-pub use self::matrix::Element;
-use self::matrix::{Matrix, Operand};
+use self::matrix::{Element, Matrix, Operand};
 
 /// A tile with no more multiplications than this is not cut further for the sake of threads.
 const MIN_TILE_WORK: usize = 1 << 20;
@@ -28,8 +27,31 @@ const GATHERED_DEPTH: usize = 2048;
 /// The rows and columns of `gemm`'s widest block of registers.
 const BLOCK: [usize; 2] = [6, 64];
 
-/// `result += left * right`, in each round of some loops.
-pub struct Contraction<T> {
+/// Calls its third argument on ranges that together are `0..first`, perhaps on several threads. Fewer than its second are
+/// not worth a thread.
+pub type Share = fn(usize, usize, &(dyn Fn(Range<usize>) + Sync));
+
+/// `result += left * right` in each round of `loops`, with the operands in that order. Unless it `accumulates`, the result
+/// starts from zero.
+///
+/// # Safety
+/// Every element that the loops reach is valid, and is not otherwise used meanwhile. Those of the result are apart from
+/// the others, and each is reached only through loops that do not move the result.
+pub unsafe fn contract_f32(loops: &[Loop], operands: [*mut f32; 3], accumulates: bool, share: Share) {
+    // SAFETY: by the caller's promise.
+    unsafe { Contraction::new(loops, operands, accumulates).run(share) }
+}
+
+/// As [`contract_f32`].
+///
+/// # Safety
+/// As for that.
+pub unsafe fn contract_f64(loops: &[Loop], operands: [*mut f64; 3], accumulates: bool, share: Share) {
+    // SAFETY: by the caller's promise.
+    unsafe { Contraction::new(loops, operands, accumulates).run(share) }
+}
+
+struct Contraction<T> {
     pointers: [*mut T; 3],
     accumulates: bool,
     batches: Axis,
@@ -44,8 +66,7 @@ pub struct Contraction<T> {
 unsafe impl<T: Element> Sync for Contraction<T> {}
 
 impl<T: Element> Contraction<T> {
-    /// The operands are the result, the left and the right. Unless it `accumulates`, the result starts from zero.
-    pub fn new(loops: &[Loop], mut pointers: [*mut T; 3], accumulates: bool) -> Self {
+    fn new(loops: &[Loop], mut pointers: [*mut T; 3], accumulates: bool) -> Self {
         let mut loops: smallvec::SmallVec<[Loop; 8]> = loops.iter().copied().filter(|each| each.size != 1).collect();
         // The columns are to be along the result's memory.
         let finest =
@@ -103,23 +124,16 @@ impl<T: Element> Contraction<T> {
         }
     }
 
-    /// How many tiles the result has.
-    pub fn tile_count(&self) -> usize {
-        self.batches.size * self.rows.size.div_ceil(self.tile[0]) * self.columns.size.div_ceil(self.tile[1])
-    }
-
-    /// The fewest tiles that are worth a thread.
-    pub fn grain(&self) -> usize {
+    unsafe fn run(&self, share: Share) {
+        let count =
+            self.batches.size * self.rows.size.div_ceil(self.tile[0]) * self.columns.size.div_ceil(self.tile[1]);
         let work = self.tile[0].saturating_mul(self.tile[1]).saturating_mul(self.depth.size);
-        (MIN_TILE_WORK / 4 / work.max(1024)).max(1)
+        let grain = (MIN_TILE_WORK / 4 / work.max(1024)).max(1);
+        // SAFETY: the caller vouches for the elements, and each tile is in one range.
+        share(count, grain, &|tiles| unsafe { self.run_tiles(tiles) });
     }
 
-    /// Computes some of the tiles.
-    ///
-    /// # Safety
-    /// Every element that the loops reach is valid. Those of the result are apart from the others and from each other,
-    /// and nothing else uses those of these tiles.
-    pub unsafe fn run(&self, tiles: Range<usize>) {
+    unsafe fn run_tiles(&self, tiles: Range<usize>) {
         let across = self.rows.size.div_ceil(self.tile[0]);
         let per_batch = across * self.columns.size.div_ceil(self.tile[1]);
         let part = |index: usize, step: usize, size: usize| index * step..size.min((index + 1) * step);

@@ -12,14 +12,14 @@ const MIN_COPIED_RUN: usize = 4;
 
 /// Where a matrix is.
 #[derive(Clone, Copy)]
-pub struct Matrix<T> {
+pub(crate) struct Matrix<T> {
     first: *mut T,
     /// From one row to the next, and from one column to the next.
     strides: [isize; 2],
 }
 
 /// `f32` or `f64`.
-pub trait Element: Copy + Send + Sync {
+pub(crate) trait Element: Copy + Send + Sync {
     /// Adds the product to `sums`, or replaces them. The sizes are the rows, the columns and the depth.
     ///
     /// # Safety

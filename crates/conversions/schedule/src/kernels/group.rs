@@ -60,6 +60,7 @@ fn can_share(launch: &Launch) -> bool {
     nest.parallel_count > 0
         && nest.sizes.iter().all(|size| size.fixed().is_some())
         && !nest.is_contraction()
+        && launch.doubts.is_empty()
         && launch.touches.iter().all(|touch| is_apart(touch.owner, touch.is_write))
 }
 

@@ -37,7 +37,6 @@ fn source_through(buffer: Value<'_>, is_passed: fn(Op<'_>) -> bool) -> Value<'_>
 /// What a buffer is a part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Owner {
-    /// Memory of which every other buffer that is used here is a view, or is apart.
     Allocation(ValueId),
     Parameter(ValueId),
     Global(Name),
@@ -59,6 +58,56 @@ impl Owner {
             _ => Self::Unknown(source.id()),
         }
     }
+}
+
+/// Whether two buffers that `user` has are known to share no memory.
+pub(super) fn are_apart(first: Value<'_>, second: Value<'_>, user: Op<'_>) -> bool {
+    let module = user.module();
+    match (Owner::of(first), Owner::of(second)) {
+        (Owner::Allocation(fresh), Owner::Unknown(other)) | (Owner::Unknown(other), Owner::Allocation(fresh)) => {
+            let allocation = module.value(fresh).defining_op().filter(|op| op.block() == user.block());
+            let source = module.value(other).defining_op().filter(|op| op.block() == user.block());
+            allocation.is_some_and(|allocation| source.is_none_or(|source| source.is_before(allocation)))
+        }
+        (first @ Owner::Allocation(_), second) | (second, first @ Owner::Allocation(_)) => first != second,
+        (Owner::Global(first), Owner::Global(second)) => first != second,
+        _ => false,
+    }
+}
+
+/// Whether, as the program runs, the addresses that the two buffers of any pair span overlap.
+pub(super) fn any_overlap(rewriter: &mut Rewriter<'_>, pairs: &[[ValueId; 2]]) -> ValueId {
+    let mut any = rewriter.arith_integer(Type::I1, 0);
+    for pair in pairs {
+        let [first, second] = pair.map(|buffer| span(rewriter, buffer));
+        let [before, after] = [(first[0], second[1]), (second[0], first[1])].map(|(start, end)| {
+            let op = arith::CmpIOp::build(rewriter, arith::CmpIPredicate::Ult, start, end);
+            rewriter.result(op)
+        });
+        let overlaps = rewriter.binary::<arith::AndIOp>(before, after);
+        any = rewriter.binary::<arith::OrIOp>(any, overlaps);
+    }
+    any
+}
+
+/// The lowest address of a buffer, and the one after its highest.
+fn span(rewriter: &mut Rewriter<'_>, buffer: ValueId) -> [ValueId; 2] {
+    let metadata = metadata(rewriter, buffer);
+    let (sizes, strides) = metadata[1..].split_at(metadata.len() / 2);
+    let element = byte_size(rewriter.type_of(buffer).element_type_or_self());
+    let [zero, one, element] = [0, 1, element].map(|number| rewriter.arith_integer(Type::INDEX, number));
+    let mut start = address(rewriter, buffer, &vec![0; sizes.len()]);
+    let mut end = rewriter.binary::<arith::AddIOp>(start, element);
+    for (&size, &stride) in sizes.iter().zip(strides) {
+        let steps = rewriter.binary::<arith::SubIOp>(size, one);
+        let bytes = rewriter.binary::<arith::MulIOp>(stride, element);
+        let reach = rewriter.binary::<arith::MulIOp>(steps, bytes);
+        let backwards = rewriter.binary::<arith::MinSIOp>(reach, zero);
+        let forwards = rewriter.binary::<arith::MaxSIOp>(reach, zero);
+        start = rewriter.binary::<arith::AddIOp>(start, backwards);
+        end = rewriter.binary::<arith::AddIOp>(end, forwards);
+    }
+    [start, end]
 }
 
 /// How many elements of `buffer`'s type come before its first in its allocation, if that is known.

@@ -120,6 +120,8 @@ fn call(module: &mut Module, functions: &mut Functions, group: Group, deallocati
 
     let sources = group.launches.iter().flat_map(|launch| &launch.sources);
     let arguments: Vec<ValueId> = sources.map(|source| source.build(rewriter)).collect();
+    let doubts = &group.launches[0].doubts;
+    let check = (!doubts.is_empty()).then(|| enter_unless_overlapping(rewriter, doubts));
     let (nests, ops): (Vec<_>, Vec<_>) = group.launches.into_iter().map(|launch| (launch.nest, launch.ops)).unzip();
     let kernel = functions.kernel(rewriter, nests);
     let call = func::CallOp::build(rewriter, &[], kernel, &arguments);
@@ -132,7 +134,24 @@ fn call(module: &mut Module, functions: &mut Functions, group: Group, deallocati
         let what = format!("{}: {}{others}", kernel.as_str(), profile::describe(rewriter.op(heaviest)));
         profile::time(rewriter, functions, call, &what);
     }
-    ops.into_iter().flatten().for_each(|op| rewriter.erase_op(op));
+    for op in ops.into_iter().flatten() {
+        match check {
+            Some(end) => drop(rewriter.move_op(op, InsertionPoint::Before(end))),
+            None => rewriter.erase_op(op),
+        }
+    }
+}
+
+/// Makes an `scf.if` and goes into the branch where the buffers are apart. Gives the terminator of the other.
+fn enter_unless_overlapping(rewriter: &mut Rewriter<'_>, doubts: &[[ValueId; 2]]) -> OpId {
+    let overlaps = memory::any_overlap(rewriter, doubts);
+    let branch = scf::IfOp::build(rewriter, &[], overlaps);
+    let [overlapping, apart] = [0, 1].map(|region| {
+        rewriter.enter_new_block(rewriter.op(branch).region(region).id(), &[]);
+        scf::YieldOp::build(rewriter, &[])
+    });
+    rewriter.set_insertion_point(InsertionPoint::Before(apart));
+    overlapping
 }
 
 /// Times the ops that will be plain loops.

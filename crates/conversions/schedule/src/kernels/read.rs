@@ -7,7 +7,7 @@ use mlirs::interfaces::affine::{Expr, Flattened, Map};
 use mlirs::interfaces::structured::{IteratorType, LoopNest, body, is_scalar, is_structured, reads_operand};
 use mlirs::{DYNAMIC, Op, OpId, Type, Value, ValueId, element_count};
 
-use super::memory::{Owner, Source, offset_in_allocation, weighted};
+use super::memory::{Owner, Source, are_apart, offset_in_allocation, weighted};
 use super::nest::{Access, Extent, Nest, byte_size, stored_type};
 use crate::formula::{Formula, Operation, Term, TermId, position_in, scalar_constant};
 
@@ -21,6 +21,8 @@ pub(super) struct Launch {
     pub nest: Nest,
     pub sources: Vec<Source>,
     pub touches: Vec<Touch>,
+    /// The buffers that must turn out to be apart, or else the order of the rounds may show.
+    pub doubts: Vec<[ValueId; 2]>,
     /// The ops that it stands for: perhaps a fill, and then its own.
     pub ops: Vec<OpId>,
 }
@@ -126,27 +128,18 @@ pub(super) fn launch(op: Op<'_>, fill: Option<Op<'_>>) -> Option<Launch> {
         false => vec![reader.formula.add(Term::Element(1), accesses[1].element)],
     };
 
-    let mut touches = std::mem::take(&mut reader.gathered);
-    let is_gathered = |owner| touches.iter().any(|touch| touch.owner == owner);
-    for (at, output) in operands[..output_count].iter().enumerate() {
-        let owner = Owner::of(output.buffer);
-        let overlaps = |(other_at, other): (usize, &Operand<'_>)| {
-            let is_same = other.buffer == output.buffer && other.origin == output.origin && other.steps == output.steps;
-            other_at != at && Owner::of(other.buffer) == owner && !(is_same && reductions.is_empty())
-        };
-        // Then the order of the rounds may show.
-        if is_gathered(owner)
-            || operands.iter().enumerate().any(overlaps)
-            || accesses[at].strides[..parallel_count].contains(&Extent::ZERO)
-        {
-            return None;
-        }
+    if accesses[..output_count].iter().any(|output| output.strides[..parallel_count].contains(&Extent::ZERO)) {
+        return None;
     }
-    touches.extend(operands.iter().enumerate().map(|(at, operand)| Touch {
+    let gathered: Vec<Value<'_>> = reader.gathered.iter().map(|&buffer| op.module().value(buffer)).collect();
+    let doubts = doubts(op, &operands, output_count, &gathered, reductions.is_empty());
+    let touch = |(at, operand): (usize, &Operand<'_>)| Touch {
         owner: Owner::of(operand.buffer),
         is_write: at < output_count,
         shared_bytes: shared_bytes(operand, &merged),
-    }));
+    };
+    let gather = |&buffer| Touch { owner: Owner::of(buffer), is_write: false, shared_bytes: None };
+    let touches = operands.iter().enumerate().map(touch).chain(gathered.iter().map(gather)).collect();
 
     let mut nest = Nest {
         sizes: extents,
@@ -172,7 +165,27 @@ pub(super) fn launch(op: Op<'_>, fill: Option<Op<'_>>) -> Option<Launch> {
     }
     let type_of = |source: &Source| if let Source::Value(value) = *source { reader.types[&value] } else { Type::INDEX };
     nest.arguments = reader.sources.iter().map(type_of).collect();
-    Some(Launch { nest, sources: reader.sources, touches, ops })
+    Some(Launch { nest, sources: reader.sources, touches, doubts, ops })
+}
+
+/// Pairs each destination with the other buffers that it may overlap, but for one that is the same element by element.
+fn doubts(
+    op: Op<'_>,
+    operands: &[Operand<'_>],
+    output_count: usize,
+    gathered: &[Value<'_>],
+    is_parallel: bool,
+) -> Vec<[ValueId; 2]> {
+    let mut doubts = Vec::new();
+    for (at, output) in operands[..output_count].iter().enumerate() {
+        let is_in_place = |other: &Operand<'_>| {
+            is_parallel && other.buffer == output.buffer && other.origin == output.origin && other.steps == output.steps
+        };
+        let others = operands[at + 1..].iter().filter(|other| !is_in_place(other)).map(|other| other.buffer);
+        let others = others.chain(gathered.iter().copied()).filter(|&other| !are_apart(output.buffer, other, op));
+        doubts.extend(others.map(|other| [output.buffer.id(), other.id()]));
+    }
+    doubts
 }
 
 fn is_positive_zero(term: &Term) -> bool {
@@ -252,7 +265,7 @@ struct Reader {
     formula: Formula,
     sources: Vec<Source>,
     types: HashMap<ValueId, Type>,
-    gathered: Vec<Touch>,
+    gathered: Vec<ValueId>,
 }
 
 impl Reader {
@@ -347,7 +360,7 @@ impl Reader {
             offset = self.formula.add_product(offset, subscript, stride);
         }
         let address = self.argument(Source::Address(buffer.id(), vec![0; strides.len()]));
-        self.gathered.push(Touch { owner: Owner::of(buffer), is_write: false, shared_bytes: None });
+        position_in(&mut self.gathered, buffer.id());
         Some(self.formula.add(Term::Gather { address, offset }, buffer.ty().element_type_or_self()))
     }
 }

@@ -1,29 +1,38 @@
 //! The contractions and convolutions of the default schedule.
 
-use mlirs_contract::{Contraction, Element, Loop};
+use mlirs_contract::{Loop, contract_f32, contract_f64};
 
 use super::address;
 use super::team::for_each_range;
 
-pub(super) fn function(name: &str) -> Option<usize> {
-    Some(match name {
-        "mlirsContractF32" => address!(contract::<f32>),
-        "mlirsContractF64" => address!(contract::<f64>),
-        _ => return None,
-    })
+macro_rules! entry {
+    ($contract:ident, $ty:ty) => {{
+        unsafe extern "C" fn entry(
+            loops: *const Loop,
+            count: usize,
+            result: *mut $ty,
+            left: *mut $ty,
+            right: *mut $ty,
+            accumulates: usize,
+        ) {
+            // SAFETY: the program gives so many loops, which stay within its buffers.
+            unsafe {
+                $contract(
+                    std::slice::from_raw_parts(loops, count),
+                    [result, left, right],
+                    accumulates != 0,
+                    for_each_range,
+                )
+            }
+        }
+        address!(entry)
+    }};
 }
 
-unsafe extern "C" fn contract<T: Element>(
-    loops: *const Loop,
-    loop_count: usize,
-    result: *mut T,
-    left: *mut T,
-    right: *mut T,
-    accumulates: usize,
-) {
-    // SAFETY: the program gives so many loops.
-    let loops = unsafe { std::slice::from_raw_parts(loops, loop_count) };
-    let contraction = Contraction::new(loops, [result, left, right], accumulates != 0);
-    // SAFETY: the loops stay within the program's buffers, and each tile is in one range.
-    for_each_range(contraction.tile_count(), contraction.grain(), &|tiles| unsafe { contraction.run(tiles) });
+pub(super) fn function(name: &str) -> Option<usize> {
+    Some(match name {
+        "mlirsContractF32" => entry!(contract_f32, f32),
+        "mlirsContractF64" => entry!(contract_f64, f64),
+        _ => return None,
+    })
 }
