@@ -8,13 +8,15 @@ use mlirs::interfaces::affine::gcd;
 
 use super::memory::Owner;
 use super::nest::{Extent, Nest};
-use super::plan::{MAX_LANES, Plan};
+use super::plan::Plan;
 use super::read::Launch;
 
 /// The work of one task, which takes some microseconds.
-const TASK_WORK: i64 = 1 << 16;
+const TASK_WORK: i64 = 1 << 17;
 /// So many tasks keep the threads of most machines busy.
 const ENOUGH_TASKS: i64 = 8;
+/// So many rounds fill a register.
+const MIN_STEP: i64 = 4;
 const MAX_NESTS: usize = 16;
 
 #[derive(Default)]
@@ -112,5 +114,5 @@ pub(super) fn cuts(nests: &[Nest], plans: &[Plan]) -> Vec<Cut> {
 /// How many shares, each of so much work, make a task. It is a power of two, and `unit` or more if enough tasks remain.
 fn step(work: i64, unit: i64, shares: i64) -> i64 {
     let power = |number: i64| 1i64 << number.max(1).ilog2();
-    power(TASK_WORK / work.max(1)).max(power(shares / ENOUGH_TASKS).max(MAX_LANES / 4).min(unit))
+    power(TASK_WORK / work.max(1)).max(power(shares / ENOUGH_TASKS).max(MIN_STEP).min(unit))
 }

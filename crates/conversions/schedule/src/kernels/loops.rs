@@ -178,7 +178,7 @@ impl Writer<'_, '_> {
             given if given == self.plan.tiled && self.plan.is_jammed => (2, JAMMED_ROUNDS),
             _ => (1, 1),
         };
-        while step > least && multiple % step != 0 && (multiple % least == 0 || limit < 8 * step) {
+        while step > least && multiple % step != 0 && limit < 4 * step {
             step /= 2;
         }
         if limit < step {
@@ -187,11 +187,12 @@ impl Writer<'_, '_> {
         if multiple % step == 0 {
             return vec![Part { start, end, step }];
         }
+        let narrow = if multiple % least == 0 { 1 << multiple.trailing_zeros() } else { 1 };
         let count = self.rewriter.binary::<arith::SubIOp>(end, start);
         let mask = self.rewriter.number(step - 1);
         let left = self.rewriter.binary::<arith::AndIOp>(count, mask);
         let middle = self.rewriter.binary::<arith::SubIOp>(end, left);
-        vec![Part { start, end: middle, step }, Part { start: middle, end, step: 1 }]
+        vec![Part { start, end: middle, step }, Part { start: middle, end, step: narrow }]
     }
 
     fn for_(

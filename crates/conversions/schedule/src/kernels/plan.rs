@@ -5,9 +5,10 @@ use mlirs::Type;
 use super::nest::{Extent, Nest, byte_size};
 use crate::formula::{FUNCTION_COST, Term, divides_integers};
 
-/// The width of the JIT's registers.
+/// The narrowest register, and how many of those make the widest. Plans are the same for any processor.
 const REGISTER_BYTES: i64 = 16;
-pub(super) const MAX_LANES: i64 = 16;
+const WIDEST_REGISTER: i64 = 4;
+const MAX_LANES: i64 = 64;
 /// How many rounds of a loop share what they load, in a nest that reuses its inputs.
 pub(super) const JAMMED_ROUNDS: i64 = 4;
 /// How many rounds of the loop inside the vector loop pass over the same cache lines.
@@ -25,7 +26,7 @@ pub(super) struct Plan {
     pub order: Vec<usize>,
     /// The loop whose rounds are the lanes of vectors.
     pub vector: Option<usize>,
-    /// The lanes of one register, and those of a vector that keeps the processor busy.
+    /// The lanes of the narrowest register, and those of a vector that keeps the processor busy.
     pub lanes: (i64, i64),
     /// The parallel loop that has been moved inside the vector loop.
     pub tiled: Option<usize>,
@@ -43,7 +44,9 @@ impl Plan {
         let Some((vector, lanes)) = vector_loop(nest).and_then(|at| Some((at, plan.register_lanes(nest, at)?))) else {
             return plan;
         };
-        let mut registers = if nest.cost() < FUNCTION_COST { 4 } else { 2 };
+        let is_fixed = nest.sizes[vector].fixed().is_some();
+        // A sum waits for the one before it, so it needs two at a time.
+        let mut registers = if is_fixed && nest.has_reductions() && nest.cost() < FUNCTION_COST { 2 } else { 1 };
         if let Some(outer) = vector.checked_sub(1).filter(|_| vector < nest.parallel_count) {
             let inputs = || nest.inputs().iter().map(|input| [input.strides[outer], input.strides[vector]]);
             let transposes = inputs().any(|[outer, inner]| outer == Extent::ONE && is_strided(inner));
@@ -53,15 +56,13 @@ impl Plan {
             };
             plan.is_jammed = nest.inputs().iter().any(is_reused) && nest.cost() < FUNCTION_COST;
             if transposes || plan.is_jammed {
+                registers = 1;
                 plan.order.swap(outer, vector);
                 plan.tiled = Some(outer);
             }
-            if plan.is_jammed {
-                registers = 2;
-            }
         }
         plan.vector = Some(vector);
-        plan.lanes = (lanes, (lanes * registers).min(MAX_LANES));
+        plan.lanes = (lanes, (lanes * WIDEST_REGISTER * registers).min(MAX_LANES));
         plan
     }
 
