@@ -96,7 +96,8 @@ impl Plan {
                 Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32 | Type::F64 => {
                     widest = widest.max(byte_size(ty))
                 }
-                Type::INDEX => widest = widest.max(4),
+                // Halves are computed as `f32`.
+                Type::INDEX | Type::F16 | Type::BF16 => widest = widest.max(4),
                 _ => return None,
             }
         }
