@@ -18,6 +18,7 @@ mod ml_program_to_memref;
 mod quant_to_linalg;
 mod shape_to_standard;
 mod sized;
+mod flops;
 mod stablehlo_to_linalg;
 mod tosa_to_arith;
 mod tosa_to_linalg;
@@ -29,6 +30,7 @@ mod tosa_to_tensor;
 
 use std::sync::LazyLock;
 
+pub use flops::{Flops, estimate_flops};
 use mlirs::pass::ExtensionPasses;
 pub use stablehlo_to_linalg::{specialize_stablehlo, stablehlo_refusals};
 pub use tosa_to_standard::specialize_tosa;

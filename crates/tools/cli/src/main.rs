@@ -8,6 +8,7 @@ mod npy;
 mod opt;
 #[cfg(feature = "jit")]
 mod run;
+mod summary;
 mod tblgen;
 mod translate;
 
@@ -30,6 +31,7 @@ const SUBCOMMANDS: &[Subcommand] = &[
     ("dialect", dialect::command, dialect::run),
     #[cfg(feature = "jit")]
     ("run", run::command, run::run),
+    ("summary", summary::command, summary::run),
     ("tblgen", tblgen::command, tblgen::run),
 ];
 

@@ -99,7 +99,7 @@ pub mod lower {
 /// Running the models that frameworks export. It needs the feature `models`.
 #[cfg(feature = "models")]
 pub mod models {
-    pub use mlirs_lower_ml::{specialize_stablehlo, specialize_tosa, stablehlo_refusals};
+    pub use mlirs_lower_ml::{Flops, estimate_flops, specialize_stablehlo, specialize_tosa, stablehlo_refusals};
 }
 
 /// Passes that tidy up functions, loops and memrefs. It needs the feature `transforms`.
