@@ -61,6 +61,7 @@ fn element_type(stored: &TypeStr) -> Option<Type> {
         (TypeChar::Int, size @ (1 | 2 | 4 | 8)) => Type::integer(8 * size as u32).ok(),
         (TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => Type::integer_with(8 * size as u32, Signedness::Unsigned).ok(),
         (TypeChar::Float, 2) => Some(Type::F16),
+        (TypeChar::RawData, 2) => Some(Type::BF16),
         (TypeChar::Float, 4) => Some(Type::F32),
         (TypeChar::Float, 8) => Some(Type::F64),
         (TypeChar::Complex, 8) => Type::complex(Type::F32).ok(),
@@ -72,7 +73,8 @@ fn element_type(stored: &TypeStr) -> Option<Type> {
 /// NumPy's name for an element type.
 pub fn type_string(element: Type) -> Result<TypeStr> {
     let kind = match element {
-        Type::BF16 => return Err(Diagnostic::error("a .npy file cannot hold 'bf16'").with_help("return f32 instead")),
+        // NumPy saves the `bfloat16` of `ml_dtypes` as two raw bytes.
+        Type::BF16 => 'V',
         _ if element.is_float() => 'f',
         _ if matches!(element.kind(), TypeKind::Complex(_)) => 'c',
         _ if element.integer_width() == Some(1) => 'b',

@@ -6,6 +6,7 @@ mod loaded;
 mod lowering;
 mod nesting;
 mod simd;
+mod stablehlo;
 mod streams;
 mod tblgen;
 mod tosa_graphs;
