@@ -9,7 +9,7 @@ use super::elements::{computed, convert, held, part_of, small_format, total_orde
 use super::loops::{Variable, repeat};
 use super::nest::{Output, map, nest};
 use super::site::Site;
-use super::tensor::{Tensor, counters, others};
+use super::tensor::{Source, Tensor, counters, others};
 use crate::common::Scalar;
 
 /// An op on elements that are no narrower than `f32`, if they are floats.
@@ -128,6 +128,16 @@ pub(super) fn power<'b>(x: &[Scalar<'b>]) -> Scalar<'b> {
     });
     // A negative power is a fraction, unless the base is 1 or -1.
     (x[1].ge(0) | x[0].abs().eq(1)).select(result.get(), 0)
+}
+
+/// PyTorch exports squares and cubes as powers.
+pub(super) fn power_op<'b>(site: &Site<'_, 'b>) -> Result<Tensor<'b>> {
+    let exponent = if let Source::Number(number) = site.inputs[1].source { number.as_float() } else { None };
+    Ok(apply(&site.inputs, site.element(0), |x| match exponent.map(|it| it.to_f64()) {
+        Some(2.0) => x[0] * x[0],
+        Some(3.0) => x[0] * x[0] * x[0],
+        _ => power(x),
+    }))
 }
 
 /// Complex numbers are ordered by their real parts, and then by their imaginary ones.

@@ -1,7 +1,7 @@
 //! Ops of other dialects among those of `stablehlo`. They are kept, unless they only compute sizes or say how to shard.
 
 use hashbrown::HashMap;
-use mlirs::dialects::{func, tensor};
+use mlirs::dialects::{func, sdy, tensor};
 use mlirs::pass::{FoldResult, Folded};
 use mlirs::{Attribute, Block, BlockId, Op, OpState, Region, RegionBody, Result, Type};
 
@@ -12,17 +12,24 @@ use crate::common::tensor_type;
 
 /// Shardy's ops say where tensors live, and with one device that changes nothing.
 pub(super) fn is_sharding(op: Op<'_>) -> bool {
-    op.name().namespace() == "sdy"
+    op.name().namespace() == sdy::DIALECT.name()
+}
+
+/// Whether `op` has a body that works on pieces of its operands or results.
+pub(super) fn is_split_among_devices(op: Op<'_>) -> bool {
+    let is_whole = |region: Region<'_>| {
+        let returned = region.single_block().and_then(Block::last_op);
+        region.arguments().types().eq(op.operands().types())
+            && returned.is_some_and(|last| last.operands().types().eq(op.results().types()))
+    };
+    is_sharding(op) && !op.regions().all(is_whole)
 }
 
 pub(super) fn lower<'b>(lowering: &Lowering<'b>, op: Op<'b>) -> Result<Vec<Item<'b>>> {
     let operands = lowering.operands(op)?;
-    if is_sharding(op) {
+    if is_sharding(op) && !op.is::<sdy::ConstantOp>() {
         return match op.regions().next() {
-            Some(region) if region.single_block().is_some() && region.arguments().types().eq(op.operands().types()) => {
-                lowering.inline(region, operands)
-            }
-            Some(_) => Err(op.error("cannot run: it splits its operands among several devices")),
+            Some(region) => lowering.inline(region, operands),
             None => Ok(operands.into_iter().take(op.results().len()).collect()),
         };
     }
@@ -41,6 +48,9 @@ fn known_result<'b>(lowering: &Lowering<'b>, op: Op<'b>, operands: &[Item<'b>]) 
             return Some(Item::Number(Attribute::integer(Type::INDEX, size)));
         }
         [source @ Item::Tensor(_)] if op.is::<tensor::CastOp>() => return Some(source.clone()),
+        [] if op.is::<sdy::ConstantOp>() => {
+            return Tensor::constant(lowering.b, op.attribute("value")?, ty.element_type()?).map(Item::Tensor);
+        }
         _ => {}
     }
     let constant = |item: &Item<'b>| match item {

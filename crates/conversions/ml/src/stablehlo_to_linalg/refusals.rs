@@ -9,7 +9,7 @@ use super::functions::Functions;
 use super::rules::Rules;
 use super::signatures::leaf_types;
 use super::sizes::{MAX_ELEMENTS, is_within_limit};
-use super::{collectives, custom_call, is_stablehlo};
+use super::{collectives, custom_call, foreign, is_stablehlo};
 
 /// The innermost frame of the op's call stack that is not in an installed Python package.
 fn users_position(op: Op<'_>) -> Option<Position> {
@@ -79,6 +79,9 @@ pub(super) fn find(functions: &Functions<'_>) -> Vec<Diagnostic> {
 }
 
 fn refusal(op: Op<'_>, rules: &Rules, usable_types: &mut HashSet<Type>) -> Option<Diagnostic> {
+    if foreign::is_split_among_devices(op) || is_stablehlo(op) && collectives::needs_other_devices(op) {
+        return Some(op.error("cannot run: it needs several devices, and there is one"));
+    }
     if !is_stablehlo(op) || op.is::<hlo::ReturnOp>() {
         return None;
     }
@@ -87,9 +90,6 @@ fn refusal(op: Op<'_>, rules: &Rules, usable_types: &mut HashSet<Type>) -> Optio
     }
     if let Some(error) = op.downcast::<hlo::CustomCallOp>().and_then(custom_call::refusal) {
         return Some(error);
-    }
-    if collectives::needs_other_devices(op) {
-        return Some(op.error("cannot run: it needs several devices, and there is one"));
     }
     let unseen = op.operands().types().chain(op.results().types()).filter(|ty| !usable_types.contains(ty));
     for ty in leaf_types(unseen.collect::<Vec<_>>()) {
