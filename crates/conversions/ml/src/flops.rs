@@ -127,13 +127,19 @@ impl Counter {
             _ if op.is::<tosa::TransposeConv2DOp>() => {
                 return Some(2.0 * self.elements(op.operand(0)) * self.product(right.get(..3)?.iter().copied()));
             }
-            _ if op.is::<hlo::TriangularSolveOp>() => return Some(self.elements(result) * self.product([*left.last()?])),
-            _ if op.is::<hlo::CholeskyOp>() => return Some(self.elements(result) * self.product([*left.last()?]) / 3.0),
+            _ if op.is::<hlo::TriangularSolveOp>() => {
+                return Some(self.elements(result) * self.product([*left.last()?]));
+            }
+            _ if op.is::<hlo::CholeskyOp>() => {
+                return Some(self.elements(result) * self.product([*left.last()?]) / 3.0);
+            }
             _ if op.is::<hlo::FftOp>() => {
                 let length = self.product(hlo::integers(op.attribute("fft_length")?)?);
                 return Some(5.0 * self.elements(result) * length.max(1.0).log2());
             }
-            _ if op.is::<tosa::ReduceSumOp>() || op.is::<tosa::ReduceProductOp>() => return Some(self.elements(op.operand(0))),
+            _ if op.is::<tosa::ReduceSumOp>() || op.is::<tosa::ReduceProductOp>() => {
+                return Some(self.elements(op.operand(0)));
+            }
             _ => return is_arithmetic(op, result).then(|| self.elements(result)),
         };
         Some(2.0 * self.elements(result) * self.product(terms))
@@ -151,7 +157,8 @@ fn shape(value: Value<'_>) -> &'static [i64] {
 fn is_arithmetic(op: Op<'_>, result: Value<'_>) -> bool {
     let element = result.ty().element_type_or_self();
     let has_trait = |name| op.name().spec().is_some_and(|spec| spec.native_trait(name).is_some());
-    let is_scalar_dialect = [&arith::DIALECT, &complex::DIALECT, &math::DIALECT].iter().any(|it| it.name() == op.name().namespace());
+    let is_scalar_dialect =
+        [&arith::DIALECT, &complex::DIALECT, &math::DIALECT].iter().any(|it| it.name() == op.name().namespace());
     (is_scalar_dialect || has_trait("Elementwise") || has_trait("ResultsBroadcastableShape"))
         && (element.is_float() || element.is::<mlirs::ComplexType>())
         && op.operand(0).ty().element_type_or_self() == element
@@ -182,7 +189,10 @@ fn counted_while(op: Op<'_>) -> Option<[Option<i64>; 3]> {
     let [condition, body] = [0, 1].map(|at| op.downcast::<hlo::WhileOp>()?.region(at).single_block());
     let test = condition?.last_op()?.operand(0).defining_op()?.downcast::<hlo::CompareOp>()?;
     let counter = test.lhs();
-    if test.comparison_direction() != hlo::ComparisonDirection::Lt || !counter.is_argument() || counter.block() != condition {
+    if test.comparison_direction() != hlo::ComparisonDirection::Lt
+        || !counter.is_argument()
+        || counter.block() != condition
+    {
         return None;
     }
     let next = body?.last_op()?.operand(counter.index()).defining_op().filter(|next| next.is::<hlo::AddOp>())?;

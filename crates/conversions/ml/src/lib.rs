@@ -14,11 +14,11 @@ mod dialects {
 
 #[allow(dead_code, unused_imports)]
 mod common;
+mod flops;
 mod ml_program_to_memref;
 mod quant_to_linalg;
 mod shape_to_standard;
 mod sized;
-mod flops;
 mod stablehlo_to_linalg;
 mod tosa_to_arith;
 mod tosa_to_linalg;

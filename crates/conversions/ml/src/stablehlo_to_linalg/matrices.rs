@@ -235,7 +235,11 @@ pub(super) fn tridiagonal_solve<'b>(site: &Site<'_, 'b>) -> Result<Vec<Tensor<'b
         let [diagonal, beside] = &[middle.at(&[batch, index(0)]), right_of(index(0))].map(Variable::new);
         repeat(0, size - 1, &[x, upper, diagonal, beside], |row| {
             let own = [diagonal.get(), beside.get(), zero];
-            let next = [below.at(&[batch, row + (below.shape[1] - size + 1)]), middle.at(&[batch, row + 1]), right_of(row + 1)];
+            let next = [
+                below.at(&[batch, row + (below.shape[1] - size + 1)]),
+                middle.at(&[batch, row + 1]),
+                right_of(row + 1),
+            ];
             let swaps = pivot_size(next[0]).gt(pivot_size(own[0]));
             let pivot = [0, 1, 2].map(|at| swaps.select(next[at], own[at]));
             let other = [0, 1, 2].map(|at| swaps.select(own[at], next[at]));

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use mlirs::models::{Flops, estimate_flops, specialize_stablehlo, stablehlo_refusals};
+use mlirs::models::{Flops, estimate_flops, specialize_stablehlo, specialize_tosa, stablehlo_refusals};
 use mlirs::{
-    AttrKind, Attribute, CallableOpInterface, Diagnostic, LocationKind, Module, Name, Op, OpName, Position, Type, Visibility,
+    AttrKind, Attribute, CallableOpInterface, Diagnostic, LocationKind, Module, Name, Op, OpName, Position, Type,
+    Visibility,
 };
 
 /// How many of the largest constants are listed.
@@ -129,7 +130,12 @@ fn constants(module: &Module) -> Vec<Constant> {
                 _ => continue,
             };
             if let Some(amount) = Amount::of(ty).filter(|amount| amount.elements > 0 && seen.insert(value)) {
-                found.push(Constant { ty, amount, name: op.symbol_name().or(resource), position: op.location().position() });
+                found.push(Constant {
+                    ty,
+                    amount,
+                    name: op.symbol_name().or(resource),
+                    position: op.location().position(),
+                });
             }
         }
     }
@@ -150,6 +156,7 @@ fn refusals(mut module: Module, entry_points: &[EntryPoint]) -> Vec<Diagnostic> 
     }
     let has_main = entry_points.iter().any(|entry| entry.name == MAIN);
     let outcome = specialize_stablehlo(&mut module, MAIN, &[]).and_then(|()| {
+        specialize_tosa(&mut module, MAIN, &[])?;
         #[cfg(feature = "jit")]
         if has_main {
             mlirs::jit::program::Entry::find(&module, MAIN, None)?;

@@ -32,7 +32,9 @@ fn place(position: &Position) -> String {
 fn section(heading: &str, alignments: &str, rows: Vec<Vec<String>>) -> String {
     // A name from the module must not reach the terminal as a command.
     let visible = |cell: &str| cell.replace(char::is_control, "\u{fffd}");
-    let widths: Vec<usize> = (0..alignments.len()).map(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0).min(60)).collect();
+    let widths: Vec<usize> = (0..alignments.len())
+        .map(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0).min(60))
+        .collect();
     let line = |row: &Vec<String>| {
         let cell = |((cell, &width), alignment): ((&String, &usize), char)| match alignment {
             '>' => format!("  {:>width$}", visible(cell)),
@@ -40,14 +42,19 @@ fn section(heading: &str, alignments: &str, rows: Vec<Vec<String>>) -> String {
         };
         row.iter().zip(&widths).zip(alignments.chars()).map(cell).collect::<String>().trim_end().to_owned() + "\n"
     };
-    if rows.is_empty() { String::new() } else { format!("{}\n{}\n", visible(heading), rows.iter().map(line).collect::<String>()) }
+    if rows.is_empty() {
+        String::new()
+    } else {
+        format!("{}\n{}\n", visible(heading), rows.iter().map(line).collect::<String>())
+    }
 }
 
 fn entry_point(entry: &EntryPoint) -> String {
     let inputs = (1..).zip(&entry.inputs).map(|(number, (ty, name))| {
         vec![format!("input {number}"), ty.to_string(), name.map(|name| name.to_string()).unwrap_or_default()]
     });
-    let results = (1..).zip(&entry.results).map(|(number, ty)| vec![format!("result {number}"), ty.to_string(), String::new()]);
+    let results =
+        (1..).zip(&entry.results).map(|(number, ty)| vec![format!("result {number}"), ty.to_string(), String::new()]);
     let bound = if entry.flops.is_lower_bound { "at least" } else { "about" };
     let flops = vec!["FLOPs".to_owned(), format!("{bound} {}", count(entry.flops.count)), String::new()];
     section(&format!("Entry point @{}", entry.name), "<<<", inputs.chain(results).chain([flops]).collect())
@@ -61,8 +68,10 @@ pub fn text(summary: &Summary) -> String {
     text += &section(&format!("Ops: {total}"), "><", ops.collect());
 
     let parameters = summary.parameters.iter().flat_map(|(element, Parameters { constants, inputs })| {
-        let places = [(*constants, "in constants"), (*inputs, "in inputs")].into_iter().filter(|(it, _)| it.elements > 0);
-        places.map(|(amount, place)| vec![count(amount.elements as f64), size(amount), element.clone(), place.to_owned()])
+        let places =
+            [(*constants, "in constants"), (*inputs, "in inputs")].into_iter().filter(|(it, _)| it.elements > 0);
+        places
+            .map(|(amount, place)| vec![count(amount.elements as f64), size(amount), element.clone(), place.to_owned()])
     });
     text += &section("Parameters", ">><<", parameters.collect());
 
@@ -83,7 +92,9 @@ pub fn text(summary: &Summary) -> String {
 
 pub fn json(summary: &Summary) -> String {
     let name = |name: Option<Name>| name.map(|name| name.to_string());
-    let location = |position: Option<&Position>| position.map(|it| json!({"file": it.file(), "line": it.line(), "column": it.column()}));
+    let location = |position: Option<&Position>| {
+        position.map(|it| json!({"file": it.file(), "line": it.line(), "column": it.column()}))
+    };
     let amount = |amount: Amount| json!({"elements": amount.elements, "bytes": amount.bytes});
     let entry_point = |entry: &EntryPoint| {
         json!({
@@ -97,9 +108,7 @@ pub fn json(summary: &Summary) -> String {
     let parameters = |(element, own): (&String, &Parameters)| {
         (element.clone(), json!({"constants": amount(own.constants), "inputs": amount(own.inputs)}))
     };
-    let constant = |it: &Constant| {
-        json!({"type": it.ty.to_string(), "bytes": it.amount.bytes, "name": name(it.name), "location": location(it.position.as_ref())})
-    };
+    let constant = |it: &Constant| json!({"type": it.ty.to_string(), "bytes": it.amount.bytes, "name": name(it.name), "location": location(it.position.as_ref())});
     let all = json!({
         "entry_points": summary.entry_points.iter().map(entry_point).collect::<Value>(),
         "ops": summary.ops.iter().copied().collect::<Value>(),

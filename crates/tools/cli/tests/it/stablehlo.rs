@@ -42,7 +42,10 @@ fn step(random: &mut fastrand::Rng, x: &Array, name: &str) -> (String, Array) {
     match random.u8(..7) {
         0 => {
             let source = |at: &[usize]| x.at((0..rank).map(|own| at[order.iter().position(|&it| it == own).unwrap()]));
-            (format!("transpose {name}, dims = {order:?} : ({from})"), Array::new(order.iter().map(|&at| x.shape[at]).collect(), source))
+            (
+                format!("transpose {name}, dims = {order:?} : ({from})"),
+                Array::new(order.iter().map(|&at| x.shape[at]).collect(), source),
+            )
         }
         1 if rank < 5 => {
             let places: Vec<usize> = order.iter().map(|&at| at + usize::from(at >= axis)).collect();
@@ -54,8 +57,10 @@ fn step(random: &mut fastrand::Rng, x: &Array, name: &str) -> (String, Array) {
         2 => {
             let start = random.usize(..size);
             let stride = random.usize(1..3);
-            let range = |at: usize| if at == axis { format!("{start}:{size}:{stride}") } else { format!("0:{}", x.shape[at]) };
-            let result = Array::new(resized((size - start).div_ceil(stride)), |at| moved(at, start + stride * at[axis]));
+            let range =
+                |at: usize| if at == axis { format!("{start}:{size}:{stride}") } else { format!("0:{}", x.shape[at]) };
+            let result =
+                Array::new(resized((size - start).div_ceil(stride)), |at| moved(at, start + stride * at[axis]));
             (format!("slice {name} [{}] : ({from})", (0..rank).map(range).collect::<Vec<_>>().join(", ")), result)
         }
         3 => {
@@ -63,17 +68,25 @@ fn step(random: &mut fastrand::Rng, x: &Array, name: &str) -> (String, Array) {
             let length = random.i64(1..6);
             let high = length - low - (size as i64 - 1) * stride - 1;
             let source = |at: &[usize]| match at[axis] as i64 - low {
-                offset if offset >= 0 && offset % stride == 0 && offset / stride < size as i64 => moved(at, (offset / stride) as usize),
+                offset if offset >= 0 && offset % stride == 0 && offset / stride < size as i64 => {
+                    moved(at, (offset / stride) as usize)
+                }
                 _ => -1,
             };
             let amounts = format!("low = {:?}, high = {:?}, interior = {:?}", only(low), only(high), only(stride - 1));
-            (format!("pad {name}, %filler, {amounts} : ({from}, tensor<i64>)"), Array::new(resized(length as usize), source))
+            (
+                format!("pad {name}, %filler, {amounts} : ({from}, tensor<i64>)"),
+                Array::new(resized(length as usize), source),
+            )
         }
         4 => {
             let result = Array::new(x.shape.clone(), |at| moved(at, size - 1 - at[axis]));
             (format!("reverse {name}, dims = [{axis}] : ({from})"), result)
         }
-        5 => (format!("add {name}, {name} : ({from}, {from})"), Array::new(x.shape.clone(), |at| 2 * moved(at, at[axis]))),
+        5 => (
+            format!("add {name}, {name} : ({from}, {from})"),
+            Array::new(x.shape.clone(), |at| 2 * moved(at, at[axis])),
+        ),
         _ => {
             let mut shape: Vec<usize> = order.iter().map(|&at| x.shape[at]).filter(|&size| size != 1).collect();
             shape.insert(random.usize(..=shape.len()), 1);
@@ -102,12 +115,16 @@ fn views_agree_with_a_plain_evaluation() {
         results.push(array);
     }
     let types = results.iter().map(Array::ty).collect::<Vec<_>>().join(", ");
-    let program = format!("func.func @main(%input: tensor<2x1x3xi64>) -> ({types}) {{\n{body}return {} : {types}\n}}", names.join(", "));
+    let program = format!(
+        "func.func @main(%input: tensor<2x1x3xi64>) -> ({types}) {{\n{body}return {} : {types}\n}}",
+        names.join(", ")
+    );
     let outcome = mlirs(&["run", "--input=dense<[[[0, 1, 2]], [[3, 4, 5]]]> : tensor<2x1x3xi64>"], &program);
     assert_eq!(outcome.stdout.lines().count(), results.len(), "{}", outcome.stderr);
     for ((line, expected), name) in outcome.stdout.lines().zip(&results).zip(&names) {
         let literal = line.split_once(" : ").unwrap().0;
-        let mut found: Vec<i64> = literal.split(['<', '>', '[', ']', ',', ' ']).filter_map(|word| word.parse().ok()).collect();
+        let mut found: Vec<i64> =
+            literal.split(['<', '>', '[', ']', ',', ' ']).filter_map(|word| word.parse().ok()).collect();
         if let [splat] = found[..] {
             found = vec![splat; expected.elements.len()];
         }
