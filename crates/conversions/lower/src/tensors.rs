@@ -86,6 +86,10 @@ pub(crate) fn lower(module: &mut Module, options: JitOptions) -> Result {
             .run(module, &[("tosa-to-standard", "")])?;
         survey = Survey::of(module);
     }
+    if survey.has("gpu") && options.uses_runtime && module.root().is::<mlirs::ModuleOp>() {
+        Passes(PassRegistry::with_extensions(module.context().extensions())).run(module, &[("gpu-to-cpu", "")])?;
+        survey = Survey::of(module);
+    }
     let is_needed =
         survey.has_tensors || ["affine", "bufferization", "linalg", "vector"].iter().any(|name| survey.has(name));
     if !is_needed || !module.root().is::<mlirs::ModuleOp>() {

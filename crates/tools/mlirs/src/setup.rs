@@ -15,6 +15,8 @@ pub trait BuiltInDialects {
 impl BuiltInDialects for ContextBuilder {
     fn built_in_dialects(self) -> Self {
         let builder = crate::dialects::ALL.iter().copied().fold(self, Self::dialect);
+        #[cfg(all(feature = "lower", feature = "gpu"))]
+        let builder = builder.extension(mlirs_lower_gpu::extension());
         #[cfg(all(feature = "lower", any(feature = "vector", feature = "linalg")))]
         let builder = builder.extension(mlirs_lower_vector::extension());
         #[cfg(all(feature = "lower", feature = "linalg"))]

@@ -11,6 +11,9 @@ pub const KERNEL: &str = "gpu.kernel";
 /// The attribute that counts the workgroup buffers of a `gpu.func` or `gpu.launch`.
 pub const WORKGROUP_ATTRIBUTIONS: &str = "workgroup_attributions";
 
+/// The attribute of an `scf.parallel` that has a `#gpu.loop_dim_map` for each dimension.
+pub const LOOP_MAPPING: &str = "mapping";
+
 /// Whether a function of any dialect is marked as a kernel.
 pub fn is_kernel(function: Op<'_>) -> bool {
     function.attribute(KERNEL) == Some(Attribute::UNIT)

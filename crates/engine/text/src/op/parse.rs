@@ -208,6 +208,11 @@ impl<'s> OpParser<'s> {
         self.current.1
     }
 
+    /// Whether names for results stand before the op's name. Ask before reading a region.
+    pub fn has_result_names(&self) -> bool {
+        self.statement != self.name_mark()
+    }
+
     /// The first `%name` before the op that is being read; empty if there is none.
     pub(crate) fn first_result_name(&self) -> &'s [u8] {
         let lexer = Lexer::new(&self.lexer.text[self.statement.0..], 1);

@@ -98,6 +98,7 @@ impl Image {
             (options.symbols.get(name).copied())
                 .or_else(|| runtime::async_function(name))
                 .or_else(|| runtime::team::function(name))
+                .or_else(|| runtime::gpu::function(name))
                 .or_else(|| runtime::heap_function(name).filter(|_| options.checks_allocations))
                 .or_else(|| exit_handlers.find(name))
                 .or_else(|| libraries.find(name))

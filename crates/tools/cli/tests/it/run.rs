@@ -22,6 +22,15 @@ fn the_async_example_is_lowered_and_runs() {
 }
 
 #[test]
+fn the_gpu_examples_run_on_the_cpu() {
+    let last: i32 = (0..64).map(|k| (63 + k) * (k - 63)).sum();
+    let matmul: Vec<f64> = output_of("gpu-matmul.mlir", &[]).lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(matmul, [0.0, f64::from(last)]);
+    let squares: i32 = (0..1024).map(|number| number * number).sum();
+    assert_eq!(output_of("gpu-reduction.mlir", &[]), format!("{squares}\n"));
+}
+
+#[test]
 fn a_shared_library_supplies_a_symbol() {
     let program = "
         llvm.func @__popcountdi2(i64) -> i32

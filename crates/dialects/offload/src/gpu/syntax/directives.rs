@@ -10,7 +10,11 @@ use super::super::{
 
 /// Reads `async [%tokens]`, of which each part may be missing. Gives the type of the token, if the op has one.
 pub(super) fn parse_async(p: &mut OpParser<'_>) -> Result<(Option<Type>, Vec<Operand>)> {
+    let mark = p.mark();
     let token = p.eat("async").then(|| AsyncTokenType::get().into());
+    if token.is_some() && !p.has_result_names() {
+        return Err(p.error_at(mark, "needs to be named when marked 'async'"));
+    }
     let dependencies = if p.is_at("[") { p.operand_list(Delimiter::Square)? } else { Vec::new() };
     Ok((token, dependencies))
 }

@@ -3,6 +3,7 @@
 pub(super) mod allocas;
 mod allocation;
 mod contraction;
+pub(super) mod gpu;
 mod heap;
 mod memrefs;
 mod objects;
