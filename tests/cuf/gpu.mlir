@@ -1,12 +1,12 @@
-// RUN: --verify-roundtrip --allow-unregistered-dialect
-// RUN: --mlir-print-op-generic --allow-unregistered-dialect
+// RUN: --verify-roundtrip
+// RUN: --mlir-print-op-generic
 
 module attributes {gpu.container_module} {
-  "gpu.module"() ({
+  gpu.module @device_code {
     llvm.func @kernel() attributes {gpu.kernel} {
       llvm.return
     }
-  }) {sym_name = "device_code"} : () -> ()
+  }
 
   func.func @register(%module: !llvm.ptr, %stream: !fir.ref<i64>) {
     cuf.register_kernel @device_code::@kernel(%module : !llvm.ptr)
