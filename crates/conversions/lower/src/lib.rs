@@ -9,6 +9,8 @@ use mlirs_support as support;
 mod dialects {
     pub use mlirs_dialects_core::*;
     pub use mlirs_dialects_llvm::*;
+    #[cfg(feature = "omp")]
+    pub use mlirs_dialects_offload::omp;
 }
 
 mod arith_expand;
@@ -32,6 +34,8 @@ mod memref_to_llvm;
 mod passes;
 mod scf_to_async;
 mod scf_to_cf;
+#[cfg(feature = "omp")]
+mod scf_to_openmp;
 mod scf_to_threads;
 mod size_checks;
 mod tensors;

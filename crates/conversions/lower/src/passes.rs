@@ -177,6 +177,8 @@ pub fn passes() -> Vec<PassInfo> {
         pass("convert-async-to-llvm", "Lower async to LLVM coroutines and runtime calls", async_to_llvm::lower)
             .on(MODULE),
         scf_to_async::parallel_for(),
+        #[cfg(feature = "omp")]
+        crate::scf_to_openmp::info(),
         expansion("convert-scf-to-cf", "Turn structured control flow into branches", scf_to_cf::add_patterns),
         expand_arith(),
         expansion(

@@ -9,9 +9,15 @@ use {
     mlirs_support as support,
 };
 
+#[cfg(feature = "acc")]
+pub mod acc;
+#[cfg(any(feature = "acc", feature = "omp"))]
+mod accomp;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 #[cfg(feature = "nvvm")]
 pub mod nvvm;
+#[cfg(feature = "omp")]
+pub mod omp;
 
 include!(concat!(env!("OUT_DIR"), "/family.rs"));

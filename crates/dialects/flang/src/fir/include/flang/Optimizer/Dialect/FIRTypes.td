@@ -4,6 +4,8 @@
 #define MLIRS_FIRTYPES_TD
 
 include "flang/Optimizer/Dialect/FIRDialect.td"
+include "mlir/Dialect/OpenACC/OpenACCTypeInterfaces.td"
+include "mlir/Dialect/OpenMP/OpenMPTypeInterfaces.td"
 
 class FIR_Type<string name, string typeMnemonic, list<Trait> traits = [], string baseCppClass = "::mlir::Type">
     : TypeDef<FIROpsDialect, name, traits, baseCppClass> {
@@ -15,8 +17,8 @@ class fir_Named<string name, string typeMnemonic, string doc, list<Trait> traits
 }
 
 // A type with one parameter, in angle brackets.
-class fir_Wrapper<string name, string typeMnemonic, string doc, string type, string parameter>
-    : fir_Named<name, typeMnemonic, doc> {
+class fir_Wrapper<string name, string typeMnemonic, string doc, string type, string parameter,
+                  list<Trait> traits = []> : fir_Named<name, typeMnemonic, doc, traits> {
   let parameters = !dag(ins, [type], [parameter]);
   let assemblyFormat = "`<` $" # parameter # " `>`";
 }
@@ -52,21 +54,29 @@ def fir_VectorType : fir_Named<"Vector", "vector", "FIR vector type"> {
 
 //--- Addresses and descriptors.
 
-class fir_MaybeVolatile<string name, string typeMnemonic, string doc> : fir_Named<name, typeMnemonic, doc> {
+// What the clauses of `omp` and `acc` ask of a variable's type.
+defvar fir_Address = [OpenACC_PointerLikeTypeInterface, OpenMP_PointerLikeTypeInterface]<Trait>;
+defvar fir_Mappable = [OpenACC_MappableTypeInterface]<Trait>;
+defvar fir_MappableAddress = !listconcat(fir_Address, fir_Mappable);
+
+class fir_MaybeVolatile<string name, string typeMnemonic, string doc, list<Trait> traits>
+    : fir_Named<name, typeMnemonic, doc, traits> {
   let description = "`, volatile` may follow the element type.";
   let parameters = (ins "mlir::Type":$eleTy, "bool":$isVolatile);
   let hasCustomAssemblyFormat = 1;
   let genVerifyDecl = 1;
 }
-def fir_ReferenceType : fir_MaybeVolatile<"Reference", "ref", "Reference to an entity type">;
-def fir_BoxType : fir_MaybeVolatile<"Box", "box", "The type of a Fortran descriptor">;
-def fir_ClassType : fir_MaybeVolatile<"Class", "class", "Class type">;
+def fir_ReferenceType : fir_MaybeVolatile<"Reference", "ref", "Reference to an entity type", fir_MappableAddress>;
+def fir_BoxType : fir_MaybeVolatile<"Box", "box", "The type of a Fortran descriptor", fir_Mappable>;
+def fir_ClassType : fir_MaybeVolatile<"Class", "class", "Class type", fir_Mappable>;
 
-def fir_HeapType : fir_Wrapper<"Heap", "heap", "Reference to an ALLOCATABLE attribute type", "mlir::Type", "eleTy">;
-def fir_PointerType : fir_Wrapper<"Pointer", "ptr", "Reference to a POINTER attribute type", "mlir::Type", "eleTy">;
+def fir_HeapType : fir_Wrapper<"Heap", "heap", "Reference to an ALLOCATABLE attribute type", "mlir::Type", "eleTy",
+    fir_MappableAddress>;
+def fir_PointerType : fir_Wrapper<"Pointer", "ptr", "Reference to a POINTER attribute type", "mlir::Type", "eleTy",
+    fir_MappableAddress>;
 def fir_BoxProcType : fir_Wrapper<"BoxProc", "boxproc", "procedure descriptor", "mlir::Type", "eleTy">;
 def fir_TypeDescType : fir_Wrapper<"TypeDesc", "tdesc", "FIR Type descriptor type", "mlir::Type", "ofTy">;
-def fir_LLVMPointerType : fir_Wrapper<"LLVMPointer", "llvm_ptr", "pointer to anything", "mlir::Type", "eleTy">;
+def fir_LLVMPointerType : fir_Wrapper<"LLVMPointer", "llvm_ptr", "pointer to anything", "mlir::Type", "eleTy", fir_Address>;
 def fir_BoxCharType : fir_Wrapper<"BoxChar", "boxchar", "CHARACTER type descriptor.", "unsigned", "kind">;
 
 //--- Values that only describe other operands.

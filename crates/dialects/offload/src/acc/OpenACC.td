@@ -1,0 +1,1 @@
+include "mlir/Dialect/OpenACC/OpenACCOps.td"
