@@ -5,6 +5,9 @@ use mlirs::{AsmNames, Block, Op, OpAsmOpInterface, Region, Use, Value};
 
 use super::{CanonicalLoopOp, NewCliOp, TileOp};
 
+/// How far into a region a loop's place is sought, since each loop seeks its own. The printer numbers those past it.
+const MAX_SCANNED: usize = 4096;
+
 /// Whether a use of a handle gives it a loop, rather than transforms the loop.
 pub(super) fn generates(handle: Use<'_>) -> bool {
     match handle.user().downcast::<TileOp>() {
@@ -48,8 +51,9 @@ struct Level {
 
 impl Level {
     fn of(op: Op<'_>) -> Option<Self> {
-        let region = op.parent_region()?;
-        let mut holders = in_flow_order(region).into_iter().flat_map(Block::ops).filter(|other| other.has_regions());
+        let region = op.parent_region().filter(|region| region.blocks().nth(MAX_SCANNED).is_none())?;
+        let ops = in_flow_order(region).into_iter().flat_map(Block::ops).take(MAX_SCANNED);
+        let mut holders = ops.filter(|other| other.has_regions());
         let position = holders.position(|other| other == op)?;
         let has_choice = op.parent().is_some_and(|parent| parent.region_count() > 1 && !parent.flags().is_isolated);
         Some(Self {

@@ -43,6 +43,7 @@ def OpenACC_KernelEnvironmentOp : OpenACC_Op<"kernel_environment",
   let example = [{
     // Given %queue: i32
     acc.kernel_environment wait({%queue : i32}) {
+      acc.wait
     }
   }];
   let regions = (region SizedRegion<1>:$region);

@@ -1,0 +1,6 @@
+// RUN: ! translate --mlir-to-llvmir
+
+llvm.func @f() {
+  acc.wait
+  llvm.return
+}

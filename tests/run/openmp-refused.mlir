@@ -1,0 +1,6 @@
+// RUN: ! run -e main
+
+func.func @main() {
+  omp.barrier
+  return
+}
