@@ -46,7 +46,7 @@ pub(crate) fn cast(builder: &mut dyn Build, value: ValueId, ty: Type) -> ValueId
 /// A conversion in which the ops that have a rule are illegal.
 pub(crate) fn conversion(rules: Vec<(OpName, Rule)>, convert_type: fn(Type) -> Type) -> Conversion<'static> {
     let mut types = TypeConverter::new();
-    types.add_rule(move |_, ty| Some(convert_type(ty)));
+    types.add_rule(move |_, ty| Some(convert_type(ty)).filter(|_| ty.as_function().is_none()));
     let mut conversion = Conversion::new(ConversionTarget::new(), types);
     for (name, rule) in rules {
         conversion.target_mut().illegal(&[name.as_str()]);

@@ -114,11 +114,17 @@ impl<'b> Tensor<'b> {
     }
 
     pub fn slice(&self, offsets: &[Size<'b>], sizes: &[Size<'b>]) -> Self {
+        if sizes.iter().any(|size| size.is(0)) {
+            return Self::empty(self.b, sizes, self.element);
+        }
         let id = common::extract_slice(self.b, self.id, &Slice::contiguous(mixed(offsets), mixed(sizes)));
         Self { id, sizes: sizes.to_vec(), ..self.clone() }
     }
 
     pub fn with_part(&self, part: &Self, offsets: &[Size<'b>]) -> Self {
+        if part.sizes.iter().any(|size| size.is(0)) {
+            return self.clone();
+        }
         self.with(common::insert_slice(
             self.b,
             part.id,

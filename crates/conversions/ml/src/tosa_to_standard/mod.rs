@@ -2,10 +2,11 @@
 
 use hashbrown::HashSet;
 use mlirs::dialects::quant::is_quantized;
-use mlirs::dialects::{ml_program, quant, shape, tensor, tosa};
-use mlirs::pass::{ExtensionPasses, PassContext, PassInfo, Rewriter};
+use mlirs::dialects::{func, ml_program, quant, shape, tensor, tosa};
+use mlirs::pass::{ExtensionPasses, PassContext, PassInfo, PassManager, PassRegistry, Rewriter};
 use mlirs::{
-    CallableOpInterface, Diagnostic, Extension, InsertionPoint, Module, Op, OpId, Result, StaticDialect, Type, ValueId,
+    Attribute, CallableOpInterface, Diagnostic, Extension, InsertionPoint, Module, Op, OpId, Result, StaticDialect,
+    Type, ValueId,
 };
 
 use crate::{
@@ -14,6 +15,8 @@ use crate::{
 };
 
 static DIALECTS: [&StaticDialect; 4] = [&tosa::DIALECT, &quant::DIALECT, &shape::DIALECT, &ml_program::DIALECT];
+
+const MAX_REFUSALS: usize = 100;
 
 type Step = fn(&mut Module, OpId) -> Result;
 
@@ -78,8 +81,6 @@ fn refuse(root: Op<'_>, test: impl Fn(Op<'_>) -> bool) -> Result {
     refusals.into_iter().reduce(|later, earlier| earlier.followed_by(later)).map_or(Ok(()), Err)
 }
 
-const MAX_REFUSALS: usize = 100;
-
 fn has_no_lowering(op: Op<'_>) -> bool {
     use tosa::{CastFromBlockScaledOp, CastToBlockScaledOp, CustomOp, MatmulTBlockScaledOp};
     op.is::<CustomOp>()
@@ -114,14 +115,17 @@ fn lower(module: &mut Module, root: OpId) -> Result {
 /// Lowers the `tosa`, `quant`, `shape` and `ml_program` in a module, for one call of `entry` on tensors of the types
 /// `inputs`. Their shapes settle what the function leaves open, and its quantized types become their stored integers.
 pub fn specialize_tosa(module: &mut Module, entry: &str, inputs: &[Type]) -> Result {
-    let function = module.body().ops().find(|op| op.symbol_name().is_some_and(|name| name == entry));
-    let signature = function.and_then(|op| op.interface::<dyn CallableOpInterface>());
+    let signature = find(module, entry).and_then(|op| op.interface::<dyn CallableOpInterface>());
     let types = signature.iter().flat_map(|it| it.argument_types().iter().chain(it.result_types()));
     let is_needed = types.copied().map(Type::element_type_or_self).any(is_quantized) || module.walk().any(is_ours);
     drop(signature);
     if !is_needed {
         return Ok(());
     }
+    if module.walk().any(|op| is_of(op, &tosa::DIALECT)) {
+        keep_what_entry_needs(module, entry)?;
+    }
+    let function = find(module, entry);
     let is_called = |function: &Op<'_>| !function.symbol_uses().is_empty();
     let block =
         function.filter(|function| !is_called(function)).and_then(|function| function.regions().next()?.entry_block());
@@ -132,6 +136,30 @@ pub fn specialize_tosa(module: &mut Module, entry: &str, inputs: &[Type]) -> Res
         }
     }
     lower(module, module.root().id())
+}
+
+fn find<'a>(module: &'a Module, name: &str) -> Option<Op<'a>> {
+    module.body().ops().find(|op| op.symbol_name().is_some_and(|own| own == name))
+}
+
+/// Drops the functions of `tosa` ops that `entry` does not reach. If any tensor has no rank, it also inlines calls, so
+/// that each sees the shapes of its own arguments.
+fn keep_what_entry_needs(module: &mut Module, entry: &str) -> Result {
+    let Some(entry) = find(module, entry) else { return Ok(()) };
+    let is_tosa = |op: &Op<'_>| is_of(*op, &tosa::DIALECT);
+    let is_other = |op: &Op<'_>| *op != entry && op.is::<func::FuncOp>() && op.walk().any(|op| is_tosa(&op));
+    let others: Vec<OpId> = module.body().ops().filter(is_other).map(|op| op.id()).collect();
+    if others.is_empty() {
+        return Ok(());
+    }
+    let lacks_rank = |op: Op<'_>| op.operands().types().any(|ty| ty.is_tensor() && ty.shape().is_none());
+    let passes = if module.walk().filter(is_tosa).any(lacks_rank) { "inline,symbol-dce" } else { "symbol-dce" };
+    let entry = entry.id();
+    module.set_attribute(entry, "sym_visibility", None);
+    for function in others {
+        module.set_attribute(function, "sym_visibility", Some(Attribute::string("private")));
+    }
+    PassManager::parse(&PassRegistry::new(), &format!("builtin.module({passes})"))?.run(module)
 }
 
 /// Lets the `tosa` ops that use `argument` see that it has `shape`, if it can.

@@ -64,21 +64,21 @@ class MLProgram_Terminator<string mnemonic, string headline, string example, str
 }
 
 def MLProgram_FuncOp
-    : MLProgram_Function<"func", "A function whose ops run in order", "It is written as a `func.func` is." # MLProgram_InOrder>;
+    : MLProgram_Function<"func", "A function whose ops run in order", !strconcat("It is written as a `func.func` is.", MLProgram_InOrder)>;
 def MLProgram_ReturnOp : MLProgram_Terminator<"return", "Leaves a function", MLProgram_InOrder, "FuncOp">;
 
 def MLProgram_SubgraphOp : MLProgram_Function<"subgraph", "A function whose ops form a graph",
-    "Only their operands say in which order they run." # MLProgram_InGraph,
+    !strconcat("Only their operands say in which order they run.", MLProgram_InGraph),
     [RegionKindInterface, HasOnlyGraphRegion, SingleBlock]>;
 def MLProgram_OutputOp : MLProgram_Terminator<"output", "The results of a subgraph", MLProgram_InGraph, "SubgraphOp">;
 
-def MLProgram_TokenOp : MLProgram_Op<"token", "A token that waits for nothing", "It starts a chain." # MLProgram_InGraph, [Pure]> {
+def MLProgram_TokenOp : MLProgram_Op<"token", "A token that waits for nothing", !strconcat("It starts a chain.", MLProgram_InGraph), [Pure]> {
   let results = (outs MLProgram_TokenType:$token);
   let assemblyFormat = "attr-dict";
 }
 
 def MLProgram_GlobalOp : MLProgram_Op<"global", "A weight, or state that lasts from call to call",
-    "One that is not `mutable` needs a value." # MLProgram_InOrder, [Symbol]> {
+    !strconcat("One that is not `mutable` needs a value.", MLProgram_InOrder), [Symbol]> {
   let arguments = (ins SymbolNameAttr:$sym_name, TypeAttr:$type, UnitAttr:$is_mutable, OptionalAttr<AnyAttr>:$value,
                        OptionalAttr<StrAttr>:$sym_visibility);
   let assemblyFormat = [{
@@ -92,7 +92,7 @@ class MLProgram_Access<string mnemonic, string headline, string doc, list<Trait>
     : MLProgram_Op<mnemonic, headline, doc, traits # [DeclareOpInterfaceMethods<SymbolUserOpInterface>]>;
 
 class MLProgram_Load<string mnemonic, string headline, string doc, Trait effect>
-    : MLProgram_Access<mnemonic, headline, doc # MLProgram_InOrder,
+    : MLProgram_Access<mnemonic, headline, !strconcat(doc, MLProgram_InOrder),
                        [effect, DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let arguments = (ins SymbolRefAttr:$global);
   let results = (outs AnyType:$result);
@@ -104,21 +104,21 @@ def MLProgram_GlobalLoadOp
 def MLProgram_GlobalLoadConstOp
     : MLProgram_Load<"global_load_const", "Reads a global that never changes", "So it has no effect.", Pure>;
 
-def MLProgram_GlobalStoreOp : MLProgram_Access<"global_store", "Sets a global", "It must be mutable." # MLProgram_InOrder,
+def MLProgram_GlobalStoreOp : MLProgram_Access<"global_store", "Sets a global", !strconcat("It must be mutable.", MLProgram_InOrder),
     [MemoryEffects<[MemWrite]>]> {
   let arguments = (ins SymbolRefAttr:$global, AnyType:$value);
   let assemblyFormat = "$global `=` $value `:` type($value) attr-dict";
 }
 
 def MLProgram_GlobalLoadGraphOp : MLProgram_Access<"global_load_graph", "Reads a global in a graph",
-    "It runs after the ops whose tokens it takes." # MLProgram_InGraph, [MemoryEffects<[MemRead]>]> {
+    !strconcat("It runs after the ops whose tokens it takes.", MLProgram_InGraph), [MemoryEffects<[MemRead]>]> {
   let arguments = (ins SymbolRefAttr:$global, Variadic<MLProgram_TokenType>:$consumeTokens);
   let results = (outs AnyType:$result, MLProgram_TokenType:$produceToken);
   let assemblyFormat = "$global `` custom<TokenOrdering>($consumeTokens, type($produceToken)) `:` type($result) attr-dict";
 }
 
 def MLProgram_GlobalStoreGraphOp : MLProgram_Access<"global_store_graph", "Sets a global in a graph",
-    "It runs after the ops whose tokens it takes." # MLProgram_InGraph, [MemoryEffects<[MemWrite]>]> {
+    !strconcat("It runs after the ops whose tokens it takes.", MLProgram_InGraph), [MemoryEffects<[MemWrite]>]> {
   let arguments = (ins SymbolRefAttr:$global, AnyType:$value, Variadic<MLProgram_TokenType>:$consumeTokens);
   let results = (outs MLProgram_TokenType:$produceToken);
   let assemblyFormat = [{

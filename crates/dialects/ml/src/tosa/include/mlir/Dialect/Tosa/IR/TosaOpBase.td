@@ -75,7 +75,7 @@ def Tosa_BlockSizeAttr : Tosa_EnumAttr<Tosa_BlockSize, "block_size">;
 
 def Tosa_TargetEnv : Tosa_Attr<"TargetEnv", "target_env"> {
   let summary = "What the device that a module is meant for supports";
-  let parameters = (ins EnumParameter<Tosa_Version>:$specification_version, EnumParameter<Tosa_Level>:$level,
+  let parameters = (ins "::mlir::tosa::SpecificationVersion":$specification_version, "::mlir::tosa::Level":$level,
                         ArrayRefParameter<"::mlir::tosa::Profile">:$profiles,
                         ArrayRefParameter<"::mlir::tosa::ProfileExtension">:$extensions);
   let assemblyFormat = [{

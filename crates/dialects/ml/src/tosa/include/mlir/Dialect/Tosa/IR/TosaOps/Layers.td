@@ -40,11 +40,11 @@ def Tosa_TransposeConv2DOp
                    "1x4x4x3", "6x3x3x3", "1x9x9x6", "out_pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>">;
 
 defvar Tosa_PoolWindow = (ins Tosa_Ints<2>:$kernel, Tosa_Ints<2>:$stride, Tosa_Ints<4>:$pad);
-defvar Tosa_Halving = "kernel = array<i64: 2, 2>, stride = array<i64: 2, 2>, pad = array<i64: 0, 0, 0, 0>";
 
 def Tosa_AvgPool2dOp : Tosa_PureOp<"avg_pool2d">,
     Tosa_Doc<"The mean of each window", "Padding does not count.", "%x: tensor<1x8x8x3xf32>, %zp: tensor<1xf32>",
-        "%r = tosa.avg_pool2d %x, %zp, %zp\n    {acc_type = f32, " # Tosa_Halving # "}\n"
+        "%r = tosa.avg_pool2d %x, %zp, %zp\n"
+        "    {acc_type = f32, kernel = array<i64: 2, 2>, stride = array<i64: 2, 2>, pad = array<i64: 0, 0, 0, 0>}\n"
         "    : (tensor<1x8x8x3xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x4x4x3xf32>"> {
   let arguments = !con((ins Tosa_Tensor4D:$input, Tosa_ScalarIntOrFloatTensor:$input_zp,
                             Tosa_ScalarIntOrFloatTensor:$output_zp),
@@ -54,7 +54,8 @@ def Tosa_AvgPool2dOp : Tosa_PureOp<"avg_pool2d">,
 
 def Tosa_MaxPool2dOp : Tosa_PureOp<"max_pool2d">, Tosa_KeywordSyntax, Tosa_Simplifies,
     Tosa_Doc<"The greatest of each window", "Padding does not count.", "%x: tensor<1x8x8x3xf32>",
-        "%r = tosa.max_pool2d %x {" # Tosa_Halving # "}\n    : (tensor<1x8x8x3xf32>) -> tensor<1x4x4x3xf32>"> {
+        "%r = tosa.max_pool2d %x {kernel = array<i64: 2, 2>, stride = array<i64: 2, 2>, pad = array<i64: 0, 0, 0, 0>}\n"
+        "    : (tensor<1x8x8x3xf32>) -> tensor<1x4x4x3xf32>"> {
   let arguments = !con((ins Tosa_Tensor4D:$input), Tosa_PoolWindow, (ins Tosa_NanMode:$nan_mode));
   let results = (outs Tosa_Tensor4D:$output);
 }
