@@ -36,3 +36,11 @@ impl Fold for ConstantOp<'_> {
         Some(self.value().into())
     }
 }
+
+impl Fold for ConstantLikeOp<'_> {
+    fn fold(self, _constants: &[Option<Attribute>]) -> Option<Folded> {
+        let ty = Some(self.result().ty()).filter(|ty| ty.has_static_shape())?;
+        let value = Some(self.value()).filter(|value| value.as_float().is_some() || value.as_wide_int().is_some())?;
+        Attribute::dense(self.context(), ty, &[value]).ok().map(Folded::from)
+    }
+}

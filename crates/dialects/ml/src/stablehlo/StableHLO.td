@@ -1,1 +1,2 @@
 include "stablehlo/dialect/StablehloOps.td"
+include "mlirs/Dialect/StableHLO/Patterns.td"

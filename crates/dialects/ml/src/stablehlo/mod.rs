@@ -1,6 +1,7 @@
 //! The `stablehlo` dialect: the tensor operations in which JAX, PyTorch and TensorFlow export models.
 
 pub(crate) mod bytecode;
+mod canonicalize;
 pub(crate) mod checks;
 mod fold;
 pub(crate) mod infer;

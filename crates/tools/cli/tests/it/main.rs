@@ -1,5 +1,6 @@
 //! Tests of the `mlirs` binary, a module for each subcommand.
 
+mod artifacts;
 mod complex;
 mod dialect;
 mod loaded;

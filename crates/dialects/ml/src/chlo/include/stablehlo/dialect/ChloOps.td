@@ -189,6 +189,7 @@ def CHLO_ConstantLikeOp : CHLO_Op<"constant_like", "One number, in the shape of 
   }];
   let arguments = (ins TypedAttrInterface:$value, HLO_AnyTensor:$operand);
   let results = (outs HLO_AnyTensor:$result);
+  let hasFolder = 1;
 }
 
 //--- The rest.

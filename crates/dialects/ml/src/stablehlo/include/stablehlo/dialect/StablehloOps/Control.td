@@ -32,6 +32,7 @@ def StableHLO_IfOp : StableHLO_Op<"if", "Runs one of two regions", [HLO_PureIfRe
   let results = (outs Variadic<HLO_TensorOrTokenOrBuffer>);
   let regions = (region SizedRegion<1>:$true_branch, SizedRegion<1>:$false_branch);
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_CaseOp : StableHLO_Op<"case", "Runs one of several regions", [HLO_PureIfRegionsAre, StableHLO_Returns]> {
@@ -51,6 +52,7 @@ def StableHLO_CaseOp : StableHLO_Op<"case", "Runs one of several regions", [HLO_
   let results = (outs Variadic<HLO_TensorOrTokenOrBuffer>);
   let regions = (region VariadicRegion<SizedRegion<1>>:$branches);
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_WhileOp : StableHLO_Op<"while", "Repeats a region while another gives true",
@@ -77,6 +79,7 @@ def StableHLO_WhileOp : StableHLO_Op<"while", "Repeats a region while another gi
   let regions = (region SizedRegion<1>:$cond, SizedRegion<1>:$body);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_OptimizationBarrierOp : StableHLO_Op<"optimization_barrier", "Hides values from the optimizer", [Pure]> {
@@ -164,6 +167,7 @@ def StableHLO_TupleOp : StableHLO_Op<"tuple", "Packs values together", [Pure, HL
   let arguments = (ins Variadic<HLO_TensorOrTokenOrTuple>:$val);
   let results = (outs HLO_Tuple:$result);
   let assemblyFormat = "$val attr-dict `:` custom<TupleType>(type($val), type($result))";
+  let hasFolder = 1;
 }
 
 def StableHLO_GetTupleElementOp : StableHLO_Op<"get_tuple_element", "Unpacks one value", [Pure, HLO_InfersType]> {
@@ -178,6 +182,7 @@ def StableHLO_GetTupleElementOp : StableHLO_Op<"get_tuple_element", "Unpacks one
   let arguments = (ins HLO_Tuple:$operand, ConfinedAttr<I32Attr, [IntNonNegative]>:$index);
   let results = (outs HLO_TensorOrTokenOrTuple:$result);
   let assemblyFormat = "$operand `[` $index `]`" # signature;
+  let hasFolder = 1;
 }
 
 //--- Tokens.

@@ -37,6 +37,8 @@ def StableHLO_SqrtOp : StableHLO_FunctionOp<"sqrt", "The square root">;
 def StableHLO_TanOp : StableHLO_FunctionOp<"tan", "The tangent">;
 def StableHLO_TanhOp : StableHLO_FunctionOp<"tanh", "The hyperbolic tangent">;
 
+let hasFolder = 1 in {
+
 def StableHLO_AbsOp : StableHLO_UnaryOp<"abs", "The magnitude",
     RankedTensorOf<[HLO_SInt, HLO_Float, HLO_Complex, HLO_QuantizedInt]>, "f32",
     " That of a complex number is a float.", RankedTensorOf<[HLO_SInt, HLO_Float, HLO_QuantizedInt]>>;
@@ -52,6 +54,9 @@ def StableHLO_RoundNearestEvenOp : StableHLO_UnaryOp<"round_nearest_even", "The 
 def StableHLO_NotOp : StableHLO_UnaryOp<"not", "The bitwise complement", HLO_PredOrIntTensor, "i32">;
 def StableHLO_ClzOp : StableHLO_UnaryOp<"count_leading_zeros", "The number of leading zeros", HLO_IntTensor, "i32">;
 def StableHLO_PopulationCountOp : StableHLO_UnaryOp<"popcnt", "The number of set bits", HLO_IntTensor, "i32">;
+
+} // hasFolder
+
 def StableHLO_RealOp : StableHLO_UnaryOp<"real", "The real part", HLO_FpOrComplexTensor, "f32",
                                          " That of a float is itself.", HLO_FpTensor>;
 def StableHLO_ImagOp : StableHLO_UnaryOp<"imag", "The imaginary part", HLO_FpOrComplexTensor, "f32",
@@ -85,6 +90,7 @@ def StableHLO_ConvertOp : StableHLO_UnaryOp<"convert", "Changes the element type
     ```
   }];
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def StableHLO_BitcastConvertOp : StableHLO_Op<"bitcast_convert", "Reads the same bits as another type"> {
@@ -162,6 +168,12 @@ class StableHLO_BinaryOp<string mnemonic, string doc, Type type, string element 
 
 defvar StableHLO_Numbers = HLO_IntFpOrComplexOrQuantizedIntTensor;
 
+def StableHLO_PowOp : StableHLO_BinaryOp<"power", "Raises to a power", StableHLO_Numbers>;
+def StableHLO_Atan2Op : StableHLO_BinaryOp<"atan2", "Takes the angle of the point (rhs, lhs)",
+                                           HLO_FpComplexOrQuantizedIntTensor>;
+
+let hasFolder = 1 in {
+
 def StableHLO_AddOp : StableHLO_BinaryOp<"add", "Adds", HLO_TensorOrPerAxisQuantizedTensor, "f32",
                                          " For booleans it is `or`.", [Commutative]> {
   let hasVerifier = 1;
@@ -173,9 +185,6 @@ def StableHLO_DivOp : StableHLO_BinaryOp<"divide", "Divides", StableHLO_Numbers,
                                          " A quotient of integers is cut towards zero.">;
 def StableHLO_RemOp : StableHLO_BinaryOp<"remainder", "Takes the remainder", StableHLO_Numbers, "i32",
                                          " It has the sign of the dividend.">;
-def StableHLO_PowOp : StableHLO_BinaryOp<"power", "Raises to a power", StableHLO_Numbers>;
-def StableHLO_Atan2Op : StableHLO_BinaryOp<"atan2", "Takes the angle of the point (rhs, lhs)",
-                                           HLO_FpComplexOrQuantizedIntTensor>;
 def StableHLO_MaxOp : StableHLO_BinaryOp<"maximum", "Takes the greater", HLO_Tensor, "f32", " A NaN wins.", [Commutative]>;
 def StableHLO_MinOp : StableHLO_BinaryOp<"minimum", "Takes the lesser", HLO_Tensor, "f32", " A NaN wins.", [Commutative]>;
 def StableHLO_AndOp : StableHLO_BinaryOp<"and", "Takes the bitwise and", HLO_PredOrIntTensor, "i32", "", [Commutative]>;
@@ -187,6 +196,8 @@ def StableHLO_ShiftRightArithmeticOp
     : StableHLO_BinaryOp<"shift_right_arithmetic", "Shifts right, copying the top bit", HLO_IntTensor, "i32">;
 def StableHLO_ShiftRightLogicalOp
     : StableHLO_BinaryOp<"shift_right_logical", "Shifts right, filling with zeros", HLO_IntTensor, "i32">;
+
+} // hasFolder
 
 def StableHLO_ComplexOp : StableHLO_Op<"complex", "Joins real and imaginary parts",
                                        StableHLO_ElementwiseTraits # [SameOperandsElementType, HLO_InfersType]> {
@@ -218,6 +229,8 @@ def StableHLO_CompareOp : StableHLO_Op<"compare", "Compares elements", StableHLO
   let results = (outs HLO_PredTensor:$result);
   let assemblyFormat = "custom<Direction>($comparison_direction) `,` $lhs `,` $rhs (`,` custom<Order>($compare_type)^)?"
                        # signature;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 //--- Of three operands.
@@ -235,6 +248,7 @@ def StableHLO_SelectOp : StableHLO_Op<"select", "Chooses between elements", [HLO
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat =
     "operands attr-dict `:` custom<SelectType>(type($pred), type($on_true), type($on_false), type($result))";
+  let hasFolder = 1;
 }
 
 def StableHLO_ClampOp : StableHLO_Op<"clamp", "Keeps elements within bounds", [HLO_Pure, HLO_InfersType]> {

@@ -47,6 +47,7 @@ def StableHLO_DynamicIotaOp : StableHLO_Op<"dynamic_iota", "Counts along one dim
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "$output_shape `,` `dim` `=` $iota_dimension" # signature;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_RngOp : StableHLO_Op<"rng", "Draws random numbers", []> {
@@ -100,6 +101,7 @@ def StableHLO_BroadcastOp : StableHLO_Op<"broadcast", "Repeats a tensor along ne
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "$operand `,` `sizes` `=` $broadcast_sizes" # signature;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_BroadcastInDimOp : StableHLO_Op<"broadcast_in_dim", "Repeats a tensor to fill a larger shape"> {
@@ -116,6 +118,8 @@ def StableHLO_BroadcastInDimOp : StableHLO_Op<"broadcast_in_dim", "Repeats a ten
   let results = (outs HLO_StaticShapeOrBoundedDimTensor:$result);
   let assemblyFormat = "$operand `,` `dims` `=` $broadcast_dimensions" # signature;
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_DynamicBroadcastInDimOp
@@ -136,6 +140,7 @@ def StableHLO_DynamicBroadcastInDimOp
   let results = (outs StableHLO_Movable:$result);
   let assemblyFormat = "$operand `,` $output_dimensions `,` `dims` `=` $broadcast_dimensions" # signature;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_ReshapeOp : StableHLO_Op<"reshape", "Gives the same elements another shape"> {
@@ -151,6 +156,7 @@ def StableHLO_ReshapeOp : StableHLO_Op<"reshape", "Gives the same elements anoth
   let results = (outs HLO_StaticShapeOrBoundedDimTensor:$result);
   let assemblyFormat = "operands" # signature;
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def StableHLO_DynamicReshapeOp : StableHLO_Op<"dynamic_reshape", "Gives the same elements a computed shape"> {
@@ -166,6 +172,7 @@ def StableHLO_DynamicReshapeOp : StableHLO_Op<"dynamic_reshape", "Gives the same
   let results = (outs StableHLO_Movable:$result);
   let assemblyFormat = "operands" # signature;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_TransposeOp : StableHLO_Op<"transpose", "Reorders dimensions"> {
@@ -181,6 +188,8 @@ def StableHLO_TransposeOp : StableHLO_Op<"transpose", "Reorders dimensions"> {
   let results = (outs StableHLO_Movable:$result);
   let assemblyFormat = "$operand `,` `dims` `=` $permutation" # signature;
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_ReverseOp : StableHLO_Op<"reverse", "Flips dimensions"> {
@@ -197,6 +206,7 @@ def StableHLO_ReverseOp : StableHLO_Op<"reverse", "Flips dimensions"> {
   let assemblyFormat =
     "$operand `,` `dims` `=` $dimensions attr-dict `:` custom<SharedType>(type($operand), type($result))";
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def StableHLO_GetDimensionSizeOp : StableHLO_Op<"get_dimension_size", "The size of one dimension"> {
@@ -212,6 +222,7 @@ def StableHLO_GetDimensionSizeOp : StableHLO_Op<"get_dimension_size", "The size 
   let results = (outs I32Tensor:$result);
   let assemblyFormat = "$operand `,` `dim` `=` $dimension" # signature;
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def StableHLO_SetDimensionSizeOp : StableHLO_Op<"set_dimension_size", "Says how much of a dimension is in use"> {
@@ -246,6 +257,8 @@ def StableHLO_SliceOp : StableHLO_Op<"slice", "Cuts out a fixed box"> {
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "$operand custom<SliceRanges>($start_indices, $limit_indices, $strides)" # signature;
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_DynamicSliceOp : StableHLO_Op<"dynamic_slice", "Cuts out a box at a computed place"> {
@@ -262,6 +275,7 @@ def StableHLO_DynamicSliceOp : StableHLO_Op<"dynamic_slice", "Cuts out a box at 
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "$operand `,` custom<OperandsAndComma>($start_indices) `sizes` `=` $slice_sizes" # signature;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_RealDynamicSliceOp : StableHLO_Op<"real_dynamic_slice", "Cuts out a computed box"> {
@@ -279,6 +293,7 @@ def StableHLO_RealDynamicSliceOp : StableHLO_Op<"real_dynamic_slice", "Cuts out 
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "operands" # signature;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_DynamicUpdateSliceOp : StableHLO_Op<"dynamic_update_slice", "Overwrites a box at a computed place"> {
@@ -294,6 +309,7 @@ def StableHLO_DynamicUpdateSliceOp : StableHLO_Op<"dynamic_update_slice", "Overw
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "operands" # signature;
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def StableHLO_ConcatenateOp : StableHLO_Op<"concatenate", "Joins tensors end to end"> {
@@ -309,6 +325,8 @@ def StableHLO_ConcatenateOp : StableHLO_Op<"concatenate", "Joins tensors end to 
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "custom<OperandsAndComma>($inputs) `dim` `=` $dimension" # signature;
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_PadOp : StableHLO_Op<"pad", "Surrounds and spreads elements with a value"> {
@@ -328,6 +346,7 @@ def StableHLO_PadOp : StableHLO_Op<"pad", "Surrounds and spreads elements with a
     `interior` `=` $interior_padding
   }] # signature;
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def StableHLO_DynamicPadOp : StableHLO_Op<"dynamic_pad", "Pads by computed amounts"> {
@@ -345,6 +364,7 @@ def StableHLO_DynamicPadOp : StableHLO_Op<"dynamic_pad", "Pads by computed amoun
   let results = (outs HLO_Tensor:$result);
   let assemblyFormat = "operands" # signature;
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 //--- By index.
@@ -386,6 +406,7 @@ def StableHLO_DynamicGatherOp : StableHLO_Op<"dynamic_gather", "Collects slices 
                        StableHLO_GatherDimensionNumbers:$dimension_numbers, StableHLO_Flag<>:$indices_are_sorted);
   let results = (outs HLO_Tensor:$result);
   let hasVerifier = 1;
+  let hasCanonicalizer = 1;
 }
 
 def StableHLO_TorchIndexSelectOp : StableHLO_Op<"torch_index_select", "Picks positions along one dimension"> {
