@@ -19,6 +19,13 @@ pub(crate) fn info() -> PassInfo {
 }
 
 fn run(cx: &mut PassContext<'_>) -> Result {
+    let mut patterns = Patterns::new();
+    add_fold_alias_patterns(&mut patterns);
+    rewrite_greedily(cx, &patterns)
+}
+
+/// Adds the patterns of `--fold-memref-alias-ops`.
+pub fn add_fold_alias_patterns(patterns: &mut Patterns) {
     // Each op, with the operand group of its memref. The indices are the next.
     let accesses = [
         (memref::LoadOp::op_name(), 0),
@@ -30,12 +37,10 @@ fn run(cx: &mut PassContext<'_>) -> Result {
         (vector::TransferReadOp::op_name(), 0),
         (vector::TransferWriteOp::op_name(), 1),
     ];
-    let mut patterns = Patterns::new();
     for (name, group) in accesses {
         patterns.add_for(name, move |rewriter: &mut Rewriter<'_>, id: OpId| skip_view(rewriter, id, group));
     }
     patterns.add_for(SubViewOp::op_name(), join_subviews);
-    rewrite_greedily(cx, &patterns)
 }
 
 fn is_scalar(op: Op<'_>) -> bool {

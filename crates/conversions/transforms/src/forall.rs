@@ -9,12 +9,12 @@ use mlirs::{InsertionPoint, OpId, Type, ValueId};
 use crate::rewrite_each;
 
 pub(crate) fn to_for() -> PassInfo {
-    let run = |cx: &mut PassContext<'_>| rewrite_each(cx, ForallOp::op_name(), nest_loops);
+    let run = |cx: &mut PassContext<'_>| rewrite_each(cx, ForallOp::op_name(), |rewriter, id| forall_to_for(rewriter, id).map(drop));
     PassInfo::new("scf-forall-to-for", "Turn each scf.forall into a nest of scf.for", run)
 }
 
 pub(crate) fn to_parallel() -> PassInfo {
-    let run = |cx: &mut PassContext<'_>| rewrite_each(cx, ForallOp::op_name(), make_parallel);
+    let run = |cx: &mut PassContext<'_>| rewrite_each(cx, ForallOp::op_name(), |rewriter, id| forall_to_parallel(rewriter, id).map(drop));
     PassInfo::new("scf-forall-to-parallel", "Turn each scf.forall into an scf.parallel", run)
 }
 
@@ -39,26 +39,30 @@ fn move_body(rewriter: &mut Rewriter<'_>, id: OpId, end: OpId, counters: &[Value
     Some(())
 }
 
-fn nest_loops(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+/// Replaces an `scf.forall` on buffers with a nest of `scf.for`, at the insertion point. Gives them, outermost first.
+pub fn forall_to_for(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<Vec<OpId>> {
     let [lower, upper, steps] = bounds(rewriter, id)?;
     let mut counters = Vec::new();
+    let mut loops = Vec::new();
     let mut end = id;
     for dimension in 0..steps.len() {
         let new = ForOp::build(rewriter, &[], lower[dimension], upper[dimension], steps[dimension], &[]);
         let body = rewriter.enter_new_block(rewriter.op(new).region(0).id(), &[Type::INDEX]);
         counters.push(rewriter.block(body).argument(0).id());
+        loops.push(new);
         end = YieldOp::build(rewriter, &[]);
         rewriter.set_insertion_point(InsertionPoint::Before(end));
     }
-    move_body(rewriter, id, end, &counters)
+    move_body(rewriter, id, end, &counters).map(|()| loops)
 }
 
-fn make_parallel(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+/// Replaces an `scf.forall` on buffers with an `scf.parallel`, at the insertion point, and gives that.
+pub fn forall_to_parallel(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
     let [lower, upper, steps] = bounds(rewriter, id)?;
     let new = ParallelOp::build(rewriter, &[], &lower, &upper, &steps, &[]);
     let mapping = rewriter.op(id).attribute("mapping");
     rewriter.modify(new, |module| module.set_attribute(new, "mapping", mapping));
     let body = rewriter.enter_new_block(rewriter.op(new).region(0).id(), &vec![Type::INDEX; steps.len()]);
     let end = ReduceOp::build(rewriter, &[], 0);
-    move_body(rewriter, id, end, &rewriter.block(body).arguments().ids())
+    move_body(rewriter, id, end, &rewriter.block(body).arguments().ids()).map(|()| new)
 }

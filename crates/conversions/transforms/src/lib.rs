@@ -10,6 +10,9 @@ mod dialects {
 }
 
 mod aliases;
+mod coalesce;
+mod outline;
+mod unroll;
 mod dead_values;
 mod forall;
 mod loop_bounds;
@@ -21,6 +24,14 @@ mod sroa;
 
 use mlirs::pass::{PassContext, PassInfo, Patterns, Rewriter};
 use mlirs::support::rewrite::apply_in_pass;
+
+pub use aliases::add_fold_alias_patterns;
+pub use coalesce::coalesce;
+pub use forall::{forall_to_for, forall_to_parallel};
+pub use loop_bounds::add_loop_bound_patterns;
+pub use outline::outline;
+pub use peel::{peel_first, peel_last};
+pub use unroll::unroll;
 
 /// The passes, to register with a `PassRegistry` or an `opt` tool.
 pub fn passes() -> Vec<PassInfo> {

@@ -18,9 +18,14 @@ pub(crate) fn info() -> PassInfo {
 
 fn run(cx: &mut PassContext<'_>) -> Result {
     let mut patterns = Patterns::new();
+    add_loop_bound_patterns(&mut patterns);
+    rewrite_greedily(cx, &patterns)
+}
+
+/// Adds the patterns of `--scf-for-loop-canonicalization`.
+pub fn add_loop_bound_patterns(patterns: &mut Patterns) {
     patterns.add_for(AffineMinOp::op_name(), decide_extremum).add_for(AffineMaxOp::op_name(), decide_extremum);
     patterns.add_for(tensor::DimOp::op_name(), measure_init).add_for(memref::DimOp::op_name(), measure_init);
-    rewrite_greedily(cx, &patterns)
 }
 
 /// Which result an `affine.min` or `affine.max` always takes, given its results and a proof of `left <= right`.

@@ -33,7 +33,7 @@ fn run(cx: &mut PassContext<'_>, peels_front: bool, skips_partial: bool) -> Resu
     rewrite_greedily(cx, &Patterns::new())?;
     let mut patterns = Patterns::new();
     patterns.add_for(ForOp::op_name(), move |rewriter: &mut Rewriter<'_>, id: OpId| {
-        let op = rewriter.view::<ForOp>(id).filter(|op| !op.unsigned_cmp() && op.attribute(PEELED).is_none())?;
+        let op = rewriter.view::<ForOp>(id).filter(|op| op.attribute(PEELED).is_none())?;
         if skips_partial && op.ancestors().any(|outer| outer.attribute(PARTIAL).is_some()) {
             return None;
         }
@@ -75,7 +75,9 @@ fn cast(rewriter: &mut Rewriter<'_>, value: ValueId, ty: Type) -> ValueId {
     if rewriter.value(value).ty() == ty { value } else { emit!(rewriter, arith::IndexCastOp(ty, value)) }
 }
 
-fn peel_last(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
+/// Makes the last, partial round of the `scf.for` `id` a loop of its own, and gives that; `None` if there is none.
+pub fn peel_last(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
+    rewriter.view::<ForOp>(id).filter(|op| !op.unsigned_cmp())?;
     let (values @ [lower, upper, step], known) = bounds(rewriter.op(id));
     let ty = rewriter.value(upper).ty();
     let rest = (symbol(1) - symbol(0)).modulo(symbol(2));
@@ -147,7 +149,9 @@ fn decide_extrema(rewriter: &mut Rewriter<'_>, id: OpId, [upper, step]: [ValueId
     }
 }
 
-fn peel_first(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
+/// Makes the first round of the `scf.for` `id` a loop of its own, and gives that; `None` if it is the only one.
+pub fn peel_first(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
+    rewriter.view::<ForOp>(id).filter(|op| !op.unsigned_cmp())?;
     let ([lower, upper, step], known) = bounds(rewriter.op(id));
     let has_two_rounds = match known {
         [Some(lower), Some(upper), Some(step)] => (step > 0 && lower.checked_add(step)? < upper).then_some(true)?,

@@ -13,6 +13,9 @@ use {
 pub mod affine;
 #[cfg(feature = "bufferization")]
 pub mod bufferization;
+#[cfg(feature = "tensor")]
+#[allow(dead_code, unused_imports, unused_macros, reason = "a build may leave out linalg or vector")]
+mod building;
 #[cfg(feature = "linalg")]
 pub mod linalg;
 #[cfg(feature = "tensor")]

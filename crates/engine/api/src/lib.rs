@@ -90,7 +90,7 @@ pub mod pass {
     // Passes and their manager.
     pub use mlirs_pass::{
         Analysis, ExtensionPasses, Observer, Pass, PassContext, PassInfo, PassManager, PassOptions, PassRecord,
-        PassRegistry, map_isolated,
+        PassRegistry, eliminate_common_subexpressions, map_isolated,
     };
 
     // Analyses.

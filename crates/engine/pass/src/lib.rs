@@ -36,7 +36,7 @@ pub use manager::{
     PassRegistry, map_isolated,
 };
 pub use mem2reg::{AttachPromoter, DialectPromoter, MemorySlot, SlotUse};
-pub use passes::LoopLikeOpInterface;
+pub use passes::{LoopLikeOpInterface, eliminate_common_subexpressions};
 pub use regions::RegionSimplification;
 pub use rewrite::*;
 pub use stack::{allocates_on_stack, frees_stack};

@@ -105,7 +105,7 @@ pub mod models {
 /// Passes that tidy up functions, loops and memrefs. It needs the feature `transforms`.
 #[cfg(feature = "transforms")]
 pub mod transforms {
-    pub use mlirs_transforms::passes;
+    pub use mlirs_transforms::*;
 }
 
 /// What most code that reads or builds IR needs: `use mlirs::prelude::*`.

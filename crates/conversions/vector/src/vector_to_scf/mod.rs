@@ -1,9 +1,9 @@
 //! `--convert-vector-to-scf`: transfers go row by row, and vectors are printed by loops.
 
 mod print;
-mod transfers;
 
 use mlirs::dialects::vector::{PrintOp, Transfer};
+use mlirs::dialects::vector::transforms::split_into_rows;
 use mlirs::pass::{PassContext, PassInfo, PassOptions, Rewriter};
 use mlirs::{OpId, Result};
 
@@ -31,7 +31,7 @@ fn run(cx: &mut PassContext<'_>, target_rank: usize) -> Result {
         if rewriter.op(id).is::<PrintOp>() {
             print::print_in_loops(rewriter, id);
         } else {
-            pending.extend(transfers::split_into_rows(rewriter, id, target_rank).unwrap_or_default());
+            pending.extend(split_into_rows(rewriter, id, target_rank).unwrap_or_default());
         }
     }
     Ok(())

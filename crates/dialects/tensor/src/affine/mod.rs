@@ -23,7 +23,7 @@ pub use build::{
 };
 use mlirs::Extension;
 use mlirs::pass::ExtensionPasses;
-pub use passes::lower_affine;
+pub use passes::{add_expand_strided_metadata_patterns, lower_affine, unroll};
 pub use scope::{is_valid_dim, is_valid_symbol};
 pub use value_map::ValueMap;
 

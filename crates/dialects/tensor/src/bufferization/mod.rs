@@ -15,6 +15,7 @@ use mlirs::dialects::{arith, cf, func, memref, scf, tensor};
 
 pub use self::bufferizable::{Aliasing, AttachBufferizable, Bufferizable, OperandUse, Repetition};
 pub use self::one_shot::{Analysis, BufferTypes, Bufferizer, LayoutChoice, OneShotOptions, one_shot_bufferize};
+pub use self::passes::empty_tensors::{allocate_empty_tensor, eliminate_empty_tensors};
 use crate::tensor::shape_of;
 
 include!(concat!(env!("OUT_DIR"), "/bufferization.rs"));

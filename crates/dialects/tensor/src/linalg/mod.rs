@@ -12,6 +12,8 @@ mod scalar;
 mod shapes;
 mod syntax;
 mod tile;
+#[cfg(feature = "vector")]
+pub mod transforms;
 mod verify;
 
 pub use builders::{build_fill, build_generic, build_named, generic_around};
@@ -23,6 +25,7 @@ pub use passes::fuse::fuse_elementwise_producer;
 pub use passes::generalize::generalize;
 pub use passes::loops::{LoopForm, lower_to_loops};
 pub use passes::specialize::specialize;
+pub use passes::unit_dims::add_unit_dim_patterns;
 pub use shapes::loop_sizes;
 pub use tile::{TileLoops, Tiling, fuse_producer_of_slice, fuse_producers, slice_of, tile, tile_elementwise};
 

@@ -8,6 +8,7 @@ mod fold;
 mod interfaces;
 mod passes;
 mod shapes;
+mod slices;
 mod verify;
 mod verify_reshape;
 
@@ -20,7 +21,9 @@ pub use casts::{can_cast, encoding, fold_operand_casts, more_static_source, pres
 use mlirs::pass::{AttachMaterializer, ExtensionPasses};
 use mlirs::text::AttachOpSyntax;
 use mlirs::{Dialect, Extension, Type};
-pub use passes::fold_subsets::{SubsetFolds, indices_in_whole};
+pub use passes::fold_subsets::{SubsetFolds, add_insertion_folding_patterns, indices_in_whole};
+pub use passes::hoist_subsets::hoist_loop_invariant_subsets;
+pub use slices::{add_merge_slice_patterns, move_slice_up};
 pub use passes::resolve_dims::add_resolve_dim_patterns;
 
 include!(concat!(env!("OUT_DIR"), "/tensor.rs"));

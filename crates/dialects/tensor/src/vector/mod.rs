@@ -8,6 +8,7 @@ mod masks;
 mod shape;
 mod syntax;
 mod transfer;
+pub mod transforms;
 mod verify;
 
 pub use builders::{broadcast, combine, extract, extract_strided_slice, insert, shape_cast, transpose};

@@ -77,9 +77,11 @@ impl CustomOpSyntax for ContractionOp<'_> {
         let mut types = p.types()?;
         p.expect("into")?;
         let result = p.ty()?;
-        if types.len() != 2 {
+        // The accumulator's type may be given, though it is that of the result.
+        if types.len() < 2 || types[2..].iter().any(|&acc| acc != result) {
             return Err(p.error_at(start, "expected two operand types"));
         }
+        types.truncate(2);
         types.push(result);
         p.resolve_all(state, &operands[..3], &types)?;
         state.result_types.push(result);

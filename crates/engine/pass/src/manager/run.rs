@@ -70,7 +70,15 @@ impl PassManager {
 
     /// As [`run`](Self::run), and tells `observer` what happens.
     pub fn run_observed(&self, module: &mut Module, observer: &mut dyn Observer) -> Result {
-        let root = module.root();
+        self.run_on(module, module.root().id(), observer)
+    }
+
+    /// As [`run_observed`](Self::run_observed), on any op that is isolated from above.
+    pub fn run_on(&self, module: &mut Module, op: OpId, observer: &mut dyn Observer) -> Result {
+        let root = module.op(op);
+        if root.parent().is_some() && !root.flags().is_isolated {
+            return Err(root.error("trying to schedule a pass on an operation not marked as 'IsolatedFromAbove'"));
+        }
         if let Some(anchor) = self.anchor().filter(|&anchor| anchor != root.name().as_str()) {
             return Err(root.location().error(format!("can't run '{anchor}' pass manager on '{}' op", root.name())));
         }

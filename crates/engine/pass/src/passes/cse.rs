@@ -26,6 +26,11 @@ fn run(cx: &mut PassContext<'_>) -> Result {
     Ok(())
 }
 
+/// Does what `--cse` does to the ops inside `op`, which need not be isolated. Returns whether it changed anything.
+pub fn eliminate_common_subexpressions(module: &mut Module, op: OpId) -> bool {
+    eliminate(module, op) != (0, 0)
+}
+
 /// Returns how many ops were merged, and how many were dead.
 fn eliminate(module: &mut Module, op: OpId) -> (usize, usize) {
     let mut holders = walk::isolated_ops(module.op(op));

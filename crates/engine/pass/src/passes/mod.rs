@@ -9,6 +9,7 @@ mod sccp;
 mod symbols;
 mod views;
 
+pub use cse::eliminate_common_subexpressions;
 pub use licm::LoopLikeOpInterface;
 
 use crate::PassInfo;

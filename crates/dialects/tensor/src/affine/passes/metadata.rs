@@ -20,12 +20,17 @@ pub(super) fn info() -> PassInfo {
 
 fn run(cx: &mut PassContext<'_>) -> Result {
     let mut patterns = Patterns::new();
+    add_expand_strided_metadata_patterns(&mut patterns);
+    rewrite_greedily(cx, &patterns)
+}
+
+/// Adds the patterns of `--expand-strided-metadata`.
+pub fn add_expand_strided_metadata_patterns(patterns: &mut Patterns) {
     for view in [SubViewOp::op_name(), ExpandShapeOp::op_name(), CollapseShapeOp::op_name()] {
         patterns.add_for(view, reinterpret_view);
     }
     patterns.add_for(ExtractStridedMetadataOp::op_name(), resolve_metadata);
     patterns.add_for(ExtractAlignedPointerAsIndexOp::op_name(), skip_view);
-    rewrite_greedily(cx, &patterns)
 }
 
 /// A buffer, and where the elements of a view are in it.

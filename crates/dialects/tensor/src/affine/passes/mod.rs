@@ -12,6 +12,8 @@ mod tile;
 mod unroll;
 
 pub use lower::lower_affine;
+pub use metadata::add_expand_strided_metadata_patterns;
+pub use unroll::unroll;
 use mlirs::pass::{PassContext, PassInfo, Patterns, Rewriter};
 use mlirs::support::rewrite::apply_in_pass;
 use mlirs::{InsertionPoint, Module, Op, OpId, Region, Result};

@@ -63,6 +63,16 @@ impl Unroll {
     }
 }
 
+/// Has each round of the `affine.for` `id` do `factor` of its old ones, or all if it has fewer.
+pub fn unroll(rewriter: &mut Rewriter<'_>, id: OpId, factor: i64) -> Result {
+    let options =
+        Unroll { factor: Some(factor), is_up_to_factor: true, repetitions: 1, threshold: None, unrolls_cleanup: false };
+    match options.unroll(rewriter, id)? || factor == 1 {
+        true => Ok(()),
+        false => Err(rewriter.op(id).error("failed to unroll")),
+    }
+}
+
 impl Pass for Unroll {
     fn run(&self, cx: &mut PassContext<'_>) -> Result {
         let (mut rewriter, root) = start(cx);

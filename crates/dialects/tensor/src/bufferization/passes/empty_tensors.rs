@@ -5,7 +5,6 @@ use mlirs::{Attribute, Build, Dominance, InsertionPoint, Op, OpId, OpState, Resu
 
 use super::super::one_shot::{EmptyUse, find_empty_uses, owner, replaces_whole};
 use super::super::{AllocTensorOp, ToTensorOp, tensor};
-use mlirs::support::rewrite::replace;
 use mlirs::support::slices::Slice;
 
 /// How many ops may move to make a destination available.
@@ -13,26 +12,33 @@ const MAX_MOVED: usize = 64;
 
 pub(super) fn allocate_all(cx: &mut PassContext<'_>) -> Result {
     let mut patterns = Patterns::new();
-    patterns.add_for(tensor::EmptyOp::op_name(), allocate);
+    patterns.add_for(tensor::EmptyOp::op_name(), |rewriter: &mut Rewriter<'_>, id| Some(_ = allocate_empty_tensor(rewriter, id)));
     super::apply(cx, &patterns, RegionSimplification::Aggressive);
     Ok(())
 }
 
-fn allocate(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+/// Replaces the `tensor.empty` `id` with a `bufferization.alloc_tensor`, at the insertion point, and gives that.
+pub fn allocate_empty_tensor(rewriter: &mut Rewriter<'_>, id: OpId) -> OpId {
     let op = rewriter.op(id);
     let mut state = OpState::new(AllocTensorOp::op_name(), op.location());
     state.operands = op.operands().ids().into();
     state.set_operand_segments(&[state.operands.len(), 0, 0]);
     state.result_types.push(op.result(0).ty());
     let new = rewriter.create(&state);
-    replace(rewriter, id, new)
+    rewriter.replace_op_with(id, new);
+    new
 }
 
 pub(super) fn eliminate(cx: &mut PassContext<'_>) -> Result {
     let (module, root) = cx.edit();
+    eliminate_empty_tensors(&mut Rewriter::before(module, root), root)
+}
+
+/// Does what `--eliminate-empty-tensors` does, inside `root`.
+pub fn eliminate_empty_tensors(rewriter: &mut Rewriter<'_>, root: OpId) -> Result {
     let mut dominance = Dominance::new();
-    for found in find_empty_uses(module, root)? {
-        use_destination(&mut Rewriter::before(module, found.inserter), &found, &mut dominance);
+    for found in find_empty_uses(rewriter.module_mut(), root)? {
+        use_destination(rewriter, &found, &mut dominance);
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 mod buffer_flow;
 mod deallocation;
-mod empty_tensors;
+pub(super) mod empty_tensors;
 mod manual;
 mod placement;
 mod results;

@@ -55,7 +55,7 @@ fn elementwise_to_generic(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     Some(())
 }
 
-fn pad_to_fill(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+pub(in super::super) fn pad_to_fill(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let pad = rewriter.view::<tensor::PadOp>(id)?;
     let ty = rewriter.op(id).result(0).ty();
     let source = pad.source().id();

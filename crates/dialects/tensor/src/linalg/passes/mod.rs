@@ -1,13 +1,13 @@
 //! The passes of `linalg`.
 
 pub(super) mod decompose;
-mod from_tensor;
+pub(super) mod from_tensor;
 pub(super) mod fuse;
 pub(super) mod generalize;
 pub(super) mod loops;
 pub(super) mod specialize;
 mod tile;
-mod unit_dims;
+pub(super) mod unit_dims;
 mod winograd;
 
 use mlirs::pass::{ExtensionPasses, PassContext, PassInfo, Patterns, Rewriter};

@@ -41,6 +41,31 @@ pub(super) fn info() -> PassInfo {
         .option(SLICES_OPTION, "Change ranks with slices instead of reshapes")
 }
 
+/// Adds the patterns that remove loops and dimensions of size 1, with rank-reducing slices or else with reshapes.
+pub fn add_unit_dim_patterns(patterns: &mut Patterns, uses_slices: bool) {
+    let means = if uses_slices { Means::Slices } else { Means::Reshapes };
+    patterns.add_for(GenericOp::op_name(), move |rewriter: &mut Rewriter<'_>, op| narrow_generic(rewriter, op, means));
+    patterns.add_for(PadOp::op_name(), move |rewriter: &mut Rewriter<'_>, op| narrow_pad(rewriter, op, means));
+    add_cleanup_patterns(patterns, means);
+}
+
+fn add_cleanup_patterns(patterns: &mut Patterns, means: Means) {
+    patterns.add_for(GenericOp::op_name(), read_destinations_as_inputs);
+    if means == Means::Reshapes {
+        patterns.add_for(ExtractSliceOp::op_name(), narrow_extraction);
+        patterns.add_for(InsertSliceOp::op_name(), narrow_insertion);
+        patterns.add_for(ParallelInsertSliceOp::op_name(), narrow_insertion);
+        patterns.add_all_for(CollapseShapeOp::op_name(), CollapseShapeOp::patterns);
+        patterns.add_all_for(ExpandShapeOp::op_name(), ExpandShapeOp::patterns);
+    }
+    add_fill_patterns(patterns);
+    patterns.add_all_for(EmptyOp::op_name(), EmptyOp::patterns);
+    for name in [ExtractSliceOp::op_name(), ExpandShapeOp::op_name(), CollapseShapeOp::op_name()] {
+        patterns.add_for(name, make_empty_directly);
+    }
+    tensor::add_resolve_dim_patterns(patterns);
+}
+
 fn run(cx: &mut PassContext<'_>, means: Means) -> Result {
     let ops: Vec<OpId> =
         cx.op().walk().filter(|op| op.is::<GenericOp>() || op.is::<PadOp>()).map(|op| op.id()).collect();
@@ -54,20 +79,7 @@ fn run(cx: &mut PassContext<'_>, means: Means) -> Result {
     }
 
     let mut patterns = Patterns::new();
-    patterns.add_for(GenericOp::op_name(), read_destinations_as_inputs);
-    if means == Means::Reshapes {
-        patterns.add_for(ExtractSliceOp::op_name(), narrow_extraction);
-        patterns.add_for(InsertSliceOp::op_name(), narrow_insertion);
-        patterns.add_for(ParallelInsertSliceOp::op_name(), narrow_insertion);
-        patterns.add_all_for(CollapseShapeOp::op_name(), CollapseShapeOp::patterns);
-        patterns.add_all_for(ExpandShapeOp::op_name(), ExpandShapeOp::patterns);
-    }
-    add_fill_patterns(&mut patterns);
-    patterns.add_all_for(EmptyOp::op_name(), EmptyOp::patterns);
-    for name in [ExtractSliceOp::op_name(), ExpandShapeOp::op_name(), CollapseShapeOp::op_name()] {
-        patterns.add_for(name, make_empty_directly);
-    }
-    tensor::add_resolve_dim_patterns(&mut patterns);
+    add_cleanup_patterns(&mut patterns, means);
     super::apply(cx, &patterns, false)?;
     if has_changed {
         cx.set_changed(true);
@@ -281,7 +293,7 @@ fn narrow_insertion(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     Some(())
 }
 
-fn make_empty_directly(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+pub(in super::super) fn make_empty_directly(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
     defined_by::<EmptyOp>(op.operand(0))?;
     let ty = op.result(0).ty();

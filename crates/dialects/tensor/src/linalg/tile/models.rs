@@ -82,7 +82,7 @@ fn can_slice(op: Op<'_>) -> bool {
 }
 
 /// Whether `subscript` is a sum of counters and constants, none of which counts against the others.
-fn only_rises(subscript: AffineExpr) -> bool {
+pub(in super::super) fn only_rises(subscript: AffineExpr) -> bool {
     subscript.parts().all(|part| match part.kind() {
         AffineKind::Dim(_) | AffineKind::Binary(AffineOperator::Add | AffineOperator::Mul, ..) => true,
         AffineKind::Constant(number) => number >= 0,

@@ -21,10 +21,15 @@ pub(crate) fn info() -> PassInfo {
 fn run(cx: &mut PassContext<'_>) -> Result {
     let mut patterns = Patterns::new();
     cx.op().context().provided::<SubsetFolds>().for_each(|folds| folds.0(&mut patterns));
-    patterns.add_for(InsertSliceOp::op_name(), join_insertions);
-    patterns.add_for(ParallelInsertSliceOp::op_name(), join_insertions);
+    add_insertion_folding_patterns(&mut patterns);
     super::apply(cx, &patterns);
     Ok(())
+}
+
+/// Adds the patterns that insert a part straight into the whole, where it fills a tensor that is then inserted.
+pub fn add_insertion_folding_patterns(patterns: &mut Patterns) {
+    patterns.add_for(InsertSliceOp::op_name(), join_insertions);
+    patterns.add_for(ParallelInsertSliceOp::op_name(), join_insertions);
 }
 
 /// Where the element at `indices` of a slice is in the whole. There is no index for a dimension that is `dropped`.

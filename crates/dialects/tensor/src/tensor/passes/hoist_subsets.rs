@@ -20,19 +20,26 @@ fn run(cx: &mut PassContext<'_>) -> Result {
     let loops: Vec<OpId> = module.op(root).walk().skip(1).filter_map(Loop::of).map(|it| it.op.id()).collect();
     let mut count = 0;
     // Backwards, each loop comes after those inside it.
-    for mut id in loops.into_iter().rev() {
-        let mut rewriter = Rewriter::before(module, id);
-        let mut at = 0;
-        while at < rewriter.op(id).results().len() {
-            let pairs = Loop::of(rewriter.op(id)).and_then(|it| it.hoistable_pairs(at)).unwrap_or_default();
-            count += pairs.len();
-            id = pairs.iter().fold(id, |id, pair| hoist(&mut rewriter, id, at, pair));
-            at += 1;
-        }
+    for id in loops.into_iter().rev() {
+        count += hoist_loop_invariant_subsets(&mut Rewriter::before(module, id), id);
     }
     cx.count("num-hoisted", count);
     cx.set_changed(count > 0);
     Ok(())
+}
+
+/// Has the loop `id` carry the parts of its tensors that every round extracts and inserts. Gives how many there were.
+/// If there was one, the loop has been replaced.
+pub fn hoist_loop_invariant_subsets(rewriter: &mut Rewriter<'_>, mut id: OpId) -> usize {
+    let mut count = 0;
+    let mut at = 0;
+    while at < rewriter.op(id).results().len() {
+        let pairs = Loop::of(rewriter.op(id)).and_then(|it| it.hoistable_pairs(at)).unwrap_or_default();
+        count += pairs.len();
+        id = pairs.iter().fold(id, |id, pair| hoist(rewriter, id, at, pair));
+        at += 1;
+    }
+    count
 }
 
 /// A loop of one block, whose last operands start the values that its last arguments carry and its terminator yields.

@@ -3,15 +3,23 @@
 use mlirs::dialects::arith::{self, CmpIPredicate};
 use mlirs::dialects::vector::{self, Transfer, TransferReadOp, TransferWriteOp};
 use mlirs::dialects::{memref, scf};
-use mlirs::lower::BuildOps;
-use mlirs::pass::Rewriter;
+use mlirs::pass::{Patterns, Rewriter};
 use mlirs::{Attribute, Build, OpId, Type, ValueId};
+
+use crate::building::{Shorthand, emit};
 
 /// A vector of more lanes is left whole.
 const MAX_LANES: i64 = 1 << 16;
 
-/// Replaces a transfer of a buffer with one for each row, and gives those.
-pub(super) fn split_into_rows(rewriter: &mut Rewriter<'_>, id: OpId, target_rank: usize) -> Option<Vec<OpId>> {
+/// Adds the patterns that split transfers of buffers into rows, down to `target_rank` dimensions.
+pub fn add_split_transfer_patterns(patterns: &mut Patterns, target_rank: usize) {
+    for name in [TransferReadOp::op_name(), TransferWriteOp::op_name()] {
+        patterns.add_for(name, move |rewriter: &mut Rewriter<'_>, id: OpId| split_into_rows(rewriter, id, target_rank.max(1)).map(drop));
+    }
+}
+
+/// Replaces a transfer of a buffer that has more than `target_rank` dimensions with one for each row, and gives those.
+pub fn split_into_rows(rewriter: &mut Rewriter<'_>, id: OpId, target_rank: usize) -> Option<Vec<OpId>> {
     let transfer = Transfer::of(rewriter.op(id))?;
     let ty = transfer.vector().ty();
     let dims = vector::dims(ty);
@@ -42,8 +50,8 @@ pub(super) fn split_into_rows(rewriter: &mut Rewriter<'_>, id: OpId, target_rank
     for row in 0..dims[0].size {
         let mut indices = start.clone();
         if let Some(along) = base_dims[0] {
-            let step = rewriter.arith_integer(Type::INDEX, row);
-            indices[along] = rewriter.binary::<arith::AddIOp>(start[along], step);
+            let step = rewriter.index(row);
+            indices[along] = emit!(rewriter, arith::AddIOp(start[along], step));
         }
         let mask = mask.map(|mask| vector::extract(rewriter, mask, &[row]));
         let fits = base_dims[0].filter(|_| !in_bounds[0]).map(|along| is_within(rewriter, base, along, indices[along]));
@@ -66,8 +74,8 @@ pub(super) fn split_into_rows(rewriter: &mut Rewriter<'_>, id: OpId, target_rank
 }
 
 fn is_within(rewriter: &mut Rewriter<'_>, base: ValueId, dimension: usize, index: ValueId) -> ValueId {
-    let dimension = rewriter.arith_integer(Type::INDEX, dimension as i64);
-    let size = rewriter.make::<memref::DimOp>(&[base, dimension], Type::INDEX);
+    let dimension = rewriter.index(dimension as i64);
+    let size = emit!(rewriter, memref::DimOp(base, dimension));
     let test = arith::CmpIOp::build(rewriter, CmpIPredicate::Slt, index, size);
     rewriter.result(test)
 }
@@ -83,7 +91,7 @@ fn guarded(
         let op = build(rewriter);
         return rewriter.op(op).results().ids();
     };
-    let types: Vec<Type> = otherwise.iter().map(|&value| rewriter.type_of(value)).collect();
+    let types: Vec<Type> = otherwise.iter().map(|&value| rewriter.ty(value)).collect();
     let choice = scf::IfOp::build(rewriter, &types, condition);
     let after = rewriter.insertion_point();
     rewriter.enter_new_block(rewriter.op(choice).region(0).id(), &[]);

@@ -1,0 +1,5 @@
+include "mlir/Dialect/Transform/IR/TransformOps.td"
+include "mlir/Dialect/Linalg/TransformOps/LinalgTransformOps.td"
+include "mlir/Dialect/SCF/TransformOps/SCFTransformOps.td"
+include "mlir/Dialect/Bufferization/TransformOps/BufferizationTransformOps.td"
+include "mlirs/Dialect/Transform/PatternSets.td"
