@@ -116,7 +116,8 @@ pub fn coalesce(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<OpId> {
 fn digits_of(rewriter: &mut Rewriter<'_>, flat: ValueId, basis: &[Mixed], is_affine: bool) -> Vec<ValueId> {
     if !is_affine {
         let types = vec![Type::INDEX; basis.len()];
-        let op = AffineDelinearizeIndexOp::build(rewriter, &types, flat, &Mixed::operands(basis), &Mixed::numbers(basis));
+        let op =
+            AffineDelinearizeIndexOp::build(rewriter, &types, flat, &Mixed::operands(basis), &Mixed::numbers(basis));
         return Build::module(rewriter).op(op).results().ids();
     }
     let operands: Vec<Mixed> = std::iter::once(flat.into()).chain(basis.iter().copied()).collect();

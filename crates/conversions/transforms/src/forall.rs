@@ -9,12 +9,16 @@ use mlirs::{InsertionPoint, OpId, Type, ValueId};
 use crate::rewrite_each;
 
 pub(crate) fn to_for() -> PassInfo {
-    let run = |cx: &mut PassContext<'_>| rewrite_each(cx, ForallOp::op_name(), |rewriter, id| forall_to_for(rewriter, id).map(drop));
+    let run = |cx: &mut PassContext<'_>| {
+        rewrite_each(cx, ForallOp::op_name(), |rewriter, id| forall_to_for(rewriter, id).map(drop))
+    };
     PassInfo::new("scf-forall-to-for", "Turn each scf.forall into a nest of scf.for", run)
 }
 
 pub(crate) fn to_parallel() -> PassInfo {
-    let run = |cx: &mut PassContext<'_>| rewrite_each(cx, ForallOp::op_name(), |rewriter, id| forall_to_parallel(rewriter, id).map(drop));
+    let run = |cx: &mut PassContext<'_>| {
+        rewrite_each(cx, ForallOp::op_name(), |rewriter, id| forall_to_parallel(rewriter, id).map(drop))
+    };
     PassInfo::new("scf-forall-to-parallel", "Turn each scf.forall into an scf.parallel", run)
 }
 

@@ -11,16 +11,16 @@ mod dialects {
 
 mod aliases;
 mod coalesce;
-mod outline;
-mod unroll;
 mod dead_values;
 mod forall;
 mod loop_bounds;
 mod memref_expand;
+mod outline;
 mod peel;
 mod ranges;
 mod sink;
 mod sroa;
+mod unroll;
 
 use mlirs::pass::{PassContext, PassInfo, Patterns, Rewriter};
 use mlirs::support::rewrite::apply_in_pass;

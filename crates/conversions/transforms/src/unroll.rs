@@ -66,7 +66,10 @@ pub fn unroll(rewriter: &mut Rewriter<'_>, id: OpId, factor: i64) -> Result {
     let (split, long_step) = match known {
         Some(([first, _, stride], count)) => {
             let whole = count - count % factor;
-            ((whole < count).then(|| constant(rewriter, ty, first + whole * stride)), constant(rewriter, ty, stride * factor))
+            (
+                (whole < count).then(|| constant(rewriter, ty, first + whole * stride)),
+                constant(rewriter, ty, stride * factor),
+            )
         }
         None => {
             // A loop with no round has a distance of 0, so that neither new loop has one.

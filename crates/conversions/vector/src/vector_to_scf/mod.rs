@@ -2,8 +2,8 @@
 
 mod print;
 
-use mlirs::dialects::vector::{PrintOp, Transfer};
 use mlirs::dialects::vector::transforms::split_into_rows;
+use mlirs::dialects::vector::{PrintOp, Transfer};
 use mlirs::pass::{PassContext, PassInfo, PassOptions, Rewriter};
 use mlirs::{OpId, Result};
 

@@ -23,8 +23,8 @@ use mlirs::text::AttachOpSyntax;
 use mlirs::{Dialect, Extension, Type};
 pub use passes::fold_subsets::{SubsetFolds, add_insertion_folding_patterns, indices_in_whole};
 pub use passes::hoist_subsets::hoist_loop_invariant_subsets;
-pub use slices::{add_merge_slice_patterns, move_slice_up};
 pub use passes::resolve_dims::add_resolve_dim_patterns;
+pub use slices::{add_merge_slice_patterns, move_slice_up};
 
 include!(concat!(env!("OUT_DIR"), "/tensor.rs"));
 

@@ -17,7 +17,8 @@ use crate::building::Shorthand;
 
 /// Adds the patterns that make two slices in a row one.
 pub fn add_merge_slice_patterns(patterns: &mut Patterns) {
-    patterns.add_for(ExtractSliceOp::op_name(), |rewriter: &mut Rewriter<'_>, id| through_slice(rewriter, id).map(drop));
+    patterns
+        .add_for(ExtractSliceOp::op_name(), |rewriter: &mut Rewriter<'_>, id| through_slice(rewriter, id).map(drop));
     patterns.add_for(InsertSliceOp::op_name(), skip_filled_tensor);
     patterns.add_for(ParallelInsertSliceOp::op_name(), skip_filled_tensor);
 }
@@ -110,7 +111,8 @@ fn box_of_run(shape: &[i64], offset: Mixed, size: Mixed) -> Option<Vec<(Mixed, M
     let unit = (Mixed::Static(0), Mixed::Static(1));
     let (Mixed::Static(mut offset), Mixed::Static(mut size), false) = (offset, size, shape.contains(&DYNAMIC)) else {
         let has_one_long = shape.iter().filter(|&&length| length != 1).count() == 1;
-        return has_one_long.then(|| shape.iter().map(|&length| if length == 1 { unit } else { (offset, size) }).collect());
+        return has_one_long
+            .then(|| shape.iter().map(|&length| if length == 1 { unit } else { (offset, size) }).collect());
     };
     let mut spans = Vec::new();
     for &length in shape.iter().rev() {

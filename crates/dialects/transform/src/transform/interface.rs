@@ -3,9 +3,7 @@
 use mlirs::pass::{Effect, EffectKind, MemoryEffectOpInterface, Patterns};
 use mlirs::{AsOp, Attached, Attribute, Dictionary, Op, OpName, Value};
 
-use super::{
-    AlternativesOp, BufferizeToAllocationOp, CONSUMED, ForeachOp, IncludeOp, Outcome, SequenceOp, State,
-};
+use super::{AlternativesOp, BufferizeToAllocationOp, CONSUMED, ForeachOp, IncludeOp, Outcome, SequenceOp, State};
 
 /// What a step does to the payload and to its handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +28,11 @@ mlirs::hook_kind! {
 /// Lets schedules use a kind of op, of any dialect. Both methods follow the rules of [`OpName::attach_hook`].
 pub trait AttachTransform {
     /// Makes it a step. `apply` is given the op, and sets its results in the state; those that it leaves are empty.
-    fn attach_transform(self, access: Access, apply: impl Fn(Op<'_>, &mut State<'_>) -> Outcome + Send + Sync + 'static);
+    fn attach_transform(
+        self,
+        access: Access,
+        apply: impl Fn(Op<'_>, &mut State<'_>) -> Outcome + Send + Sync + 'static,
+    );
 
     /// Lets it stand in `transform.apply_patterns`, for the patterns that `populate` adds.
     fn attach_pattern_set(self, populate: impl Fn(Op<'_>, &mut Patterns) + Send + Sync + 'static);
@@ -69,7 +71,10 @@ impl<'a> MemoryEffectOpInterface<'a> for Reader<'a> {
     fn effects(&self, report: &mut dyn FnMut(Effect<'a>)) {
         // Any other step with no result is there for its failure.
         let is_remark = self.0.is::<super::EmitRemarkAtOp>() || self.0.is::<super::EmitParamAsRemarkOp>();
-        report(Effect::new(if self.0.results().is_empty() && !is_remark { EffectKind::Write } else { EffectKind::Read }, None));
+        report(Effect::new(
+            if self.0.results().is_empty() && !is_remark { EffectKind::Write } else { EffectKind::Read },
+            None,
+        ));
         for result in self.0.results() {
             report(Effect::new(EffectKind::Allocate, Some(result)));
             report(Effect::new(EffectKind::Write, Some(result)));

@@ -24,9 +24,10 @@ pub(super) fn add_to(extension: Extension) -> Extension {
         let paths: Vec<PathBuf> = options.list("transform-library-paths")?.into_iter().map(PathBuf::from).collect();
         Ok(move |cx: &mut PassContext<'_>| preload(cx.op().context(), &paths))
     };
-    let preload = PassInfo::configurable("transform-preload-library", "Load named sequences for later schedules", create)
-        .titled("PreloadLibraryPass")
-        .option("transform-library-paths", "Files, or folders of .mlir files");
+    let preload =
+        PassInfo::configurable("transform-preload-library", "Load named sequences for later schedules", create)
+            .titled("PreloadLibraryPass")
+            .option("transform-library-paths", "Files, or folders of .mlir files");
     let erase = PassInfo::new("test-transform-dialect-erase-schedule", "Erase the ops of schedules", erase_schedule);
     extension.pass(interpreter).pass(preload).pass(erase)
 }
@@ -47,7 +48,8 @@ impl Libraries {
             let module = parse_module(cx, file, &ParseOptions::default())?.module;
             module.verify()?;
             let sequences = module.body().ops().filter_map(Op::downcast::<NamedSequenceOp>);
-            for sequence in sequences.filter(|it| !it.body().is_empty() && it.visibility() == mlirs::Visibility::Public) {
+            for sequence in sequences.filter(|it| !it.body().is_empty() && it.visibility() == mlirs::Visibility::Public)
+            {
                 if let Some(earlier) = defined.insert(sequence.sym_name(), sequence.location()) {
                     let error = sequence.error(format_args!("doubly defined symbol @{}", sequence.sym_name().as_str()));
                     return Err(error.with_note(earlier.position(), "previously defined here"));
@@ -134,7 +136,8 @@ impl Interpreter {
     fn entry_in<'a>(&self, top: Op<'a>) -> Option<NamedSequenceOp<'a>> {
         // An outer one comes before those in nested modules.
         let ops = top.walk().flat_map(Op::regions).flat_map(|region| region.ops());
-        ops.filter_map(Op::downcast::<NamedSequenceOp>).find(|sequence| sequence.sym_name().as_str() == self.entry_point)
+        ops.filter_map(Op::downcast::<NamedSequenceOp>)
+            .find(|sequence| sequence.sym_name().as_str() == self.entry_point)
     }
 }
 

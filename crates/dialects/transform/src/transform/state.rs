@@ -76,7 +76,8 @@ impl State<'_> {
 
     /// Gives `handle` its meaning. It fails for good if that does not suit its type.
     pub fn set(&mut self, handle: Value<'_>, payload: Payload) -> Outcome {
-        let payload = self.handles.follow(self.module, &payload).unwrap_or_else(|_| Payload::empty(Kind::of(handle.ty())));
+        let payload =
+            self.handles.follow(self.module, &payload).unwrap_or_else(|_| Payload::empty(Kind::of(handle.ty())));
         self.check_type(handle, &payload)?;
         self.handles.bind(self.module, handle.id(), payload);
         Ok(())

@@ -1,7 +1,9 @@
 //! The syntax that the formats leave to code.
 
 use mlirs::text::{CustomOpSyntax, Delimiter, OpDirective, OpParser, OpPrinter, ParsedArguments, PrintedArguments};
-use mlirs::{AsmNames, Attribute, DYNAMIC, Dictionary, NamedAttribute, OpAsmOpInterface, OpState, Result, Type, Values};
+use mlirs::{
+    AsmNames, Attribute, DYNAMIC, Dictionary, NamedAttribute, OpAsmOpInterface, OpState, Result, Type, Values,
+};
 
 use super::*;
 

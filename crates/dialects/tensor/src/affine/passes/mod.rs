@@ -13,10 +13,10 @@ mod unroll;
 
 pub use lower::lower_affine;
 pub use metadata::add_expand_strided_metadata_patterns;
-pub use unroll::unroll;
 use mlirs::pass::{PassContext, PassInfo, Patterns, Rewriter};
 use mlirs::support::rewrite::apply_in_pass;
 use mlirs::{InsertionPoint, Module, Op, OpId, Region, Result};
+pub use unroll::unroll;
 
 use super::AffineForOp;
 use super::analysis::Overlaps;

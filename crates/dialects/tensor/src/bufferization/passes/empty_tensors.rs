@@ -12,7 +12,9 @@ const MAX_MOVED: usize = 64;
 
 pub(super) fn allocate_all(cx: &mut PassContext<'_>) -> Result {
     let mut patterns = Patterns::new();
-    patterns.add_for(tensor::EmptyOp::op_name(), |rewriter: &mut Rewriter<'_>, id| Some(_ = allocate_empty_tensor(rewriter, id)));
+    patterns.add_for(tensor::EmptyOp::op_name(), |rewriter: &mut Rewriter<'_>, id| {
+        Some(_ = allocate_empty_tensor(rewriter, id))
+    });
     super::apply(cx, &patterns, RegionSimplification::Aggressive);
     Ok(())
 }

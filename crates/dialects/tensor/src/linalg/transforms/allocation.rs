@@ -132,7 +132,10 @@ pub fn bufferize_to_allocation(rewriter: &mut Rewriter<'_>, id: OpId, options: &
     let outer = rewriter.op(id);
     let op = outer.downcast::<MaskOp>().and_then(MaskOp::masked_op).unwrap_or(outer);
     let can_be_buffer = |ty: Type| {
-        !ty.is_tensor() || ty.shape().is_some_and(|shape| Type::memref(shape, ty.element_type_or_self(), None, options.memory_space).is_ok())
+        !ty.is_tensor()
+            || ty
+                .shape()
+                .is_some_and(|shape| Type::memref(shape, ty.element_type_or_self(), None, options.memory_space).is_ok())
     };
     let is_new = op.is::<tensor::PadOp>() || op.is::<AllocTensorOp>();
     let at = destination_of(op);
@@ -140,7 +143,9 @@ pub fn bufferize_to_allocation(rewriter: &mut Rewriter<'_>, id: OpId, options: &
         return Err(op.error("cannot be given a buffer: it needs one ranked tensor result that has a destination"));
     }
     let is_known = is_structured(op)
-        || op.is::<tensor::InsertOp>() || op.is::<tensor::InsertSliceOp>() || op.is::<TransferWriteOp>();
+        || op.is::<tensor::InsertOp>()
+        || op.is::<tensor::InsertSliceOp>()
+        || op.is::<TransferWriteOp>();
     if !is_new && !is_known && !options.is_destination_only {
         return Err(op.error("can only have its destination bufferized"));
     }

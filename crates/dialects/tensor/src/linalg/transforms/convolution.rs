@@ -36,8 +36,8 @@ fn one_dimensional(name: OpName) -> Option<(OpName, usize, usize)> {
 pub fn downscale_convolution(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<OpId> {
     let op = rewriter.op(id);
     nest_on_tensors(op)?;
-    let (name, image_rows, window_rows) =
-        one_dimensional(op.name()).ok_or_else(|| op.error("is not a 2-D convolution or pooling that has a 1-D form"))?;
+    let (name, image_rows, window_rows) = one_dimensional(op.name())
+        .ok_or_else(|| op.error("is not a 2-D convolution or pooling that has a 1-D form"))?;
     let operands = op.operands().ids();
     let is_flat = |axis: &usize| {
         rewriter.shape(operands[1])[window_rows + axis] == 1 && rewriter.shape(operands[2])[image_rows + axis] == 1
@@ -61,7 +61,12 @@ pub fn downscale_convolution(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<Op
         let (slice, dropped) = whole(rewriter, at);
         let mut shape = rewriter.shape(operands[at]).to_vec();
         shape.remove(dropped);
-        tensor::extract_slice_as(rewriter, tensor::reshaped_type(rewriter.ty(operands[at]), &shape), operands[at], &slice)
+        tensor::extract_slice_as(
+            rewriter,
+            tensor::reshaped_type(rewriter.ty(operands[at]), &shape),
+            operands[at],
+            &slice,
+        )
     });
     let new = build_named(rewriter, name, &[image, window], &[output], &attributes)?;
     let (slice, _) = whole(rewriter, 2);
@@ -86,7 +91,8 @@ pub fn convert_to_img2col(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<[OpId
     }
     let [image, filter, output] = [0, 1, 2].map(|at| op.operand(at).id());
     let [filter_loops, output_loops] = [1, 2].map(|at| nest.maps[at].dim_positions().unwrap_or_default());
-    let window: Vec<usize> = filter_loops.iter().copied().filter(|&at| nest.iterators[at] == IteratorType::Reduction).collect();
+    let window: Vec<usize> =
+        filter_loops.iter().copied().filter(|&at| nest.iterators[at] == IteratorType::Reduction).collect();
     let pixels: Vec<usize> = output_loops[1..].iter().copied().filter(|at| !filter_loops.contains(at)).collect();
     let feature = filter_loops.iter().copied().find(|at| !window.contains(at)).expect("a filter has channels");
 
@@ -98,7 +104,8 @@ pub fn convert_to_img2col(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<[OpId
     let length = |run: &[usize]| run.iter().map(|&at| sizes[at]).product::<i64>();
     let collapse = |rewriter: &mut Rewriter<'_>, operand, loops: &[usize]| {
         let order: Vec<usize> = loops.iter().filter_map(|at| runs.iter().position(|run| run[0] == *at)).collect();
-        let groups: Vec<_> = order.iter().scan(0, |end, &run| Some(std::mem::replace(end, *end + runs[run].len())..*end)).collect();
+        let groups: Vec<_> =
+            order.iter().scan(0, |end, &run| Some(std::mem::replace(end, *end + runs[run].len())..*end)).collect();
         (tensor::collapse_shape(rewriter, operand, &groups), Map::projection(4, order), groups)
     };
     rewriter.aim(id);

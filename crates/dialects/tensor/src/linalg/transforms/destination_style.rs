@@ -1,9 +1,9 @@
 //! Giving a destination to the ops that make a tensor out of nothing.
 
+use mlirs::dialects::bufferization;
 use mlirs::dialects::linalg::{PackOp, UnPackOp, build_fill, generic_around};
 use mlirs::dialects::tensor::{self, EmptyOp, FromElementsOp, GenerateOp, PadOp};
 use mlirs::dialects::vector::delinearize;
-use mlirs::dialects::bufferization;
 use mlirs::interfaces::affine::Map;
 use mlirs::interfaces::destination_style::DestinationStyleOpInterface;
 use mlirs::interfaces::reify::reify_result_shapes;
@@ -23,7 +23,8 @@ use crate::building::{Shorthand, emit};
 /// Makes a `linalg.generic` that sets each element of `destination` as the region of `id` does, which it takes.
 fn tabulate(rewriter: &mut Rewriter<'_>, id: OpId, destination: ValueId) -> OpId {
     let rank = rewriter.shape(destination).len();
-    let nest = LoopNest { maps: vec![Map::identity(rank)], iterators: vec![IteratorType::Parallel; rank], input_count: 0 };
+    let nest =
+        LoopNest { maps: vec![Map::identity(rank)], iterators: vec![IteratorType::Parallel; rank], input_count: 0 };
     let generic = generic_around(rewriter, &nest, &[destination]);
     fill_body(rewriter, generic, |rewriter, _| {
         let counters: Vec<ValueId> = (0..rank).map(|position| Scalars(rewriter).index(position)).collect();
@@ -119,9 +120,12 @@ pub fn add_decompose_pad_patterns(patterns: &mut Patterns) {
 /// Adds the patterns that make a slice, reshape, concatenation, pack or unpack of empty tensors an empty tensor. With
 /// `needs_single_use`, a slice or reshape must be the only user of its source.
 pub fn add_fold_empty_patterns(patterns: &mut Patterns, needs_single_use: bool) {
-    for name in [tensor::ExtractSliceOp::op_name(), tensor::ExpandShapeOp::op_name(), tensor::CollapseShapeOp::op_name()] {
+    for name in
+        [tensor::ExtractSliceOp::op_name(), tensor::ExpandShapeOp::op_name(), tensor::CollapseShapeOp::op_name()]
+    {
         patterns.add_for(name, move |rewriter: &mut Rewriter<'_>, id: OpId| {
-            (!needs_single_use || rewriter.op(id).operand(0).has_one_use()).then(|| make_empty_directly(rewriter, id))?
+            (!needs_single_use || rewriter.op(id).operand(0).has_one_use())
+                .then(|| make_empty_directly(rewriter, id))?
         });
     }
     patterns.add_for(tensor::ConcatOp::op_name(), |rewriter: &mut Rewriter<'_>, id: OpId| {

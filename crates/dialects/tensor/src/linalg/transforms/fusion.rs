@@ -32,7 +32,8 @@ fn loops_for(value: Value<'_>, slice: &Slice) -> Option<Vec<Option<usize>>> {
             query.is_some_and(|query| query.dimension() == Some(at) && is_alike(query.source()))
         };
         slice.offsets[at].constant(op) == Some(0)
-            && (slice.sizes[at].is_same_as(size, op) || Mixed::operands(&slice.sizes[at..=at]).into_iter().any(measures))
+            && (slice.sizes[at].is_same_as(size, op)
+                || Mixed::operands(&slice.sizes[at..=at]).into_iter().any(measures))
     };
     let loops = result_loops(op, value.index())?;
     if op.is::<PackOp>() {
@@ -111,7 +112,9 @@ fn clean_up(rewriter: &mut Rewriter<'_>, slices: Vec<OpId>) -> Vec<OpId> {
                 if id == first { left.push(id) } else { moved.push(id) }
             }
             // What was made for an earlier step of the way is not needed.
-            if let Some(source) = source.filter(|&op| id != first && slice.is_some() && is_trivially_dead(rewriter.op(op))) {
+            if let Some(source) =
+                source.filter(|&op| id != first && slice.is_some() && is_trivially_dead(rewriter.op(op)))
+            {
                 rewriter.erase_op(source);
             }
         }
@@ -141,7 +144,9 @@ pub fn tile_and_fuse(rewriter: &mut Rewriter<'_>, id: OpId, options: &TileOption
         let new = std::mem::take(&mut slices);
         pending.extend(if cleans_up { clean_up(rewriter, new) } else { new });
         let Some(extraction) = pending.pop_front() else { break };
-        let Some(view) = rewriter.module().get_op(extraction).and_then(Op::downcast::<ExtractSliceOp>) else { continue };
+        let Some(view) = rewriter.module().get_op(extraction).and_then(Op::downcast::<ExtractSliceOp>) else {
+            continue;
+        };
         let (sliced, extracted) = (view.source(), view.result().id());
         let carrier = sliced.block().and_then(|block| block.parent()).filter(|_| sliced.is_argument());
         let mut init = None;
@@ -186,7 +191,8 @@ fn carried_as<'a>(inner: Op<'a>, tensor: Value<'a>) -> Option<Value<'a>> {
     let first_value = |argument: &Value<'a>| {
         let block = argument.block().filter(|_| argument.is_argument())?;
         let owner = block.parent().filter(|op| op.is::<scf::ForOp>() || op.is::<scf::ForallOp>())?;
-        let from_end = Some(block.arguments().len() - argument.index()).filter(|&count| count <= owner.results().len())?;
+        let from_end =
+            Some(block.arguments().len() - argument.index()).filter(|&count| count <= owner.results().len())?;
         Some(owner.operand(owner.operands().len() - from_end))
     };
     let mut arguments = inner.regions().next()?.arguments();
@@ -200,7 +206,8 @@ fn fuse_slice(rewriter: &mut Rewriter<'_>, producer: OpId, container: OpId) -> O
     drop(users);
     let source = extraction.source();
     // An op that only overwrites its destination can just as well write where the loop does.
-    let init = init_positions(op).get(source.index()).copied().filter(|&at| is_structured(op) && !reads_operand(op, at));
+    let init =
+        init_positions(op).get(source.index()).copied().filter(|&at| is_structured(op) && !reads_operand(op, at));
     let shared = init.and_then(|at| carried_as(extraction.parent()?, op.operand(at))).map(ValueId::from);
     let (extraction, is_in_loop) = (extraction.id(), outer.name().implements("LoopLikeOpInterface"));
     let (source, result) = (source.id(), source.index());
@@ -218,7 +225,8 @@ fn fuse_shared_output(rewriter: &mut Rewriter<'_>, producer: OpId, container: Op
     let (op, outer) = (rewriter.op(producer), rewriter.op(container));
     let (source, (at, argument)) = op.results().find_map(|result| Some((result, shared_output(outer, result)?)))?;
     // Any other reader would see the tensor from before the producer.
-    let mut readers = argument.users().filter(|user| !user.is::<ParallelInsertSliceOp>() && !user.is::<tensor::DimOp>());
+    let mut readers =
+        argument.users().filter(|user| !user.is::<ParallelInsertSliceOp>() && !user.is::<tensor::DimOp>());
     let extraction = readers.next().filter(|reader| reader.is::<ExtractSliceOp>() && readers.next().is_none())?.id();
     drop(readers);
     let first_value = own_destination(source)?;
@@ -255,15 +263,19 @@ pub fn fuse_into(rewriter: &mut Rewriter<'_>, producers: &[OpId], container: OpI
     let mut fused = Vec::new();
     while !remaining.is_empty() {
         let next = remaining.iter().position(|&producer| use_count(rewriter, producer) > 0);
-        let next = next.ok_or_else(|| rewriter.refusal(container, "could not find next producer to fuse into container"))?;
+        let next =
+            next.ok_or_else(|| rewriter.refusal(container, "could not find next producer to fuse into container"))?;
         let producer = remaining[next];
         if use_count(rewriter, producer) == 1 {
             remaining.remove(next);
         }
         if fused.len() == MAX_FUSED {
-            return Err(rewriter.refusal(container, format_args!("would hold more than the limit of {MAX_FUSED} fused ops")));
+            return Err(
+                rewriter.refusal(container, format_args!("would hold more than the limit of {MAX_FUSED} fused ops"))
+            );
         }
-        let op = [fuse_slice, fuse_shared_output, fuse_copy].iter().find_map(|fuse| fuse(rewriter, producer, container));
+        let op =
+            [fuse_slice, fuse_shared_output, fuse_copy].iter().find_map(|fuse| fuse(rewriter, producer, container));
         fused.push(op.ok_or_else(|| rewriter.refusal(producer, "can be neither tiled nor copied into the container"))?);
     }
     Ok(fused)

@@ -56,7 +56,11 @@ fn build_transpose(rewriter: &mut Rewriter<'_>, source: ValueId, destination: Va
 }
 
 /// Gives a structured op its body, which yields what `compute` makes of the elements of its operands.
-fn fill_body(rewriter: &mut Rewriter<'_>, op: OpId, compute: impl FnOnce(&mut Rewriter<'_>, &[ValueId]) -> Vec<ValueId>) {
+fn fill_body(
+    rewriter: &mut Rewriter<'_>,
+    op: OpId,
+    compute: impl FnOnce(&mut Rewriter<'_>, &[ValueId]) -> Vec<ValueId>,
+) {
     let point = rewriter.insertion_point();
     let types: Vec<Type> = rewriter.op(op).operands().types().map(Type::element_type_or_self).collect();
     let block = rewriter.enter_new_block(rewriter.op(op).region(0).id(), &types);
@@ -128,7 +132,8 @@ fn ignores_zeros(op: Op<'_>) -> bool {
 /// Reorders the loops of a `linalg.generic`: loop `i` becomes what loop `order[i]` was. An empty order changes nothing.
 pub fn interchange(rewriter: &mut Rewriter<'_>, id: OpId, order: &[usize]) -> Result {
     let op = rewriter.op(id);
-    let nest = nest_of(op).ok().filter(|_| op.is::<GenericOp>()).ok_or_else(|| op.error("is not a 'linalg.generic'"))?;
+    let nest =
+        nest_of(op).ok().filter(|_| op.is::<GenericOp>()).ok_or_else(|| op.error("is not a 'linalg.generic'"))?;
     if order.is_empty() {
         return Ok(());
     }

@@ -81,7 +81,10 @@ pub fn pack(rewriter: &mut Rewriter<'_>, id: OpId, sizes: &[Mixed]) -> Result<Op
     let mut results: Vec<ValueId> = rewriter.op(generic).results().ids();
     for (result, at) in results.iter_mut().zip(nest.input_count..).filter(|&(_, at)| operands[at] != plain[at]) {
         let (tiled, tiles) = &layouts[at];
-        *result = emit!(rewriter, UnPackOp(*result, plain[at], &signed(tiled), &Mixed::operands(tiles), &Mixed::numbers(tiles)));
+        *result = emit!(
+            rewriter,
+            UnPackOp(*result, plain[at], &signed(tiled), &Mixed::operands(tiles), &Mixed::numbers(tiles))
+        );
     }
     rewriter.replace_op(id, &results);
     Ok(generic)

@@ -87,7 +87,9 @@ fn padding_value(op: Op<'_>, at: usize, options: &PadOptions) -> Result<Attribut
         (Some(part), Some(parts)) => parts.len() == 2 && parts.iter().all(|it| it.ty() == Some(part)),
         _ => value.ty() == Some(ty) && zero_of(ty).is_some(),
     };
-    value.filter(suits).ok_or_else(|| op.error(format_args!("expects a padding value of type '{ty}' for operand #{at}")))
+    value
+        .filter(suits)
+        .ok_or_else(|| op.error(format_args!("expects a padding value of type '{ty}' for operand #{at}")))
 }
 
 /// Replaces `id` with the same op on operands that are padded at their ends, and slices of its results.
@@ -96,8 +98,11 @@ pub fn pad(rewriter: &mut Rewriter<'_>, id: OpId, options: &PadOptions) -> Resul
     let nest = nest_on_tensors(op)?;
     let lengths = padded_lengths(op, &nest, options)?;
     let old_lengths = nest.static_sizes(op);
-    let grows = |position: usize| lengths[position].is_some_and(|(length, _)| length == DYNAMIC || length != old_lengths[position]);
-    let is_reduced = (0..lengths.len()).any(|position| grows(position) && nest.iterators[position] == IteratorType::Reduction);
+    let grows = |position: usize| {
+        lengths[position].is_some_and(|(length, _)| length == DYNAMIC || length != old_lengths[position])
+    };
+    let is_reduced =
+        (0..lengths.len()).any(|position| grows(position) && nest.iterators[position] == IteratorType::Reduction);
     if is_reduced && options.values.is_empty() && !ignores_zeros(op) {
         return Err(op.error("needs padding values: zeros could change its reduction"));
     }
@@ -105,15 +110,18 @@ pub fn pad(rewriter: &mut Rewriter<'_>, id: OpId, options: &PadOptions) -> Resul
     for (at, (operand, map)) in op.operands().zip(&nest.maps).enumerate() {
         let shape = operand.ty().shape().unwrap_or_default();
         let is_short = |position: usize| {
-            let is_dynamic = |(subscript, &size): (&mlirs::AffineExpr, &i64)| subscript.uses_dim(position) && size == DYNAMIC;
-            map.uses_dim(position) && grows(position) || lengths[position].is_some() && map.results.iter().zip(shape).any(is_dynamic)
+            let is_dynamic =
+                |(subscript, &size): (&mlirs::AffineExpr, &i64)| subscript.uses_dim(position) && size == DYNAMIC;
+            map.uses_dim(position) && grows(position)
+                || lengths[position].is_some() && map.results.iter().zip(shape).any(is_dynamic)
         };
         let is_padded = (0..lengths.len()).any(is_short) || options.keeps_pad.get(at) == Some(&true);
         paddings.push((is_padded && !is_scalar(operand.ty())).then(|| padding_value(op, at, options)).transpose()?);
         let is_supported = |&subscript: &mlirs::AffineExpr| {
             let mut loops = subscript.parts().filter_map(Expr::as_dim);
             let is_static = |position: usize| lengths[position].map_or(old_lengths[position], |it| it.0) != DYNAMIC;
-            subscript.as_dim().is_some() || !subscript.parts().filter_map(Expr::as_dim).any(is_short)
+            subscript.as_dim().is_some()
+                || !subscript.parts().filter_map(Expr::as_dim).any(is_short)
                 || super::super::tile::only_rises(subscript) && loops.all(is_static)
         };
         if !map.results.iter().all(is_supported) {
@@ -155,10 +163,13 @@ pub fn pad(rewriter: &mut Rewriter<'_>, id: OpId, options: &PadOptions) -> Resul
     let shapes = reify_result_shapes(rewriter, id).expect("a structured op knows its sizes");
     let padded = copy_onto(rewriter, id, &operands);
     let whole = rewriter.op(padded).results().ids();
-    let cut = |(result, sizes): (ValueId, Vec<Mixed>)| tensor::extract_slice(rewriter, result, &Slice::from_origin(sizes));
+    let cut =
+        |(result, sizes): (ValueId, Vec<Mixed>)| tensor::extract_slice(rewriter, result, &Slice::from_origin(sizes));
     let mut results: Vec<ValueId> = whole.into_iter().zip(shapes).map(cut).collect();
     let mut copies = Vec::new();
-    for ((result, &init), kind) in results.iter_mut().zip(&old[nest.input_count..]).zip(options.copy_back.iter().cycle()) {
+    for ((result, &init), kind) in
+        results.iter_mut().zip(&old[nest.input_count..]).zip(options.copy_back.iter().cycle())
+    {
         let copy = match kind {
             CopyKind::Linalg => build_copy(rewriter, *result, init),
             _ => bufferization::MaterializeInDestinationOp::build(rewriter, Some(rewriter.ty(init)), *result, init),

@@ -48,7 +48,8 @@ fn multiply(rewriter: &mut Rewriter<'_>, left: ValueId, right: ValueId) -> Value
 fn allocate_for(rewriter: &mut Rewriter<'_>, view: ValueId, width: i64, options: &PromoteOptions) -> Promoted {
     let slice = Slice::of(rewriter.op(rewriter.definition(view))).expect("it is a subview");
     let dropped = slice.dropped_dimensions(rewriter.shape(view));
-    let range = |at: usize| [slice.offsets[at], slice.sizes[at], slice.strides[at]].map(|index| rewriter.index(index))[1];
+    let range =
+        |at: usize| [slice.offsets[at], slice.sizes[at], slice.strides[at]].map(|index| rewriter.index(index))[1];
     let sizes: Vec<ValueId> = (0..dropped.len()).map(range).collect();
     let mut full_sizes = Vec::new();
     let mut own_sizes = Vec::new();
@@ -89,7 +90,8 @@ pub fn promote(rewriter: &mut Rewriter<'_>, id: OpId, options: &PromoteOptions) 
     let op = rewriter.op(id);
     let nest = nest_of(op)?;
     let is_chosen = |at: &usize| options.operands.is_empty() || options.operands.contains(at);
-    let chosen = (0..op.operands().len()).filter(is_chosen).filter(|&at| defined_by::<SubViewOp>(op.operand(at)).is_some());
+    let chosen =
+        (0..op.operands().len()).filter(is_chosen).filter(|&at| defined_by::<SubViewOp>(op.operand(at)).is_some());
     let views: Vec<(usize, ValueId)> = chosen.map(|at| (at, op.operand(at).id())).collect();
     if views.is_empty() || op.operands().types().any(Type::is_tensor) {
         return Err(op.error("cannot be promoted: it must work on buffers, of which a chosen one is a subview"));

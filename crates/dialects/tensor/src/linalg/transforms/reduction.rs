@@ -46,7 +46,8 @@ fn neutral_element(Combiner { op, kind, term }: Combiner<'_>) -> Option<Attribut
 fn combiners(op: Op<'_>, nest: &LoopNest) -> Result<Vec<(OpId, Attribute)>> {
     let of = |(position, map): (usize, &Map)| {
         let shape = op.operand(nest.input_count + position).ty().shape()?;
-        let is_covered = map.results.iter().zip(shape).all(|(subscript, &size)| subscript.as_dim().is_some() || size == 1);
+        let is_covered =
+            map.results.iter().zip(shape).all(|(subscript, &size)| subscript.as_dim().is_some() || size == 1);
         let combiner = Combiner::of(op, position).filter(|_| map.is_projected_permutation(true) && is_covered)?;
         Some((combiner.op.id(), neutral_element(combiner)?))
     };
@@ -89,8 +90,10 @@ pub fn tile_reduction(
     let op = rewriter.op(id);
     let nest = nest_on_tensors(op)?;
     let is_reduction = |position: &usize| nest.iterators.get(*position) == Some(&IteratorType::Reduction);
-    let mut split: Vec<usize> = if positions.is_empty() { (0..nest.loop_count()).filter(is_reduction).collect() } else { positions.to_vec() };
-    let is_reduced = |position: &usize| is_reduction(position) && !nest.output_maps().iter().any(|map| map.uses_dim(*position));
+    let mut split: Vec<usize> =
+        if positions.is_empty() { (0..nest.loop_count()).filter(is_reduction).collect() } else { positions.to_vec() };
+    let is_reduced =
+        |position: &usize| is_reduction(position) && !nest.output_maps().iter().any(|map| map.uses_dim(*position));
     if let Some(other) = split.iter().find(|position| !is_reduced(position)) {
         return Err(op.error(format_args!("has no reduction at loop {other}")));
     }
@@ -147,7 +150,12 @@ pub fn tile_reduction(
         for ((&tensor, loops), own) in carried.iter().zip(&partial_loops).zip(&own_loops) {
             let slice = Slice::contiguous(permuted(&place.offsets, loops), permuted(&place.sizes, loops));
             let shape = Mixed::numbers(&slice.sizes[..if is_parallel { own.len() } else { loops.len() }]);
-            parts.push(tensor::extract_slice_as(rewriter, tensor::reshaped_type(rewriter.ty(tensor), &shape), tensor, &slice));
+            parts.push(tensor::extract_slice_as(
+                rewriter,
+                tensor::reshaped_type(rewriter.ty(tensor), &shape),
+                tensor,
+                &slice,
+            ));
             places.push(slice);
         }
         tiled = if is_parallel {
@@ -156,7 +164,8 @@ pub fn tile_reduction(
             let mut partial = nest.clone();
             split.iter().for_each(|&position| partial.iterators[position] = IteratorType::Parallel);
             partial.maps.truncate(nest.input_count);
-            let extended = |map: &Map| map.with_results(map.results.iter().copied().chain(split.iter().copied().map(dim)));
+            let extended =
+                |map: &Map| map.with_results(map.results.iter().copied().chain(split.iter().copied().map(dim)));
             partial.maps.extend(nest.output_maps().iter().map(extended));
             generic_like(rewriter, id, &partial, &parts)
         };
@@ -210,7 +219,9 @@ pub fn split_reduction(rewriter: &mut Rewriter<'_>, id: OpId, options: &SplitRed
         () if length == DYNAMIC || length % factor != 0 => Some("the split factor must divide a static reduction loop"),
         () if position > output.results.len() => Some("the new dimension would be past the rank of the result"),
         () if output.uses_dim(split) || !counter_reads(body(op)).is_empty() => Some("it depends on its counters"),
-        () if !scales && !nest.maps.iter().all(|map| map.is_projected_permutation(false)) => Some("a subscript is not a counter"),
+        () if !scales && !nest.maps.iter().all(|map| map.is_projected_permutation(false)) => {
+            Some("a subscript is not a counter")
+        }
         () => None,
     };
     if let Some(fault) = fault {
@@ -221,7 +232,13 @@ pub fn split_reduction(rewriter: &mut Rewriter<'_>, id: OpId, options: &SplitRed
     rewriter.aim(id);
 
     // The position of the new, parallel loop; the others move up past it.
-    let new = if scales { split } else if options.is_inner_parallel { split + 1 } else { position };
+    let new = if scales {
+        split
+    } else if options.is_inner_parallel {
+        split + 1
+    } else {
+        position
+    };
     let moved = |at: usize| dim(if at < new { at } else { at + 1 });
     let mut maps = Vec::new();
     for (operand, map) in operands.iter_mut().zip(&nest.maps) {
@@ -233,7 +250,8 @@ pub fn split_reduction(rewriter: &mut Rewriter<'_>, id: OpId, options: &SplitRed
             let inserted = at + usize::from(options.is_inner_parallel);
             sizes.insert(inserted, factor.into());
             map.results.insert(inserted, dim(new));
-            let groups: Vec<_> = (0..sizes.len() - 1).map(|old| old + usize::from(old > at)..old + 1 + usize::from(old >= at)).collect();
+            let groups: Vec<_> =
+                (0..sizes.len() - 1).map(|old| old + usize::from(old > at)..old + 1 + usize::from(old >= at)).collect();
             let mut known = rewriter.shape(*operand).to_vec();
             known[at] = length;
             let source = tensor::cast(rewriter, tensor::reshaped_type(rewriter.ty(*operand), &known), *operand);

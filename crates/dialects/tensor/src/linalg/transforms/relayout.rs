@@ -64,10 +64,14 @@ pub fn lower_pack(rewriter: &mut Rewriter<'_>, id: OpId, inserts_one_tile: bool)
     let ty = tensor::reshaped_type(rewriter.ty(source), &collapsed_shape(&expanded, &groups));
     let inferred = tensor::padded_shape(rewriter.shape(source), &Mixed::numbers(&low), &Mixed::numbers(&high));
     let known = inferred.iter().zip(ty.shape().unwrap_or_default()).map(|(&own, &its)| own.max(its));
-    let pad = tensor::pad(rewriter, tensor::reshaped_type(ty, &known.collect::<Vec<_>>()), source, &low, &high, padding);
+    let pad =
+        tensor::pad(rewriter, tensor::reshaped_type(ty, &known.collect::<Vec<_>>()), source, &low, &high, padding);
     let padded = tensor::cast(rewriter, ty, pad);
     let pad = rewriter.definition(pad);
-    if inserts_one_tile && is_one_plain_tile(&layout, packed) && rank_reduction_mask(packed, rewriter.shape(padded)).is_some() {
+    if inserts_one_tile
+        && is_one_plain_tile(&layout, packed)
+        && rank_reduction_mask(packed, rewriter.shape(padded)).is_some()
+    {
         let whole = Slice::from_origin(tensor::dims(rewriter, destination));
         let inserted = tensor::insert_slice(rewriter, padded, destination, &whole);
         rewriter.replace_op(id, &[inserted]);
@@ -87,7 +91,10 @@ pub fn lower_unpack(rewriter: &mut Rewriter<'_>, id: OpId, extracts_one_tile: bo
     let (layout, source, destination) = parts(op, op.is::<UnPackOp>(), "unpack")?;
     let ty = rewriter.ty(destination);
     rewriter.aim(id);
-    if extracts_one_tile && is_one_plain_tile(&layout, rewriter.shape(source)) && layout.tiled.len() == layout.outer.len() {
+    if extracts_one_tile
+        && is_one_plain_tile(&layout, rewriter.shape(source))
+        && layout.tiled.len() == layout.outer.len()
+    {
         let sizes = [vec![Mixed::Static(1); layout.outer.len()], tensor::dims(rewriter, destination)].concat();
         let part = tensor::extract_slice_as(rewriter, ty, source, &Slice::from_origin(sizes));
         rewriter.replace_op(id, &[part]);

@@ -115,7 +115,8 @@ fn reach(rewriter: &mut Rewriter<'_>, operand: ValueId, map: &Map, tile: &Slice,
             return (Mixed::Static(0), tensor::dim(rewriter, operand, at));
         }
         let origin = subscript.evaluate(&vec![Some(0); map.dims], &[]).unwrap_or_default();
-        let offset = make_composed_folded_apply(rewriter, &map.with_results([subscript - constant(origin)]), &tile.offsets);
+        let offset =
+            make_composed_folded_apply(rewriter, &map.with_results([subscript - constant(origin)]), &tile.offsets);
         let end = make_composed_folded_apply(rewriter, &map.with_results([subscript]), last);
         (offset, rewriter.affine(symbol(0) + constant(1), &[end]))
     };
@@ -297,7 +298,9 @@ fn unpack_part(rewriter: &mut Rewriter<'_>, id: OpId, tile: &Slice) -> Part {
         let largest = bounds.mixed(size);
         let known = bounds.range(largest).1.zip(length.constant(op).filter(|&length| length > 0));
         drop(bounds);
-        if let Some((largest, inner)) = known.filter(|&(largest, inner)| largest % inner == 0 && is_multiple(offset, inner, op, 4)) {
+        if let Some((largest, inner)) =
+            known.filter(|&(largest, inner)| largest % inner == 0 && is_multiple(offset, inner, op, 4))
+        {
             outer.offsets[at] = rewriter.affine(dim(0).floor_div(dim(1)), &[offset, length]);
             outer.sizes[at] = match largest == inner {
                 true => Mixed::Static(1),

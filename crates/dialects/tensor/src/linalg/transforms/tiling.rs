@@ -141,8 +141,10 @@ impl Plan {
                 *step = rewriter.affine(symbol(0).ceil_div(symbol(1)), &[domain[position], *step]);
             }
         }
-        let cut = |&position: &usize| {
-            Cut { position, step: steps[position], threads: options.counts_threads().then(|| options.sizes[position]) }
+        let cut = |&position: &usize| Cut {
+            position,
+            step: steps[position],
+            threads: options.counts_threads().then(|| options.sizes[position]),
         };
         Self { domain, cuts: positions.iter().map(cut).collect(), loops: options.loops }
     }
@@ -204,8 +206,17 @@ impl Plan {
         if let Loops::Forall { mapping, .. } = self.loops {
             let [dynamic_ends, dynamic_steps] = [&ends, &steps].map(|list| Mixed::operands(list));
             let [starts, ends, steps] = [vec![0; ends.len()], Mixed::numbers(&ends), Mixed::numbers(&steps)];
-            let op =
-                scf::ForallOp::build(rewriter, &types, &[], &dynamic_ends, &dynamic_steps, &starts, &ends, &steps, &carried);
+            let op = scf::ForallOp::build(
+                rewriter,
+                &types,
+                &[],
+                &dynamic_ends,
+                &dynamic_steps,
+                &starts,
+                &ends,
+                &steps,
+                &carried,
+            );
             rewriter.module_mut().set_attribute(op, "mapping", mapping);
             (counters, carried) = enter(rewriter, op, ends.len());
             let tile = self.tile(rewriter, near, &counters);
@@ -219,7 +230,8 @@ impl Plan {
             return (vec![op], rewriter.op(op).results().ids());
         }
 
-        let [starts, ends, steps] = [vec![Mixed::Static(0); ends.len()], ends, steps].map(|list| rewriter.indices(&list));
+        let [starts, ends, steps] =
+            [vec![Mixed::Static(0); ends.len()], ends, steps].map(|list| rewriter.indices(&list));
         for at in 0..starts.len() {
             let op = scf::ForOp::build(rewriter, &types, starts[at], ends[at], steps[at], &carried);
             let (counter, inner) = enter(rewriter, op, 1);
@@ -316,7 +328,8 @@ pub fn normalize_forall(rewriter: &mut Rewriter<'_>, id: OpId) {
     let (counters, body) = (body.arguments().ids(), body.id());
     rewriter.aim(id);
     let count = (symbol(1) - symbol(0)).ceil_div(symbol(2));
-    let counts: Vec<Mixed> = (0..ends.len()).map(|at| rewriter.affine(count, &[starts[at], ends[at], steps[at]])).collect();
+    let counts: Vec<Mixed> =
+        (0..ends.len()).map(|at| rewriter.affine(count, &[starts[at], ends[at], steps[at]])).collect();
     scf::ForallOp::set_dynamic_lower_bound(rewriter, id, &[]);
     scf::ForallOp::set_static_lower_bound(rewriter, id, &vec![0; ends.len()]);
     scf::ForallOp::set_dynamic_upper_bound(rewriter, id, &Mixed::operands(&counts));
@@ -325,7 +338,8 @@ pub fn normalize_forall(rewriter: &mut Rewriter<'_>, id: OpId) {
     scf::ForallOp::set_static_step(rewriter, id, &vec![1; ends.len()]);
     rewriter.set_insertion_point(InsertionPoint::Start(body));
     for (at, &counter) in counters[..ends.len()].iter().enumerate() {
-        let users: Vec<_> = rewriter.value(counter).uses().map(|operand| (operand.user().id(), operand.index())).collect();
+        let users: Vec<_> =
+            rewriter.value(counter).uses().map(|operand| (operand.user().id(), operand.index())).collect();
         let old = rewriter.affine(symbol(0) + dim(0) * symbol(1), &[counter.into(), starts[at], steps[at]]);
         let old = rewriter.index(old);
         users.into_iter().rev().for_each(|(user, operand)| rewriter.set_operand(user, operand, old));

@@ -90,7 +90,9 @@ fn absorb_broadcasts(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         let (own, all) = (dims(source.ty()), dims(value.ty()));
         let added = Some(all.len() - own.len()).filter(|&added| added > 0 && !own.is_empty() && all.ends_with(&own))?;
         // Each lane along a reduction adds a term, even if they are all the same.
-        let repeats_terms = |subscript: &mlirs::AffineExpr| subscript.as_dim().is_none_or(|at| iterators[at] == Reduction && loops[at] != Dim::UNIT);
+        let repeats_terms = |subscript: &mlirs::AffineExpr| {
+            subscript.as_dim().is_none_or(|at| iterators[at] == Reduction && loops[at] != Dim::UNIT)
+        };
         (!map.results[..added].iter().any(repeats_terms)).then(|| (source.id(), map.select(added..all.len())))
     };
     let changes = [narrower(op.lhs(), &maps[0]), narrower(op.rhs(), &maps[1])];

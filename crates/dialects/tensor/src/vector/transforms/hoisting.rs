@@ -77,7 +77,9 @@ fn is_view(op: Op<'_>) -> bool {
 /// The ops in the loop `outer` that touch `buffer`, under any name.
 fn accesses<'a>(mut buffer: Value<'a>, outer: Op<'a>) -> Option<Vec<Op<'a>>> {
     for _ in 0..MAX_USES {
-        let Some(view) = buffer.defining_op().filter(|&op| is_view(op) && op.operand(0).ty().is_memref()) else { break };
+        let Some(view) = buffer.defining_op().filter(|&op| is_view(op) && op.operand(0).ty().is_memref()) else {
+            break;
+        };
         buffer = view.operand(0);
     }
     let mut pending: Vec<Op<'a>> = buffer.users().take(MAX_USES + 1).collect();
@@ -110,12 +112,14 @@ fn partner(read: Op<'_>, outer: Op<'_>) -> Option<Option<OpId>> {
     }
     let is_partner = |op: &Op<'_>| {
         let is_later = op.is::<TransferWriteOp>() && op.block() == read.block() && read.is_before(*op);
-        Transfer::of(*op).is_some_and(|it| is_later && it.base() == own.base() && it.has_same_place(own) && !it.is_masked())
+        Transfer::of(*op)
+            .is_some_and(|it| is_later && it.base() == own.base() && it.has_same_place(own) && !it.is_masked())
     };
     let write = others.iter().copied().find(is_partner).filter(|_| !own.is_masked())?;
     others.retain(|&op| op != read && op != write);
     let is_apart = |other: Transfer<'_>| {
-        other.base() == own.base() && box_of(own).zip(box_of(other)).is_some_and(|(a, b)| are_disjoint_slices(&a, &b, read))
+        other.base() == own.base()
+            && box_of(own).zip(box_of(other)).is_some_and(|(a, b)| are_disjoint_slices(&a, &b, read))
     };
     others.into_iter().all(|op| Transfer::of(op).is_some_and(is_apart)).then_some(Some(write.id()))
 }

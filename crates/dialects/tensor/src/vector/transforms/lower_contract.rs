@@ -34,7 +34,10 @@ pub fn add_lower_contract_patterns(patterns: &mut Patterns, strategy: ContractLo
             mask,
         };
         let element = op.acc().ty().element_type_or_self();
-        let is_alike = |operand: ValueId| rewriter.element(operand).is_float() == element.is_float() && rewriter.element(operand).bit_width() <= element.bit_width();
+        let is_alike = |operand: ValueId| {
+            rewriter.element(operand).is_float() == element.is_float()
+                && rewriter.element(operand).bit_width() <= element.bit_width()
+        };
         (contraction.kind.op_name(element).is_some() && contraction.operands.into_iter().all(is_alike)).then_some(())?;
         let lower = match strategy {
             ContractLowering::OuterProduct => Contraction::outer_products,
@@ -145,10 +148,15 @@ impl Contraction {
         let reduction = self.iterators.iter().position(|&kind| kind == Reduction)?;
         let first = (0..2).find(|&at| result.first().is_some_and(|rows| self.loops[at].contains(rows)))?;
         let has_just = |at: usize, own: &[usize]| {
-            self.loops[at].len() == own.len() + 1 && own.iter().chain([&reduction]).all(|it| self.loops[at].contains(it))
+            self.loops[at].len() == own.len() + 1
+                && own.iter().chain([&reduction]).all(|it| self.loops[at].contains(it))
         };
         let is_product = result.len() <= 2 && self.dims.len() == result.len() + 1;
-        (is_product && has_just(first, &result[..1]) && has_just(1 - first, &result[1..])).then_some((reduction, first, 1 - first))
+        (is_product && has_just(first, &result[..1]) && has_just(1 - first, &result[1..])).then_some((
+            reduction,
+            first,
+            1 - first,
+        ))
     }
 
     fn outer_products(&self, rewriter: &mut Rewriter<'_>) -> Option<ValueId> {
@@ -219,21 +227,26 @@ impl Contraction {
     fn unroll(&self, rewriter: &mut Rewriter<'_>) -> Option<ValueId> {
         let [lhs, rhs] = [&self.loops[0], &self.loops[1]];
         let is_contracted = |at: &usize| self.iterators[*at] == Reduction && lhs.contains(at) && rhs.contains(at);
-        let batch = (0..self.dims.len()).find(|at| self.iterators[*at] == Parallel && lhs.contains(at) && rhs.contains(at));
+        let batch =
+            (0..self.dims.len()).find(|at| self.iterators[*at] == Parallel && lhs.contains(at) && rhs.contains(at));
         let position = batch.or_else(|| lhs.iter().chain(rhs).copied().find(|at| !is_contracted(at)));
         if position.is_none() && lhs.len() == 1 {
             let [lhs, rhs] = [0, 1].map(|at| self.widen(rewriter, self.operands[at]));
             let products = combine(rewriter, CombiningKind::Mul, lhs, rhs, None);
-            let sum = ReductionOp::build(rewriter, rewriter.element(products), self.kind, products, Some(self.operands[2]));
+            let sum =
+                ReductionOp::build(rewriter, rewriter.element(products), self.kind, products, Some(self.operands[2]));
             let sum = mask_with(rewriter, sum, self.mask);
             return Some(rewriter.result(sum));
         }
         let position = position.or(lhs.first().copied())?;
         let total = self.dims.iter().try_fold(1i64, |total, dim| total.checked_mul(dim.size));
-        let is_fixed = |loops: &[usize]| loops.iter().take_while(|&&at| at != position).all(|&at| !self.dims[at].is_scalable);
+        let is_fixed =
+            |loops: &[usize]| loops.iter().take_while(|&&at| at != position).all(|&at| !self.dims[at].is_scalable);
         let all: Vec<usize> = (0..self.dims.len()).collect();
-        let can_cut = self.loops.iter().chain(self.mask.map(|_| &all)).all(|loops| !loops.contains(&position) || is_fixed(loops));
-        let count = steps(self.dims[position]).filter(|_| can_cut && total.is_some_and(|total| total <= 16 * MAX_STEPS))?;
+        let can_cut =
+            self.loops.iter().chain(self.mask.map(|_| &all)).all(|loops| !loops.contains(&position) || is_fixed(loops));
+        let count =
+            steps(self.dims[position]).filter(|_| can_cut && total.is_some_and(|total| total <= 16 * MAX_STEPS))?;
 
         let dimensions = [0, 1, 2].map(|at| self.loops[at].iter().position(|&own| own == position));
         let without = |loops: &Vec<usize>| {
@@ -246,7 +259,8 @@ impl Contraction {
         let acc = self.operands[2];
         let mut result = if dimensions[2].is_some() { blank(rewriter, rewriter.ty(acc)) } else { acc };
         for at in 0..count {
-            let mut operands = [0, 1, 2].map(|operand| section(rewriter, self.operands[operand], dimensions[operand], at));
+            let mut operands =
+                [0, 1, 2].map(|operand| section(rewriter, self.operands[operand], dimensions[operand], at));
             if dimensions[2].is_none() {
                 operands[2] = result;
             }

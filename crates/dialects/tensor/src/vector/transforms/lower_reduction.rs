@@ -17,7 +17,9 @@ pub enum ReductionLowering {
 
 /// Adds the pattern that lowers `vector.multi_reduction`.
 pub fn add_lower_multi_reduction_patterns(patterns: &mut Patterns, strategy: ReductionLowering) {
-    patterns.add_for(MultiDimReductionOp::op_name(), move |rewriter: &mut Rewriter<'_>, id: OpId| lower(rewriter, id, strategy));
+    patterns.add_for(MultiDimReductionOp::op_name(), move |rewriter: &mut Rewriter<'_>, id: OpId| {
+        lower(rewriter, id, strategy)
+    });
 }
 
 /// Some dimensions as one.
@@ -43,7 +45,8 @@ fn lower(rewriter: &mut Rewriter<'_>, id: OpId, strategy: ReductionLowering) -> 
     let count = steps(flat[0]).filter(|_| !reduced.is_empty())?;
 
     let ordered = [mask, Some(source)].map(|value| value.map(|value| transpose(rewriter, value, &signed(&order))));
-    let [mask, source] = ordered.map(|value| value.map(|value| shape_cast(rewriter, value, vector_type(&flat, rewriter.element(value)))));
+    let [mask, source] = ordered
+        .map(|value| value.map(|value| shape_cast(rewriter, value, vector_type(&flat, rewriter.element(value)))));
     let source = source?;
     let flat_type = vector_type(&[results], element);
     let acc = if ty.is_vector() { shape_cast(rewriter, acc, flat_type) } else { broadcast(rewriter, acc, flat_type) };

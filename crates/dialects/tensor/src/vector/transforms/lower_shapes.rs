@@ -1,8 +1,8 @@
 //! Lowering broadcasts and shape casts to moves of rows.
 
+use mlirs::OpId;
 use mlirs::interfaces::affine::gcd;
 use mlirs::pass::{Patterns, Rewriter};
-use mlirs::OpId;
 
 use super::*;
 
@@ -25,7 +25,8 @@ fn lower_broadcast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         let value = emit!(rewriter, BroadcastOp(ty, element));
         return rewriter.replace_with(id, value);
     }
-    let count = steps(*all.first().filter(|_| own != all)?).filter(|_| shape::lane_count(ty) / all[all.len() - 1].size <= MAX_STEPS)?;
+    let count = steps(*all.first().filter(|_| own != all)?)
+        .filter(|_| shape::lane_count(ty) / all[all.len() - 1].size <= MAX_STEPS)?;
     let row_type = vector_type(&all[1..], ty.element_type_or_self());
     let mut same = (own.len() < all.len()).then(|| emit!(rewriter, BroadcastOp(row_type, source)));
     let start = poison(rewriter, ty);
@@ -50,7 +51,8 @@ fn lower_shape_cast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let shared = own.iter().rev().zip(all.iter().rev()).take_while(|(own, its)| own == its).count();
     let outer = |dims: &[Dim]| dims[..dims.len() - shared].iter().map(|&dim| steps(dim)).collect::<Option<Vec<i64>>>();
     let [from, to] = [outer(&own)?, outer(&all)?];
-    let total = from.iter().try_fold(1i64, |total, &size| total.checked_mul(size)).filter(|&total| total <= MAX_STEPS)?;
+    let total =
+        from.iter().try_fold(1i64, |total, &size| total.checked_mul(size)).filter(|&total| total <= MAX_STEPS)?;
     let chunk = gcd(from.last().copied().unwrap_or(1), to.last().copied().unwrap_or(1));
     let mut result = poison(rewriter, ty);
     if chunk == 1 {

@@ -66,8 +66,10 @@ fn shuffle_16_by_16(rewriter: &mut Rewriter<'_>, source: ValueId) -> ValueId {
     let ty = vector_type(&[Dim::fixed(16); 2], rewriter.element(source));
     let matrix = shape_cast(rewriter, source, ty);
     let mut rows: Vec<ValueId> = (0..16).map(|at| extract(rewriter, matrix, &[at])).collect();
-    let in_each_quarter = |lanes: [i64; 4]| (0..4).flat_map(|quarter| lanes.map(|lane| lane + 4 * quarter)).collect::<Vec<_>>();
-    let quarters = |first: i64| [0, 8, 16, 24].into_iter().flat_map(|start| start + first..start + first + 4).collect::<Vec<_>>();
+    let in_each_quarter =
+        |lanes: [i64; 4]| (0..4).flat_map(|quarter| lanes.map(|lane| lane + 4 * quarter)).collect::<Vec<_>>();
+    let quarters =
+        |first: i64| [0, 8, 16, 24].into_iter().flat_map(|start| start + first..start + first + 4).collect::<Vec<_>>();
     // In each round, row `at` is made from the row that the function gives and one a distance after it, by one of two shuffles.
     type Source = fn(usize) -> (usize, usize);
     let rounds: [(Source, usize, [Vec<i64>; 2]); 4] = [
@@ -77,7 +79,9 @@ fn shuffle_16_by_16(rewriter: &mut Rewriter<'_>, source: ValueId) -> ValueId {
         (|at| (at & !8, at >> 3), 8, [0, 4].map(quarters)),
     ];
     for (source_of, distance, lanes) in rounds {
-        let new = |(first, half): (usize, usize)| emit!(rewriter, ShuffleOp(rows[first], rows[first + distance], &lanes[half]));
+        let new = |(first, half): (usize, usize)| {
+            emit!(rewriter, ShuffleOp(rows[first], rows[first + distance], &lanes[half]))
+        };
         rows = (0..16).map(source_of).map(new).collect();
     }
     let start = poison(rewriter, ty);

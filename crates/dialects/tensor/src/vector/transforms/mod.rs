@@ -113,7 +113,10 @@ fn iterators_of(op: ContractionOp<'_>) -> Vec<structured::IteratorType> {
 /// A `vector.extract_strided_slice`, unfolded.
 pub(crate) fn extract_slice(rewriter: &mut Rewriter<'_>, source: ValueId, offsets: &[i64], sizes: &[i64]) -> ValueId {
     let ty = builders::slice_type(rewriter.ty(source), sizes);
-    emit!(rewriter, ExtractStridedSliceOp(ty, source, &numbers(offsets), &numbers(sizes), &numbers(&vec![1; sizes.len()])))
+    emit!(
+        rewriter,
+        ExtractStridedSliceOp(ty, source, &numbers(offsets), &numbers(sizes), &numbers(&vec![1; sizes.len()]))
+    )
 }
 
 /// A `vector.insert_strided_slice`, unfolded.
@@ -181,11 +184,19 @@ fn unmasked(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<(OpId, Option<Value
 }
 
 /// `acc` combined with `value`, in the lanes of `mask`.
-fn accumulate(rewriter: &mut Rewriter<'_>, kind: CombiningKind, value: ValueId, acc: ValueId, mask: Option<ValueId>) -> ValueId {
+fn accumulate(
+    rewriter: &mut Rewriter<'_>,
+    kind: CombiningKind,
+    value: ValueId,
+    acc: ValueId,
+    mask: Option<ValueId>,
+) -> ValueId {
     let new = combine(rewriter, kind, value, acc, None);
     select(rewriter, mask, new, acc)
 }
 
 fn select(rewriter: &mut Rewriter<'_>, mask: Option<ValueId>, new: ValueId, old: ValueId) -> ValueId {
-    mask.map_or(new, |mask| rewriter.make(mlirs::dialects::arith::SelectOp::op_name(), &[mask, new, old], rewriter.ty(new)))
+    mask.map_or(new, |mask| {
+        rewriter.make(mlirs::dialects::arith::SelectOp::op_name(), &[mask, new, old], rewriter.ty(new))
+    })
 }

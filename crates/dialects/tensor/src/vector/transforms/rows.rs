@@ -14,7 +14,9 @@ const MAX_LANES: i64 = 1 << 16;
 /// Adds the patterns that split transfers of buffers into rows, down to `target_rank` dimensions.
 pub fn add_split_transfer_patterns(patterns: &mut Patterns, target_rank: usize) {
     for name in [TransferReadOp::op_name(), TransferWriteOp::op_name()] {
-        patterns.add_for(name, move |rewriter: &mut Rewriter<'_>, id: OpId| split_into_rows(rewriter, id, target_rank.max(1)).map(drop));
+        patterns.add_for(name, move |rewriter: &mut Rewriter<'_>, id: OpId| {
+            split_into_rows(rewriter, id, target_rank.max(1)).map(drop)
+        });
     }
 }
 

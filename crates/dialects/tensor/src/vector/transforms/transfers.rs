@@ -132,7 +132,11 @@ fn load_or_store(rewriter: &mut Rewriter<'_>, id: OpId, max_rank: usize) -> Opti
     own.iter_mut().zip(&map.results).filter(|(_, it)| it.as_dim().is_none()).for_each(|(dim, _)| *dim = Dim::UNIT);
     let loaded = vector_type(&own, ty.element_type_or_self());
     let element = base.ty().element_type()?;
-    let fits = if element.is_vector() { element == loaded } else { element == ty.element_type_or_self() && own.len() <= map.dims };
+    let fits = if element.is_vector() {
+        element == loaded
+    } else {
+        element == ty.element_type_or_self() && own.len() <= map.dims
+    };
     let mask = transfer.mask().map(ValueId::from);
     let is_maskable = mask.is_none() || own.len() == 1 && map.is_minor_identity();
     (is_dense && fits && is_maskable && own.len() <= max_rank && is_in_order(&map)).then_some(())?;

@@ -35,7 +35,11 @@ fn trimmed(ty: Type, count: usize) -> Type {
 }
 
 fn trim(rewriter: &mut Rewriter<'_>, value: ValueId, count: usize) -> ValueId {
-    if count == 0 || !rewriter.ty(value).is_vector() { value } else { emit!(rewriter, ExtractOp(value, &[], &vec![0; count])) }
+    if count == 0 || !rewriter.ty(value).is_vector() {
+        value
+    } else {
+        emit!(rewriter, ExtractOp(value, &[], &vec![0; count]))
+    }
 }
 
 fn replace_with_broadcast(rewriter: &mut Rewriter<'_>, id: OpId, value: ValueId) -> Option<()> {
@@ -109,12 +113,18 @@ fn contraction(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let operands = [op.lhs(), op.rhs(), op.acc()].map(ValueId::from);
     let without = |rewriter: &mut Rewriter<'_>, value: ValueId, own: &[usize]| {
         let Some(at) = own.iter().position(|&own| own == position) else { return value };
-        let order: Vec<i64> = std::iter::once(at).chain((0..own.len()).filter(|&it| it != at)).map(|it| it as i64).collect();
+        let order: Vec<i64> =
+            std::iter::once(at).chain((0..own.len()).filter(|&it| it != at)).map(|it| it as i64).collect();
         let value = transpose(rewriter, value, &order);
         trim(rewriter, value, 1)
     };
     let operands = [0, 1, 2].map(|at| without(rewriter, operands[at], &loops[at]));
-    let rest = |own: &Vec<usize>| Map::projection(iterators.len(), own.iter().filter(|&&at| at != position).map(|&at| at - usize::from(at > position)));
+    let rest = |own: &Vec<usize>| {
+        Map::projection(
+            iterators.len(),
+            own.iter().filter(|&&at| at != position).map(|&at| at - usize::from(at > position)),
+        )
+    };
     let new = contract(rewriter, operands, &loops.iter().map(rest).collect::<Vec<_>>(), &iterators);
     ContractionOp::set_kind(rewriter, new, kind);
     let mask = mask.map(|mask| without(rewriter, mask, &(0..=iterators.len()).collect::<Vec<_>>()));
@@ -126,7 +136,8 @@ fn elementwise(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = Some(rewriter.op(id)).filter(|op| op.results().len() == 1)?;
     let ty = op.result(0).ty();
     let count = droppable(ty).filter(|_| is_elementwise(op) && masking_op(op).is_none())?;
-    let operands: Vec<ValueId> = op.operands().ids().into_iter().map(|operand| trim(rewriter, operand, count)).collect();
+    let operands: Vec<ValueId> =
+        op.operands().ids().into_iter().map(|operand| trim(rewriter, operand, count)).collect();
     let new = rewriter.make_like(id, &operands, &[trimmed(ty, count)]);
     replace_with_broadcast(rewriter, id, rewriter.result(new))
 }

@@ -32,7 +32,8 @@ fn annotate(step: AnnotateOp<'_>, state: &mut State<'_>) -> Outcome {
     let targets = state.ops(step.target())?;
     let values = step.param().map_or(Ok(vec![Attribute::UNIT]), |param| state.params(param))?;
     if values.len() != 1 && values.len() != targets.len() {
-        let message = format!("parameter and target have different payload lengths ({} vs {})", values.len(), targets.len());
+        let message =
+            format!("parameter and target have different payload lengths ({} vs {})", values.len(), targets.len());
         return Err(Failure::silenceable(*step, message));
     }
     if step.name().as_bytes().is_empty() {
@@ -81,7 +82,12 @@ fn erase_dead(step: ApplyDeadCodeEliminationOp<'_>, state: &mut State<'_>) -> Ou
 }
 
 /// Adds the words that an option's value stands for on a command line.
-fn option_words(step: ApplyRegisteredPassOp<'_>, state: &State<'_>, value: Attribute, words: &mut Vec<String>) -> Outcome {
+fn option_words(
+    step: ApplyRegisteredPassOp<'_>,
+    state: &State<'_>,
+    value: Attribute,
+    words: &mut Vec<String>,
+) -> Outcome {
     let index = value.downcast::<ParamOperandAttr>().and_then(|marker| marker.index().as_i64());
     let Some(param) = index.and_then(|index| step.dynamic_options().get(index as usize)) else {
         let Some(items) = value.as_array() else {

@@ -71,7 +71,8 @@ fn get_producer(step: GetProducerOfOperand<'_>, state: &mut State<'_>) -> Outcom
     let producer = |target: OpId| {
         let target = state.module.op(target);
         target.operands().get(number as usize).and_then(Value::defining_op).map(Op::id).ok_or_else(|| {
-            Failure::silenceable(*step, format_args!("could not find a producer for operand number: {number}")).on(target)
+            Failure::silenceable(*step, format_args!("could not find a producer for operand number: {number}"))
+                .on(target)
         })
     };
     let producers = state.ops(step.target())?.into_iter().map(producer).collect::<Outcome<Vec<_>>>()?;
@@ -208,7 +209,10 @@ fn compare(step: MatchParamCmpIOp<'_>, state: &mut State<'_>) -> Outcome {
             MatchCmpIPredicate::Ge => (own >= other, "greater than or equal to"),
         };
         if !holds {
-            return Err(Failure::silenceable(*step, format_args!("expected parameter to be {relation} {other}, got {own}")));
+            return Err(Failure::silenceable(
+                *step,
+                format_args!("expected parameter to be {relation} {other}, got {own}"),
+            ));
         }
     }
     Ok(())

@@ -93,7 +93,10 @@ pub(super) fn greedy_options(target: Op<'_>) -> GreedyOptions {
 
 fn apply_patterns(op: Op<'_>, state: &mut State<'_>) -> Outcome {
     let step: ApplyPatternsOp<'_> = op.downcast().expect("it is attached to this kind of op");
-    let canonicalizes = step.patterns().ops().any(|set| set.is::<ApplyCanonicalizationPatternsOp>() || set.is::<ApplyTilingCanonicalizationPatternsOp>());
+    let canonicalizes = step
+        .patterns()
+        .ops()
+        .any(|set| set.is::<ApplyCanonicalizationPatternsOp>() || set.is::<ApplyTilingCanonicalizationPatternsOp>());
     let mut patterns = if canonicalizes { Patterns::canonicalization() } else { Patterns::new() };
     for set in step.patterns().ops() {
         let populate = set.context().op_hook::<PatternSet>(set.name());

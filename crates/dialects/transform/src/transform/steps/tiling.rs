@@ -53,7 +53,10 @@ fn sizes_in(step: Op<'_>, state: &State<'_>, handle: Value<'_>) -> Outcome<Vec<M
     };
     let result = |op: OpId| match state.module.op(op) {
         op if op.results().types().eq([Type::INDEX]) => Ok(Mixed::Dynamic(op.result(0).id())),
-        op => Err(Failure::silenceable(step, "expected sizes to be produced by ops with a single index-type result").on(op)),
+        op => {
+            Err(Failure::silenceable(step, "expected sizes to be produced by ops with a single index-type result")
+                .on(op))
+        }
     };
     state.params(handle)?.into_iter().map(number).chain(state.ops(handle)?.into_iter().map(result)).collect()
 }
@@ -86,7 +89,9 @@ pub(super) fn next_sizes(lists: &mut impl Iterator<Item = Vec<Mixed>>, op: Op<'_
     let sizes = lists.next().unwrap_or_default();
     let is_available = |&size: &mlirs::ValueId| {
         let size = op.module().get_value(size);
-        size.is_some_and(|size| size.arena().index() == op.arena().index() && Dominance::new().value_dominates(size, op))
+        size.is_some_and(|size| {
+            size.arena().index() == op.arena().index() && Dominance::new().value_dominates(size, op)
+        })
     };
     match Mixed::operands(&sizes).iter().all(is_available) {
         true => Ok(sizes),

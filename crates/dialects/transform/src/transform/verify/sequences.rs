@@ -99,7 +99,8 @@ impl VerifyRegions for ForeachOp<'_> {
 impl Verify for ApplyPatternsOp<'_> {
     fn verify(self) -> Result {
         let is_set = |op: &Op<'_>| {
-            op.context().op_hook::<PatternSet>(op.name()).is_some() || op.name().implements("PatternDescriptorOpInterface")
+            op.context().op_hook::<PatternSet>(op.name()).is_some()
+                || op.name().implements("PatternDescriptorOpInterface")
         };
         self.patterns().ops().find(|op| !is_set(op)).map_or(Ok(()), |op| {
             let error = self.error("expected children ops to implement PatternDescriptorOpInterface");
@@ -147,7 +148,9 @@ impl Verify for NamedSequenceOp<'_> {
         }
         let results = signature(*self).1;
         if end.operands().len() != results.len() {
-            return Err(end.location().error("expected terminator to have as many operands as the parent op has results"));
+            return Err(end
+                .location()
+                .error("expected terminator to have as many operands as the parent op has results"));
         }
         let other = mlirs::support::checks::first_difference(end.operands().types(), results.iter().copied());
         if let Some((at, given, wanted)) = other {
@@ -218,7 +221,11 @@ impl<'a> SymbolUserOpInterface<'a> for ForeachMatchOp<'a> {
             let [matching, acting] = [find(matcher, "matcher")?, find(action, "action")?];
             let agree = |left: Vec<Option<Kind>>, right: &[Type], between: String| match left.len() == right.len() {
                 false => Err(op.error(format_args!("mismatching number of {between}"))),
-                true => require(op, left == kinds(right.to_vec()), format_args!("mismatching type interfaces for {between}")),
+                true => require(
+                    op,
+                    left == kinds(right.to_vec()),
+                    format_args!("mismatching type interfaces for {between}"),
+                ),
             };
             let (offered, matched) = signature(matching);
             let (taken, given) = signature(acting);
@@ -245,7 +252,10 @@ impl<'a> SymbolUserOpInterface<'a> for CollectMatchingOp<'a> {
         require(op, kinds(inputs.to_vec()) == [Some(Kind::Ops)], message)?;
         require(op, is_marked(matcher, 0, READ_ONLY), "expected the matcher argument to be marked readonly")?;
         let counts = [op.results().len(), results.len()];
-        let message = format!("expected the matcher to yield as many values as op has results ({}), got {}", counts[0], counts[1]);
+        let message = format!(
+            "expected the matcher to yield as many values as op has results ({}), got {}",
+            counts[0], counts[1]
+        );
         require(op, counts[0] == counts[1], message)?;
         let message = "mismatching type interfaces for matcher result and op result";
         require(op, kinds(results.to_vec()) == kinds(op.results().types()), message)
@@ -262,7 +272,9 @@ pub(super) fn verify_no_recursion(table: Op<'_>) -> Result {
     pending.reverse();
     while let Some((sequence, is_entering)) = pending.pop() {
         match is_open.get(&sequence.id()) {
-            Some(true) if is_entering => return Err(sequence.location().error("recursion not allowed in named sequences")),
+            Some(true) if is_entering => {
+                return Err(sequence.location().error("recursion not allowed in named sequences"));
+            }
             Some(false) => continue,
             _ => is_open.insert(sequence.id(), is_entering),
         };

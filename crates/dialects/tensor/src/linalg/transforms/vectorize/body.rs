@@ -54,10 +54,14 @@ fn reductions(op: Op<'_>, nest: &LoopNest) -> Result<Vec<Option<(OpId, Combining
 fn check_body(op: Op<'_>, options: &VectorizeOptions) -> Result {
     for inner in body(op).ops().filter(|inner| !inner.is_terminator()) {
         let is_known = match inner.downcast::<tensor::ExtractOp>() {
-            Some(read) => (options.gathers_any_rank || read.indices().len() == 1) && read.tensor().block() != inner.block(),
+            Some(read) => {
+                (options.gathers_any_rank || read.indices().len() == 1) && read.tensor().block() != inner.block()
+            }
             None if inner.is::<AffineApplyOp>() || inner.is::<IndexOp>() || inner.flags().is_constant => true,
             None => {
-                is_elementwise(inner) && is_memory_effect_free(inner) && inner.operands().types().all(Type::is_int_or_index_or_float)
+                is_elementwise(inner)
+                    && is_memory_effect_free(inner)
+                    && inner.operands().types().all(Type::is_int_or_index_or_float)
             }
         };
         if !is_known || !inner.results().types().all(Type::is_int_or_index_or_float) {
@@ -77,7 +81,8 @@ pub(super) fn vectorize(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
     }
     check_body(op, options)?;
     let reductions = reductions(op, &nest)?;
-    let is_contraction = options.makes_contraction && !op.is::<GenericOp>() && !nest.is_parallel() && is_multiply_add(body(op));
+    let is_contraction =
+        options.makes_contraction && !op.is::<GenericOp>() && !nest.is_parallel() && is_multiply_add(body(op));
     if is_contraction && !is_plain_contraction(op, &nest) {
         return Err(cannot(op, "it broadcasts or casts in a way that 'vector.contract' does not"));
     }
@@ -93,7 +98,12 @@ pub(super) fn vectorize(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
 
 fn is_plain_contraction(op: Op<'_>, nest: &LoopNest) -> bool {
     let is_used = |position| nest.maps.iter().filter(|map| map.uses_dim(position)).count() >= 2;
-    let is_extension = |inner: Op<'_>| inner.operands().len() != 1 || inner.is_terminator() || inner.is::<arith::ExtFOp>() || inner.is::<arith::ExtSIOp>();
+    let is_extension = |inner: Op<'_>| {
+        inner.operands().len() != 1
+            || inner.is_terminator()
+            || inner.is::<arith::ExtFOp>()
+            || inner.is::<arith::ExtSIOp>()
+    };
     Combiner::of(op, 0).is_some_and(|combiner| combiner.kind == CombiningKind::Add)
         && body(op).ops().all(is_extension)
         && (0..nest.loop_count()).all(is_used)
@@ -147,7 +157,8 @@ fn generic(
             let ty = vectors.lanes.ty(&loops, rewriter.ty(element));
             let padding = poison(rewriter, rewriter.ty(element));
             let indices = vec![zero; map.results.len()];
-            let read = read(rewriter, ty, operand, &indices, &transfer_map(map, &loops), padding, &vec![false; loops.len()]);
+            let read =
+                read(rewriter, ty, operand, &indices, &transfer_map(map, &loops), padding, &vec![false; loops.len()]);
             let read = vectors.lanes.guard(rewriter, read, &loops_of(map));
             value = rewriter.result(read);
             if loops.is_empty() {

@@ -50,15 +50,19 @@ fn recognize(op: Op<'_>, nest: &LoopNest) -> Option<Form> {
     let ([image, filter, output], 2) = (&nest.maps[..], nest.input_count) else { return None };
     let mut sums = image.results.iter().enumerate().filter(|(_, subscript)| subscript.as_dim().is_none());
     let (sliding, &sum) = sums.next().filter(|_| sums.next().is_none())?;
-    let [filter_loops, output_loops] = [filter, output].map(|map| map.dim_positions().filter(|_| map.is_projected_permutation(false)));
+    let [filter_loops, output_loops] =
+        [filter, output].map(|map| map.dim_positions().filter(|_| map.is_projected_permutation(false)));
     let (filter_loops, output_loops) = (filter_loops?, output_loops?);
     let pixel = output_loops.iter().copied().find(|&at| sum.uses_dim(at))?;
     let window = filter_loops.iter().copied().find(|&at| sum.uses_dim(at) && !output.uses_dim(at))?;
-    let step = |position| sum.evaluate(&(0..nest.loop_count()).map(|at| Some((at == position).into())).collect::<Vec<_>>(), &[]);
+    let step = |position| {
+        sum.evaluate(&(0..nest.loop_count()).map(|at| Some((at == position).into())).collect::<Vec<_>>(), &[])
+    };
     let [stride, dilation] = [step(pixel)?, step(window)?];
     let linear = mlirs::interfaces::affine::dim(pixel) * mlirs::interfaces::affine::constant(stride)
         + mlirs::interfaces::affine::dim(window) * mlirs::interfaces::affine::constant(dilation);
-    (stride > 0 && dilation > 0 && image.with_results([sum - linear]).simplify().as_constant() == Some(0)).then_some(())?;
+    (stride > 0 && dilation > 0 && image.with_results([sum - linear]).simplify().as_constant() == Some(0))
+        .then_some(())?;
 
     let combiner = Combiner::of(op, 0)?;
     let cast_of = |mut value: Value<'_>, at: usize| {
@@ -80,7 +84,9 @@ fn recognize(op: Op<'_>, nest: &LoopNest) -> Option<Form> {
     let (kind, filter_order, output_order) = match image_loops[..] {
         [] if is_product => (Kind::Plain, vec![window], vec![pixel]),
         [batch, channel] if !is_product => (Kind::Pooling(combiner.kind), vec![window], vec![batch, pixel, channel]),
-        [batch, channel] if output.uses_dim(channel) => (Kind::Depthwise, vec![window, channel], vec![batch, pixel, channel]),
+        [batch, channel] if output.uses_dim(channel) => {
+            (Kind::Depthwise, vec![window, channel], vec![batch, pixel, channel])
+        }
         [batch, channel] => {
             let feature = filter_loops.iter().copied().find(|&at| output.uses_dim(at))?;
             (Kind::Channels, vec![window, channel, feature], vec![batch, pixel, feature])
@@ -91,7 +97,11 @@ fn recognize(op: Op<'_>, nest: &LoopNest) -> Option<Form> {
     let is_sum = !is_product || combiner.kind == CombiningKind::Add || kind == Kind::Channels;
     (nest.loop_count() == loop_count && is_sum && (sliding > 0 || kind == Kind::Plain)).then_some(())?;
     let order = |loops: &[usize], map: &Map| {
-        loops.iter().map(|&at| map.result_position(at)).collect::<Option<Vec<_>>>().filter(|all| all.len() == map.results.len())
+        loops
+            .iter()
+            .map(|&at| map.result_position(at))
+            .collect::<Option<Vec<_>>>()
+            .filter(|all| all.len() == map.results.len())
     };
     let image_order = if kind == Kind::Plain { vec![0] } else { vec![0, sliding, 3 - sliding] };
     let orders = [image_order, order(&filter_order, filter)?, order(&output_order, output)?];
@@ -119,7 +129,9 @@ pub(super) fn vectorize(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
         return Err(cannot(op, format_args!("its sizes must be static, and need at most {MAX_STEPS} steps")));
     }
     let reach = Dim::fixed((pixels - 1) * form.stride + (window - 1) * form.dilation + 1);
-    let dims_of = |at: usize| -> Vec<Dim> { nest.maps[at].results.iter().map(|it| it.as_dim().map_or(reach, |at| loops[at])).collect() };
+    let dims_of = |at: usize| -> Vec<Dim> {
+        nest.maps[at].results.iter().map(|it| it.as_dim().map_or(reach, |at| loops[at])).collect()
+    };
 
     super::lanes::Lanes::new(rewriter, id, &nest, loops.clone(), false);
     let zero = rewriter.index(0);
@@ -155,8 +167,10 @@ pub(super) fn vectorize(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
     };
     let starts: Vec<i64> = (0..pixels).step_by(chunk as usize).collect();
     let offsets = (0..window).flat_map(|at| starts.iter().map(move |start| (start, at)));
-    let inputs: Vec<ValueId> = offsets.map(|(start, at)| slice(rewriter, image, start * form.stride + at * form.dilation)).collect();
-    let weights: Vec<ValueId> = (0..window).filter_map(|at| Some(emit!(rewriter, vector::ExtractOp(filter?, &[], &[at])))).collect();
+    let inputs: Vec<ValueId> =
+        offsets.map(|(start, at)| slice(rewriter, image, start * form.stride + at * form.dilation)).collect();
+    let weights: Vec<ValueId> =
+        (0..window).filter_map(|at| Some(emit!(rewriter, vector::ExtractOp(filter?, &[], &[at])))).collect();
     let mut sums: Vec<ValueId> = starts.iter().map(|&start| slice(rewriter, output, start)).collect();
     let flattens = options.flattens_depthwise && channel.is_none();
     for (at, &input) in inputs.iter().enumerate() {
@@ -169,7 +183,8 @@ pub(super) fn vectorize(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
 
     let output = reorder(rewriter, output, &inverse(&form.orders[2]));
     let rank = form.orders[2].len();
-    let written = write(rewriter, output, operands[2], &vec![zero; rank], &Map::identity(rank), &vec![channel.is_some(); rank]);
+    let written =
+        write(rewriter, output, operands[2], &vec![zero; rank], &Map::identity(rank), &vec![channel.is_some(); rank]);
     let written = guard(rewriter, written, 2);
     rewriter.replace_op_with(id, written);
     Ok(())
@@ -211,7 +226,8 @@ fn accumulate(
     let mut dims = vector::dims(ty).to_vec();
     if flattens {
         dims = vec![dims[0], Dim::fixed(dims[1].size * dims[2].size)];
-        [input, sum] = [input, sum].map(|value| emit!(rewriter, vector::ShapeCastOp(vector_type(&dims, rewriter.element(value)), value)));
+        [input, sum] = [input, sum]
+            .map(|value| emit!(rewriter, vector::ShapeCastOp(vector_type(&dims, rewriter.element(value)), value)));
     }
     let input = widen(rewriter, input, 0);
     if flattens {

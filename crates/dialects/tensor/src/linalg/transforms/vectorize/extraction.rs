@@ -49,11 +49,13 @@ impl Motion<'_> {
 fn stride_of(expr: AffineExpr, input: &dyn Fn(AffineExpr) -> Option<i64>) -> Option<i64> {
     match expr.kind() {
         AffineKind::Constant(_) => Some(0),
-        AffineKind::Binary(operator, left, right) => match (operator, stride_of(left, input)?, stride_of(right, input)?) {
-            (AffineOperator::Add, left, right) => left.checked_add(right),
-            (_, 0, 0) => Some(0),
-            _ => None,
-        },
+        AffineKind::Binary(operator, left, right) => {
+            match (operator, stride_of(left, input)?, stride_of(right, input)?) {
+                (AffineOperator::Add, left, right) => left.checked_add(right),
+                (_, 0, 0) => Some(0),
+                _ => None,
+            }
+        }
         _ => input(expr),
     }
 }
@@ -120,7 +122,8 @@ pub(super) fn vectorize(rewriter: &mut Rewriter<'_>, id: OpId, vectors: &mut Vec
     } else {
         let along = |position: usize| (position + shape.len()).checked_sub(dims.len()).map_or(constant(0), dim);
         let map = Map::new(shape.len(), 0, all.iter().copied().map(along).collect::<Vec<_>>());
-        let moving: Vec<usize> = all.iter().copied().filter(|&position| map.results[position].as_dim().is_some()).collect();
+        let moving: Vec<usize> =
+            all.iter().copied().filter(|&position| map.results[position].as_dim().is_some()).collect();
         let op = read(rewriter, ty, source, &start, &map, padding, &in_bounds);
         vectors.lanes.guard(rewriter, op, &moving)
     };

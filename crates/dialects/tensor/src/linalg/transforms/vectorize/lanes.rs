@@ -23,12 +23,19 @@ pub(super) struct Lanes {
 
 impl Lanes {
     /// Measures the loops of `id`.
-    pub fn new(rewriter: &mut Rewriter<'_>, id: OpId, nest: &LoopNest, dims: Vec<Dim>, assumes_sizes_match: bool) -> Self {
+    pub fn new(
+        rewriter: &mut Rewriter<'_>,
+        id: OpId,
+        nest: &LoopNest,
+        dims: Vec<Dim>,
+        assumes_sizes_match: bool,
+    ) -> Self {
         let lengths = nest.static_sizes(rewriter.op(id));
         let value = |(position, &length): (usize, &i64)| {
             let mut plain = nest.maps.iter().enumerate().filter(|(_, map)| map.is_projected_permutation(false));
             let bound = plain.find_map(|(at, map)| Some((at, map.result_position(position)?)));
-            let Some((at, dimension)) = bound.or(nest.bounding_dimension(position)).filter(|_| length == DYNAMIC) else {
+            let Some((at, dimension)) = bound.or(nest.bounding_dimension(position)).filter(|_| length == DYNAMIC)
+            else {
                 return rewriter.index(length);
             };
             let operand = rewriter.op(id).operand(at).id();
@@ -74,9 +81,11 @@ impl Lanes {
         let mask = self.mask(rewriter, loops);
         if let Some(transfer) = Transfer::of(rewriter.op(op)) {
             let shape = vector::shape_of(transfer.base().ty());
-            let is_promised = |along: Option<usize>| self.assumes_sizes_match && along.is_some_and(|at| shape[at] == DYNAMIC);
+            let is_promised =
+                |along: Option<usize>| self.assumes_sizes_match && along.is_some_and(|at| shape[at] == DYNAMIC);
             let fits = |(along, fits)| Attribute::bool(fits || mask.is_some() || is_promised(along));
-            let in_bounds: Vec<Attribute> = transfer.base_dims().into_iter().zip(transfer.in_bounds()).map(fits).collect();
+            let in_bounds: Vec<Attribute> =
+                transfer.base_dims().into_iter().zip(transfer.in_bounds()).map(fits).collect();
             rewriter.modify(op, |module| module.set_attribute(op, "in_bounds", Some(Attribute::array(&in_bounds))));
         }
         mask_with(rewriter, op, mask)
@@ -114,9 +123,11 @@ pub(super) fn read_all(
     let element = rewriter.element(source);
     let own = fixed(rewriter.shape(source));
     let zeros = vec![rewriter.index(0); dims.len()];
-    let in_bounds: Vec<bool> = dims.iter().zip(&own).map(|(dim, own)| overrun == Overrun::Masked || dim == own).collect();
+    let in_bounds: Vec<bool> =
+        dims.iter().zip(&own).map(|(dim, own)| overrun == Overrun::Masked || dim == own).collect();
     let padding = padding.unwrap_or_else(|| poison(rewriter, element));
-    let op = read(rewriter, vector_type(dims, element), source, &zeros, &Map::identity(dims.len()), padding, &in_bounds);
+    let op =
+        read(rewriter, vector_type(dims, element), source, &zeros, &Map::identity(dims.len()), padding, &in_bounds);
     let mask = (overrun == Overrun::Masked && dims != own).then(|| {
         let sizes = tensor::dims(rewriter, source);
         let sizes = rewriter.indices(&sizes);
@@ -127,11 +138,17 @@ pub(super) fn read_all(
 }
 
 /// Writes the first lanes of `value` over all of `destination`. Gives the new tensor, if it is one.
-pub(super) fn write_all(rewriter: &mut Rewriter<'_>, value: ValueId, destination: ValueId, overrun: Overrun) -> Vec<ValueId> {
+pub(super) fn write_all(
+    rewriter: &mut Rewriter<'_>,
+    value: ValueId,
+    destination: ValueId,
+    overrun: Overrun,
+) -> Vec<ValueId> {
     let dims = vector::dims(rewriter.ty(value));
     let own = fixed(rewriter.shape(destination));
     let zeros = vec![rewriter.index(0); dims.len()];
-    let in_bounds: Vec<bool> = dims.iter().zip(&own).map(|(dim, own)| overrun == Overrun::Masked || dim == own).collect();
+    let in_bounds: Vec<bool> =
+        dims.iter().zip(&own).map(|(dim, own)| overrun == Overrun::Masked || dim == own).collect();
     let op = write(rewriter, value, destination, &zeros, &Map::identity(dims.len()), &in_bounds);
     let mask = (overrun == Overrun::Masked && dims[..] != own).then(|| {
         let sizes = tensor::dims(rewriter, destination);

@@ -41,7 +41,11 @@ pub(super) fn pad(rewriter: &mut Rewriter<'_>, id: OpId, options: &VectorizeOpti
 }
 
 /// The lanes of the packed tensor, the order of its dimensions once strip-mined, and the lanes of the plain one.
-fn relayout_lanes(op: Op<'_>, packed: Value<'_>, options: &VectorizeOptions) -> Result<(Vec<Dim>, Vec<usize>, Vec<Dim>)> {
+fn relayout_lanes(
+    op: Op<'_>,
+    packed: Value<'_>,
+    options: &VectorizeOptions,
+) -> Result<(Vec<Dim>, Vec<usize>, Vec<Dim>)> {
     let layout = Relayout::of(op);
     let dims = lanes_for(op, packed.ty().shape().unwrap_or_default(), options)?;
     // Lanes past the end of a tile would shift the elements of the next.
@@ -80,7 +84,8 @@ pub(super) fn unpack(rewriter: &mut Rewriter<'_>, id: OpId, options: &VectorizeO
     let [source, destination] = [0, 1].map(|at| op.operand(at).id());
     let element = rewriter.element(source);
     let value = read_all(rewriter, source, &dims, None, overrun(options));
-    let value = emit!(rewriter, vector::TransposeOp(vector_type(&permuted(&dims, &order), element), value, &signed(&order)));
+    let value =
+        emit!(rewriter, vector::TransposeOp(vector_type(&permuted(&dims, &order), element), value, &signed(&order)));
     let value = emit!(rewriter, vector::ShapeCastOp(vector_type(&plain, element), value));
     let results = write_all(rewriter, value, destination, overrun(options));
     rewriter.replace_op(id, &results);
@@ -113,7 +118,9 @@ pub(super) fn insertion(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
     let filler = uniform_value(op.dest());
     // Lanes past the part may be written too, if they get what the destination has anyway.
     let is_harmless = filler.is_some() || op.dest().defining_op().is_some_and(Op::is::<tensor::EmptyOp>);
-    let widened = |(&size, &at): (&i64, &usize)| if size == DYNAMIC && options.sizes.is_empty() && filler.is_some() { whole[at] } else { size };
+    let widened = |(&size, &at): (&i64, &usize)| {
+        if size == DYNAMIC && options.sizes.is_empty() && filler.is_some() { whole[at] } else { size }
+    };
     let dims = lanes_for(*op, &own.iter().zip(&along).map(widened).collect::<Vec<_>>(), options)?;
     if !slice.has_unit_strides(*op) {
         return Err(cannot(*op, "its strides are not 1"));
@@ -124,12 +131,16 @@ pub(super) fn insertion(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
     let value = read_all(rewriter, source, &dims, padding, overrun(options));
     let offsets = rewriter.indices(&slice.offsets);
     let is_exact = |at: usize| dims[at] == Dim::fixed(own[at]);
-    let fits = |at: usize| is_exact(at) && whole[along[at]] != DYNAMIC || starts_at_zero[at] && whole[along[at]] >= dims[at].size;
+    let fits = |at: usize| {
+        is_exact(at) && whole[along[at]] != DYNAMIC || starts_at_zero[at] && whole[along[at]] >= dims[at].size
+    };
     let in_bounds: Vec<bool> = (0..dims.len()).map(|at| !options.sizes.is_empty() || fits(at)).collect();
     let map = Map::projection(whole.len(), along.iter().copied());
     let written = write(rewriter, value, destination, &offsets, &map, &in_bounds);
     let mut mask = None;
-    if !options.sizes.is_empty() && !(0..dims.len()).all(|at| (is_exact(at) || is_harmless) && fits(at) && !dims[at].is_scalable) {
+    if !options.sizes.is_empty()
+        && !(0..dims.len()).all(|at| (is_exact(at) || is_harmless) && fits(at) && !dims[at].is_scalable)
+    {
         let sizes: Vec<Mixed> = match is_harmless && (0..dims.len()).all(|at| starts_at_zero[at] || is_exact(at)) {
             true => permuted(&tensor::dims(rewriter, destination), &along),
             false => permuted(&slice.sizes, &along),

@@ -63,7 +63,9 @@ fn cannot(op: Op<'_>, reason: impl std::fmt::Display) -> mlirs::Diagnostic {
 /// The lanes for something of `shape`: those asked for, if they are enough, and else just as many as it has elements.
 fn lanes_for(op: Op<'_>, shape: &[i64], options: &VectorizeOptions) -> Result<Vec<Dim>> {
     let lanes: Vec<Dim> = match options.sizes[..] {
-        [] if shape.contains(&DYNAMIC) => return Err(cannot(op, "it has dynamic sizes, and no vector sizes are given")),
+        [] if shape.contains(&DYNAMIC) => {
+            return Err(cannot(op, "it has dynamic sizes, and no vector sizes are given"));
+        }
         [] => shape.iter().copied().map(Dim::fixed).collect(),
         _ => options.sizes.clone(),
     };
@@ -80,8 +82,12 @@ fn lanes_for(op: Op<'_>, shape: &[i64], options: &VectorizeOptions) -> Result<Ve
 
 /// Whether `op` stops the program on some values of its second operand.
 pub(super) fn may_trap(op: Op<'_>) -> bool {
-    let is_division = op.is::<arith::DivSIOp>() || op.is::<arith::DivUIOp>() || op.is::<arith::RemSIOp>()
-        || op.is::<arith::RemUIOp>() || op.is::<arith::CeilDivSIOp>() || op.is::<arith::CeilDivUIOp>()
+    let is_division = op.is::<arith::DivSIOp>()
+        || op.is::<arith::DivUIOp>()
+        || op.is::<arith::RemSIOp>()
+        || op.is::<arith::RemUIOp>()
+        || op.is::<arith::CeilDivSIOp>()
+        || op.is::<arith::CeilDivUIOp>()
         || op.is::<arith::FloorDivSIOp>();
     is_division && op.operand(1).block() == op.block() && mlirs::pass::constant_value(op.operand(1)).is_none()
 }
@@ -90,7 +96,8 @@ pub(super) fn may_trap(op: Op<'_>) -> bool {
 pub fn add_vectorization_patterns(patterns: &mut Patterns, options: VectorizeOptions) {
     patterns.add(move |rewriter: &mut Rewriter<'_>, id: OpId| {
         let op = rewriter.op(id);
-        let is_candidate = is_structured(op) || op.is::<PackOp>() || op.is::<UnPackOp>() || op.is::<tensor::InsertSliceOp>();
+        let is_candidate =
+            is_structured(op) || op.is::<PackOp>() || op.is::<UnPackOp>() || op.is::<tensor::InsertSliceOp>();
         is_candidate.then(|| vectorize(rewriter, id, &options).ok())?
     });
     patterns.add_for(memref::CopyOp::op_name(), |rewriter: &mut Rewriter<'_>, id: OpId| {

@@ -66,8 +66,11 @@ fn has_sizes_of(trimmed: ExtractSliceOp<'_>, source: Value<'_>) -> bool {
     let source = defined_by::<tensor::CastOp>(source).map_or(source, |cast| cast.source());
     let shape = trimmed.result().ty().shape().unwrap_or_default();
     let are_equal = |(&left, &right): (&Mixed, &Mixed)| {
-        let minimum = |size: Mixed| defined_by::<AffineMinOp>(source.module().value(*Mixed::operands(&[size]).first()?));
-        let are_alike = |(a, b): (AffineMinOp<'_>, AffineMinOp<'_>)| a.map() == b.map() && (*a).operands().map(ValueId::from).eq((*b).operands().ids());
+        let minimum =
+            |size: Mixed| defined_by::<AffineMinOp>(source.module().value(*Mixed::operands(&[size]).first()?));
+        let are_alike = |(a, b): (AffineMinOp<'_>, AffineMinOp<'_>)| {
+            a.map() == b.map() && (*a).operands().map(ValueId::from).eq((*b).operands().ids())
+        };
         left.is_same_as(right, *trimmed) || minimum(left).zip(minimum(right)).is_some_and(are_alike)
     };
     let is_same_slice = |slice: ExtractSliceOp<'_>| {
@@ -81,7 +84,9 @@ fn into_write(rewriter: &mut Rewriter<'_>, id: OpId, user: OpId) -> Option<()> {
     let written = plain_transfer(pad, *rewriter.view::<TransferWriteOp>(user)?)?.op().result(0);
     let trimmed = written.users().next().filter(|_| written.has_one_use())?.downcast::<ExtractSliceOp>()?;
     let slice = trimmed.slice();
-    let is_inverse = slice.has_zero_offsets(*trimmed) && slice.has_unit_strides(*trimmed) && !trimmed.dropped_dimensions().contains(&true);
+    let is_inverse = slice.has_zero_offsets(*trimmed)
+        && slice.has_unit_strides(*trimmed)
+        && !trimmed.dropped_dimensions().contains(&true);
     (is_inverse && has_sizes_of(trimmed, pad.source())).then_some(())?;
     let (source, written, ty, trimmed) = (pad.source().id(), written.id(), trimmed.result().ty(), trimmed.id());
     may_overrun_source(rewriter, user, 1, source);
@@ -93,8 +98,10 @@ fn into_write(rewriter: &mut Rewriter<'_>, id: OpId, user: OpId) -> Option<()> {
 
 fn into_insertion(rewriter: &mut Rewriter<'_>, id: OpId, user: OpId) -> Option<()> {
     let pad = rewriter.view::<PadOp>(id)?;
-    let insertion = rewriter.view::<InsertSliceOp>(user).filter(|it| it.source() == pad.result() && it.dest() != pad.result())?;
-    let ty = Some(pad.result().ty()).filter(|ty| ty.element_count() > Some(0) && zero_of(ty.element_type_or_self()).is_some())?;
+    let insertion =
+        rewriter.view::<InsertSliceOp>(user).filter(|it| it.source() == pad.result() && it.dest() != pad.result())?;
+    let ty = Some(pad.result().ty())
+        .filter(|ty| ty.element_count() > Some(0) && zero_of(ty.element_type_or_self()).is_some())?;
     let (shape, slice) = (ty.shape()?, insertion.slice());
     let sizes = statics(&[&vec![1; slice.sizes.len() - shape.len()][..], shape].concat());
     let fits = slice.sizes.iter().zip(sizes).all(|(own, size)| own.is_same_as(size, *pad));
