@@ -6,11 +6,12 @@ use std::process::Command;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(static_unwinder)");
     let is = |key: &str, value: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).is_ok_and(|it| it == value);
     let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
     // With the unwinder inside, there is one library fewer to load.
     if is("OS", "linux") && is("ENV", "gnu") && is("ARCH", "x86_64") && !is_static && has_static_unwinder() {
-        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+        println!("cargo::rustc-cfg=static_unwinder");
     }
 }
 

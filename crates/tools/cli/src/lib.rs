@@ -19,9 +19,6 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Command};
 use mlirs_driver::{args, stack};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// A subcommand's name, its flags, and what runs it.
 type Subcommand = (&'static str, fn() -> Command, fn(&ArgMatches) -> ExitCode);
 
@@ -40,8 +37,7 @@ const TOOL_NAMES: &[(&str, &str)] =
     &[("mlir-opt", "opt"), ("mlir-translate", "translate"), ("mlir-runner", "run"), ("mlir-cpu-runner", "run")];
 
 /// The command line, with `mlirs opt` in place of `mlir-opt` or `mlir-opt-22`, and so on.
-fn words() -> Vec<OsString> {
-    let mut words: Vec<OsString> = std::env::args_os().collect();
+fn with_subcommand(mut words: Vec<OsString>) -> Vec<OsString> {
     let program = words.first().and_then(|path| Path::new(path).file_stem()?.to_str()).unwrap_or_default();
     let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
     if let Some(&(_, subcommand)) = TOOL_NAMES.iter().find(|&&(name, _)| name == program) {
@@ -50,12 +46,13 @@ fn words() -> Vec<OsString> {
     words
 }
 
-fn main() -> ExitCode {
-    stack::with_large_stack(run)
+/// Runs a command line, whose first word is the program's name. It may exit, and it takes over some signals.
+pub fn main(words: Vec<OsString>) -> ExitCode {
+    let words = with_subcommand(words);
+    stack::with_large_stack(|| run(words.clone()))
 }
 
-fn run() -> ExitCode {
-    let words = words();
+fn run(words: Vec<OsString>) -> ExitCode {
     // Describing the flags of the others would slow every start.
     let first = words.get(1).cloned().unwrap_or_default();
     let named = SUBCOMMANDS.iter().find(|&&(name, ..)| first == name);
