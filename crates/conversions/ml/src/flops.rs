@@ -76,7 +76,8 @@ impl Counter {
         }
         let mut bodies: Vec<f64> = op.regions().map(|region| self.region(region)).collect();
         for reference in op.symbol_references() {
-            let callee = self.symbols.lookup(op, reference).filter(|it| it.has_interface::<dyn CallableOpInterface>());
+            let callee =
+                self.symbols.lookup(op, reference).filter(|it| it.interface::<dyn CallableOpInterface>().is_some());
             let Some(flops) = callee.map(|callee| self.function(callee)) else { continue };
             self.has_guessed |= flops.is_lower_bound;
             bodies.push(flops.count);
