@@ -37,3 +37,12 @@ func.func @wide_clusters(%x: f32) {
   %sum = gpu.subgroup_reduce add %x cluster(size = 16, stride = 4) : (f32) -> f32
   return
 }
+
+// -----
+
+gpu.module @device {
+  gpu.func @greedy() private(%row: memref<100000xf32, 5>) kernel {
+    %column = memref.alloca() : memref<100000xf32>
+    gpu.return
+  }
+}

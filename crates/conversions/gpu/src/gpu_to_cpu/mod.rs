@@ -8,6 +8,7 @@ mod functions;
 mod host;
 mod launch;
 mod matrices;
+mod private;
 mod runtime;
 mod threads;
 mod types;
@@ -55,6 +56,7 @@ fn run(cx: &mut PassContext<'_>) -> Result {
     let end = InsertionPoint::End(module.op(root).region(0).entry_block().expect("a module has a block").id());
     let rewriter = &mut Rewriter::new(module, end);
     let mut runtime = Runtime::new(rewriter, root)?;
+    private::check(rewriter, &mut runtime, root)?;
     workgroup::lower(rewriter, &mut runtime, root)?;
     let promises = functions::flatten(rewriter, &mut runtime, root)?;
     let printers = functions::printers(rewriter.op(root));

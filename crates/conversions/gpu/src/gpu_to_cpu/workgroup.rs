@@ -16,20 +16,20 @@ const WORKGROUP_SPACE: i64 = 3;
 /// The runtime's number for the buffer that the launch sizes.
 const DYNAMIC_BUFFER: i64 = 0;
 
-fn is_shared(ty: Type) -> bool {
+pub(super) fn is_shared(ty: Type) -> bool {
     ty.memory_space().is_some_and(|space| match space.downcast::<gpu::AddressSpaceAttr>() {
         Some(space) => space.value() == gpu::AddressSpace::Workgroup,
         None => space.as_i64() == Some(WORKGROUP_SPACE),
     })
 }
 
-fn kernel_arguments(op: Op<'_>) -> Option<gpu::KernelArguments<'_>> {
+pub(super) fn kernel_arguments(op: Op<'_>) -> Option<gpu::KernelArguments<'_>> {
     let of_launch = op.downcast().map(gpu::LaunchOp::kernel_arguments);
     of_launch.or_else(|| op.downcast().map(gpu::FuncOp::kernel_arguments))
 }
 
 /// The ops that run on a device.
-fn device_ops(root: Op<'_>) -> Vec<OpId> {
+pub(super) fn device_ops(root: Op<'_>) -> Vec<OpId> {
     let mut ops = Vec::new();
     let mut walk = root.walk();
     while let Some(op) = walk.next() {
@@ -52,9 +52,6 @@ pub(super) fn lower(rewriter: &mut Rewriter<'_>, runtime: &mut Runtime, root: Op
     for id in device_ops(rewriter.op(root)) {
         let op = rewriter.op(id);
         if let Some(arguments) = kernel_arguments(op) {
-            if let Some(ty) = arguments.private.types().find(|ty| !ty.has_static_shape()) {
-                return Err(op.error(format!("has a private buffer of unknown size, '{ty}'")));
-            }
             let (buffers, entry) = (arguments.workgroup.ids(), op.region(0).entry_block().expect("it has a body").id());
             rewriter.set_location(rewriter.op(id).location());
             rewriter.set_insertion_point(InsertionPoint::Start(entry));
