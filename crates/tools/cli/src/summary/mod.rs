@@ -30,9 +30,11 @@ pub fn run(matches: &ArgMatches) -> ExitCode {
 fn summarize(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let (builder, mut caveats) = load::with_dialects(Context::builder().built_in_dialects(), matches, reporter)?;
     let cx = builder.allow_unregistered_dialects(true).build();
-    let file = input::read_argument(matches)?;
+    let file = input::map(input::path(matches))?;
     reporter.add_files([&file]);
-    let module = Module::parse_source(&cx, &file)?;
+    let module = Module::parse_source(&cx, &file);
+    file.check_unchanged()?;
+    let module = module?;
     caveats.inspect(&module, reporter)?;
     caveats.finish(reporter);
     let summary = Summary::of(module);

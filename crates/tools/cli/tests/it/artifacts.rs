@@ -30,6 +30,13 @@ fn every_version_reads_as_the_same_stablehlo() {
 }
 
 #[test]
+fn what_jax_serializes_reads_as_its_module() {
+    let outcome = mlirs(&["opt", &path("sine.jax")], "");
+    assert_eq!(outcome.stderr, "");
+    assert_eq!(outcome.stdout.trim_end(), fs::read_to_string(path("sine.txt")).unwrap().trim_end());
+}
+
+#[test]
 fn a_newer_artifact_names_its_version_and_ours() {
     let mut bytes = fs::read(path("model-1.17.0.mlirbc")).unwrap();
     let start = bytes.windows(6).position(|window| window == b"1.17.0").unwrap();

@@ -1,5 +1,6 @@
 //! Reading the input file.
 
+mod exported;
 #[cfg(unix)]
 mod mapping;
 
@@ -20,7 +21,13 @@ pub fn read(path: &Path) -> Result<SourceFile, Diagnostic> {
 }
 
 /// As [`read`], but a large file is mapped. Call [`SourceFile::check_unchanged`] on each part when it has been read.
+///
+/// Of a file that JAX's `Exported.serialize` wrote, it gives the module.
 pub fn map(path: &Path) -> Result<SourceFile, Diagnostic> {
+    map_whole(path).map(exported::unwrapped)
+}
+
+fn map_whole(path: &Path) -> Result<SourceFile, Diagnostic> {
     if path == "-" {
         return read(path);
     }
