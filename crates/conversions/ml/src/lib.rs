@@ -12,7 +12,6 @@ mod dialects {
     pub use mlirs_dialects_tensor::*;
 }
 
-#[allow(dead_code, unused_imports)]
 mod common;
 mod flops;
 mod ml_program_to_memref;

@@ -11,6 +11,8 @@ use {
 
 #[cfg(feature = "chlo")]
 pub mod chlo;
+#[cfg(any(feature = "stablehlo", feature = "tosa"))]
+mod elements;
 #[cfg(feature = "ml_program")]
 pub mod ml_program;
 #[cfg(feature = "quant")]

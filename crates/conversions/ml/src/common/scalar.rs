@@ -16,6 +16,15 @@ pub(crate) fn signless(ty: Type) -> Type {
     }
 }
 
+/// The least and the greatest value of an integer type. The greatest of `ui64` is given as its bits.
+pub(crate) fn range_of(ty: Type) -> (i64, i64) {
+    let unused = 64 - ty.integer_width().unwrap_or(64).clamp(1, 64);
+    if ty == Type::I1 || ty.signedness() == Some(Signedness::Unsigned) {
+        return (0, (u64::MAX >> unused) as i64);
+    }
+    (i64::MIN >> unused, i64::MAX >> unused)
+}
+
 /// A number. Its type may be unsigned, though its value is signless; `i1` counts as unsigned.
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar<'b> {
@@ -161,6 +170,17 @@ impl<'b> Scalar<'b> {
             _ if width < self.width() => self.cast::<arith::TruncFOp>(ty),
             _ => self.to_float(Type::F32).to_float(ty),
         }
+    }
+
+    /// A float as an integer, rounded toward zero. One out of range gives the nearest, and a NaN gives 0.
+    pub fn saturate(self, ty: Type) -> Self {
+        let integer = |number| Self::integer(self.b, ty, number);
+        let (least, greatest) = range_of(ty);
+        let is_unsigned = least == 0;
+        let limit = 2f64.powi(ty.bit_width().unwrap_or(64) as i32 - i32::from(!is_unsigned));
+        let cut = if is_unsigned { self.cast::<arith::FPToUIOp>(ty) } else { self.cast::<arith::FPToSIOp>(ty) };
+        let inside = self.le(least as f64).select(integer(least), cut);
+        self.is_nan().select(integer(0), self.ge(limit).select(integer(greatest), inside))
     }
 
     pub fn cmpi(self, predicate: I, other: Self) -> Self {

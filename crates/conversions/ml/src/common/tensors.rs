@@ -10,6 +10,9 @@ use mlirs::{Attribute, RegionBody, Type, ValueId};
 
 use super::{Emitter, Scalar, signless};
 
+/// The most elements in any tensor. Sums of sizes, and their products with strides, then cannot overflow.
+pub(crate) const MAX_ELEMENTS: i64 = 1 << 56;
+
 #[track_caller]
 pub(crate) fn tensor_type(shape: &[i64], element: Type) -> Type {
     Type::tensor(shape, signless(element), None).expect("the sizes and element make a tensor type")
@@ -70,17 +73,6 @@ pub(crate) fn ids(scalars: &[Scalar<'_>]) -> Vec<ValueId> {
 pub(crate) fn loop_index(b: Emitter<'_>, dimension: usize) -> Scalar<'_> {
     let dimension = ("dim", Attribute::integer(Type::I64, dimension as i64));
     Scalar::emit(b, linalg::IndexOp::op_name(), &[], Type::INDEX, Some(dimension))
-}
-
-/// A tensor of a static shape whose elements `body` works out from their indices.
-pub(crate) fn generate<'b>(
-    b: Emitter<'b>,
-    shape: &[i64],
-    element: Type,
-    body: impl FnOnce(&[Scalar<'b>]) -> Scalar<'b>,
-) -> ValueId {
-    let output = (empty(b, shape, element), Map::identity(shape.len()));
-    generic(b, &[], &[output], |_| vec![body(&(0..shape.len()).map(|at| loop_index(b, at)).collect::<Vec<_>>())])[0]
 }
 
 pub(crate) fn extract<'b>(b: Emitter<'b>, source: ValueId, indices: &[Scalar<'b>]) -> Scalar<'b> {
@@ -157,4 +149,13 @@ pub(crate) fn reshape(b: Emitter<'_>, source: ValueId, shape: &[i64]) -> ValueId
         false => tensor::ExpandShapeOp::build(&mut *builder, ty, source, &groups, &[], shape),
     };
     builder.result(op)
+}
+
+/// The permutation that undoes `order`.
+pub(crate) fn inverse(order: &[usize]) -> Vec<usize> {
+    let mut places = vec![0; order.len()];
+    for (place, &dimension) in order.iter().enumerate() {
+        places[dimension] = place;
+    }
+    places
 }

@@ -7,7 +7,8 @@ use mlirs::pass::Rewriter;
 use mlirs::support::rewrite::take_regions;
 use mlirs::{Attribute, Build, Module, Name, Op, OpId, OpName, OpState, Result, SymbolTableCollection, Type, ValueId};
 
-use crate::sized::{cast, stored};
+use crate::common::cast;
+use crate::sized::stored;
 use crate::tosa_to_arith::stored_constant;
 
 /// What a global becomes.

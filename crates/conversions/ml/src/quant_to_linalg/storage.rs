@@ -10,8 +10,9 @@ use mlirs::{
     Attribute, Block, Module, Op, OpId, Region, SharedBuilder, Type, UnrealizedConversionCastOp, Value, ValueId,
 };
 
+use crate::common::cast;
 use crate::common::{Emitter, Scalar, generic};
-use crate::sized::{Tensor, cast, identity, mixed, stored};
+use crate::sized::{Tensor, identity, mixed, stored};
 
 fn unquantized(ty: Type) -> Type {
     if let Some((inputs, results)) = ty.as_function() {

@@ -5,6 +5,8 @@ use mlirs::dialects::{arith, cf, scf};
 use mlirs::pass::Rewriter;
 use mlirs::{Attribute, Build, InsertionPoint, Module, Op, OpId, SharedBuilder, Type, ValueId};
 
+use crate::common::{cast, inline_region};
+
 pub(super) fn lower(module: &mut Module, root: OpId) {
     let has_region = |op: &Op<'_>| op.is::<AssumingOp>() || op.is::<ReduceOp>();
     let ops: Vec<OpId> = module.op(root).walk().filter(has_region).map(|op| op.id()).collect();
@@ -19,21 +21,11 @@ pub(super) fn lower(module: &mut Module, root: OpId) {
     }
 }
 
-/// Moves the ops of the region of `op` to the insertion point, with `arguments`. Gives what they yield.
-fn inline(rewriter: &mut Rewriter<'_>, op: OpId, arguments: &[ValueId]) -> Option<Vec<ValueId>> {
-    let block = rewriter.op(op).region(0).single_block().filter(|block| block.arguments().len() == arguments.len())?;
-    let (block, terminator) = (block.id(), block.last_op()?.id());
-    rewriter.merge_block(block, rewriter.insertion_point(), arguments);
-    let yielded = rewriter.op(terminator).operands().ids();
-    rewriter.erase_op(terminator);
-    Some(yielded)
-}
-
 fn assume(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<Vec<ValueId>> {
     let witness = rewriter.op(id).operand(0).id();
-    let holds = crate::sized::cast(rewriter, witness, Type::I1);
+    let holds = cast(rewriter, witness, Type::I1);
     cf::AssertOp::build(rewriter, holds, "a shape witness does not hold");
-    inline(rewriter, id, &[])
+    inline_region(rewriter, id, 0, &[])
 }
 
 fn reduce(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<Vec<ValueId>> {
@@ -53,7 +45,7 @@ fn reduce(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<Vec<ValueId>> {
     let mut arguments = rewriter.block(block).arguments().ids();
     let size = shape::GetExtentOp::build(rewriter, operands[0], arguments[0]);
     arguments.insert(1, rewriter.result(size));
-    let yielded = inline(rewriter, id, &arguments)?;
+    let yielded = inline_region(rewriter, id, 0, &arguments)?;
     scf::YieldOp::build(rewriter, &yielded);
     Some(rewriter.op(new).results().ids())
 }

@@ -6,10 +6,10 @@ mod tensor;
 
 use mlirs::dialects::quant::Storage;
 use mlirs::pass::{Conversion, ConversionRewriter, ConversionTarget, PatternResult, TypeConverter};
-use mlirs::{Build, Module, OpId, OpName, OpState, Result, SharedBuilder, Type, UnrealizedConversionCastOp, ValueId};
+use mlirs::{Module, OpId, OpName, Result, SharedBuilder, Type, ValueId};
 pub(crate) use site::Site;
 pub(crate) use size::{Size, mixed, numbers};
-pub(crate) use tensor::{Tensor, clamped, convert, generate, identity, range_of};
+pub(crate) use tensor::{Tensor, clamped, convert, generate, identity};
 
 use crate::common::signless;
 
@@ -29,18 +29,6 @@ pub(crate) fn stored(ty: Type) -> Type {
     let element = ty.element_type_or_self();
     let plain = signless(Storage::of(element).map_or(element, |storage| storage.ty));
     if ty.is_shaped() { ty.with_element_type(plain).unwrap_or(ty) } else { plain }
-}
-
-/// `value` as a `ty`, through a cast that a later step resolves.
-pub(crate) fn cast(builder: &mut dyn Build, value: ValueId, ty: Type) -> ValueId {
-    if builder.module().value(value).ty() == ty {
-        return value;
-    }
-    let mut state = OpState::new(UnrealizedConversionCastOp::op_name(), builder.location());
-    state.operands.push(value);
-    state.result_types.push(ty);
-    let op = builder.create(&state);
-    builder.result(op)
 }
 
 /// A conversion in which the ops that have a rule are illegal.

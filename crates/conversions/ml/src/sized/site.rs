@@ -7,10 +7,7 @@ use mlirs::pass::constant_value;
 use mlirs::{Attribute, DYNAMIC, Diagnostic, Op, OpId, Result, Type, ValueId};
 
 use super::{Size, Tensor};
-use crate::common::{Emitter, Scalar};
-
-/// No tensor has this many elements, so sizes below it can be multiplied by a stride safely.
-const MAX_ELEMENTS: i64 = 1 << 56;
+use crate::common::{Emitter, MAX_ELEMENTS, Scalar};
 
 pub(crate) struct Site<'b> {
     pub b: Emitter<'b>,

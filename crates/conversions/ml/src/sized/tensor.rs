@@ -1,14 +1,14 @@
 //! Ranked tensors with their sizes, and loop nests over them.
 
-use mlirs::dialects::{arith, math, tensor};
+use mlirs::dialects::{math, tensor};
 use mlirs::interfaces::affine::Map;
 use mlirs::support::reassociation::group_attributes;
 use mlirs::support::rewrite::Mixed;
 use mlirs::support::slices::Slice;
-use mlirs::{DYNAMIC, RegionBody, Signedness, Type, ValueId};
+use mlirs::{DYNAMIC, RegionBody, Type, ValueId};
 
 use super::{Size, mixed, numbers};
-use crate::common::{self, Emitter, Scalar, tensor_type};
+use crate::common::{self, Emitter, Scalar, range_of, tensor_type};
 
 #[derive(Clone)]
 pub(crate) struct Tensor<'b> {
@@ -92,9 +92,7 @@ impl<'b> Tensor<'b> {
     pub fn transposed(&self, order: &[usize]) -> Self {
         let sizes: Vec<Size<'b>> = order.iter().map(|&from| self.sizes[from]).collect();
         let output = Self::empty(self.b, &sizes, self.element);
-        let mut loops = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(at, &from)| loops[from] = at);
-        let input = (self.id, Map::projection(order.len(), loops));
+        let input = (self.id, Map::projection(order.len(), common::inverse(order)));
         output.with(common::generic(self.b, &[input], &[identity(&output)], |x| vec![x[0]])[0])
     }
 
@@ -178,15 +176,6 @@ impl<'b> Tensor<'b> {
     }
 }
 
-/// The least and the greatest value of an integer type of at most 63 bits, or a signed one of 64.
-pub(crate) fn range_of(ty: Type) -> (i64, i64) {
-    let unused = 64 - ty.integer_width().unwrap_or(64).clamp(1, 64);
-    if ty == Type::I1 || ty.signedness() == Some(Signedness::Unsigned) {
-        return (0, (u64::MAX >> unused) as i64);
-    }
-    (i64::MIN >> unused, i64::MAX >> unused)
-}
-
 /// A signed integer as the nearest value of the narrower type `ty`.
 pub(crate) fn clamped(value: Scalar<'_>, ty: Type) -> Scalar<'_> {
     if ty.integer_width() >= Some(value.width()) {
@@ -207,10 +196,5 @@ pub(crate) fn convert(value: Scalar<'_>, ty: Type) -> Scalar<'_> {
     if !value.is_float() {
         return value.resize(ty);
     }
-    let whole = value.to_float(if value.width() > 32 { value.ty } else { Type::F32 }).unary::<math::RoundEvenOp>();
-    let is_unsigned = ty.signedness() == Some(Signedness::Unsigned);
-    let limit = 2f64.powi(ty.integer_width().unwrap_or(64) as i32 - i32::from(!is_unsigned));
-    let inside = whole.lt(limit).select(whole.max(if is_unsigned { 0.0 } else { -limit }), 0.0);
-    let integer = if is_unsigned { inside.cast::<arith::FPToUIOp>(ty) } else { inside.cast::<arith::FPToSIOp>(ty) };
-    whole.ge(limit).select(integer.whole(range_of(ty).1), integer)
+    value.to_float(if value.width() > 32 { value.ty } else { Type::F32 }).unary::<math::RoundEvenOp>().saturate(ty)
 }

@@ -69,20 +69,9 @@ pub(super) fn convert(value: Scalar<'_>, from: Type, to: Type) -> Scalar<'_> {
     match held(to) {
         Type::I1 => value.ne(0),
         to if to.is_float() => value.to_float(to),
-        to if value.is_float() => saturate(value.to_float(computed(value.ty)), to),
+        to if value.is_float() => value.to_float(computed(value.ty)).saturate(to),
         to => value.resize(to),
     }
-}
-
-fn saturate(value: Scalar<'_>, to: Type) -> Scalar<'_> {
-    let integer = |number| Scalar::integer(value.b, to, number);
-    let width = to.bit_width().unwrap_or(64);
-    let is_unsigned = to.signedness() == Some(Signedness::Unsigned);
-    let (least, greatest) = if is_unsigned { (0, -1) } else { (-1 << (width - 1), !(-1 << (width - 1))) };
-    let limit = 2f64.powi(width as i32 - i32::from(!is_unsigned));
-    let cut = if is_unsigned { value.cast::<arith::FPToUIOp>(to) } else { value.cast::<arith::FPToSIOp>(to) };
-    let inside = value.le(least as f64).select(integer(least), cut);
-    value.is_nan().select(integer(0), value.ge(limit).select(integer(greatest), inside))
 }
 
 /// The layout of a small float.

@@ -8,8 +8,9 @@ use super::elements::is_supported;
 use super::functions::Functions;
 use super::rules::Rules;
 use super::signatures::leaf_types;
-use super::sizes::{MAX_ELEMENTS, is_within_limit};
+use super::sizes::is_within_limit;
 use super::{collectives, custom_call, foreign, is_stablehlo};
+use crate::common::MAX_ELEMENTS;
 
 /// The innermost frame of the op's call stack that is not in an installed Python package.
 fn users_position(op: Op<'_>) -> Option<Position> {

@@ -3,7 +3,7 @@
 use mlirs::dialects::stablehlo::TokenType;
 use mlirs::dialects::{arith, quant, tensor};
 use mlirs::interfaces::affine::Map;
-use mlirs::{Signedness, TupleType, Type, UnrealizedConversionCastOp, ValueId};
+use mlirs::{Signedness, TupleType, Type, ValueId};
 
 use super::elements::{held, is_supported, small_format};
 use super::lowering::Item;
@@ -114,12 +114,8 @@ fn retyped(b: Emitter<'_>, value: ValueId, element: Type) -> ValueId {
         if x[0].is_float() || element.is_float() {
             return vec![x[0].cast::<arith::BitcastOp>(element)];
         }
-        let mut builder = b.borrow_mut();
-        let mut state = mlirs::OpState::new(UnrealizedConversionCastOp::op_name(), builder.location());
-        state.operands.push(x[0].id);
-        state.result_types.push(element);
-        let cast = builder.create(&state);
-        vec![Scalar { b, id: builder.result(cast), ty: element }]
+        let id = common::cast(&mut *b.borrow_mut(), x[0].id, element);
+        vec![Scalar { b, id, ty: element }]
     })[0]
 }
 

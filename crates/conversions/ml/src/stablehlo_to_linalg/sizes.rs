@@ -7,16 +7,15 @@ use mlirs::{
 
 use super::site::Site;
 use super::tensor::{Source, Tensor, context};
-use crate::common::{Emitter, tensor_type};
+use crate::common::{Emitter, MAX_ELEMENTS, tensor_type};
 
 pub(super) const DEPENDS_ON_DATA: &str =
     "cannot run: a size depends on more than constants and the shapes of the inputs";
 
 /// The most elements in a tensor whose values are followed.
 const MAX_KNOWN: i64 = 128;
-/// The most elements in any tensor, as if each empty dimension had one. Sums of sizes then cannot overflow.
-pub(super) const MAX_ELEMENTS: i64 = 1 << 56;
 
+/// An empty dimension counts as having one element.
 pub(super) fn is_within_limit(shape: &[i64]) -> bool {
     shape
         .iter()

@@ -8,7 +8,7 @@ use mlirs::{AffineExpr, AttrKind, Attribute, Context, Type, ValueId};
 
 use super::elements::{convert, held};
 use super::nest::{Output, nest};
-use crate::common::{self, Emitter, Scalar, statics, tensor_type};
+use crate::common::{self, Emitter, Scalar, inverse, statics, tensor_type};
 
 /// A resource of at most this size is read as a dense constant, so that its value is known.
 const SMALL_RESOURCE_BYTES: usize = 1024;
@@ -295,12 +295,4 @@ impl<'b> Tensor<'b> {
         }
         super::nest::map(&[self], element, |x| convert(x[0], self.element, element))
     }
-}
-
-fn inverse(order: &[usize]) -> Vec<usize> {
-    let mut places = vec![0; order.len()];
-    for (place, &dimension) in order.iter().enumerate() {
-        places[dimension] = place;
-    }
-    places
 }

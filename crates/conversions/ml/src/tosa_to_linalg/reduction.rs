@@ -5,8 +5,9 @@ use mlirs::dialects::tosa::*;
 use mlirs::interfaces::affine::Map;
 use mlirs::{OpName, Result, Type, ValueId};
 
+use crate::common::range_of;
 use crate::common::{Emitter, Scalar, generic, loop_index};
-use crate::sized::{Rule, Site, Size, Tensor, convert, identity, range_of, rules};
+use crate::sized::{Rule, Site, Size, Tensor, convert, identity, rules};
 
 pub(super) fn rules() -> Vec<(OpName, Rule)> {
     rules! {

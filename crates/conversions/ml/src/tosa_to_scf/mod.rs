@@ -5,7 +5,7 @@ use mlirs::dialects::{scf, tensor};
 use mlirs::pass::Rewriter;
 use mlirs::{InsertionPoint, Module, Op, OpId, Result, SharedBuilder, Type, ValueId};
 
-use crate::common::Scalar;
+use crate::common::{Scalar, inline_region};
 use crate::sized::{self, Site, Size, Tensor, rules};
 
 pub(crate) fn lower(module: &mut Module, root: OpId) -> Result {
@@ -35,18 +35,11 @@ fn cast_all(rewriter: &mut Rewriter<'_>, values: &[ValueId], types: &[Type]) -> 
     values.iter().zip(types).map(|(&value, &ty)| tensor::cast(rewriter, ty, value)).collect()
 }
 
-/// Moves the ops of a region of `op` to the insertion point, with `arguments`. Gives what they yield.
+/// As [`inline_region`], with casts to the types that the region takes.
 fn inline(rewriter: &mut Rewriter<'_>, op: OpId, region: usize, arguments: &[ValueId]) -> Result<Vec<ValueId>> {
-    let block = rewriter.op(op).region(region).single_block();
-    let Some((block, terminator)) = block.and_then(|block| Some((block, block.last_op()?.id()))) else {
-        return Err(rewriter.op(op).error("needs regions that yield"));
-    };
-    let (block, types): (_, Vec<Type>) = (block.id(), block.arguments().types().collect());
+    let types: Vec<Type> = rewriter.op(op).region(region).arguments().types().collect();
     let arguments = cast_all(rewriter, arguments, &types);
-    rewriter.merge_block(block, rewriter.insertion_point(), &arguments);
-    let yielded = rewriter.op(terminator).operands().ids();
-    rewriter.erase_op(terminator);
-    Ok(yielded)
+    inline_region(rewriter, op, region, &arguments).ok_or_else(|| rewriter.op(op).error("needs regions that yield"))
 }
 
 fn enter(rewriter: &mut Rewriter<'_>, op: OpId, region: usize, types: &[Type]) -> Vec<ValueId> {

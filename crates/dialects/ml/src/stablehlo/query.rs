@@ -1,17 +1,16 @@
 //! Reading lists of numbers out of attributes and constants.
 
 use mlirs::pass::constant_value;
-use mlirs::{Attribute, Signedness, Type, Value};
+use mlirs::{Attribute, Value};
 
-/// A splat may stand for any number of elements; no list of sizes repeats one this often.
-const MAX_SPLAT_LENGTH: u64 = 1 << 12;
+use crate::elements::{MAX_LIST_LENGTH, is_unsigned};
 
 /// The elements of a dense array or tensor of integers, in row-major order.
 pub fn integers(attribute: Attribute) -> Option<Vec<i64>> {
     if let Some(array) = attribute.as_dense_array() {
         return Some(array.integers().collect());
     }
-    let dense = attribute.as_dense().filter(|dense| !dense.is_splat() || dense.len() <= MAX_SPLAT_LENGTH)?;
+    let dense = attribute.as_dense().filter(|dense| !dense.is_splat() || dense.len() <= MAX_LIST_LENGTH)?;
     dense.values().map(integer).collect()
 }
 
@@ -24,9 +23,4 @@ pub fn constant_integers(value: Value<'_>) -> Option<Vec<i64>> {
 pub(crate) fn integer(attribute: Attribute) -> Option<i64> {
     let bits = attribute.as_wide_int()?;
     if is_unsigned(attribute.ty()?) { i64::try_from(bits.to_u64()?).ok() } else { bits.to_i64() }
-}
-
-/// Booleans count as unsigned, and other signless integers as signed.
-pub(crate) fn is_unsigned(element: Type) -> bool {
-    element == Type::I1 || element.signedness() == Some(Signedness::Unsigned)
 }

@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 use mlirs::dialects::tensor;
 use mlirs::pass::{Rewriter, constant_value};
 use mlirs::support::rewrite::{canonicalizers, defined_by, remake, replace};
-use mlirs::{Attribute, Build, DYNAMIC, Edit, InsertionPoint, OpId, Signedness, Type, ValueId, WideInt};
+use mlirs::{Attribute, Build, DYNAMIC, Edit, InsertionPoint, OpId, ValueId, WideInt};
 
 use super::query::{element_of, numbers, shape_of, size_of};
 use super::*;
+use crate::elements::is_unsigned;
 
 canonicalizers! {
     ClampOp => [drop_open_clamp, join_clamps],
@@ -39,10 +40,6 @@ fn constant_shape(rewriter: &mut Rewriter<'_>, entries: &[i64]) -> Option<ValueI
     let values = fold::index_list(rewriter.context(), entries).ok()?;
     let op = ConstShapeOp::build(rewriter, *ty, values);
     Some(rewriter.result(op))
-}
-
-fn is_unsigned(ty: Type) -> bool {
-    ty == Type::I1 || ty.signedness() == Some(Signedness::Unsigned)
 }
 
 fn order(left: Attribute, right: Attribute) -> Option<Ordering> {

@@ -2,8 +2,9 @@
 
 use mlirs::{Attached, DYNAMIC, Op, OpName, Value};
 
-use super::query::{MAX_LIST_LENGTH, known, numbers, shape_of};
+use super::query::{known, numbers, shape_of};
 use super::*;
+use crate::elements::MAX_LIST_LENGTH;
 
 /// The shape of a tensor or the entries of a `!tosa.shape`, of which any may be [`DYNAMIC`]. `None` is unranked.
 pub(super) type Sizes = Option<Vec<i64>>;

@@ -3,10 +3,10 @@
 use hashbrown::HashMap;
 use mlirs::dialects::tensor;
 use mlirs::pass::{PassContext, PassInfo, Rewriter};
-use mlirs::{DYNAMIC, InsertionPoint, Module, Op, OpId, Region, Result, Value, ValueId, Values};
+use mlirs::{DYNAMIC, InsertionPoint, Module, Op, OpId, Region, Result, Value, ValueId};
 
 use super::infer::{Sizes, declared, infer};
-use super::query::{are_compatible, listed};
+use super::query::{are_compatible, listed, yielded};
 use super::{ConstShapeOp, IfOp, ShapeType, WhileOp, YieldOp, fold};
 
 pub(super) fn info() -> PassInfo {
@@ -78,10 +78,6 @@ fn either(left: Sizes, right: Sizes) -> Sizes {
     let (left, right) = (left?, right?);
     let sizes = left.iter().zip(&right).map(|(&left, &right)| if left == right { left } else { DYNAMIC });
     (left.len() == right.len()).then(|| sizes.collect())
-}
-
-fn yielded(region: Region<'_>) -> Option<Values<'_>> {
-    Some(region.single_block()?.last_op()?.downcast::<YieldOp>()?.inputs())
 }
 
 #[derive(Default)]

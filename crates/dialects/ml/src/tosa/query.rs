@@ -2,10 +2,10 @@
 
 use mlirs::dialects::quant::Storage;
 use mlirs::pass::constant_value;
-use mlirs::{DYNAMIC, Signedness, Type, Value};
+use mlirs::{DYNAMIC, Region, Signedness, Type, Value, Values};
 
-/// Lists of sizes are short. A longer constant, which a splat makes cheap to write, is left unread.
-pub(super) const MAX_LIST_LENGTH: u64 = 1 << 12;
+use super::YieldOp;
+use crate::elements::MAX_LIST_LENGTH;
 
 /// The type of the elements of `ty`; for quantized ones, the integer type that stores them, unsigned if they are.
 pub fn storage_type(ty: Type) -> Type {
@@ -70,4 +70,9 @@ pub(super) fn listed(numbers: &[i64]) -> String {
 /// The numbers of an op's dense array attribute.
 pub(super) fn numbers(array: mlirs::DenseArray<'_>) -> Vec<i64> {
     array.integers().collect()
+}
+
+/// What the `tosa.yield` of a region gives.
+pub(super) fn yielded(region: Region<'_>) -> Option<Values<'_>> {
+    Some(region.entry_block()?.last_op()?.downcast::<YieldOp>()?.operands())
 }

@@ -3,8 +3,8 @@
 use mlirs::text::{CustomOpSyntax, OpDirective, OpParser, OpPrinter, ParsedArguments, PrintedArguments, RegionStyle};
 use mlirs::{Attribute, DYNAMIC, NamedAttribute, Op, OpState, Result, Type, Values};
 
-use super::query::MAX_LIST_LENGTH;
 use super::*;
+use crate::elements::MAX_LIST_LENGTH;
 
 /// The value of the enum attribute `name` that `keyword` spells, if `name` is one that is written so.
 fn enum_attribute(name: &str, keyword: &str) -> Option<Option<Attribute>> {

@@ -8,7 +8,7 @@ use mlirs::support::rewrite::folders;
 use mlirs::{Float, Op, Rounding, Type, WideInt};
 
 use super::is_small;
-use crate::stablehlo::query::is_unsigned;
+use crate::elements::is_unsigned;
 use crate::stablehlo::types::element;
 use crate::stablehlo::*;
 

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 
 use mlirs::pass::constant_value;
-use mlirs::{DYNAMIC, Op, Result, Signedness, Type, Value, Verify};
+use mlirs::{DYNAMIC, Op, Result, Value, Verify};
 
 use super::super::query::{are_compatible, differ, element_of, shape_of};
 use super::super::*;
 use super::*;
+use crate::elements::is_unsigned;
 
 impl Verify for ClampOp<'_> {
     fn verify(self) -> Result {
@@ -20,9 +21,7 @@ impl Verify for ClampOp<'_> {
             "min/max attributes types are incompatible with input/output element types."
         );
         let order = match (min.as_wide_int(), max.as_wide_int()) {
-            (Some(min), Some(max)) if element == Type::I1 || element.signedness() == Some(Signedness::Unsigned) => {
-                Some(min.unsigned_cmp(&max))
-            }
+            (Some(min), Some(max)) if is_unsigned(element) => Some(min.unsigned_cmp(&max)),
             (Some(min), Some(max)) => Some(min.signed_cmp(&max)),
             _ => min.as_float().zip(max.as_float()).and_then(|(min, max)| min.compare(max)),
         };

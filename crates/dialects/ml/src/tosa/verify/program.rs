@@ -1,9 +1,9 @@
 //! Constants, control flow and variables.
 
 use mlirs::dialects::quant::Storage;
-use mlirs::{Attribute, Name, Op, Region, Result, SymbolTableCollection, SymbolUserOpInterface, Type, Values, Verify};
+use mlirs::{Attribute, Name, Op, Result, SymbolTableCollection, SymbolUserOpInterface, Type, Values, Verify};
 
-use super::super::query::{are_compatible, element_of};
+use super::super::query::{are_compatible, element_of, yielded};
 use super::super::*;
 use super::*;
 
@@ -43,10 +43,6 @@ fn verify_lists(op: Op<'_>, (first, left): (&str, Values<'_>), (second, right): 
         right.len()
     );
     left.types().zip(right.types()).try_for_each(|(left, right)| verify_alike(op, (first, left), (second, right)))
-}
-
-fn yielded(region: Region<'_>) -> Option<Values<'_>> {
-    Some(region.entry_block()?.last_op()?.downcast::<YieldOp>()?.operands())
 }
 
 fn has_one_element(ty: Type) -> bool {
