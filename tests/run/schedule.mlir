@@ -4,8 +4,8 @@
 // RUN: run -e ordered -O0
 // RUN: run -e overlapping
 // RUN: run -e overlapping -O0
-// RUN: run -e no_depth --input="0 : index"
-// RUN: run -e no_rounds --input="0 : index"
+// RUN: run -e no_depth --input=0:index
+// RUN: run -e no_rounds --input=0:index
 // RUN: ! run -e special -O0 --profile
 
 // A NaN and an infinity pass through a product with zero and a maximum.

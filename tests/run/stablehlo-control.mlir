@@ -12,20 +12,17 @@
 func.func @tuples(%start: !state, %token: !stablehlo.token) -> (!state, !stablehlo.token, tensor<2xf32>) {
   %zero = stablehlo.constant dense<0> : tensor<i32>
   %one = stablehlo.constant dense<1> : tensor<i32>
-  %end = stablehlo.while(%state = %start) : !state cond {
-    %left = stablehlo.get_tuple_element %state[0] : (!state) -> tensor<i32>
+  %index = stablehlo.get_tuple_element %start[0] : (!state) -> tensor<i32>
+  %x = stablehlo.get_tuple_element %start[1] : (!state) -> tensor<2xf32>
+  %last:2 = stablehlo.while(%left = %index, %y = %x) : tensor<i32>, tensor<2xf32> cond {
     %goes_on = stablehlo.compare GT, %left, %zero : (tensor<i32>, tensor<i32>) -> tensor<i1>
     stablehlo.return %goes_on : tensor<i1>
   } do {
-    %left = stablehlo.get_tuple_element %state[0] : (!state) -> tensor<i32>
-    %x = stablehlo.get_tuple_element %state[1] : (!state) -> tensor<2xf32>
     %fewer = stablehlo.subtract %left, %one : tensor<i32>
-    %twice = stablehlo.composite "my.twice" %x {decomposition = @twice} : (tensor<2xf32>) -> tensor<2xf32>
-    %next = stablehlo.tuple %fewer, %twice : !state
-    stablehlo.return %next : !state
+    %twice = stablehlo.composite "my.twice" %y {decomposition = @twice} : (tensor<2xf32>) -> tensor<2xf32>
+    stablehlo.return %fewer, %twice : tensor<i32>, tensor<2xf32>
   }
-  %index = stablehlo.get_tuple_element %start[0] : (!state) -> tensor<i32>
-  %x = stablehlo.get_tuple_element %start[1] : (!state) -> tensor<2xf32>
+  %end = stablehlo.tuple %last#0, %last#1 : !state
   %chosen = "stablehlo.case"(%index) ({
     stablehlo.return %x : tensor<2xf32>
   }, {

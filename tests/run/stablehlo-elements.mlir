@@ -1,6 +1,7 @@
 // RUN: run -e integers --input=dense<[7,-7,-128,5]>:tensor<4xi8> --input=dense<[2,0,-1,8]>:tensor<4xi8>
 // RUN: run -e unsigned --input=dense<[200,3,255]>:tensor<3xui8> --input=dense<[7,0,9]>:tensor<3xui8>
-// RUN: --stablehlo-legalize-to-linalg | run -e unsigned --input=dense<[200,3,255]>:tensor<3xui8> --input=dense<[7,0,9]>:tensor<3xui8>
+// RUN: --symbol-privatize=exclude=unsigned --symbol-dce --stablehlo-legalize-to-linalg | run -e unsigned --input=dense<[200,3,255]>:tensor<3xui8> --input=dense<[7,0,9]>:tensor<3xui8>
+// RUN: run -e narrow --input=dense<[200,3,255]>:tensor<3xui8>
 // RUN: run -e conversions --input=dense<[0x7FC00000,-1.0e10,300.7,-0.0,0.0703125,464.0]>:tensor<6xf32>
 // RUN: run -e special --input=dense<[0.5,0.25]>:tensor<2xf64>
 // RUN: run -e quantized --input=dense<[[1.0,-2.2],[0.3,100.0]]>:tensor<2x2xf32>
@@ -15,13 +16,17 @@ func.func @integers(%x: tensor<4xi8>, %y: tensor<4xi8>) -> (tensor<4xi8>, tensor
   return %0, %1, %2, %3, %4, %5 : tensor<4xi8>, tensor<4xi8>, tensor<4xi8>, tensor<4xi8>, tensor<4xi8>, tensor<4xi8>
 }
 
-func.func @unsigned(%x: tensor<3xui8>, %y: tensor<3xui8>) -> (tensor<3xui8>, tensor<3xui8>, tensor<3xf32>, tensor<3xui4>) {
+func.func @unsigned(%x: tensor<3xui8>, %y: tensor<3xui8>) -> (tensor<3xui8>, tensor<3xui8>, tensor<3xf32>) {
   %0 = stablehlo.divide %x, %y : tensor<3xui8>
   %1 = stablehlo.maximum %x, %y : tensor<3xui8>
   %2 = stablehlo.convert %x : (tensor<3xui8>) -> tensor<3xf32>
-  %3 = stablehlo.convert %x : (tensor<3xui8>) -> tensor<3xui4>
-  %4 = stablehlo.add %3, %3 : tensor<3xui4>
-  return %0, %1, %2, %4 : tensor<3xui8>, tensor<3xui8>, tensor<3xf32>, tensor<3xui4>
+  return %0, %1, %2 : tensor<3xui8>, tensor<3xui8>, tensor<3xf32>
+}
+
+func.func @narrow(%x: tensor<3xui8>) -> tensor<3xui4> {
+  %0 = stablehlo.convert %x : (tensor<3xui8>) -> tensor<3xui4>
+  %1 = stablehlo.add %0, %0 : tensor<3xui4>
+  return %1 : tensor<3xui4>
 }
 
 func.func @conversions(%x: tensor<6xf32>) -> (tensor<6xi8>, tensor<6xui8>, tensor<6xi1>, tensor<6xf8E4M3FN>, tensor<6xf8E5M2>, tensor<6x2xui16>, tensor<6xi1>) {
