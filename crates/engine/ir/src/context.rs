@@ -32,13 +32,19 @@ struct Shared {
     extensions: Vec<Extension>,
     /// The extensions that have a dialect.
     by_name: HashMap<&'static str, Extension>,
+    holdings: Arc<Holdings>,
+    _in_use: Option<InUse>,
+}
+
+/// What belongs to a context, and to those that [succeed](ContextBuilder::try_build_after) it.
+#[derive(Default)]
+struct Holdings {
     /// From the key of a type or attribute with a mutable part to this context's own one.
     mutable_instances: Mutex<HashMap<Child, Child>>,
     /// Those of them that are types, and whose size written out has not been checked.
     new_mutable_types: Mutex<Vec<Type>>,
     large_constants: LargeConstants,
     resources: Resources,
-    _in_use: Option<InUse>,
 }
 
 /// Chooses the extensions and options of a [`Context`].
@@ -140,7 +146,18 @@ impl ContextBuilder {
     /// Freezes the choices. It is an error, which names both, if two extensions claim the same name or hook, or if one
     /// needs another that is missing.
     pub fn try_build(self) -> Result<Context> {
-        let cx = self.assemble(Some(InUse::new()));
+        self.finish(Arc::default())
+    }
+
+    /// As [`try_build`](Self::try_build), for a host whose dialects or options change while it has IR. The new context
+    /// shares the recursive types, large constants and resources of `earlier`, so a module can
+    /// [move](crate::Module::set_context) to it.
+    pub fn try_build_after(self, earlier: &Context) -> Result<Context> {
+        self.finish(earlier.0.holdings.clone())
+    }
+
+    fn finish(self, holdings: Arc<Holdings>) -> Result<Context> {
+        let cx = self.assemble(holdings, Some(InUse::new()));
         Extension::check_together(&cx.0.extensions)?;
         let at_once = cx.extensions().filter(|extension| !extension.is_deferred());
         for name in at_once.flat_map(Extension::hooked_dialects) {
@@ -152,10 +169,10 @@ impl ContextBuilder {
     /// The context as it stands, unchecked, since an extension may need a dialect that is about to be loaded.
     #[doc(hidden)]
     pub fn so_far(&self) -> Context {
-        self.clone().assemble(Some(InUse::new()))
+        self.clone().assemble(Arc::default(), Some(InUse::new()))
     }
 
-    fn assemble(self, in_use: Option<InUse>) -> Context {
+    fn assemble(self, holdings: Arc<Holdings>, in_use: Option<InUse>) -> Context {
         let extensions = self.extensions();
         let with_dialects = extensions.iter().filter(|extension| extension.has_dialect());
         Context(Arc::new(Shared {
@@ -163,10 +180,7 @@ impl ContextBuilder {
             setup: self,
             by_name: with_dialects.map(|extension| (extension.name(), extension.clone())).collect(),
             extensions,
-            mutable_instances: Mutex::default(),
-            new_mutable_types: Mutex::default(),
-            large_constants: LargeConstants::default(),
-            resources: Resources::default(),
+            holdings,
             _in_use: in_use,
         }))
     }
@@ -192,11 +206,12 @@ impl Context {
         struct Own(Context);
         match dialect.compiled() {
             Some(compiled) => {
-                let make = || Own(Self::builder().without(dialect.name()).dialect(compiled).assemble(None));
+                let make =
+                    || Own(Self::builder().without(dialect.name()).dialect(compiled).assemble(Arc::default(), None));
                 Cow::Borrowed(&dialect.derived(make).0)
             }
             // Kept in the dialect, it would keep the dialect.
-            None => Cow::Owned(Self::builder().loaded_dialect(dialect).assemble(None)),
+            None => Cow::Owned(Self::builder().loaded_dialect(dialect).assemble(Arc::default(), None)),
         }
     }
 
@@ -270,25 +285,29 @@ impl Context {
     }
 
     pub(crate) fn mutable_instance(&self, key: Child, make: impl FnOnce() -> Child) -> Child {
-        *lock(&self.0.mutable_instances).entry(key).or_insert_with(|| {
+        *lock(&self.0.holdings.mutable_instances).entry(key).or_insert_with(|| {
             let made = make();
             if let Child::Type(ty) = made {
-                lock(&self.0.new_mutable_types).push(ty);
+                lock(&self.0.holdings.new_mutable_types).push(ty);
             }
             made
         })
     }
 
     pub(crate) fn take_new_mutable_types(&self) -> Vec<Type> {
-        std::mem::take(&mut lock(&self.0.new_mutable_types))
+        std::mem::take(&mut lock(&self.0.holdings.new_mutable_types))
+    }
+
+    pub(crate) fn shares_holdings_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0.holdings, &other.0.holdings)
     }
 
     pub(crate) fn large_constants(&self) -> &LargeConstants {
-        &self.0.large_constants
+        &self.0.holdings.large_constants
     }
 
     pub(crate) fn resources(&self) -> &Resources {
-        &self.0.resources
+        &self.0.holdings.resources
     }
 }
 

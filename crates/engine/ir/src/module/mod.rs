@@ -89,6 +89,17 @@ impl Module {
         &self.cx
     }
 
+    /// Moves the module to a context that was [built after](crate::ContextBuilder::try_build_after) its own. Its ops
+    /// keep their kinds, so the caller must keep alive any loaded dialect that `cx` lacks.
+    ///
+    /// # Panics
+    /// If `cx` is any other context.
+    #[track_caller]
+    pub fn set_context(&mut self, cx: &Context) {
+        assert!(self.cx.shares_holdings_with(cx), "a module can only move to a context that was built after its own");
+        self.cx = cx.clone();
+    }
+
     /// What the file carried for other tools. It is written out again unchanged.
     pub fn external_resources(&self) -> &[ExternalResources] {
         &self.external_resources

@@ -12,11 +12,14 @@ use super::{Pass, PassInfo, PassOptions, PassRegistry};
 
 const ANY: &str = "any";
 
+pub(super) type IsInterrupted = dyn Fn() -> bool + Send + Sync;
+
 /// A pipeline: passes for one op, and nested pipelines for the ops directly inside it.
 pub struct PassManager {
     anchor: Option<String>,
     pub(super) steps: Vec<Step>,
     pub(super) verifies_each: bool,
+    pub(super) is_interrupted: Option<Box<IsInterrupted>>,
     pub(super) nanoseconds: AtomicU64,
     pub(super) verifier_nanoseconds: AtomicU64,
     /// The step that is running, and how many of this pipeline's ops are done, of how many.
@@ -61,6 +64,7 @@ impl PassManager {
             anchor: (op_name != ANY).then(|| op_name.to_owned()),
             steps: Vec::new(),
             verifies_each: true,
+            is_interrupted: None,
             nanoseconds: AtomicU64::new(0),
             verifier_nanoseconds: AtomicU64::new(0),
             progress: Default::default(),
@@ -80,6 +84,12 @@ impl PassManager {
     /// Sets whether the IR is verified after each pass that changes it, as it is by default.
     pub fn verify_each(&mut self, verifies_each: bool) -> &mut Self {
         self.verifies_each = verifies_each;
+        self
+    }
+
+    /// Has a run ask `is_interrupted` before each pass, on the thread of that pass, and end in an error once it says so.
+    pub fn interrupt_when(&mut self, is_interrupted: impl Fn() -> bool + Send + Sync + 'static) -> &mut Self {
+        self.is_interrupted = Some(Box::new(is_interrupted));
         self
     }
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 use mlirs_ir::{Checkout, Diagnostic, Module, Op, OpId, Region, Result, parallel};
 
 use super::context::{Analyses, Message};
-use super::pipeline::{Scheduled, Step};
+use super::pipeline::{IsInterrupted, Scheduled, Step};
 use super::{PassContext, PassInfo, PassManager};
 
 /// Hears what happens while a pipeline runs, in the same order for any number of threads.
@@ -83,15 +83,15 @@ impl PassManager {
             return Err(root.location().error(format!("can't run '{anchor}' pass manager on '{}' op", root.name())));
         }
         let root = root.id();
-        let mut run =
-            Run { observer: Some(observer), messages: Vec::new(), verifies: self.verifies_each, is_lent: false };
+        let mut run = Run::new(self.verifies_each, self.is_interrupted.as_deref());
+        run.observer = Some(observer);
         let changed_by = run.pipeline(self, module, root, &Analyses::new())?;
         timed(&self.verifier_nanoseconds, || run.verify(module.op(root), changed_by))
     }
 
     /// Runs the pipeline on each of some isolated ops, for a pass that has one inside it and is verified as a whole.
     pub(crate) fn run_on_each(&self, module: &mut Module, ops: &[OpId]) -> Result {
-        let mut run = Run { observer: None, messages: Vec::new(), verifies: false, is_lent: false };
+        let mut run = Run::new(false, None);
         run.on_each(self, module, ops).map(drop)
     }
 
@@ -130,6 +130,7 @@ struct Run<'o> {
     messages: Vec<Message>,
     verifies: bool,
     is_lent: bool,
+    is_interrupted: Option<&'o IsInterrupted>,
 }
 
 fn timed<R>(total: &AtomicU64, work: impl FnOnce() -> R) -> R {
@@ -147,7 +148,11 @@ fn describe(op: Op<'_>) -> String {
     }
 }
 
-impl Run<'_> {
+impl<'o> Run<'o> {
+    fn new(verifies: bool, is_interrupted: Option<&'o IsInterrupted>) -> Self {
+        Self { observer: None, messages: Vec::new(), verifies, is_lent: false, is_interrupted }
+    }
+
     fn watcher(&mut self) -> Option<&mut dyn Observer> {
         match &mut self.observer {
             Some(observer) if observer.watches_passes() => Some(&mut **observer),
@@ -205,6 +210,9 @@ impl Run<'_> {
         parent_analyses: &Analyses,
     ) -> Result<Unverified> {
         let name = step.info.name();
+        if self.is_interrupted.is_some_and(|is_interrupted| is_interrupted()) {
+            return Err(module.op(op).location().error(format!("interrupted before the pass '{name}'")));
+        }
         if let Some(needed) = step.info.anchor().filter(|&needed| needed != module.op(op).name().as_str()) {
             return Err(module
                 .op(op)
@@ -266,9 +274,9 @@ impl Run<'_> {
         let outcomes: Vec<Result<Unverified>> = if self.watcher().is_some() || looks_outside {
             ops.iter().map(|&op| run_one(self, module, op)).collect()
         } else {
-            let verifies = self.verifies;
+            let (verifies, is_interrupted) = (self.verifies, self.is_interrupted);
             let work = |(): &mut (), module: &mut Module, op: OpId| {
-                let mut run = Run { observer: None, messages: Vec::new(), verifies, is_lent: true };
+                let mut run = Run { is_lent: true, ..Run::new(verifies, is_interrupted) };
                 (run_one(&mut run, module, op), run.messages)
             };
             let (outcomes, messages): (Vec<_>, Vec<_>) = map_isolated(module, ops, || (), work).into_iter().unzip();

@@ -110,6 +110,13 @@ impl Patterns {
         self
     }
 
+    /// Adds the patterns of another set.
+    pub fn extend(&mut self, other: &Self) -> &mut Self {
+        self.entries.extend_from_slice(&other.entries);
+        self.has_canonicalization |= other.has_canonicalization;
+        self
+    }
+
     /// Sets the benefit of the pattern that was added last.
     pub fn with_benefit(&mut self, benefit: u16) -> &mut Self {
         if let Some(entry) = self.entries.last_mut() {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicUsize, fence};
+use std::sync::atomic::{AtomicPtr, AtomicUsize, fence};
 use std::sync::{Condvar, LazyLock, Mutex, Once};
 use std::thread;
 
@@ -44,17 +44,37 @@ struct Pool {
     has_work: Condvar,
 }
 
-static POOL: LazyLock<Pool> = LazyLock::new(|| {
+/// Null until a task is queued, and again in the child of a `fork`, which has none of the threads.
+static POOL: AtomicPtr<Pool> = AtomicPtr::new(std::ptr::null_mut());
+
+fn pool() -> &'static Pool {
+    // SAFETY: a pool that has been stored is never freed.
+    unsafe { POOL.load(SeqCst).as_ref() }.unwrap_or_else(start_pool)
+}
+
+#[cold]
+fn start_pool() -> &'static Pool {
+    extern "C" fn forget_pool() {
+        POOL.store(std::ptr::null_mut(), SeqCst);
+        UNFINISHED.store(0, SeqCst);
+    }
+    static WATCH_FORKS: Once = Once::new();
+    // SAFETY: the handler only stores to atomics.
+    WATCH_FORKS.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(forget_pool)) });
     let queues: Vec<_> = (0..worker_count()).map(|_| Worker::new_lifo()).collect();
-    Pool {
+    let new = Box::leak(Box::new(Pool {
         injector: Injector::new(),
         stealers: queues.iter().map(Worker::stealer).collect(),
         vacant: Mutex::new(queues),
         sleepers: AtomicUsize::new(0),
         sleep: Mutex::new(()),
         has_work: Condvar::new(),
+    }));
+    if POOL.compare_exchange(std::ptr::null_mut(), new, SeqCst, SeqCst).is_ok() {
+        pool().stealers.iter().for_each(|_| start_worker());
     }
-});
+    pool()
+}
 
 /// The tasks that are queued or running.
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
@@ -84,21 +104,20 @@ pub(super) fn worker_count() -> usize {
 
 /// Queues a task.
 pub(super) fn schedule(task: Task) {
-    static START: Once = Once::new();
-    START.call_once(|| POOL.stealers.iter().for_each(|_| start_worker()));
+    let pool = pool();
     UNFINISHED.fetch_add(1, SeqCst);
     // An exit handler runs after its thread's queue is gone.
     let is_worker = QUEUE.try_with(|queue| queue.borrow().is_some()).unwrap_or(false);
     if is_worker {
         QUEUE.with_borrow(|queue| queue.as_ref().map(|queue| queue.push(task)));
     } else {
-        POOL.injector.push(task);
+        pool.injector.push(task);
     }
     // Pairs with the fence in `sleep`: either the sleeper sees the task, or this sees the sleeper.
     fence(SeqCst);
-    if POOL.sleepers.load(SeqCst) > 0 {
-        let _guard = lock(&POOL.sleep);
-        POOL.has_work.notify_one();
+    if pool.sleepers.load(SeqCst) > 0 {
+        let _guard = lock(&pool.sleep);
+        pool.has_work.notify_one();
     }
 }
 
@@ -118,7 +137,7 @@ pub(super) fn run_soon(task: Task) {
 /// Running other tasks on the blocked stack instead could deadlock: one of them may wait for the task below it.
 pub(super) fn prepare_to_block() {
     if let Ok(Some(queue)) = QUEUE.try_with(RefCell::take) {
-        lock(&POOL.vacant).push(queue);
+        lock(&pool().vacant).push(queue);
         start_worker();
     }
 }
@@ -138,8 +157,8 @@ fn start_worker() {
 }
 
 fn work() {
-    QUEUE.set(lock(&POOL.vacant).pop());
-    while let Some(task) = QUEUE.with_borrow(|queue| queue.as_ref().map(|queue| POOL.next_task(queue))) {
+    QUEUE.set(lock(&pool().vacant).pop());
+    while let Some(task) = QUEUE.with_borrow(|queue| queue.as_ref().map(|queue| pool().next_task(queue))) {
         task.run();
         if UNFINISHED.fetch_sub(1, SeqCst) == 1 && IDLE_WAITERS.load(SeqCst) > 0 {
             let _guard = lock(&IDLE.0);
