@@ -2,6 +2,7 @@
 // RUN: run -e windows --input=dense<[[3.0,1.0,4.0,1.0],[5.0,9.0,2.0,6.0],[5.0,3.0,5.0,8.0]]>:tensor<3x4xf32>
 // RUN: run -e sorting --input=dense<[[3.0,1.0,4.0,1.0],[5.0,9.0,2.0,6.0],[5.0,3.0,5.0,8.0]]>:tensor<3x4xf32>
 // RUN: run -e algebra --input=dense<[[3.0,1.0,4.0,1.0],[5.0,9.0,2.0,6.0],[5.0,3.0,5.0,8.0]]>:tensor<3x4xf32>
+// RUN: run -e pieces
 // RUN: run -e bits --input=dense<[1,2]>:tensor<2xui64>
 
 !matrix = tensor<3x4xf32>
@@ -84,4 +85,19 @@ func.func @bits(%state: tensor<2xui64>) -> (tensor<2xui64>, tensor<3xui32>, tens
   %next, %0 = stablehlo.rng_bit_generator %state, algorithm = THREE_FRY : (tensor<2xui64>) -> (tensor<2xui64>, tensor<3xui32>)
   %last, %1 = stablehlo.rng_bit_generator %next, algorithm = PHILOX : (tensor<2xui64>) -> (tensor<2xui64>, tensor<3xui64>)
   return %last, %0, %1 : tensor<2xui64>, tensor<3xui32>, tensor<3xui64>
+}
+
+// An operand this large is widened in two pieces. Element (b, i, j) is i + 100 * b, and 1,600,000 of them are added.
+!large = tensor<2x7x1600000xi8>
+func.func @pieces() -> (tensor<2x7x2xi32>, tensor<2x2x7xi32>) {
+  %batches = stablehlo.iota dim = 0 : !large
+  %rows = stablehlo.iota dim = 1 : !large
+  %hundred = stablehlo.constant dense<100> : !large
+  %offsets = stablehlo.multiply %batches, %hundred : !large
+  %x = stablehlo.add %rows, %offsets : !large
+  %signs = stablehlo.constant dense<[1, -1]> : tensor<2xi8>
+  %y = stablehlo.broadcast_in_dim %signs, dims = [1] : (tensor<2xi8>) -> tensor<2x2x1600000xi8>
+  %0 = stablehlo.dot_general %x, %y, batching_dims = [0] x [0], contracting_dims = [2] x [2] : (!large, tensor<2x2x1600000xi8>) -> tensor<2x7x2xi32>
+  %1 = stablehlo.dot_general %y, %x, batching_dims = [0] x [0], contracting_dims = [2] x [2] : (tensor<2x2x1600000xi8>, !large) -> tensor<2x2x7xi32>
+  return %0, %1 : tensor<2x7x2xi32>, tensor<2x2x7xi32>
 }

@@ -3,17 +3,22 @@
 use mlirs::dialects::chlo::RaggedDotDimensionNumbersAttr;
 use mlirs::dialects::stablehlo::{ConvDimensionNumbersAttr, DotDimensionNumbersAttr};
 use mlirs::interfaces::affine::{constant, dim};
+use mlirs::support::rewrite::Mixed;
 use mlirs::{AffineExpr, Attribute, Result, Type};
 
 use super::elements::{computed, part_of};
 use super::elementwise::{add, times};
 use super::loops::sum;
-use super::movement::{Padding, padded};
+use super::movement::{Padding, concatenate, padded};
 use super::nest::{Output, generate, map, nest};
 use super::reduction::window_count;
 use super::site::{Site, positions};
 use super::tensor::{Tensor, others, pick};
 use crate::common::Scalar;
+
+/// How much of an operand is widened at once, unless that takes more than `MAX_PIECES`.
+const PIECE_ELEMENTS: i64 = 1 << 24;
+const MAX_PIECES: i64 = 64;
 
 /// The type in which products are added: that of the result, unless an operand's would lose by it.
 fn accumulator(result: Type, operands: &[Type]) -> Type {
@@ -40,11 +45,39 @@ fn contract<'b>(sizes: &[i64], rank: usize, operands: &[(&Tensor<'b>, Vec<Affine
 }
 
 /// The result has the batch dimensions, then the others of the left operand, then those of the right.
+///
+/// A large operand of a narrow type is widened a piece at a time, so that no copy of a whole weight is made.
 fn product<'b>(operands: [&Tensor<'b>; 2], batch: [&[usize]; 2], summed: [&[usize]; 2], element: Type) -> Tensor<'b> {
     let free = [0, 1].map(|side| others(operands[side].rank(), &[batch[side], summed[side]].concat()));
+    let wide = accumulator(element, &operands.map(|operand| operand.element));
+    let side = usize::from(operands[1].count() >= operands[0].count());
+    let large = operands[side];
+    let longest = free[side].iter().copied().enumerate().max_by_key(|&(_, at)| large.shape[at]);
+    let is_costly = large.element != wide && large.count() > PIECE_ELEMENTS;
+    let Some((position, dimension)) = longest.filter(|_| is_costly) else {
+        return whole_product(operands, [batch, [&free[0], &free[1]], summed], element);
+    };
+    let other = operands[1 - side].convert(wide);
+    let size = large.shape[dimension];
+    let count = ((large.count() - 1) / PIECE_ELEMENTS + 1).min(MAX_PIECES);
+    let step = (size - 1) / count + 1;
+    let piece = |start: i64| {
+        let part = large.narrow(dimension, Mixed::Static(start), step.min(size - start));
+        let operands = if side == 0 { [&part, &other] } else { [&other, &part] };
+        whole_product(operands, [batch, [&free[0], &free[1]], summed], element)
+    };
+    let pieces: Vec<Tensor<'b>> = (0..size).step_by(step as usize).map(piece).collect();
+    concatenate(&pieces, batch[0].len() + side * free[0].len() + position)
+}
+
+fn whole_product<'b>(
+    operands: [&Tensor<'b>; 2],
+    [batch, free, summed]: [[&[usize]; 2]; 3],
+    element: Type,
+) -> Tensor<'b> {
     let mut sizes = Vec::new();
     let mut subscripts = operands.map(|operand| vec![constant(0); operand.rank()]);
-    for group in [batch, [&free[0], &[]], [&[], &free[1]], summed] {
+    for group in [batch, [free[0], &[]], [&[], free[1]], summed] {
         let first = sizes.len();
         for side in 0..2 {
             for (offset, &at) in group[side].iter().enumerate() {

@@ -11,7 +11,7 @@ const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 /// The module in such a file, or else the file itself.
 pub(super) fn unwrapped(file: SourceFile) -> SourceFile {
     match module_range(file.bytes()) {
-        Some(range) => SourceFile::shared(file.name(), file.bytes().slice(range)),
+        Some(range) => file.part(range, 1),
         None => file,
     }
 }
