@@ -85,7 +85,8 @@ pub fn profile(compiler: Compiler, profiles: bool) -> Compiler {
     Compiler { profiles, ..compiler }
 }
 
-/// Lowers and compiles the module, and calls `entry` on `inputs`, `calls` times and at least once.
+/// Lowers and compiles the module, and calls `entry` on `inputs`, `calls` times and at least once. `compiled` is
+/// called in between.
 ///
 /// It returns only with an error from before the module ran. Otherwise the process ends through C's `exit`. If `entry`
 /// returned, `finish` is called last, once the tasks, handlers and destructors have run and C's streams are flushed.
@@ -96,6 +97,7 @@ pub fn run(
     entry: Entry,
     inputs: &[Tensor<'_>],
     calls: u32,
+    compiled: impl FnOnce(),
     finish: impl FnOnce(Result<Outcome>) -> bool + Send + 'static,
 ) -> Result<Infallible> {
     entry.0.check(inputs)?;
@@ -113,6 +115,7 @@ pub fn run(
     // SAFETY: the user asked for this process to run the module, as they would ask a shell to run a program.
     let kernel = unsafe { Kernel::load(compiler, module, entry.0, false)? };
     let compile_time = start.elapsed();
+    compiled();
     native::reset_signals();
     // SAFETY: as for loading it.
     unsafe { kernel.executable.image.start() };

@@ -3,6 +3,7 @@
 mod dialect;
 mod gen_doc;
 mod gen_rust;
+mod manual;
 #[cfg(feature = "jit")]
 mod npy;
 mod opt;
@@ -30,6 +31,8 @@ const SUBCOMMANDS: &[Subcommand] = &[
     ("run", run::command, run::run),
     ("summary", summary::command, summary::run),
     ("tblgen", tblgen::command, tblgen::run),
+    ("completions", manual::completions_command, manual::write_completions),
+    ("man", manual::man_command, manual::write_man_pages),
 ];
 
 /// The names of MLIR's tools, and the subcommand that a link of that name runs.
@@ -52,18 +55,21 @@ pub fn main(words: Vec<OsString>) -> ExitCode {
     stack::with_large_stack(|| run(words.clone()))
 }
 
-fn run(words: Vec<OsString>) -> ExitCode {
-    // Describing the flags of the others would slow every start.
-    let first = words.get(1).cloned().unwrap_or_default();
-    let named = SUBCOMMANDS.iter().find(|&&(name, ..)| first == name);
-    let commands = named.map_or(SUBCOMMANDS, std::slice::from_ref).iter().map(|(_, command, _)| command());
-    let command = Command::new("mlirs")
+fn command(subcommands: &[Subcommand]) -> Command {
+    Command::new("mlirs")
         .about("MLIR with no LLVM to install")
         .version(env!("CARGO_PKG_VERSION"))
         .propagate_version(true)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(commands);
+        .subcommands(subcommands.iter().map(|(_, command, _)| command()))
+}
+
+fn run(words: Vec<OsString>) -> ExitCode {
+    // Describing the flags of the others would slow every start.
+    let first = words.get(1).cloned().unwrap_or_default();
+    let named = SUBCOMMANDS.iter().find(|&&(name, ..)| first == name);
+    let command = command(named.map_or(SUBCOMMANDS, std::slice::from_ref));
     let matches = match args::parse(command, words) {
         Ok(matches) => matches,
         Err(status) => return status,

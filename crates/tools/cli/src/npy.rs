@@ -8,13 +8,41 @@ use mlirs::{Diagnostic, Result, Signedness, Type, TypeKind};
 use mlirs_driver::output::Output;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, TypeStr, WriteOptions, WriterBuilder};
 
+/// As in NumPy.
+const MAX_HEADER_BYTES: usize = 10_000;
+/// A plain array's header has two. The time to parse one doubles with each level of them.
+const MAX_HEADER_BRACKETS: usize = 8;
+
 pub fn read(path: &Path) -> Result<Tensor<'static>> {
     let name = path.display();
     let file = std::fs::read(path).map_err(|error| Diagnostic::error(format!("cannot open '{name}': {error}")))?;
-    decode(&file).map_err(|error| error.prefixed(&format!("cannot read '{name}': ")))
+    decode(file).map_err(|error| error.prefixed(&format!("cannot read '{name}': ")))
 }
 
-fn decode(mut file: &[u8]) -> Result<Tensor<'static>> {
+/// `npyz` allocates and parses whatever a file claims to have.
+fn check_header_limits(file: &[u8]) -> Result {
+    let (length, rest) = match file.strip_prefix(b"\x93NUMPY") {
+        Some([1, _, a, b, rest @ ..]) => (u16::from_le_bytes([*a, *b]).into(), rest),
+        Some([_, _, a, b, c, d, rest @ ..]) => (u32::from_le_bytes([*a, *b, *c, *d]) as usize, rest),
+        _ => return Ok(()),
+    };
+    if length > MAX_HEADER_BYTES {
+        return Err(Diagnostic::error(format!(
+            "expected a header of at most {MAX_HEADER_BYTES} bytes, but found {length}"
+        )));
+    }
+    let brackets = rest.iter().take(length).filter(|byte| b"([{".contains(byte)).count();
+    if brackets > MAX_HEADER_BRACKETS {
+        return Err(Diagnostic::error(format!(
+            "expected an array of numbers, whose header has at most {MAX_HEADER_BRACKETS} pairs of brackets, but found {brackets}"
+        )));
+    }
+    Ok(())
+}
+
+fn decode(mut whole: Vec<u8>) -> Result<Tensor<'static>> {
+    check_header_limits(&whole)?;
+    let mut file = &whole[..];
     let header = NpyHeader::from_reader(&mut file).map_err(|error| {
         let found = error.to_string().lines().next().unwrap_or_default().to_owned();
         Diagnostic::error(format!("expected the header of a .npy file, but it is damaged or missing ({found})"))
@@ -32,7 +60,10 @@ fn decode(mut file: &[u8]) -> Result<Tensor<'static>> {
 
     let size = stored.size_field() as usize;
     let mut bytes = match header.order() {
-        Order::C => file.to_vec(),
+        Order::C => {
+            whole.drain(..whole.len() - file.len());
+            whole
+        }
         Order::Fortran => row_major(file, &shape, header.strides(), size),
     };
     if stored.endianness() == Endianness::Big {

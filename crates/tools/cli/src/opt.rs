@@ -7,7 +7,7 @@ use clap::{ArgMatches, Command};
 use mlirs::{BuiltInDialects, Context};
 use mlirs_driver::Opt;
 
-fn tool() -> Opt {
+pub fn tool() -> Opt {
     let passes = mlirs::lower::passes().into_iter().chain(mlirs::transforms::passes());
     passes.fold(Opt::new(Context::builder().built_in_dialects()), Opt::pass)
 }

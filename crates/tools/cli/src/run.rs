@@ -11,6 +11,7 @@ use mlirs::jit::program::{Entry, Outcome};
 use mlirs::jit::{self, Compiler, InstructionSet, Tensor};
 use mlirs::{BuiltInDialects, Context, Diagnostic, Module, ReadModule, Result, Type};
 use mlirs_driver::output::Output;
+use mlirs_driver::progress::Progress;
 use mlirs_driver::report::Reporter;
 use mlirs_driver::{args, input, load};
 
@@ -68,7 +69,7 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let cx = builder.build();
     let file = input::map(input::path(matches))?;
     reporter.add_files([&file]);
-    let module = Module::parse_source(&cx, &file);
+    let module = Progress::during(|| "reading".into(), |_| Module::parse_source(&cx, &file));
     file.check_unchanged()?;
     let mut module = module?;
     caveats.inspect(&module, reporter)?;
@@ -108,7 +109,10 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let finish = move |outcome: Result<Outcome>| {
         Reporter::new().finish(outcome.and_then(|outcome| ending.conclude(&outcome))) == ExitCode::SUCCESS
     };
-    match jit::program::run(compiler, &mut module, entry, &inputs, calls.unwrap_or(1), finish)? {}
+    let run = |progress: &Progress| {
+        jit::program::run(compiler, &mut module, entry, &inputs, calls.unwrap_or(1), || progress.end(), finish)
+    };
+    match Progress::during(|| "compiling".into(), run)? {}
 }
 
 fn type_of(input: &Tensor<'_>) -> Result<Type> {

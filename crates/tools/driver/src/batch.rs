@@ -10,6 +10,7 @@ use crate::args::{optional_value, switch};
 use crate::expectations::{Expectations, Strictness};
 use crate::input;
 use crate::output::Output;
+use crate::progress::Progress;
 use crate::report::Reporter;
 use crate::split::{self, Chunk, DEFAULT_MARKER};
 
@@ -116,6 +117,10 @@ impl<'a> Batch<'a> {
 
     /// Reads a part, and does not verify it.
     pub fn read(&mut self, cx: &Context, chunk: &Chunk) -> Result<Module> {
+        Progress::during(|| "reading".into(), |progress| self.read_with(cx, chunk, progress))
+    }
+
+    fn read_with(&mut self, cx: &Context, chunk: &Chunk, progress: &Progress) -> Result<Module> {
         let module = if bytecode::is_bytecode(chunk.source.bytes()) {
             let mut module = bytecode::read(cx, &chunk.source)?;
             let is_implicit = module.root().location() == Location::file(chunk.source.name(), 0, 0);
@@ -125,6 +130,7 @@ impl<'a> Batch<'a> {
             module
         } else {
             let parsed = parse_module(cx, &chunk.source, &self.parse_options(chunk))?;
+            progress.end();
             parsed.warnings.iter().for_each(|warning| self.warn(warning));
             parsed.module
         };

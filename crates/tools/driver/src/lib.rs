@@ -11,6 +11,8 @@ pub mod load;
 #[doc(hidden)]
 pub mod output;
 #[doc(hidden)]
+pub mod progress;
+#[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
 pub mod split;

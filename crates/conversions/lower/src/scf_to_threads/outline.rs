@@ -70,12 +70,14 @@ pub(super) fn has_divisible_results(parallel: Op<'_>) -> bool {
         || parallel.is::<scf::ParallelOp>() && terminator(parallel).regions().all(|region| neutral(region).is_some())
 }
 
+type LoopBody<'a> = dyn FnMut(&mut Rewriter<'_>, ValueId, &[ValueId]) -> Vec<ValueId> + 'a;
+
 /// Makes an `scf.for`, whose body `fill` builds from the counter and the carried values.
 fn count(
     rewriter: &mut Rewriter<'_>,
     [start, end, step]: [ValueId; 3],
     initial: &[ValueId],
-    fill: &mut dyn FnMut(&mut Rewriter<'_>, ValueId, &[ValueId]) -> Vec<ValueId>,
+    fill: &mut LoopBody<'_>,
 ) -> Vec<ValueId> {
     let types: Vec<Type> = initial.iter().map(|&value| rewriter.type_of(value)).collect();
     let op = scf::ForOp::build(rewriter, &types, start, end, step, initial);
@@ -224,7 +226,7 @@ pub(super) fn outline(
 
     let mut state = OpState::new(func::FuncOp::op_name(), rewriter.location());
     let parent_name = rewriter.op(parent).symbol_name().expect("a function has a name");
-    state.set_attribute("sym_name", Attribute::string(&format!("{}.parallel", parent_name.as_str())));
+    state.set_attribute("sym_name", Attribute::string(format!("{}.parallel", parent_name.as_str())));
     state.set_attribute("sym_visibility", Attribute::string("private"));
     let function = rewriter.at(InsertionPoint::After(parent), |rewriter| rewriter.create(&state));
     let name = rewriter.modify(function, |module| table.insert(module, function));

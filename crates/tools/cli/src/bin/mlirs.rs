@@ -1,5 +1,6 @@
 //! The `mlirs` command, as a program.
 
+#[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

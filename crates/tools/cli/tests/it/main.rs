@@ -5,6 +5,7 @@ mod complex;
 mod dialect;
 mod loaded;
 mod lowering;
+mod manual;
 mod nesting;
 mod simd;
 mod stablehlo;

@@ -108,6 +108,20 @@ fn npy_files_are_read_in_any_order_and_written() {
 }
 
 #[test]
+fn a_npy_header_has_limits() {
+    let folder = tempfile::tempdir().unwrap();
+    let given = folder.path().join("given.npy");
+    for (file, limit) in [
+        ([b"\x93NUMPY\x01\x00\xc8\x00", &[b'{'; 200][..]].concat(), "at most 8 pairs of brackets, but found 200"),
+        (b"\x93NUMPY\x02\x00\xff\xff\xff\xff{}".to_vec(), "at most 10000 bytes, but found 4294967295"),
+    ] {
+        std::fs::write(&given, file).unwrap();
+        let refused = mlirs(&["run", "--input", given.to_str().unwrap()], "func.func @main(%x: f32) { return }");
+        assert!(refused.status == Some(1) && refused.stderr.contains(limit), "{}", refused.stderr);
+    }
+}
+
+#[test]
 fn an_allocation_that_fails_in_a_parallel_loop_ends_only_the_call() {
     use mlirs::jit::{Kernel, Tensor};
     use mlirs::prelude::*;

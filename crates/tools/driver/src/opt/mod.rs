@@ -62,6 +62,12 @@ impl Opt {
         passes::add_flags(flags::command(), &self.passes, &words)
     }
 
+    /// The flags, with one for every pass.
+    #[doc(hidden)]
+    pub fn whole_command(&self) -> Command {
+        passes::add_described_flags(flags::command(), &self.passes)
+    }
+
     #[doc(hidden)]
     pub fn run(&self, matches: &ArgMatches) -> ExitCode {
         let mut reporter = Reporter::for_flags(matches);

@@ -3,9 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use mlirs::pass::{Observer, PassInfo, PassManager, PassRecord, PassRegistry};
@@ -16,12 +13,8 @@ use super::dumps::{self, DumpFlags, Dumps};
 use super::reproducers::{self, Reproducers};
 use super::timing::{Timer, banner};
 use crate::args::{optional_switch, switch, valued};
+use crate::progress::Progress;
 use crate::report::to_stderr;
-
-/// A run shows its progress once it has taken this long.
-const PROGRESS_DELAY: Duration = Duration::from_secs(2);
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
-const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// What starts the id of a pass's flag, so that it cannot be that of another flag.
 const PASS_ID_PREFIX: &str = "pass:";
@@ -73,6 +66,15 @@ pub(super) fn add_flags(command: Command, registry: &PassRegistry, words: &[OsSt
         wrapped(flags.iter().filter_map(Arg::get_long))
     );
     command.args(flags).after_help(help)
+}
+
+/// Adds a flag for every pass, with its summary, for a manual or a shell's completions.
+pub(super) fn add_described_flags(command: Command, registry: &PassRegistry) -> Command {
+    let describe = |arg: Arg| match arg.get_id().as_str().strip_prefix(PASS_ID_PREFIX).map(|name| registry.find(name)) {
+        Some(Ok(pass)) => arg.hide(false).help(pass.summary().to_owned()).help_heading("Passes"),
+        _ => arg,
+    };
+    add_flags(command, registry, &["--help".into()]).after_help(None).mut_args(describe)
 }
 
 /// Words on indented lines.
@@ -185,26 +187,10 @@ impl Pipeline {
     }
 
     fn run_with_progress(&self, module: &mut Module, watcher: &mut Watcher<'_>) -> Result {
-        if !io::stderr().is_terminal() || watcher.watches_passes() {
+        if watcher.watches_passes() {
             return self.manager.run_observed(module, watcher);
         }
-        let (running, ended) = mpsc::channel::<()>();
-        std::thread::scope(|scope| {
-            let _running = running;
-            let _ = std::thread::Builder::new().spawn_scoped(scope, move || self.show_progress(&ended));
-            self.manager.run_observed(module, watcher)
-        })
-    }
-
-    fn show_progress(&self, ended: &mpsc::Receiver<()>) {
-        let (start, mut wait) = (Instant::now(), PROGRESS_DELAY);
-        while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-            to_stderr(&format!("{CLEAR_LINE}{} ({} s)\r", self.manager.progress(), start.elapsed().as_secs()));
-            wait = PROGRESS_INTERVAL;
-        }
-        if wait == PROGRESS_INTERVAL {
-            to_stderr(CLEAR_LINE);
-        }
+        Progress::during(|| self.manager.progress(), |_| self.manager.run_observed(module, watcher))
     }
 
     /// Adds the passes' times to `timer`, and prints their statistics if the flags ask for that.

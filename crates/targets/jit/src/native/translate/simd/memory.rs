@@ -107,9 +107,9 @@ impl<'a> Translator<'a, '_> {
     fn access_all(&mut self, access: &MaskedAccess<'_>) -> Attempt<Vector> {
         let MaskedAccess { layout, pointers, ref data, is_load, .. } = *access;
         let part = layout.parts()?[0];
-        match pointers {
-            &[start] if is_load => return self.load_vector(layout, start),
-            &[start] => self.store_vector(layout, data, start)?,
+        match *pointers {
+            [start] if is_load => return self.load_vector(layout, start),
+            [start] => self.store_vector(layout, data, start)?,
             _ if is_load => return Ok(data.with(pointers.iter().map(|&at| Source::Scalar(self.load_part(part, at))))),
             _ => {
                 for (&pointer, &lane) in pointers.iter().zip(data.lanes.iter()) {
