@@ -18,6 +18,10 @@ pub fn describe_character(bytes: &[u8]) -> String {
     let Some(character) = first else {
         return bytes.first().map_or("end of file".into(), |byte| format!("byte 0x{byte:02X}, which is not UTF-8"));
     };
+    // An editor may have put a picture of the escape in its place.
+    if ["\x1b[", "\u{241b}["].iter().any(|start| bytes.starts_with(start.as_bytes())) {
+        return "a terminal's colour code; copy or save the text without colours".into();
+    }
     let name = match character {
         '\u{a0}' | '\u{202f}' => "no-break space",
         '\u{2000}'..='\u{200a}' | '\u{3000}' => "typographic space",
@@ -44,6 +48,7 @@ mod tests {
     #[test]
     fn names_pasted_characters() {
         assert_eq!(describe_character("\u{a0}x".as_bytes()), "no-break space (U+00A0)");
+        assert!(describe_character(b"\x1b[1;32mfunc").contains("colour code"));
         assert_eq!(describe_character(b"\xE9 "), "byte 0xE9, which is not UTF-8");
     }
 }

@@ -1,6 +1,6 @@
 //! The tokens of PDLL.
 
-use mlirs_source::{Diagnostic, Position};
+use mlirs_source::{Diagnostic, Position, describe_character};
 
 use crate::Result;
 
@@ -39,7 +39,8 @@ pub(super) fn tokens(file: &str, text: &str) -> Result<Vec<(Token, Position)>> {
             (Some(Token::String(text)), length)
         } else {
             let known = PUNCTUATION.iter().find(|known| rest.starts_with(**known));
-            let known = known.ok_or_else(|| error(&format!("unexpected character {first:?}")))?;
+            let known = known
+                .ok_or_else(|| error(&format!("unexpected character: {}", describe_character(rest.as_bytes()))))?;
             (Some(Token::Punctuation(known)), known.len())
         };
         tokens.extend(token.map(|token| (token, position())));
