@@ -19,3 +19,5 @@ mod pass;
 mod patterns;
 mod random;
 mod text;
+#[cfg(feature = "load")]
+mod transform;
