@@ -158,7 +158,11 @@ pub fn peel_first(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
         _ => false,
     };
     aim(rewriter, id);
-    let split = emit!(rewriter, arith::AddIOp(lower, step));
+    let ty = rewriter.value(lower).ty();
+    let split = match known[0].zip(known[2]).and_then(|(lower, step)| lower.checked_add(step)) {
+        Some(split) if has_two_rounds || ty == Type::INDEX => emit!(rewriter, arith::ConstantOp(Attribute::integer(ty, split))),
+        _ => emit!(rewriter, arith::AddIOp(lower, step)),
+    };
     // The loop may have no first round.
     let end = if has_two_rounds { split } else { emit!(rewriter, arith::MinSIOp(split, upper)) };
     let first = rewriter.clone_op(id, &mut Mapping::new());

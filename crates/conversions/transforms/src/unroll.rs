@@ -9,7 +9,7 @@ use mlirs::{Attribute, InsertionPoint, Mapping, Op, OpId, Result, Type, ValueId}
 use crate::{aim, emit};
 
 /// The most ops that one loop may grow to.
-const MAX_OPS: i64 = 1 << 20;
+const MAX_OPS: i64 = 1 << 22;
 
 fn constant(rewriter: &mut Rewriter<'_>, ty: Type, number: i64) -> ValueId {
     emit!(rewriter, arith::ConstantOp(Attribute::integer(ty, number)))

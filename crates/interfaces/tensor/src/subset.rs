@@ -42,6 +42,12 @@ pub trait SubsetOpInterface<'a>: AsOp<'a> {
         false
     }
 
+    /// Whether this extraction may give way to the part that `insertion` has just put into its tensor, though the two are
+    /// not exact or may overrun.
+    fn reads_back(&self, _insertion: Op<'a>) -> bool {
+        false
+    }
+
     /// The whole.
     fn container(&self) -> Value<'a> {
         match self.access() {

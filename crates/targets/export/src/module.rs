@@ -32,6 +32,8 @@ fn sort_into_sections(root: Op<'_>) -> Result<Sections<'_>> {
             "llvm.mlir.global_ctors" => sections.constructors.push(op),
             "llvm.mlir.global_dtors" => sections.destructors.push(op),
             "llvm.module_flags" | "llvm.linker_options" => sections.metadata.push(op),
+            // What is left of a schedule that has been erased.
+            "builtin.module" if op.region(0).ops().next().is_none() => {}
             "builtin.module" => return Err(refuse(op)("LLVM IR has no nested modules".into())),
             // No function or global can use such a value, so nothing is lost with it.
             "llvm.mlir.constant" | "llvm.mlir.zero" | "llvm.mlir.undef" | "llvm.mlir.poison" => {}

@@ -105,6 +105,15 @@ impl<'a> SubsetOpInterface<'a> for Transfer<'a> {
     fn may_overrun(&self) -> bool {
         Transfer::may_overrun(*self)
     }
+
+    fn reads_back(&self, insertion: Op<'a>) -> bool {
+        let (Self::Read(read), Some(write)) = (*self, Self::of(insertion)) else { return false };
+        // The lanes that are not read get the padding, and any value may stand for poison.
+        let reads_all = !self.is_masked() && !Transfer::may_overrun(*self);
+        let is_poison = read.padding().defining_op().is_some_and(Op::is::<mlirs::dialects::ub::PoisonOp>);
+        let is_bare = super::masking_op(self.op()).is_none() && super::masking_op(insertion).is_none();
+        (reads_all || is_poison) && is_bare && self.has_same_place(write) && self.mask() == write.mask()
+    }
 }
 
 /// A read has no destination.

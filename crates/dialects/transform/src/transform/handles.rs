@@ -5,6 +5,18 @@ use mlirs::dialects::tensor;
 use mlirs::pass::Listener;
 use mlirs::{Attribute, Location, Module, Op, OpId, Value, ValueId};
 
+use super::{Failure, Outcome};
+
+/// The most entries that joining and repeating give a handle.
+const MAX_ENTRIES: usize = 1 << 24;
+
+pub(super) fn check_length(step: Op<'_>, length: usize) -> Outcome {
+    if length > MAX_ENTRIES {
+        return Err(Failure::definite(step, format_args!("exceeds the limit of {MAX_ENTRIES} entries in a handle")));
+    }
+    Ok(())
+}
+
 /// What a value of a schedule stands for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Payload {
@@ -55,14 +67,16 @@ impl Payload {
         }
     }
 
-    /// Adds the entries of `other`, which the verifier has found to be of the same kind.
-    pub(super) fn append(&mut self, other: Self) {
+    /// Adds for `step` the entries of `other`, which the verifier has found to be of the same kind.
+    pub(super) fn append(&mut self, step: Op<'_>, other: Self) -> Outcome {
+        check_length(step, self.len() + other.len())?;
         match (self, other) {
             (Self::Ops(list), Self::Ops(more)) => list.extend(more),
             (Self::Values(list), Self::Values(more)) => list.extend(more),
             (Self::Params(list), Self::Params(more)) => list.extend(more),
             _ => {}
         }
+        Ok(())
     }
 
     pub(super) fn deduplicate(&mut self) {

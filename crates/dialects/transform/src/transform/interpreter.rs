@@ -3,7 +3,7 @@
 use mlirs::{Attribute, Block, Op};
 
 use super::handles::Consumption;
-use super::interface::{Application, consumes};
+use super::interface::{Application, access, consumes};
 use super::{
     Failure, FailurePropagationMode, FuseIntoContainingOp, Kind, NamedSequenceOp, Outcome, Payload, SILENCE_TRACKING,
     State,
@@ -11,6 +11,10 @@ use super::{
 
 /// The most blocks of steps that run inside one another.
 const MAX_DEPTH: usize = 512;
+
+/// How many steps a schedule may run, beyond running each of its steps on each op. Sequences that each include the next
+/// twice would otherwise take exponential time.
+const MAX_EXTRA_STEPS: usize = 1 << 20;
 
 impl<'m> State<'m> {
     /// Runs the steps of `block`, and gives what it yields.
@@ -76,7 +80,22 @@ impl<'m> State<'m> {
         Ok(())
     }
 
+    fn count_step(&mut self, step: Op<'_>) -> Outcome {
+        self.step_count += 1;
+        if self.step_count > self.step_limit {
+            // The payload may have grown.
+            let schedules = self.libraries.iter().chain([step.module()]).flat_map(|module| module.walk());
+            let steps = schedules.filter(|&op| access(op).is_some()).count();
+            self.step_limit = steps.saturating_mul(self.module.walk().count()).saturating_add(MAX_EXTRA_STEPS);
+        }
+        if self.step_count > self.step_limit {
+            return Err(Failure::definite(step, format_args!("exceeds the limit of {} steps", self.step_limit)));
+        }
+        Ok(())
+    }
+
     fn run_step(&mut self, step: Op<'_>) -> Outcome {
+        self.count_step(step)?;
         let Some(apply) = step.context().op_hook::<Application>(step.name()) else {
             return Err(Failure::definite(step, "cannot run: no extension has attached a transform to it"));
         };

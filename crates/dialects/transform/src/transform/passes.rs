@@ -10,7 +10,7 @@ use mlirs::{
 };
 
 use super::handles::Handles;
-use super::state::Messages;
+use super::state::{Message, Messages};
 use super::{DIALECT, Failure, FailurePropagationMode, NamedSequenceOp, Payload, State, TARGET_TAG};
 
 pub(super) fn add_to(extension: Extension) -> Extension {
@@ -183,6 +183,8 @@ impl mlirs::pass::Pass for Interpreter {
             registry: &self.registry,
             messages: Messages::default(),
             depth: 0,
+            step_count: 0,
+            step_limit: 0,
         };
         let outcome = state.body_of(*entry, Attribute::symbol_ref(entry.sym_name())).and_then(|body| {
             let expected = body.arguments().len();
@@ -194,8 +196,9 @@ impl mlirs::pass::Pass for Interpreter {
         });
         for message in state.messages.0 {
             match message {
-                Ok(text) => cx.print(text),
-                Err(diagnostic) => cx.diagnose(diagnostic),
+                Message::Text(text) => cx.print(text),
+                Message::Output(text) => cx.output(text),
+                Message::Diagnostic(diagnostic) => cx.diagnose(diagnostic),
             }
         }
         outcome.map(drop).map_err(Failure::into_diagnostic)

@@ -6,17 +6,28 @@ use mlirs::{Attribute, Diagnostic, InsertionPoint, Module, Op, OpId, Result, Sym
 use super::handles::Handles;
 use super::{AffineMapParamType, Failure, Kind, OperationType, Outcome, ParamType, Payload, TypeParamType};
 
+pub(super) enum Message {
+    /// From a pass that a step runs.
+    Text(String),
+    Output(String),
+    Diagnostic(Diagnostic),
+}
+
 /// What the steps of a schedule have for the user, in order.
 #[derive(Default)]
-pub(super) struct Messages(pub Vec<Result<String>>);
+pub(super) struct Messages(pub Vec<Message>);
 
 impl Observer for Messages {
     fn print(&mut self, text: &str) {
-        self.0.push(Ok(text.to_owned()));
+        self.0.push(Message::Text(text.to_owned()));
+    }
+
+    fn output(&mut self, text: &str) {
+        self.0.push(Message::Output(text.to_owned()));
     }
 
     fn diagnose(&mut self, diagnostic: &Diagnostic) {
-        self.0.push(Err(diagnostic.clone()));
+        self.0.push(Message::Diagnostic(diagnostic.clone()));
     }
 }
 
@@ -31,6 +42,9 @@ pub struct State<'m> {
     pub(super) messages: Messages,
     /// How many blocks of steps are running.
     pub(super) depth: usize,
+    /// How many steps have run, and how many may before the limit is worked out again.
+    pub(super) step_count: usize,
+    pub(super) step_limit: usize,
 }
 
 /// An error at the step that defines `handle`, or that holds it.
@@ -154,9 +168,9 @@ impl State<'_> {
         outcome
     }
 
-    /// Passes on text for the user.
+    /// Passes on text for the user, which `mlirs opt` writes to standard output.
     pub fn print(&mut self, text: &str) {
-        self.messages.print(text);
+        self.messages.output(text);
     }
 
     /// Passes on a warning or a remark.

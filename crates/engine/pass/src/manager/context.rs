@@ -35,6 +35,7 @@ pub(super) type Analyses = Vec<(TypeId, Arc<dyn Any + Send + Sync>)>;
 /// Something that a pass has to say.
 pub(super) enum Message {
     Text(String),
+    Output(String),
     Diagnostic(Diagnostic),
 }
 
@@ -96,6 +97,11 @@ impl PassContext<'_> {
     /// Hands text to the [`Observer`](super::Observer), which in `mlirs opt` writes it to standard error.
     pub fn print(&mut self, text: impl Into<String>) {
         self.messages.push(Message::Text(text.into()));
+    }
+
+    /// As [`print`](Self::print), for text that the input asks for. `mlirs opt` writes it to standard output.
+    pub fn output(&mut self, text: impl Into<String>) {
+        self.messages.push(Message::Output(text.into()));
     }
 
     /// Hands a warning or a remark to the [`Observer`](super::Observer). For an error, return it.

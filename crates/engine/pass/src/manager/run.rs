@@ -27,6 +27,11 @@ pub trait Observer {
     /// A pass has text for the user.
     fn print(&mut self, _text: &str) {}
 
+    /// A pass has text that the input asks for, as `transform.print` does.
+    fn output(&mut self, text: &str) {
+        self.print(text);
+    }
+
     /// A pass has a warning or a remark.
     fn diagnose(&mut self, _diagnostic: &Diagnostic) {}
 }
@@ -165,6 +170,7 @@ impl<'o> Run<'o> {
         for message in self.messages.drain(..) {
             match message {
                 Message::Text(text) => observer.print(&text),
+                Message::Output(text) => observer.output(&text),
                 Message::Diagnostic(diagnostic) => observer.diagnose(&diagnostic),
             }
         }

@@ -113,6 +113,8 @@ impl<'a> Symbols<'a> {
                 || op.is::<llvm::LinkerOptionsOp>()
                 || op.is::<llvm::GlobalCtorsOp>()
                 || op.is::<llvm::GlobalDtorsOp>()
+                // What is left of a schedule that has been erased.
+                || op.is::<mlirs_ir::builtin::ModuleOp>() && op.region(0).ops().next().is_none()
             {
                 continue;
             } else {

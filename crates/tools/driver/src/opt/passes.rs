@@ -280,6 +280,10 @@ impl Observer for Watcher<'_> {
         to_stderr(text);
     }
 
+    fn output(&mut self, text: &str) {
+        self.note(crate::output::Output::stdout().write_with(|output| io::Write::write_all(output, text.as_bytes())));
+    }
+
     fn diagnose(&mut self, diagnostic: &Diagnostic) {
         (self.diagnose)(diagnostic);
     }

@@ -5,7 +5,7 @@ use mlirs::interfaces::affine::Map;
 use mlirs::interfaces::structured::{IteratorType, LoopNest, element_of};
 use mlirs::pass::{PassContext, Rewriter};
 use mlirs::support::rewrite::Mixed;
-use mlirs::{Build, InsertionPoint, Op, OpId, OpName, Result, Type, ValueId};
+use mlirs::{Float, Build, InsertionPoint, Op, OpId, OpName, Result, Type, ValueId};
 
 use super::super::relayout::{Relayout, padding_of};
 use super::super::scalar::{Scalars, unary_op};
@@ -54,25 +54,28 @@ fn softmax(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
     let is_buffer = op.output().ty().is_memref();
     let is_uniform = if is_buffer { op.input().ty().is_memref() } else { op.input().ty().is_tensor() };
     let element = Some(element_of(op.input().ty())).filter(|element| element.is_float() && is_uniform)?;
+    let format = element.float_format()?;
     let mut row_sizes = sizes_of(rewriter, input);
     let rank = row_sizes.len();
     row_sizes.remove(axis);
     let mut buffers = Vec::new();
-    let mut rows_of = |rewriter: &mut Rewriter<'_>, start: f64| {
-        let mut rows = None;
+    let empty = (!is_buffer).then(|| tensor::empty(rewriter, &row_sizes, element));
+    let mut rows_of = |rewriter: &mut Rewriter<'_>, start: Float| {
+        let mut rows = empty;
         if is_buffer {
             let ty = Type::memref(&Mixed::numbers(&row_sizes), element, None, None).ok()?;
             let allocation = memref::AllocOp::build(rewriter, ty, &Mixed::operands(&row_sizes), &[]);
             rows = Some(rewriter.result(allocation));
             buffers.extend(rows);
         }
-        let rows = rows.unwrap_or_else(|| tensor::empty(rewriter, &row_sizes, element));
-        let start = Scalars(rewriter).float(start, element).ok()?;
+        let rows = rows?;
+        let start = arith::ConstantOp::build(rewriter, mlirs::Attribute::float(start));
+        let start = rewriter.result(start);
         let fill = build_fill(rewriter, start, rows);
         Some(outcome(rewriter, fill, rows))
     };
-    let lowest = rows_of(rewriter, f64::NEG_INFINITY)?;
-    let zeros = rows_of(rewriter, 0.0)?;
+    // `arith.maxnumf` passes over a NaN.
+    let lowest = rows_of(rewriter, Float::nan(format).with_sign(true))?;
 
     let all = Map::identity(rank);
     let row = Map::projection(rank, (0..rank).filter(|&at| at != axis));
@@ -95,6 +98,7 @@ fn softmax(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
         vec![Scalars(rewriter).op(exp, &[difference], element)]
     });
     let powers = outcome(rewriter, powers, output);
+    let zeros = rows_of(rewriter, Float::from_f64(format, 0.0))?;
     let sums = combine(rewriter, &gather, &[powers, zeros], arith::AddFOp::op_name());
     let sums = outcome(rewriter, sums, zeros);
     let shares = combine(rewriter, &spread, &[powers, sums, output], arith::DivFOp::op_name());

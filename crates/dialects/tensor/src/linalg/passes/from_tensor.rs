@@ -59,7 +59,8 @@ pub(in super::super) fn pad_to_fill(rewriter: &mut Rewriter<'_>, id: OpId) -> Op
     let pad = rewriter.view::<tensor::PadOp>(id)?;
     let ty = rewriter.op(id).result(0).ty();
     let source = pad.source().id();
-    let low = pad.mixed_low();
+    let mut low = pad.mixed_low();
+    Mixed::settle(&mut low, *pad, |amount| amount >= 0);
     let high = pad.mixed_high();
     let padding = pad.constant_padding_value();
     let inner_constant =

@@ -46,7 +46,6 @@ pub fn add_unit_dim_patterns(patterns: &mut Patterns, uses_slices: bool) {
     let means = if uses_slices { Means::Slices } else { Means::Reshapes };
     patterns.add_for(GenericOp::op_name(), move |rewriter: &mut Rewriter<'_>, op| narrow_generic(rewriter, op, means));
     patterns.add_for(PadOp::op_name(), move |rewriter: &mut Rewriter<'_>, op| narrow_pad(rewriter, op, means));
-    add_cleanup_patterns(patterns, means);
 }
 
 fn add_cleanup_patterns(patterns: &mut Patterns, means: Means) {

@@ -9,7 +9,7 @@ use mlirs::support::rewrite::Mixed;
 use mlirs::support::slices::Slice;
 use mlirs::{Attribute, Build, NamedAttribute, OpId, OpName, Result, Type};
 
-use super::{generic_like, nest_on_tensors};
+use super::{Combiner, generic_like, nest_on_tensors};
 use crate::building::Shorthand;
 
 /// The one-dimensional op like `name`, and the dimension of the rows in the image and in the window.
@@ -151,6 +151,11 @@ pub fn convert_to_img2col(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<[OpId
             vec![rewriter.result(last.expect("a convolution computes something"))]
         }),
     };
+    if let Some(sum) = Combiner::of(rewriter.op(product), 0) {
+        let terms = [sum.term, mlirs::interfaces::structured::body(rewriter.op(product)).argument(2)].map(|it| it.id());
+        let sum = sum.op.id();
+        rewriter.modify(sum, |module| module.set_operands(sum, &terms));
+    }
     let sizes = tensor::dims(rewriter, output);
     let result = tensor::expand_shape(rewriter, rewriter.ty(output), rewriter.result(product), &groups, &sizes);
     rewriter.replace_op(id, &[result]);

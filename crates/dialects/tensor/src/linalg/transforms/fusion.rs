@@ -13,7 +13,7 @@ use mlirs::{Build, Mapping, Op, OpId, Result, Value, ValueId};
 
 use super::super::relayout::Relayout;
 use super::tiles::{self, Part, can_cut, init_positions, is_tileable, result_loops};
-use super::tiling::{TileOptions, Tiled, tile_beside, tile_with};
+use super::tiling::{TileOptions, Tiled, cut_positions, tile_beside, tile_with};
 use crate::building::Shorthand;
 
 /// The most ops that are fused into one nest. A part that is needed along several paths is computed for each, so their
@@ -126,7 +126,7 @@ fn clean_up(rewriter: &mut Rewriter<'_>, slices: Vec<OpId>) -> Vec<OpId> {
 /// Tiles `id`, and computes inside its loops the parts of its operands that a tile needs, as far up as the producers can
 /// be tiled. With `cleans_up`, slices move up through slices and reshapes on the way.
 pub fn tile_and_fuse(rewriter: &mut Rewriter<'_>, id: OpId, options: &TileOptions, cleans_up: bool) -> Result<Tiled> {
-    if !(0..options.sizes.len()).any(|position| options.cuts(position)) {
+    if cut_positions(rewriter.op(id), options, |_| true)?.is_empty() {
         return tile_with(rewriter, id, options);
     }
     let (part, loops, results) = tile_beside(rewriter, id, options)?;

@@ -42,6 +42,17 @@ use super::payload::{counter_reads, is_multiply_add, yielded};
 use super::scalar::Scalars;
 use crate::building::{Shorthand, inverse, is_permutation, permuted, signed};
 
+/// The greatest size of a tile, number of tiles, or number of lanes that a schedule may ask for.
+const MAX_SIZE: i64 = 1 << 31;
+
+/// Refuses a number, which is a `what` for `op`, that is past the limit.
+fn check_size(op: Op<'_>, what: &str, size: Option<i64>) -> Result {
+    match size.filter(|&size| size > MAX_SIZE) {
+        Some(size) => Err(op.error(format_args!("is given a {what} of {size}, but the limit is {MAX_SIZE}"))),
+        None => Ok(()),
+    }
+}
+
 /// Makes a `linalg.copy` between two ranked tensors or buffers with one element type.
 #[track_caller]
 pub fn build_copy(rewriter: &mut Rewriter<'_>, source: ValueId, destination: ValueId) -> OpId {

@@ -10,7 +10,7 @@ use mlirs::{DYNAMIC, OpId, Result, ValueId};
 
 use super::super::payload::counter_reads;
 use super::vectorize::may_trap;
-use super::{generic_like, ignores_zeros, nest_on_tensors};
+use super::{check_size, generic_like, ignores_zeros, nest_on_tensors};
 use crate::building::{Shorthand, emit, signed, zero_of};
 
 /// Replaces `id` with a `linalg.generic` on packed operands, and gives that. Each loop whose size is not 0 is cut into
@@ -28,6 +28,7 @@ pub fn pack(rewriter: &mut Rewriter<'_>, id: OpId, sizes: &[Mixed]) -> Result<Op
     let mut layouts: Vec<(Vec<usize>, Vec<Mixed>)> = vec![Default::default(); operands.len()];
     let reads = counter_reads(body(op));
     for (position, &size) in sizes.iter().enumerate().filter(|(_, size)| size.constant(op) != Some(0)) {
+        check_size(op, "tile size", size.constant(op))?;
         let is_whole = |tile: i64| lengths[position] != DYNAMIC && lengths[position] % tile == 0;
         let is_padded = !size.constant(op).is_some_and(is_whole);
         let is_plain = |map: &mlirs::interfaces::affine::Map| {

@@ -10,7 +10,7 @@ use mlirs::support::rewrite::Mixed;
 use mlirs::support::slices::Slice;
 use mlirs::{Attribute, Build, ComplexType, DYNAMIC, InsertionPoint, Op, OpId, Result, Type, Value, ValueId};
 
-use super::{CopyKind, build_copy, copy_onto, ignores_zeros, nest_on_tensors};
+use super::{CopyKind, build_copy, check_size, copy_onto, ignores_zeros, nest_on_tensors};
 use crate::building::{Shorthand, emit, zero_of};
 
 /// How [`pad`] works.
@@ -49,6 +49,7 @@ fn padded_lengths(op: Op<'_>, nest: &LoopNest, options: &PadOptions) -> Result<V
         let multiple = options.multiples.get(at).copied().unwrap_or(1);
         let fail = |fault: &str| op.error(format_args!("cannot be padded along loop {position}: {fault}"));
         let length = lengths.get_mut(position).ok_or_else(|| fail("it has no such loop"))?;
+        check_size(op, "multiple", Some(multiple))?;
         if multiple < 1 {
             return Err(fail("the multiple is not positive"));
         }

@@ -363,8 +363,8 @@ fn pad_part(rewriter: &mut Rewriter<'_>, id: OpId, tile: &Slice) -> Part {
             low[at] = zero;
         }
         start = rewriter.least(start, whole);
-        let room = minus(rewriter, size, low[at]);
         let rest = minus(rewriter, whole, start);
+        let room = minus(rewriter, size, low[at]);
         let mut length = rewriter.least(rest, room);
         if has_low {
             length = rewriter.greatest(length, zero);

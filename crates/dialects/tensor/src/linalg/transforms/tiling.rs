@@ -10,6 +10,7 @@ use mlirs::support::rewrite::Mixed;
 use mlirs::support::slices::Slice;
 use mlirs::{Attribute, InsertionPoint, Op, OpId, Result, Type, ValueId};
 
+use super::check_size;
 use super::tiles::{self, Part, can_cut, init_positions, is_tileable};
 use crate::building::{Shorthand, emit, is_permutation};
 
@@ -89,7 +90,9 @@ pub(super) fn cut_positions(op: Op<'_>, options: &TileOptions, may_race: impl Fn
         return Err(op.error("cannot be tiled: only ops implementing TilingInterface are supported"));
     }
     let iterators = tiles::iterators(op);
-    if let Some(extra) = (iterators.len()..options.sizes.len()).rfind(|&position| options.cuts(position)) {
+    // Each size of an `scf.for` stands for a result of the step. One list for an `scf.forall` may serve ops of any rank.
+    let extra = (iterators.len()..options.sizes.len()).rfind(|&position| options.cuts(position));
+    if let Some(extra) = extra.filter(|_| options.loops == Loops::For) {
         let count = iterators.len();
         return Err(op.error(format_args!("has {count} loops, but was given {} tile sizes", extra + 1)));
     }
@@ -102,6 +105,7 @@ pub(super) fn cut_positions(op: Op<'_>, options: &TileOptions, may_race: impl Fn
     order.retain(|&position| options.cuts(position));
     for &position in &order {
         let size = options.sizes[position].constant(op);
+        check_size(op, if options.counts_threads() { "tile count" } else { "tile size" }, size)?;
         let is_one_thread = options.counts_threads() && size == Some(1);
         let races = iterators[position] == IteratorType::Reduction && options.loops != Loops::For && !is_one_thread;
         let fault = match size {
@@ -131,6 +135,7 @@ impl Plan {
         rewriter.aim(id);
         let domain = tiles::domain(rewriter, id);
         let mut steps = options.sizes.clone();
+        steps.truncate(domain.len());
         for (position, step) in steps.iter_mut().enumerate().filter(|&(position, _)| options.cuts(position)) {
             if options.scalable.get(position) == Some(&true) {
                 let size = rewriter.index(*step);
@@ -174,6 +179,7 @@ impl Plan {
                 }
             } else if known_step.is_none_or(|step| step != 1 && known_whole.is_none_or(|whole| whole % step != 0)) {
                 let rest = Map::new(1, 2, [symbol(0) - dim(0), symbol(1)]);
+                rewriter.index(whole);
                 size = make_composed_folded_min(rewriter, &rest, &[offset, whole, cut.step]);
             }
             (tile.offsets[cut.position], tile.sizes[cut.position]) = (offset, size);

@@ -71,6 +71,12 @@ fn may_overrun(op: Op<'_>) -> bool {
     op.interface::<dyn SubsetOpInterface>().is_some_and(|subset| subset.may_overrun())
 }
 
+/// Whether `extraction` would give the part that `insertion` has just put in.
+fn reads_back<'a>(extraction: Op<'a>, insertion: Op<'a>) -> bool {
+    !(may_overrun(extraction) && may_overrun(insertion)) && are_equivalent_subsets(extraction, insertion)
+        || extraction.interface::<dyn SubsetOpInterface>().is_some_and(|subset| subset.reads_back(insertion))
+}
+
 impl<'a> Loop<'a> {
     fn of(op: Op<'a>) -> Option<Self> {
         (op.region_count() == 1 && !op.results().is_empty() && op.name().implements("LoopLikeOpInterface"))
@@ -136,9 +142,8 @@ impl<'a> Loop<'a> {
             let SubsetAccess::Insertion { source: part, destination } = second.access else { return None };
             let is_pair = second.version >= first.version
                 && second.op.is_used()
-                && !(may_overrun(first.op) && may_overrun(second.op))
                 && overlapping.next().is_none()
-                && are_equivalent_subsets(first.op, second.op)
+                && reads_back(first.op, second.op)
                 && first.op.result(0).ty() == second.op.operand(part).ty()
                 && self.is_invariant(second.op, &[part, destination]);
             let pair = Pair { extraction: first.op.id(), whole, insertion: second.op.id(), part, destination };

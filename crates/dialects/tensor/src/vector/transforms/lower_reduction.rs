@@ -42,14 +42,40 @@ fn lower(rewriter: &mut Rewriter<'_>, id: OpId, strategy: ReductionLowering) -> 
         true => ([&kept[..], &reduced].concat(), [results, terms]),
         false => ([&reduced[..], &kept].concat(), [terms, results]),
     };
-    let count = steps(flat[0]).filter(|_| !reduced.is_empty())?;
+    if reduced.is_empty() {
+        let result = accumulate(rewriter, kind, source, acc, mask);
+        return rewriter.replace_with(root, result);
+    }
+    let count = steps(flat[0])?;
 
-    let ordered = [mask, Some(source)].map(|value| value.map(|value| transpose(rewriter, value, &signed(&order))));
-    let [mask, source] = ordered
-        .map(|value| value.map(|value| shape_cast(rewriter, value, vector_type(&flat, rewriter.element(value)))));
-    let source = source?;
+    // Nothing is folded here, so that the extractions can then look through all of it.
+    let cast = |rewriter: &mut Rewriter<'_>, value: ValueId, dims: &[Dim]| {
+        let ty = vector_type(dims, rewriter.element(value));
+        if ty == rewriter.ty(value) { value } else { emit!(rewriter, ShapeCastOp(ty, value)) }
+    };
+    let reorder = |rewriter: &mut Rewriter<'_>, value: ValueId, order: &[usize]| {
+        let ty = vector_type(&permuted(&dims(rewriter.ty(value)), order), rewriter.element(value));
+        if order.is_sorted() { value } else { emit!(rewriter, TransposeOp(ty, value, &signed(order))) }
+    };
+    let mut operands = [mask, Some(source)].map(|value| value.map(|value| reorder(rewriter, value, &order)));
     let flat_type = vector_type(&[results], element);
-    let acc = if ty.is_vector() { shape_cast(rewriter, acc, flat_type) } else { broadcast(rewriter, acc, flat_type) };
+    let acc = if ty.is_vector() {
+        operands = operands.map(|value| value.map(|value| cast(rewriter, value, &flat)));
+        cast(rewriter, acc, &[results])
+    } else {
+        operands = operands.map(|value| value.map(|value| cast(rewriter, value, &[terms])));
+        if is_inner {
+            let sum = ReductionOp::build(rewriter, element, kind, operands[1]?, Some(acc));
+            let sum = mask_with(rewriter, sum, operands[0]);
+            return rewriter.replace_with(root, rewriter.result(sum));
+        }
+        let source = cast(rewriter, operands[1]?, &[results, terms]);
+        let acc = emit!(rewriter, BroadcastOp(flat_type, acc));
+        let mask = operands[0].map(|mask| emit!(rewriter, BroadcastOp(vector_type(&[results, terms], Type::I1), mask)));
+        operands = [mask, Some(source)].map(|value| value.map(|value| reorder(rewriter, value, &[1, 0])));
+        acc
+    };
+    let (mask, source) = (operands[0], operands[1]?);
     let result: ValueId = if is_inner {
         let start = blank(rewriter, flat_type);
         with_rows(rewriter, start, count, |rewriter, at| {
@@ -66,6 +92,6 @@ fn lower(rewriter: &mut Rewriter<'_>, id: OpId, strategy: ReductionLowering) -> 
             accumulate(rewriter, kind, terms, acc, mask)
         })
     };
-    let result = if ty.is_vector() { shape_cast(rewriter, result, ty) } else { extract(rewriter, result, &[0]) };
+    let result = if ty.is_vector() { cast(rewriter, result, &dims(ty)) } else { row(rewriter, result, 0) };
     rewriter.replace_with(root, result)
 }

@@ -1,4 +1,4 @@
-//! Lowering broadcasts and shape casts to moves of rows.
+//! Lowering broadcasts and shape casts to moves of rows, and steps to constants.
 
 use mlirs::OpId;
 use mlirs::interfaces::affine::gcd;
@@ -11,9 +11,19 @@ pub fn add_lower_broadcast_patterns(patterns: &mut Patterns) {
     patterns.add_for(BroadcastOp::op_name(), lower_broadcast);
 }
 
-/// Adds the pattern that makes a `vector.shape_cast` of fixed sizes extractions and insertions.
+/// Adds the pattern that makes a `vector.shape_cast` extractions and insertions.
 pub fn add_lower_shape_cast_patterns(patterns: &mut Patterns) {
-    patterns.add_for(ShapeCastOp::op_name(), lower_shape_cast);
+    patterns.add_for(ShapeCastOp::op_name(), lower_shape_cast).add_for(ShapeCastOp::op_name(), lower_scalable_cast);
+}
+
+/// Adds the pattern that makes a `vector.step` of a fixed size a constant.
+pub fn add_lower_step_patterns(patterns: &mut Patterns) {
+    patterns.add_for(StepOp::op_name(), |rewriter: &mut Rewriter<'_>, id: OpId| {
+        let ty = rewriter.op(id).result(0).ty();
+        let lanes: Vec<Attribute> = (0..steps(dims(ty)[0])?).map(|lane| Attribute::integer(Type::INDEX, lane)).collect();
+        let value = rewriter.constant(Attribute::dense(rewriter.context(), ty, &lanes).ok()?);
+        rewriter.replace_with(id, value)
+    });
 }
 
 fn lower_broadcast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
@@ -41,6 +51,47 @@ fn lower_broadcast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
         })
     });
     rewriter.replace_with(id, value)
+}
+
+/// Lowers a cast between scalable rows, of which the longer is a whole number of the shorter.
+fn lower_scalable_cast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
+    let op = rewriter.view::<ShapeCastOp>(id)?;
+    let (source, ty) = (op.source().id(), op.result().ty());
+    let split = |ty: Type| {
+        let mut all = dims(ty);
+        let last = all.pop().filter(|last| last.is_scalable)?;
+        Some((all.into_iter().map(steps).collect::<Option<Vec<i64>>>()?, last.size))
+    };
+    let (old_rows, old_length) = split(rewriter.ty(source))?;
+    let (new_rows, new_length) = split(ty)?;
+    let chunk = old_length.min(new_length);
+    let total = shape::lane_count(ty);
+    (old_length != new_length && old_length.max(new_length) % chunk == 0 && total / chunk <= MAX_STEPS).then_some(())?;
+    let piece_type = vector_type(&[Dim { size: chunk, is_scalable: true }], ty.element_type_or_self());
+    let row_at = |rewriter: &mut Rewriter<'_>, whole: ValueId, position: &[i64]| match position {
+        [] => whole,
+        _ => emit!(rewriter, ExtractOp(whole, &[], position)),
+    };
+    let mut result = poison(rewriter, ty);
+    let [mut old_row, mut new_row] = [source; 2];
+    for before in (0..total).step_by(chunk as usize) {
+        if before % old_length == 0 {
+            old_row = row_at(rewriter, source, &delinearize(&old_rows, before / old_length));
+        }
+        let position = delinearize(&new_rows, before / new_length);
+        if chunk == new_length {
+            new_row = emit!(rewriter, ScalableExtractOp(piece_type, old_row, before % old_length));
+        } else {
+            if before % new_length == 0 {
+                new_row = row_at(rewriter, result, &position);
+            }
+            new_row = emit!(rewriter, ScalableInsertOp(old_row, new_row, before % new_length));
+        }
+        if (before + chunk) % new_length == 0 {
+            result = if position.is_empty() { new_row } else { emit!(rewriter, InsertOp(new_row, result, &[], &position)) };
+        }
+    }
+    rewriter.replace_with(id, result)
 }
 
 fn lower_shape_cast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {

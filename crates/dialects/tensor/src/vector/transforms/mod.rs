@@ -23,7 +23,7 @@ pub use self::contractions::{add_fold_extension_patterns, add_reduction_to_contr
 pub use self::hoisting::{hoist_loop_invariants, hoist_redundant_transfers};
 pub use self::lower_contract::{ContractLowering, add_lower_contract_patterns, add_lower_outer_product_patterns};
 pub use self::lower_reduction::{ReductionLowering, add_lower_multi_reduction_patterns};
-pub use self::lower_shapes::{add_lower_broadcast_patterns, add_lower_shape_cast_patterns};
+pub use self::lower_shapes::{add_lower_broadcast_patterns, add_lower_shape_cast_patterns, add_lower_step_patterns};
 pub use self::lower_transpose::{TransposeLowering, add_lower_transpose_patterns};
 pub use self::masks::{absorb_mask, add_absorb_mask_patterns, add_lower_mask_patterns};
 pub use self::rows::{add_split_transfer_patterns, split_into_rows};
@@ -41,10 +41,11 @@ pub fn add_slice_folding_patterns(patterns: &mut Patterns) {
     canonicalize::slices::add_subset_folds(patterns);
 }
 
-/// Adds the canonicalization patterns of the two transfers.
+/// Adds the canonicalization patterns of the two transfers, and of the `vector.mask` around one.
 pub fn add_transfer_canonicalization_patterns(patterns: &mut Patterns) {
     patterns.add_all_for(TransferReadOp::op_name(), TransferReadOp::patterns);
     patterns.add_all_for(TransferWriteOp::op_name(), TransferWriteOp::patterns);
+    patterns.add_all_for(MaskOp::op_name(), MaskOp::patterns);
 }
 
 /// Whether `op` does the same to each lane, so that it works on scalars and on vectors of any shape.

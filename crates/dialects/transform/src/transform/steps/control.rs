@@ -32,8 +32,8 @@ fn empty_lists(handles: Values<'_>) -> Vec<Payload> {
     handles.types().map(|ty| Payload::empty(Kind::of(ty))).collect()
 }
 
-fn append_all(lists: &mut [Payload], more: Vec<Payload>) {
-    lists.iter_mut().zip(more).for_each(|(list, more)| list.append(more));
+fn append_all(step: Op<'_>, lists: &mut [Payload], more: Vec<Payload>) -> Outcome {
+    lists.iter_mut().zip(more).try_for_each(|(list, more)| list.append(step, more))
 }
 
 fn sequence(step: SequenceOp<'_>, state: &mut State<'_>) -> Outcome {
@@ -65,7 +65,7 @@ fn foreach(step: ForeachOp<'_>, state: &mut State<'_>) -> Outcome {
     let mut results = empty_lists(step.results());
     for round in 0..rounds {
         let arguments = targets.iter().map(|target| target.select([round])).collect();
-        append_all(&mut results, state.run_block(body(step.body()), arguments, Propagate)?);
+        append_all(*step, &mut results, state.run_block(body(step.body()), arguments, Propagate)?)?;
     }
     set_all(state, step.results(), results)
 }
@@ -141,7 +141,7 @@ fn foreach_match(step: ForeachMatchOp<'_>, state: &mut State<'_>) -> Outcome {
                 match state.run_block(action, matched, Propagate) {
                     Ok(yielded) => {
                         require_single(*step, &yielded, step.flatten_results())?;
-                        append_all(&mut results, yielded);
+                        append_all(*step, &mut results, yielded)?;
                     }
                     Err(failure @ Failure::Silenceable(_)) => outcome = outcome.and(Err(failure)),
                     Err(failure) => return Err(failure),
@@ -173,7 +173,7 @@ fn collect_matching(step: CollectMatchingOp<'_>, state: &mut State<'_>) -> Outco
     for candidate in candidates {
         if let Some(yielded) = try_match(state, matcher, vec![Payload::Ops(vec![candidate])])? {
             require_single(*step, &yielded, false)?;
-            append_all(&mut results, yielded);
+            append_all(*step, &mut results, yielded)?;
         }
     }
     set_all(state, step.results(), results)

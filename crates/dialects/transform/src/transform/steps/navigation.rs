@@ -5,6 +5,7 @@ use mlirs::interfaces::structured::is_structured;
 use mlirs::pass::{Fold, Folded};
 use mlirs::{Attribute, DenseArray, Op, OpId, Type, Value, Values};
 
+use super::super::handles::check_length;
 use super::super::*;
 use super::{inner_first, only_op, steps};
 
@@ -136,7 +137,7 @@ fn get_type(step: GetTypeOp<'_>, state: &mut State<'_>) -> Outcome {
 fn merge_handles(step: MergeHandlesOp<'_>, state: &mut State<'_>) -> Outcome {
     let mut all = Payload::empty(Kind::of(step.result().ty()));
     for handle in step.handles() {
-        all.append(state.get(handle)?);
+        all.append(*step, state.get(handle)?)?;
     }
     if step.deduplicate() {
         all.deduplicate();
@@ -165,16 +166,11 @@ fn split_handle(step: SplitHandleOp<'_>, state: &mut State<'_>) -> Outcome {
     Ok(())
 }
 
-/// The most entries that `transform.replicate` gives a handle.
-const MAX_REPLICATED: usize = 1 << 24;
-
 fn replicate(step: ReplicateOp<'_>, state: &mut State<'_>) -> Outcome {
     let count = state.get(step.pattern())?.len();
     for (handle, result) in step.handles().zip(step.replicated()) {
         let once = state.get(handle)?;
-        if once.len().saturating_mul(count) > MAX_REPLICATED {
-            return Err(Failure::definite(*step, format_args!("exceeds the limit of {MAX_REPLICATED} entries")));
-        }
+        check_length(*step, once.len().saturating_mul(count))?;
         state.set(result, once.select((0..count).flat_map(|_| 0..once.len())))?;
     }
     Ok(())

@@ -150,6 +150,7 @@ fn vectorize_children(step: VectorizeChildrenAndApplyPatternsOp<'_>, state: &mut
     vectors::add_sink_patterns(&mut patterns);
     vectors::add_transfer_canonicalization_patterns(&mut patterns);
     vectors::add_slice_folding_patterns(&mut patterns);
+    vectors::add_lower_step_patterns(&mut patterns);
     if step.fold_type_extensions_into_contract() {
         vectors::add_fold_extension_patterns(&mut patterns);
     }

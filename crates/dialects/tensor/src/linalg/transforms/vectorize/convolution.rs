@@ -11,7 +11,7 @@ use mlirs::{Build, DYNAMIC, Op, OpId, OpName, Result, Type, Value, ValueId};
 use super::super::super::payload::is_multiply_add;
 use super::super::{Combiner, nest_of};
 use super::lanes::{loops_of, mask_of};
-use super::{VectorizeOptions, cannot};
+use super::{VectorizeOptions, cannot, check_lane_count};
 use crate::building::{Shorthand, emit, inverse, permuted, signed, zero_of};
 
 /// The most steps that one op unrolls to.
@@ -128,10 +128,12 @@ pub(super) fn vectorize(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
     if loops.iter().any(|dim| dim.size == DYNAMIC) || (pixels / chunk).saturating_mul(window) > MAX_STEPS {
         return Err(cannot(op, format_args!("its sizes must be static, and need at most {MAX_STEPS} steps")));
     }
-    let reach = Dim::fixed((pixels - 1) * form.stride + (window - 1) * form.dilation + 1);
+    let reach = (pixels - 1).saturating_mul(form.stride).saturating_add((window - 1).saturating_mul(form.dilation));
+    let reach = Dim::fixed(reach.saturating_add(1));
     let dims_of = |at: usize| -> Vec<Dim> {
         nest.maps[at].results.iter().map(|it| it.as_dim().map_or(reach, |at| loops[at])).collect()
     };
+    (0..3).try_for_each(|at| check_lane_count(op, &dims_of(at)))?;
 
     super::lanes::Lanes::new(rewriter, id, &nest, loops.clone(), false);
     let zero = rewriter.index(0);
@@ -172,7 +174,9 @@ pub(super) fn vectorize(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
     let weights: Vec<ValueId> =
         (0..window).filter_map(|at| Some(emit!(rewriter, vector::ExtractOp(filter?, &[], &[at])))).collect();
     let mut sums: Vec<ValueId> = starts.iter().map(|&start| slice(rewriter, output, start)).collect();
-    let flattens = options.flattens_depthwise && channel.is_none();
+    // Flattening lists every lane of a step in a shuffle.
+    let is_short = rewriter.ty(sums[0]).element_count().is_some_and(|count| count as i64 <= 4 * MAX_STEPS);
+    let flattens = options.flattens_depthwise && channel.is_none() && is_short;
     for (at, &input) in inputs.iter().enumerate() {
         let sum = &mut sums[at % starts.len()];
         *sum = accumulate(rewriter, &form, kind, input, weights.get(at / starts.len()).copied(), *sum, flattens);

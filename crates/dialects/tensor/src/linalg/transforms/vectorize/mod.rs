@@ -15,6 +15,7 @@ use mlirs::pass::{Patterns, Rewriter};
 use mlirs::{DYNAMIC, Op, OpId, Result, Type};
 
 pub use self::pads::add_pad_vectorization_patterns;
+use super::MAX_SIZE;
 use crate::building::{Shorthand, zero_of};
 
 /// How [`vectorize`] works.
@@ -76,8 +77,15 @@ fn lanes_for(op: Op<'_>, shape: &[i64], options: &VectorizeOptions) -> Result<Ve
         let size = if *size == DYNAMIC { "?".into() } else { size.to_string() };
         return Err(cannot(op, format_args!("{} lanes are too few for a size of {size}", lanes.size)));
     }
-    let count = lanes.iter().try_fold(1i64, |count, lanes| count.checked_mul(lanes.size));
-    count.map(|_| lanes).ok_or_else(|| cannot(op, "the number of lanes overflows"))
+    check_lane_count(op, &lanes)?;
+    Ok(lanes)
+}
+
+fn check_lane_count(op: Op<'_>, dims: &[Dim]) -> Result {
+    if dims.iter().fold(1i64, |count, dim| count.saturating_mul(dim.size)) > MAX_SIZE {
+        return Err(cannot(op, format_args!("it would exceed the limit of {MAX_SIZE} lanes")));
+    }
+    Ok(())
 }
 
 /// Whether `op` stops the program on some values of its second operand.

@@ -42,7 +42,7 @@ def SequenceOp
 
 def NamedSequenceOp
     : Transform_Step<"named_sequence", "A sequence that can be called",
-        [FunctionOpInterface, IsolatedFromAbove, DeclarationWhenEmpty]> {
+        [FunctionOpInterface, IsolatedFromAbove]> {
   let description = [{
     Defines steps under a name. The interpreter starts at `@__transform_main`. An argument of one that is called is
     marked `transform.readonly` or `transform.consumed`. One with no body is defined by a library.
