@@ -160,7 +160,9 @@ pub fn peel_first(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<OpId> {
     aim(rewriter, id);
     let ty = rewriter.value(lower).ty();
     let split = match known[0].zip(known[2]).and_then(|(lower, step)| lower.checked_add(step)) {
-        Some(split) if has_two_rounds || ty == Type::INDEX => emit!(rewriter, arith::ConstantOp(Attribute::integer(ty, split))),
+        Some(split) if has_two_rounds || ty == Type::INDEX => {
+            emit!(rewriter, arith::ConstantOp(Attribute::integer(ty, split)))
+        }
         _ => emit!(rewriter, arith::AddIOp(lower, step)),
     };
     // The loop may have no first round.

@@ -281,7 +281,9 @@ impl Observer for Watcher<'_> {
     }
 
     fn output(&mut self, text: &str) {
-        self.note(crate::output::Output::stdout().write_with(|output| io::Write::write_all(output, text.as_bytes())));
+        self.note(
+            crate::output::Output::stdout().write_with(|output| std::io::Write::write_all(output, text.as_bytes())),
+        );
     }
 
     fn diagnose(&mut self, diagnostic: &Diagnostic) {

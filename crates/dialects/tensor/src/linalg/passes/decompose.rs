@@ -5,7 +5,7 @@ use mlirs::interfaces::affine::Map;
 use mlirs::interfaces::structured::{IteratorType, LoopNest, element_of};
 use mlirs::pass::{PassContext, Rewriter};
 use mlirs::support::rewrite::Mixed;
-use mlirs::{Float, Build, InsertionPoint, Op, OpId, OpName, Result, Type, ValueId};
+use mlirs::{Build, Float, InsertionPoint, Op, OpId, OpName, Result, Type, ValueId};
 
 use super::super::relayout::{Relayout, padding_of};
 use super::super::scalar::{Scalars, unary_op};

@@ -20,7 +20,8 @@ pub fn add_lower_shape_cast_patterns(patterns: &mut Patterns) {
 pub fn add_lower_step_patterns(patterns: &mut Patterns) {
     patterns.add_for(StepOp::op_name(), |rewriter: &mut Rewriter<'_>, id: OpId| {
         let ty = rewriter.op(id).result(0).ty();
-        let lanes: Vec<Attribute> = (0..steps(dims(ty)[0])?).map(|lane| Attribute::integer(Type::INDEX, lane)).collect();
+        let lanes: Vec<Attribute> =
+            (0..steps(dims(ty)[0])?).map(|lane| Attribute::integer(Type::INDEX, lane)).collect();
         let value = rewriter.constant(Attribute::dense(rewriter.context(), ty, &lanes).ok()?);
         rewriter.replace_with(id, value)
     });
@@ -88,7 +89,8 @@ fn lower_scalable_cast(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
             new_row = emit!(rewriter, ScalableInsertOp(old_row, new_row, before % new_length));
         }
         if (before + chunk) % new_length == 0 {
-            result = if position.is_empty() { new_row } else { emit!(rewriter, InsertOp(new_row, result, &[], &position)) };
+            result =
+                if position.is_empty() { new_row } else { emit!(rewriter, InsertOp(new_row, result, &[], &position)) };
         }
     }
     rewriter.replace_with(id, result)

@@ -46,7 +46,10 @@ impl Verify for NumAssociationsOp<'_> {
     fn verify(self) -> Result {
         let ty = self.num().ty();
         let suits = ty.is::<AnyParamType>() || ty.downcast::<ParamType>().is_some_and(|it| it.type_() == Type::I64);
-        require(*self, suits, "expected the type of the parameter attribute ('i64') to match the parameter type")
+        let own = ty.downcast::<ParamType>().map_or(ty, ParamType::type_);
+        let message =
+            format!("expected the type of the parameter attribute ('i64') to match the parameter type ('{own}')");
+        require(*self, suits, message)
     }
 }
 

@@ -18,6 +18,11 @@ fn kinds(types: impl IntoIterator<Item = Type>) -> Vec<Option<Kind>> {
     types.into_iter().map(Kind::of).collect()
 }
 
+/// The first position at which the two lists have types of different kinds.
+fn first_other_kind(left: &[Type], right: impl IntoIterator<Item = Type>) -> Option<usize> {
+    left.iter().zip(right).position(|(&left, right)| Kind::of(left) != Kind::of(right))
+}
+
 fn signature(sequence: Op<'_>) -> (&'static [Type], &'static [Type]) {
     sequence.attribute("function_type").and_then(Attribute::as_type).and_then(Type::as_function).unwrap_or_default()
 }
@@ -36,10 +41,20 @@ fn verify_entry(op: Op<'_>, block: Block<'_>) -> Result {
     require(op, agrees, "expects the type of the block argument to match the type of the operand")?;
     let message = "expects trailing entry block arguments to be of type implementing TransformHandleTypeInterface, \
                    TransformValueHandleTypeInterface or TransformParamTypeInterface";
-    require(op, !kinds(block.arguments().types()).contains(&None), message)?;
-    let is_nested = op.ancestors().any(|outer| outer.is::<SequenceOp>() || outer.is::<AlternativesOp>());
-    let has_all = op.operands().len() == block.arguments().len();
-    require(op, !is_nested || has_all, "expects operands to be provided for a nested op")
+    if let Some(at) = block.arguments().types().position(|ty| Kind::of(ty).is_none()) {
+        return Err(op.error(message).with_note(op.location().position(), format!("argument #{at} does not")));
+    }
+    let outer = op.ancestors().find(|outer| outer.is::<SequenceOp>() || outer.is::<AlternativesOp>());
+    outer.filter(|_| op.operands().len() != block.arguments().len()).map_or(Ok(()), |outer| {
+        let error = op.error("expects operands to be provided for a nested op");
+        Err(error.with_note(outer.location().position(), "nested in another possible top-level op"))
+    })
+}
+
+/// Checks that `block` yields the results of `op`.
+fn verify_yield(op: Op<'_>, block: Block<'_>, message: &str) -> Result {
+    let end = block.last_op().and_then(|end| end.location().position());
+    require(op, yielded(block).eq(op.results().types()), message).map_err(|error| error.with_note(end, "terminator"))
 }
 
 fn verify_one_consumer(handle: Value<'_>, at: Op<'_>, what: &str) -> Result {
@@ -66,7 +81,7 @@ impl VerifyRegions for SequenceOp<'_> {
             step.results().try_for_each(|result| verify_one_consumer(result, step, "result"))?;
         }
         let message = "expects the types of the terminator operands to match the types of the result";
-        require(*self, yielded(body).eq(self.results().types()), message)
+        verify_yield(*self, body, message)
     }
 }
 
@@ -76,7 +91,7 @@ impl VerifyRegions for AlternativesOp<'_> {
         for block in self.regions().filter_map(|region| region.entry_block()) {
             verify_entry(*self, block)?;
             let message = "expects terminator operands to have the same type as results of the operation";
-            require(*self, yielded(block).eq(self.results().types()), message)?;
+            verify_yield(*self, block, message)?;
         }
         Ok(())
     }
@@ -191,13 +206,17 @@ impl<'a> SymbolUserOpInterface<'a> for IncludeOp<'a> {
             )));
         }
         require(op, results.len() == op.results().len(), "incorrect number of results for callee")?;
-        if let Some(at) = op.results().types().zip(results).position(|(own, &its)| Kind::of(own) != Kind::of(its)) {
+        if let Some(at) = first_other_kind(results, op.results().types()) {
             return Err(op.error(format_args!(
                 "type of result #{at} must implement the same transform dialect interface as the corresponding callee \
                  result"
             )));
         }
-        verify_marks(callee, true)
+        let is_unmarked = |&at: &usize| ![CONSUMED, READ_ONLY].iter().any(|mark| is_marked(callee, at, mark));
+        (0..inputs.len()).find(is_unmarked).map_or(Ok(()), |at| {
+            let error = op.error("must provide consumed/readonly status for arguments of external or called ops");
+            Err(error.with_note(callee.location().position(), format!("no effects specified for operand #{at}")))
+        })
     }
 }
 
@@ -207,6 +226,60 @@ impl Verify for ForeachMatchOp<'_> {
         require(*self, self.matchers().len() == self.actions().len(), message)?;
         require(*self, !self.matchers().is_empty(), "expected at least one match/action pair")
     }
+}
+
+/// Checks that handles can go from the operands of `step` through a matcher and an action to its results.
+fn verify_pair(step: ForeachMatchOp<'_>, [matcher, action]: [Attribute; 2], [matching, acting]: [Op<'_>; 2]) -> Result {
+    let fail = |declaration: Op<'_>, message: String| {
+        Err(step.error(message).with_note(declaration.location().position(), "symbol declaration"))
+    };
+    let (offered, matched) = signature(matching);
+    let (taken, given) = signature(acting);
+    let counts = [step.operands().len(), offered.len(), matched.len(), taken.len(), given.len()];
+    let [operands, offered_count, matched_count, taken_count, given_count] = counts;
+    if operands != offered_count {
+        return fail(
+            matching,
+            format!(
+                "the number of operands ({operands}) doesn't match the number of matcher arguments \
+                 ({offered_count}) for {matcher}"
+            ),
+        );
+    }
+    if let Some(at) = (0..offered.len()).find(|&at| is_marked(matching, at, CONSUMED)) {
+        return fail(matching, format!("does not expect matcher symbol to consume its operand #{at}"));
+    }
+    if let Some(at) = first_other_kind(offered, step.operands().types()) {
+        return fail(
+            matching,
+            format!("mismatching type interfaces for operand and matcher argument #{at} of matcher {matcher}"),
+        );
+    }
+    if matched_count != taken_count {
+        return Err(step.error(format_args!(
+            "mismatching number of matcher results and action arguments between {matcher} ({matched_count}) and \
+             {action} ({taken_count})"
+        )));
+    }
+    if let Some(at) = first_other_kind(matched, taken.iter().copied()) {
+        return Err(step.error(format_args!(
+            "mismatching type interfaces for matcher result and action argument #{at} of matcher {matcher} and action \
+             {action}"
+        )));
+    }
+    let extra = step.forwarded_outputs().len();
+    if given_count != extra {
+        return fail(
+            acting,
+            format!(
+                "the number of action results ({given_count}) for {action} doesn't match the number of \
+                 extra op results ({extra})"
+            ),
+        );
+    }
+    first_other_kind(given, step.forwarded_outputs().types()).map_or(Ok(()), |at| {
+        fail(acting, format!("mismatching type interfaces for action result #{at} of action {action} and op result"))
+    })
 }
 
 impl<'a> SymbolUserOpInterface<'a> for ForeachMatchOp<'a> {
@@ -219,23 +292,7 @@ impl<'a> SymbolUserOpInterface<'a> for ForeachMatchOp<'a> {
                 verify_marks(found, true).map(|()| found)
             };
             let [matching, acting] = [find(matcher, "matcher")?, find(action, "action")?];
-            let agree = |left: Vec<Option<Kind>>, right: &[Type], between: String| match left.len() == right.len() {
-                false => Err(op.error(format_args!("mismatching number of {between}"))),
-                true => require(
-                    op,
-                    left == kinds(right.to_vec()),
-                    format_args!("mismatching type interfaces for {between}"),
-                ),
-            };
-            let (offered, matched) = signature(matching);
-            let (taken, given) = signature(acting);
-            agree(kinds(op.operands().types()), offered, format!("operands and arguments of the matcher {matcher}"))?;
-            if let Some(at) = (0..offered.len()).find(|&at| is_marked(matching, at, CONSUMED)) {
-                return Err(op.error(format_args!("does not expect matcher symbol to consume its operand #{at}")));
-            }
-            let between = format!("matcher results and action arguments between {matcher} and {action}");
-            agree(kinds(matched.to_vec()), taken, between)?;
-            agree(kinds(self.forwarded_outputs().types()), given, format!("op results and results of {action}"))?;
+            verify_pair(*self, [matcher, action], [matching, acting])?;
         }
         Ok(())
     }
@@ -258,7 +315,8 @@ impl<'a> SymbolUserOpInterface<'a> for CollectMatchingOp<'a> {
         );
         require(op, counts[0] == counts[1], message)?;
         let message = "mismatching type interfaces for matcher result and op result";
-        require(op, kinds(results.to_vec()) == kinds(op.results().types()), message)
+        first_other_kind(results, op.results().types())
+            .map_or(Ok(()), |at| Err(op.error(format_args!("{message} #{at}"))))
     }
 }
 
@@ -273,7 +331,14 @@ pub(super) fn verify_no_recursion(table: Op<'_>) -> Result {
     while let Some((sequence, is_entering)) = pending.pop() {
         match is_open.get(&sequence.id()) {
             Some(true) if is_entering => {
-                return Err(sequence.location().error("recursion not allowed in named sequences"));
+                let mut cycle = pending.iter().rev().filter(|(_, is_entering)| !is_entering).map(|&(open, _)| open);
+                let mut last = cycle.next().unwrap_or(sequence);
+                let mut error = last.location().error("recursion not allowed in named sequences");
+                while last != sequence {
+                    last = cycle.next().unwrap_or(sequence);
+                    error = error.with_note(last.location().position(), "operation on recursion stack");
+                }
+                return Err(error);
             }
             Some(false) => continue,
             _ => is_open.insert(sequence.id(), is_entering),
