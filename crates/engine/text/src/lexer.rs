@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum Kind {
+    /// The end of the text.
     End,
-    /// Text that is no token; [`Lexer::fault`] says why.
+    /// Text that is no token.
     Invalid,
     /// An identifier or keyword: `i32`, `func.func`, `x4xf32`.
     Word,
@@ -21,11 +23,14 @@ pub(crate) enum Kind {
     Bang,
     /// Decimal or `0x…`, with no sign.
     Integer,
+    /// With a point, and no sign.
     Float,
     /// With its quotes and escapes.
     String,
     /// One character, or `->`, `...`, `{-#`, `#-}`.
     Punctuation,
+    /// `// …`, which the lexer itself skips.
+    Comment,
 }
 
 const WORD_START: u8 = 1;

@@ -14,6 +14,8 @@ mod numbered;
 mod op;
 mod parser;
 mod printer;
+#[doc(hidden)]
+pub mod tokens;
 
 pub use directives::MixedIndices;
 pub use format::{ParamValue, ParsedArguments, PrintedArguments, missing_op_syntax, missing_syntax};
@@ -25,5 +27,7 @@ pub use op::{
     Argument, OpParser, OpPrinter, Operand, ParseOptions, Parsed, RegionStyle, Reproducer, Signature, parse_attribute,
     parse_module, parse_type, print_op, write_op,
 };
+#[doc(hidden)]
+pub use op::{Outline, OutlinedOp, OutlinedRegion, OutlinedValue, outline};
 pub use parser::{Delimiter, Mark, Parser};
 pub use printer::{PrintOptions, Printer};

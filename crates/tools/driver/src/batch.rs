@@ -14,6 +14,9 @@ use crate::progress::Progress;
 use crate::report::Reporter;
 use crate::split::{self, Chunk, DEFAULT_MARKER};
 
+/// Past this many, more would only bury the first.
+const MAX_PARSE_ERRORS: usize = 20;
+
 /// One run of a tool on a file.
 pub struct Batch<'a> {
     /// Where diagnostics go that no comment is to expect.
@@ -129,7 +132,9 @@ impl<'a> Batch<'a> {
             }
             module
         } else {
-            let parsed = parse_module(cx, &chunk.source, &self.parse_options(chunk))?;
+            // Tests that are written for MLIR expect the parser's first error alone.
+            let limit = if self.expectations.is_some() { 1 } else { MAX_PARSE_ERRORS };
+            let parsed = parse_module(cx, &chunk.source, &self.parse_options(chunk).error_limit(limit))?;
             progress.end();
             parsed.warnings.iter().for_each(|warning| self.warn(warning));
             parsed.module

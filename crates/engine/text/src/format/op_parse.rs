@@ -72,8 +72,12 @@ impl Reader<'_, '_> {
                 Action::Operands(Group { arity: Arity::Single, index, .. }) => {
                     self.gathered.groups[*index].operands.push(self.p.operand()?)
                 }
-                Action::Types { group: Group { arity: Arity::Single, index, .. }, class, .. } => {
-                    self.gathered.groups[*index].types.push(param::parse_type(self.p, self.format.dialect, class)?);
+                Action::Types { group: group @ Group { arity: Arity::Single, index, .. }, class, .. } => {
+                    let mark = self.p.mark();
+                    match param::parse_type(self.p, self.format.dialect, class) {
+                        Ok(ty) => self.gathered.groups[*index].types.push(ty),
+                        Err(error) => return Err(self.broken_constraint(group, mark).unwrap_or(error)),
+                    }
                 }
                 Action::AttrDict { with_keyword: false } if !self.p.is_at("{") => {}
                 Action::Optional(group) => self.optional_group(group)?,
@@ -81,6 +85,28 @@ impl Reader<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// The error for the type at `mark` under [`ParseOptions::name_constraints`](crate::ParseOptions).
+    #[cold]
+    fn broken_constraint(&mut self, group: &Group, mark: crate::Mark) -> Option<mlirs_ir::Diagnostic> {
+        let Values::Group(part) = group.of else { return None };
+        if !self.p.names_constraints {
+            return None;
+        }
+        self.p.rewind(mark);
+        let ty = self.p.ty().ok()?;
+        let (spec, dialect) = (self.format.spec, self.format.dialect);
+        let constraint = spec.part_constraint(part);
+        if eval::type_satisfies(self.p.cx, dialect, constraint, ty) != Some(false) {
+            return None;
+        }
+        let (op, summary) = (&spec.name, &dialect.spec().constraint(constraint).summary);
+        let (kind, name) = (spec.part_kind(part), spec.part_name(part));
+        self.p.is_error_attributed = true;
+        let error =
+            self.p.error_at(self.p.name_mark(), format!("'{op}' op {kind} '{name}' must be {summary}, but got '{ty}'"));
+        Some(error.with_note(self.p.position(mark), "the type is written here"))
     }
 
     fn action(&mut self, action: &Action) -> Result {

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use super::parse_ahead::Ahead;
 use super::parse_region::BlockNames;
 use super::parse_stencils::{Recording, Stencils};
+use super::recover::{Recovery, with_later_errors};
 use super::scope::Scope;
 use crate::builtin::{ForwardAlias, TrailingLocation};
 use crate::format::{Gathered, OpPlan};
@@ -28,11 +29,19 @@ pub struct ParseOptions {
     has_implicit_module: bool,
     keeps_locations: bool,
     origin: (u32, u32),
+    error_limit: usize,
+    names_constraints: bool,
 }
 
 impl Default for ParseOptions {
     fn default() -> Self {
-        Self { has_implicit_module: true, keeps_locations: true, origin: (0, 0) }
+        Self {
+            has_implicit_module: true,
+            keeps_locations: true,
+            origin: (0, 0),
+            error_limit: 1,
+            names_constraints: false,
+        }
     }
 }
 
@@ -51,6 +60,21 @@ impl ParseOptions {
     /// Whether a `loc(…)` in the text is kept, as it is by default. If not, each op is located where it is written.
     pub fn written_locations(self, keeps_locations: bool) -> Self {
         Self { keeps_locations, ..self }
+    }
+
+    /// How many errors to look for; by default, reading stops at the first.
+    ///
+    /// With more, it goes on at the next op, and verifies the functions that it could read whole. The first error is
+    /// the same, and the others [follow](Diagnostic::iter) it. A file with no error costs no more.
+    pub fn error_limit(self, error_limit: usize) -> Self {
+        Self { error_limit, ..self }
+    }
+
+    /// Whether a type of the wrong class is reported as the verifier reports any other that breaks its constraint: at
+    /// the op, in the words of the `.td`. By default it is reported as in MLIR: at the type, by the C++ class.
+    #[doc(hidden)]
+    pub fn name_constraints(self, names_constraints: bool) -> Self {
+        Self { names_constraints, ..self }
     }
 
     /// The line and column that an implicit module is located at.
@@ -72,6 +96,13 @@ pub struct Parsed {
 
 /// Reads a whole file. It does not verify.
 pub fn parse_module(cx: &Context, file: &SourceFile, options: &ParseOptions) -> Result<Parsed> {
+    parse_to_first_error(cx, file, options).map_err(|first| match options.error_limit {
+        0 | 1 => first,
+        limit => with_later_errors(first, cx, file, options, limit),
+    })
+}
+
+fn parse_to_first_error(cx: &Context, file: &SourceFile, options: &ParseOptions) -> Result<Parsed> {
     let mut p = OpParser::new(cx, file, options);
     while p.file_level_definition()? {}
     if !p.plan_parts() {
@@ -121,11 +152,14 @@ pub struct OpParser<'s> {
     /// Where that op starts, with the names of its results.
     pub(super) statement: Mark,
     /// Whether the error on its way out already names the op that it is in.
-    pub(super) is_error_attributed: bool,
+    pub(crate) is_error_attributed: bool,
+    pub(crate) names_constraints: bool,
     /// The error for the first name in `<{…}>` that is no property. It waits for the end of the file.
     pub(super) unknown_property: Option<Diagnostic>,
     pub(super) generic_names: HashMap<&'s [u8], OpName>,
     pub(super) ahead: Ahead<'s>,
+    /// Only in a reading that goes on after errors.
+    pub(super) recovery: Option<Box<Recovery<'s>>>,
     pub(super) default_dialect: &'static str,
     pub(super) stencils: Box<Stencils<'s>>,
     custom_names: HashMap<&'s [u8], &'s OpPlan>,
@@ -180,9 +214,11 @@ impl<'s> OpParser<'s> {
             current: (builtin::module_name(), Mark(0)),
             statement: Mark(0),
             is_error_attributed: false,
+            names_constraints: options.names_constraints,
             unknown_property: None,
             generic_names: HashMap::new(),
             ahead: Ahead::default(),
+            recovery: None,
             default_dialect: "builtin",
             stencils: Box::default(),
             custom_names: HashMap::new(),
@@ -235,11 +271,16 @@ impl<'s> OpParser<'s> {
         self.finish(options)
     }
 
-    fn finish(mut self, options: &ParseOptions) -> Result<Parsed> {
+    /// The first use of each value that is still undefined, in order.
+    pub(super) fn undeclared_uses(&self) -> Vec<Mark> {
         let mut undeclared: Vec<Mark> =
             self.scope.forward.values().flat_map(|uses| uses.values().map(|&(_, mark)| mark)).collect();
         undeclared.sort_unstable();
-        self.errors_at(&undeclared, "use of undeclared SSA value name")?;
+        undeclared
+    }
+
+    fn finish(mut self, options: &ParseOptions) -> Result<Parsed> {
+        self.errors_at(&self.undeclared_uses(), "use of undeclared SSA value name")?;
         for (target, alias) in std::mem::take(&mut self.deferred_locations) {
             let location = self.deferred_location(alias)?;
             self.locate_as(target, TrailingLocation::Known(location));

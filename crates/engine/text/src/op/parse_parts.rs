@@ -163,6 +163,7 @@ impl<'s> OpParser<'s> {
     #[inline]
     pub(super) fn define(&mut self, name: &'s [u8], mark: Mark, first: ValueId, count: u32) -> Result {
         if let Err(earlier) = self.scope.bind(name, Binding { first, count, mark }) {
+            self.scope.restore(name, earlier);
             let error = self.error_at(mark, format!("redefinition of SSA value '{}'", String::from_utf8_lossy(name)));
             return Err(error.with_note(self.position(earlier.mark), "previously defined here"));
         }

@@ -48,6 +48,9 @@ impl<'s> OpParser<'s> {
     pub fn region(&mut self, arguments: &[Argument]) -> Result<RegionId> {
         let region = self.empty_region();
         self.expect_for("{", "to begin a region")?;
+        if self.recovery.is_some() {
+            return self.recovering_region(region, arguments).map(|()| region);
+        }
         if !arguments.is_empty() || !self.is_at("}") {
             self.descend()?;
             self.stencils.follows_symbol = false;
@@ -68,6 +71,16 @@ impl<'s> OpParser<'s> {
     }
 
     fn region_body(&mut self, region: RegionId, arguments: &[Argument]) -> Result {
+        self.entry_block(region, arguments)?;
+        while !self.is_at("}") {
+            if self.lexer.kind == Kind::Caret { self.block_header(region)? } else { self.operation()? }
+        }
+        Ok(())
+    }
+
+    /// Makes a region's first block, unless that has a header.
+    #[inline]
+    pub(super) fn entry_block(&mut self, region: RegionId, arguments: &[Argument]) -> Result {
         let has_named_arguments = arguments.first().is_some_and(|argument| argument.name.is_some());
         if has_named_arguments && self.lexer.kind == Kind::Caret {
             return Err(self.error("invalid block name in region with named arguments"));
@@ -78,9 +91,6 @@ impl<'s> OpParser<'s> {
                 self.check_unused(argument)?;
                 self.add_argument(argument)?;
             }
-        }
-        while !self.is_at("}") {
-            if self.lexer.kind == Kind::Caret { self.block_header(region)? } else { self.operation()? }
         }
         Ok(())
     }
@@ -110,7 +120,7 @@ impl<'s> OpParser<'s> {
         argument.name.map_or(Ok(()), |name| self.define(self.name_of(name), name.mark(), value, 1))
     }
 
-    fn block_header(&mut self, region: RegionId) -> Result {
+    pub(super) fn block_header(&mut self, region: RegionId) -> Result {
         let (mark, label) = (self.mark(), self.lexer.token());
         let (block, mention) = self.block_named(label, mark);
         if mention.take().is_none() {

@@ -76,7 +76,12 @@ impl<'s> Scope<'s> {
 
     #[inline(always)]
     pub fn get(&self, name: &[u8]) -> Option<&Binding> {
-        match self.key(name) {
+        self.get_by_key(self.key(name))
+    }
+
+    #[inline(always)]
+    fn get_by_key(&self, key: Key<'_>) -> Option<&Binding> {
+        match key {
             Key::Number(number) => self.numbered.get(number)?.as_ref(),
             Key::Short(word) => self.short.get(&word),
             Key::Long(name) => self.long.get(name),
@@ -99,6 +104,18 @@ impl<'s> Scope<'s> {
         };
         self.bound.push(key);
         earlier.map_or(Ok(()), Err)
+    }
+
+    /// Takes back a [`bind`](Self::bind) that met `earlier`.
+    #[cold]
+    pub fn restore(&mut self, name: &'s [u8], earlier: Binding) {
+        let _ = self.bind(name, earlier);
+        self.bound.truncate(self.bound.len() - 2);
+    }
+
+    /// What has been bound since [`enter`](Self::enter).
+    pub fn bindings_since(&self, entered: usize) -> impl Iterator<Item = &Binding> {
+        self.bound[entered..].iter().filter_map(|&key| self.get_by_key(key))
     }
 
     /// Whether no name is bound or awaited.

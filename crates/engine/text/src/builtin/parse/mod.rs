@@ -92,6 +92,14 @@ impl Parser<'_> {
         std::mem::take(&mut self.state.external_resources)
     }
 
+    /// Undoes what a type or attribute that failed may have left behind.
+    pub(crate) fn forget_failure(&mut self) {
+        self.self_type = None;
+        self.open_types.clear();
+        self.state.is_defining_alias = false;
+        self.state.speculation = speculation::Speculation::GivenUp;
+    }
+
     /// As [`expand`](Self::expand), but past the limit it counts nothing.
     #[inline]
     pub(crate) fn try_expand(&mut self, bytes: u64) -> bool {
