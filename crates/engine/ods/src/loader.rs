@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mlirs_source::{Diagnostic, LoadError, SourceFile};
+use mlirs_source::{Diagnostic, LoadError, SharedBytes, SourceFile};
 use mlirs_spec::{DialectSpec, InterfaceSpec};
 use mlirs_tablegen::Records;
 
@@ -99,6 +99,11 @@ impl Loader {
     /// Defines a preprocessor macro, like `-D`.
     pub fn define(self, name: impl Into<String>) -> Self {
         Self { tablegen: self.tablegen.define(name), ..self }
+    }
+
+    /// Reads `content` wherever the file at `path` would be read.
+    pub fn unsaved(self, path: impl Into<PathBuf>, content: SharedBytes) -> Self {
+        Self { tablegen: self.tablegen.unsaved(path, content), ..self }
     }
 
     /// Supplies the text of includes that neither the include folders nor the embedded prelude have.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mlirs_source::{LoadError, SourceFile};
+use mlirs_source::{LoadError, SharedBytes, SourceFile};
 
 use crate::Records;
 use crate::eval::Evaluator;
@@ -27,6 +27,8 @@ pub struct Loader {
     pub(crate) roots: Vec<Root>,
     pub(crate) include_dirs: Vec<PathBuf>,
     pub(crate) macros: Vec<String>,
+    /// By canonical path.
+    pub(crate) unsaved: Vec<(PathBuf, SharedBytes)>,
     pub(crate) fallback: Option<Arc<Fallback>>,
     pub(crate) warns_of_unused_parameters: bool,
 }
@@ -63,6 +65,13 @@ impl Loader {
     /// Defines a preprocessor macro, like `-D`.
     pub fn define(mut self, name: impl Into<String>) -> Self {
         self.macros.push(name.into());
+        self
+    }
+
+    /// Reads `content` wherever the file at `path` would be read, as an editor does for one that is not saved.
+    pub fn unsaved(mut self, path: impl Into<PathBuf>, content: SharedBytes) -> Self {
+        let path = path.into();
+        self.unsaved.push((path.canonicalize().unwrap_or(path), content));
         self
     }
 

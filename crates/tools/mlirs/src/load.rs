@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mlirs_engine::patterns::{ExtensionPatterns, PatternSet};
 use mlirs_ir::{Context, ContextBuilder, Diagnostic, Dialect, Extension, StaticDialect};
 use mlirs_ods::{KnownDialect, LoadError, Loaded, Loader};
-use mlirs_source::SourceFile;
+use mlirs_source::{SharedBytes, SourceFile};
 use mlirs_spec::{DialectSpec, InterfaceSpec};
 
 /// Loads one `.td` file into a [`ContextBuilder`]. [`DialectLoader`] has the options, and gives the warnings.
@@ -97,6 +97,11 @@ impl DialectLoader {
     /// Defines a preprocessor macro, like `-D`.
     pub fn define(self, name: impl Into<String>) -> Self {
         Self(self.0.define(name))
+    }
+
+    /// Reads `content` wherever the file at `path` would be read, as an editor does for one that is not saved.
+    pub fn unsaved(self, path: impl Into<PathBuf>, content: SharedBytes) -> Self {
+        Self(self.0.unsaved(path, content))
     }
 
     /// Adds the dialects that the files define to `builder`.

@@ -70,7 +70,11 @@ impl Lexer<'_> {
         if let Some(&file) = self.files_by_path.get(&identity) {
             return Ok(file);
         }
-        let file = match SourceFile::open(path) {
+        let source = match self.loader.unsaved.iter().find(|(unsaved, _)| *unsaved == identity) {
+            Some((_, content)) => Ok(SourceFile::shared(&path.to_string_lossy(), content.clone())),
+            None => SourceFile::open(path),
+        };
+        let file = match source {
             Ok(source) => sources.add_file(source, Some(path.to_owned()))?,
             Err(error) => bail!("cannot open input file '{}': {error}", path.display()),
         };

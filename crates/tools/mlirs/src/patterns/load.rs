@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use mlirs_engine::patterns::PatternSet;
 use mlirs_ir::{Context, Diagnostic, Dialect, Result};
 use mlirs_ods::Loader;
-use mlirs_source::SourceFile;
+use mlirs_source::{SharedBytes, SourceFile};
 use mlirs_spec::PatternSpec;
 
 /// Reads patterns from `.td`, `.pdll` and `.mlir` files.
@@ -63,6 +63,11 @@ impl PatternLoader {
     /// Defines a preprocessor macro for `.td` files, like `-D`.
     pub fn define(self, name: impl Into<String>) -> Self {
         Self { tablegen: self.tablegen.define(name), ..self }
+    }
+
+    /// Reads `content` wherever the `.td` file at `path` would be read, as an editor does for one that is not saved.
+    pub fn unsaved(self, path: impl Into<PathBuf>, content: SharedBytes) -> Self {
+        Self { tablegen: self.tablegen.unsaved(path, content), ..self }
     }
 
     /// Whether its [`pass`](Self::pass) refuses a pattern that needs C++, rather than skip it with a warning.
