@@ -1,5 +1,6 @@
 //! What the fuzzer does with an input. A target may refuse anything, but panics if mlirs breaks a promise.
 
+mod editing;
 mod ir;
 mod seeds;
 mod td;
@@ -10,9 +11,11 @@ pub use seeds::seeds;
 pub type Target = fn(&[u8]) -> bool;
 
 /// Every target, by name.
-pub const TARGETS: [(&str, Target); 6] = [
+pub const TARGETS: [(&str, Target); 8] = [
     ("text", ir::text),
     ("bytecode", ir::bytecode),
+    ("recovery", editing::recovery),
+    ("fmt", editing::fmt),
     ("passes", ir::passes),
     ("tablegen", td::tablegen),
     ("format", td::format),

@@ -28,7 +28,7 @@ fn cases_under(folder: &str, extension: &str) -> Vec<Vec<u8>> {
 pub fn seeds(target: &str) -> Vec<Vec<u8>> {
     let modules = || cases_under("tests", "mlir").into_iter();
     match target {
-        "text" => modules().collect(),
+        "text" | "recovery" | "fmt" => modules().collect(),
         "passes" => modules().filter(|text| read(&context(), text).is_some()).collect(),
         "bytecode" => modules().filter_map(|text| encode(&read(&context(), &text)?)).collect(),
         "tablegen" => cases_under("crates/engine/tablegen/tests", "td"),

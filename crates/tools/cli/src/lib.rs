@@ -1,8 +1,11 @@
 //! The `mlirs` command. Each subcommand is a module with a `command` and a `run`.
 
 mod dialect;
+mod fmt;
 mod gen_doc;
 mod gen_rust;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod manual;
 #[cfg(feature = "jit")]
 mod npy;
@@ -30,6 +33,9 @@ const SUBCOMMANDS: &[Subcommand] = &[
     #[cfg(feature = "jit")]
     ("run", run::command, run::run),
     ("summary", summary::command, summary::run),
+    ("fmt", fmt::command, fmt::run),
+    #[cfg(feature = "lsp")]
+    ("lsp", lsp::command, lsp::run),
     ("tblgen", tblgen::command, tblgen::run),
     ("completions", manual::completions_command, manual::write_completions),
     ("man", manual::man_command, manual::write_man_pages),

@@ -116,6 +116,18 @@ impl Expectations {
         self.strictness = strictness;
     }
 
+    /// Whether a diagnostic is expected, whatever its notes and followers. That it is not is no failure.
+    pub fn accepts(&mut self, diagnostic: &Diagnostic) -> bool {
+        let failures = self.failures.len();
+        self.observe_one(diagnostic, diagnostic.position());
+        let is_expected = self.failures.len() == failures;
+        for note in diagnostic.notes().iter().filter(|note| note.severity() != Severity::Help) {
+            self.observe_one(note, note.position().or(diagnostic.position()));
+        }
+        self.failures.truncate(failures);
+        is_expected
+    }
+
     /// An error for each malformed expectation, each unexpected diagnostic, and each expectation that was not met.
     pub fn finish(mut self) -> Vec<Diagnostic> {
         for Expectation { severity, text, written_at, .. } in self.all.into_iter().filter(|expected| !expected.is_met) {

@@ -3,7 +3,11 @@
 #[doc(hidden)]
 pub mod args;
 #[doc(hidden)]
+pub mod config;
+#[doc(hidden)]
 pub mod expectations;
+#[doc(hidden)]
+pub mod fmt;
 #[doc(hidden)]
 pub mod input;
 #[doc(hidden)]

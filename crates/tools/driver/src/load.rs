@@ -1,4 +1,4 @@
-//! `--load-dialect`, `-I` and `-D`; and telling the user what a dialect that lacks its C++ could not check.
+//! `--config`, `--load-dialect`, `-I` and `-D`; and telling the user what a dialect that lacks its C++ could not check.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -10,17 +10,33 @@ use mlirs::{
     Unchecked,
 };
 
-use crate::args;
+use crate::config::{self, Config};
 use crate::report::Reporter;
+use crate::{args, input};
 
 /// Past this many errors of `--strict`, more would only bury the first.
 const MAX_STRICT_ERRORS: usize = 20;
 
 /// The flags that say what to load.
-pub fn file_flags() -> [Arg; 3] {
+pub fn file_flags() -> [Arg; 4] {
     let files =
         Arg::new("load-dialect").long("load-dialect").value_name("FILE.td").help("Load the dialects of this file");
-    [files.action(ArgAction::Append).value_parser(value_parser!(PathBuf)), args::include_dirs(), args::macros()]
+    let files = files.action(ArgAction::Append).value_parser(value_parser!(PathBuf));
+    let config = args::optional_value("config", "FILE", config::FILE_NAME, "Load the dialects that mlirs.toml lists");
+    [files, config.value_parser(value_parser!(PathBuf)), args::include_dirs(), args::macros()]
+}
+
+/// The file of `--config`, or else an empty one.
+fn config(matches: &ArgMatches, reporter: &mut Reporter) -> Result<Config> {
+    let Some(path) = matches.get_one::<PathBuf>("config") else { return Ok(Config::default()) };
+    let file = input::read(path)?.decoded()?;
+    Config::parse(&file).inspect_err(|_| reporter.add_files([&file]))
+}
+
+/// Those of `-I`, then those of `--config`.
+fn include_dirs(matches: &ArgMatches, reporter: &mut Reporter) -> Result<Vec<PathBuf>> {
+    let given = matches.get_many::<PathBuf>("include").into_iter().flatten().cloned();
+    Ok(given.chain(config(matches, reporter)?.include).collect())
 }
 
 /// The flags that [`with_dialects`] reads.
@@ -36,7 +52,7 @@ pub fn with_dialects(
     reporter: &mut Reporter,
 ) -> Result<(ContextBuilder, Caveats)> {
     let mut caveats = Caveats { is_strict: matches.get_flag("strict"), ..Caveats::default() };
-    if let Some(loader) = named_files(matches) {
+    if let Some(loader) = named_files(matches, reporter)? {
         let loaded = load(loader, builder, matches, reporter)?;
         caveats.op_warnings = loaded.definition_warnings().to_vec();
         let is_general = |warning: &&Diagnostic| caveats.op_warnings.iter().all(|(_, other)| other != *warning);
@@ -49,26 +65,28 @@ pub fn with_dialects(
     Ok((builder.nesting_limit(mlirs::text::MAX_NESTING), caveats))
 }
 
-/// A loader of the files that `--load-dialect` names, if it names any.
-pub fn named_files(matches: &ArgMatches) -> Option<DialectLoader> {
-    Some(matches.get_many::<PathBuf>("load-dialect")?.fold(DialectLoader::new(), DialectLoader::file))
+/// A loader of the files that `--config` and `--load-dialect` name, if they name any.
+pub fn named_files(matches: &ArgMatches, reporter: &mut Reporter) -> Result<Option<DialectLoader>> {
+    let mut files = config(matches, reporter)?.dialects;
+    files.extend(matches.get_many::<PathBuf>("load-dialect").into_iter().flatten().cloned());
+    Ok((!files.is_empty()).then(|| files.into_iter().fold(DialectLoader::new(), DialectLoader::file)))
 }
 
-/// A loader of patterns with the folders of `-I`, the macros of `-D`, and `--strict`.
-pub fn pattern_loader(matches: &ArgMatches) -> PatternLoader {
+/// A loader of patterns with the include folders, the macros of `-D`, and `--strict`.
+pub fn pattern_loader(matches: &ArgMatches, reporter: &mut Reporter) -> Result<PatternLoader> {
     let mut loader = PatternLoader::new().strict(matches.get_flag("strict"));
-    loader = matches.get_many::<PathBuf>("include").into_iter().flatten().fold(loader, PatternLoader::include_dir);
-    matches.get_many::<String>("define").into_iter().flatten().fold(loader, PatternLoader::define)
+    loader = include_dirs(matches, reporter)?.into_iter().fold(loader, PatternLoader::include_dir);
+    Ok(matches.get_many::<String>("define").into_iter().flatten().fold(loader, PatternLoader::define))
 }
 
-/// Loads with the folders of `-I` and the macros of `-D`.
+/// Loads with the include folders and the macros of `-D`.
 pub fn load(
     mut loader: DialectLoader,
     builder: ContextBuilder,
     matches: &ArgMatches,
     reporter: &mut Reporter,
 ) -> Result<LoadedDialects> {
-    loader = matches.get_many::<PathBuf>("include").into_iter().flatten().fold(loader, DialectLoader::include_dir);
+    loader = include_dirs(matches, reporter)?.into_iter().fold(loader, DialectLoader::include_dir);
     loader = matches.get_many::<String>("define").into_iter().flatten().fold(loader, DialectLoader::define);
     let loaded = loader.load(builder).inspect_err(|error| reporter.add_files(error.files()))?;
     reporter.add_files(loaded.files());

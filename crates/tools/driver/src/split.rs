@@ -46,6 +46,20 @@ pub fn split(file: &SourceFile, marker: &str) -> (Vec<Chunk>, Vec<Diagnostic>) {
     (chunks, warnings)
 }
 
+/// The parts of a text for a tool that no flag tells to split it: each but the first starts at a line that has the usual
+/// marker, alone or before a comment. A longer rule of dashes is only a comment.
+pub fn ranges(text: &[u8]) -> Vec<std::ops::Range<usize>> {
+    let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
+    let line_starts = memmem::find_iter(text, DEFAULT_MARKER).filter_map(|at| {
+        let start = at - text[..at].iter().rev().take_while(is_blank).count();
+        let rest = &text[at + DEFAULT_MARKER.len()..];
+        let rest = &rest[rest.iter().take_while(is_blank).count()..];
+        (text[..start].ends_with(b"\n") && matches!(rest, [] | [b'\n' | b'\r', ..] | [b'/', b'/', ..])).then_some(start)
+    });
+    let bounds: Vec<usize> = std::iter::once(0).chain(line_starts).chain([text.len()]).collect();
+    bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
 fn chunk(file: &SourceFile, range: std::ops::Range<usize>, line: u32) -> Chunk {
     if range.start == 0 {
         return Chunk { source: file.part(range, line), origin: (0, 0) };

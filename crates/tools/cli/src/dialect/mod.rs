@@ -58,13 +58,14 @@ impl Listing {
 
 fn find(matches: &ArgMatches, reporter: &mut Reporter) -> Result<Listing> {
     let subject = matches.get_one::<PathBuf>("subject").map_or(Path::new("-"), PathBuf::as_path);
+    let named_files = load::named_files(matches, reporter)?;
     let mut load = |loader, builder| {
         let loaded = load::load(loader, builder, matches, reporter)?;
         loaded.warnings().iter().for_each(|warning| reporter.report(warning));
         Ok::<_, Diagnostic>(loaded)
     };
     let mut builder = Context::builder().built_in_dialects();
-    if let Some(loader) = load::named_files(matches) {
+    if let Some(loader) = named_files {
         builder = load(loader, builder)?.into_builder();
     }
     let list = |cx: &Context, dialect| {

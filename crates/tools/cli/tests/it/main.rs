@@ -2,9 +2,13 @@
 
 mod artifacts;
 mod complex;
+mod config;
 mod dialect;
+mod fmt;
 mod loaded;
 mod lowering;
+#[cfg(all(feature = "lsp", unix))]
+mod lsp;
 mod manual;
 mod nesting;
 mod simd;

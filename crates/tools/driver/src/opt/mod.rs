@@ -98,7 +98,7 @@ impl Opt {
             passes.register(dumps::print_ir(flags.print.clone()));
         }
         if passes.find("apply-patterns").is_ok_and(|pass| pass.title() == "ApplyPatterns") {
-            passes.register(crate::load::pattern_loader(matches).pass());
+            passes.register(crate::load::pattern_loader(matches, reporter)?.pass());
         }
         let pipeline = Pipeline::new(matches, &passes, None)?;
         if flags.bytecode.is_some() && Output::is_terminal(matches) {
