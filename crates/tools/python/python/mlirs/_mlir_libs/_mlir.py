@@ -1,0 +1,13 @@
+"""The names by which scripts reach into MLIR's native module."""
+
+import sys
+from types import SimpleNamespace
+
+from .. import ir
+from ..ir import register_dialect, register_operation, register_type_caster, register_value_caster
+
+__all__ = ["globals", "ir", "register_dialect", "register_operation", "register_type_caster", "register_value_caster"]
+
+sys.modules[f"{__name__}.ir"] = ir
+# No location is made from a traceback, so no file needs to be left out of one.
+globals = SimpleNamespace(register_traceback_file_exclusion=lambda path: None)

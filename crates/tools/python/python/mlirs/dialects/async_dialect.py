@@ -1,0 +1,5 @@
+"""The `async` dialect."""
+
+from ._generated import expose
+
+__getattr__, __dir__ = expose(__name__, "async")

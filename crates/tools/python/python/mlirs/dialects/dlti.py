@@ -1,0 +1,5 @@
+"""The `dlti` dialect."""
+
+from ._generated import expose
+
+__getattr__, __dir__ = expose(__name__, "dlti")

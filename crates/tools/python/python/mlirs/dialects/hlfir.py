@@ -1,0 +1,5 @@
+"""The `hlfir` dialect."""
+
+from ._generated import expose
+
+__getattr__, __dir__ = expose(__name__, "hlfir")

@@ -1,0 +1,5 @@
+"""The `ml_program` dialect."""
+
+from ._generated import expose
+
+__getattr__, __dir__ = expose(__name__, "ml_program")

@@ -1,0 +1,5 @@
+"""The `vector` steps of the `transform` dialect."""
+
+from .._generated import expose
+
+__getattr__, __dir__ = expose(__name__, "transform", lambda op: ".vector." in op)

@@ -1,0 +1,1 @@
+"""Shorthands for types and for regions."""
