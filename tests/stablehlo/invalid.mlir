@@ -151,3 +151,11 @@ func.func @f(%x: tensor<4xf32>, %y: tensor<3xf32>) {
   %0 = chlo.broadcast_add %x, %y : (tensor<4xf32>, tensor<3xf32>) -> tensor<4xf32>
   return
 }
+
+// -----
+
+func.func @square_of_integers(%x: tensor<2xi16>) {
+  // expected-error @+1 {{operand #0 must be}}
+  %0 = chlo.square %x : tensor<2xi16> -> tensor<2xi16>
+  return
+}

@@ -9,8 +9,10 @@ use super::runtime::{cast, pointer, widen, word};
 use super::types::signless;
 use super::{Lowered, Lowering};
 
-/// Each op that asks for an id or a size, and the runtime's function for it.
-const QUERIES: [(fn() -> OpName, &str); 13] = [
+/// An op that asks for an id or a size, and the runtime's function for it.
+type Query = (fn() -> OpName, &'static str);
+
+const QUERIES: [Query; 13] = [
     (gpu::ThreadIdOp::op_name, "ThreadId"),
     (gpu::BlockIdOp::op_name, "BlockId"),
     (gpu::GlobalIdOp::op_name, "GlobalId"),

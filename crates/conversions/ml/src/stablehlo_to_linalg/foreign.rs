@@ -105,12 +105,15 @@ fn copy<'b>(
     Ok(results.into_iter().map(|value| imported(b, value, b.type_of(value).element_type_or_self())).collect())
 }
 
-/// Lowers a region of any number of blocks into the one whose first block is being built. `leave` makes each return.
+/// Makes a return of these items.
+type Leave<'l, 'b> = &'l dyn Fn(&[Item<'b>]);
+
+/// Lowers a region of any number of blocks into the one whose first block is being built.
 pub(super) fn lower_blocks<'b>(
     lowering: &Lowering<'b>,
     region: Region<'b>,
     arguments: Vec<Item<'b>>,
-    leave: Option<&dyn Fn(&[Item<'b>])>,
+    leave: Option<Leave<'_, 'b>>,
 ) -> Result {
     let b = lowering.b;
     let append = |block: Block<'b>| (block.id(), b.append_block(&block.arguments().types().collect::<Vec<_>>()));

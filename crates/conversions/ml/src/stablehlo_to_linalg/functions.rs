@@ -29,6 +29,9 @@ pub(super) struct Entry<'e> {
 /// A function, the types of its arguments, and the values of those that may be sizes.
 type Instance = (OpId, Vec<(Type, Option<Vec<i64>>)>);
 
+/// The name of an instance, and what it returns once it is finished.
+type Built<'b> = (Name, Option<Vec<Item<'b>>>);
+
 pub(super) struct Functions<'b> {
     entry: Option<Entry<'b>>,
     definitions: HashMap<Name, Op<'b>>,
@@ -40,8 +43,7 @@ pub(super) struct Functions<'b> {
     names: RefCell<HashSet<Name>>,
     /// Those that are being lowered.
     active: RefCell<HashSet<OpId>>,
-    /// The name of each, and what it returns once it is built.
-    instances: RefCell<HashMap<Instance, (Name, Option<Vec<Item<'b>>>)>>,
+    instances: RefCell<HashMap<Instance, Built<'b>>>,
 }
 
 pub(super) fn is_definition(op: Op<'_>) -> bool {

@@ -152,7 +152,8 @@ fn drop_unit_pooling(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op: MaxPool2dOp<'_> = rewriter.view(id)?;
     let is_one_pixel = |image| size_of(image, 1) == 1 && size_of(image, 2) == 1;
     let is_each_pixel = op.kernel().integers().chain(op.stride().integers()).all(|size| size == 1);
-    if !is_each_pixel && !(is_one_pixel(op.input()) && is_one_pixel(op.output())) {
+    let is_single = is_one_pixel(op.input()) && is_one_pixel(op.output());
+    if !is_each_pixel && !is_single {
         return None;
     }
     replace_by_cast(rewriter, id, op.input().id())

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use mlirs::models::{Flops, estimate_flops, specialize_stablehlo, specialize_tosa, stablehlo_refusals};
 use mlirs::{
-    AttrKind, Attribute, CallableOpInterface, Diagnostic, LocationKind, Module, Name, Op, OpName, Position, Type,
-    Visibility,
+    AttrKind, Attribute, CallableOpInterface, Diagnostic, LocationKind, Module, Name, Op, Position, Type, Visibility,
 };
 
 /// How many of the largest constants are listed.
@@ -109,11 +108,11 @@ fn entry_points(module: &Module) -> Vec<EntryPoint> {
 }
 
 fn op_counts(module: &Module) -> Vec<(&'static str, usize)> {
-    let mut counts: HashMap<OpName, usize> = HashMap::new();
+    let mut counts: HashMap<&'static str, usize> = HashMap::new();
     for op in module.walk().skip(1) {
-        *counts.entry(op.name()).or_default() += 1;
+        *counts.entry(op.name().as_str()).or_default() += 1;
     }
-    let mut counts: Vec<_> = counts.into_iter().map(|(name, count)| (name.as_str(), count)).collect();
+    let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(name, count)| (Reverse(count), name));
     counts
 }
@@ -145,7 +144,7 @@ fn constants(module: &Module) -> Vec<Constant> {
 /// Found by doing what `run` does, up to the machine code. Sizes that only inputs give end the search early.
 fn refusals(mut module: Module, entry_points: &[EntryPoint]) -> Vec<Diagnostic> {
     let mut unknown = HashSet::new();
-    let unregistered = module.walk().filter(|op| op.name().spec().is_none() && unknown.insert(op.name()));
+    let unregistered = module.walk().filter(|op| op.name().spec().is_none() && unknown.insert(op.name().as_str()));
     let mut errors: Vec<Diagnostic> = unregistered.map(|op| op.error("cannot run: its dialect is not known")).collect();
     let of_stablehlo = stablehlo_refusals(&module);
     let is_stablehlo = of_stablehlo.is_some();

@@ -206,7 +206,7 @@ impl OpDirective for PrecisionsDirective {
             p.expect("=")?;
             let mut precisions = Vec::new();
             p.list(Delimiter::Square, |p| {
-                precisions.push(PrecisionAttr::get(parse_case(p, &Precision::ALL[..])?).into());
+                precisions.push(PrecisionAttr::get(parse_case(p, Precision::ALL)?).into());
                 Ok(())
             })?;
             arguments.set_attribute(0, Attribute::array(&precisions));

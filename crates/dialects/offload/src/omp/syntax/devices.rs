@@ -73,7 +73,7 @@ impl OpDirective for MapFlagsDirective {
         let words = map_words().into_iter().filter(|&(_, flag)| {
             let is_set = left.contains(flag);
             if is_set {
-                left = left - flag;
+                left -= flag;
             }
             is_set
         });

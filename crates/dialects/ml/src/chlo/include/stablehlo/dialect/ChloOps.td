@@ -63,7 +63,7 @@ def CHLO_CoshOp : CHLO_UnaryOp<"cosh", "The hyperbolic cosine">;
 def CHLO_SinhOp : CHLO_UnaryOp<"sinh", "The hyperbolic sine">;
 def CHLO_TanOp : CHLO_UnaryOp<"tan", "The tangent">;
 def CHLO_ConjOp : CHLO_UnaryOp<"conj", "The complex conjugate", CHLO_Inexact, "complex<f32>">;
-def CHLO_SquareOp : CHLO_UnaryOp<"square", "The square", HLO_AnyTensor>;
+def CHLO_SquareOp : CHLO_UnaryOp<"square", "The square">;
 def CHLO_AsinAcosKernelOp : CHLO_UnaryOp<"_asin_acos_kernel", "The part that complex inverse sines and cosines share",
                                          TensorOf<[HLO_Complex]>, "complex<f32>">;
 def CHLO_BesselI1eOp : CHLO_UnaryOp<"bessel_i1e", "The modified Bessel function of order 1, times exp(-|x|)">;
