@@ -27,6 +27,7 @@ pub(crate) trait Element: Copy + Send + Sync {
     unsafe fn multiply(sizes: [usize; 3], sums: Matrix<Self>, left: Matrix<Self>, right: Matrix<Self>, adds: bool);
 }
 
+#[rustfmt::skip]
 macro_rules! element {
     ($ty:ident, $library:ident) => {
         impl Element for $ty {
@@ -39,16 +40,15 @@ macro_rules! element {
             ) {
                 let [rows, columns, depth] = sizes;
                 // SAFETY: by the caller's promise. The library goes down columns, so it is given the transposed product.
-                #[rustfmt::skip]
-                                                        unsafe {
-                                                            $library::gemm::$ty::get_gemm_fn()(
-                                                                columns, rows, depth,
-                                                                sums.first, sums.strides[0], sums.strides[1], adds,
-                                                                right.first, right.strides[0], right.strides[1],
-                                                                left.first, left.strides[0], left.strides[1],
-                                                                1.0, 1.0, false, false, false, Parallelism::None,
-                                                            )
-                                                        };
+                unsafe {
+                    $library::gemm::$ty::get_gemm_fn()(
+                        columns, rows, depth,
+                        sums.first, sums.strides[0], sums.strides[1], adds,
+                        right.first, right.strides[0], right.strides[1],
+                        left.first, left.strides[0], left.strides[1],
+                        1.0, 1.0, false, false, false, Parallelism::None,
+                    )
+                };
             }
         }
     };

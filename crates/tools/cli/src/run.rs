@@ -24,6 +24,22 @@ const INSTRUCTION_SETS: [(&str, InstructionSet); 4] = [
     ("avx512", InstructionSet::Avx512),
 ];
 
+const TENSOR_DIALECTS: [&str; 13] = [
+    "func",
+    "stablehlo",
+    "tensor",
+    "linalg",
+    "arith",
+    "math",
+    "affine",
+    "bufferization",
+    "memref",
+    "scf",
+    "cf",
+    "vector",
+    "llvm",
+];
+
 pub fn command() -> Command {
     let entry = Arg::new("entry").short('e').long("entry-point").alias("e").value_name("NAME").default_value("main");
     let result = Arg::new("result").long("entry-point-result").value_parser(["void", "i32", "i64", "f32", "f64"]);
@@ -69,6 +85,8 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let cx = builder.build();
     let file = input::map(input::path(matches))?;
     reporter.add_files([&file]);
+    let inputs = read_inputs(&cx, &matches.get_many("argument").into_iter().flatten().collect::<Vec<_>>())?;
+    let start = Instant::now();
     let module = Progress::during(|| "reading".into(), |_| Module::parse_source(&cx, &file));
     file.check_unchanged()?;
     let mut module = module?;
@@ -76,14 +94,11 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     caveats.finish(reporter);
 
     let text = |name| matches.get_one::<String>(name).map(String::as_str);
-    let inputs = (1..).zip(matches.get_many::<OsString>("argument").into_iter().flatten());
-    let inputs = inputs.map(|(number, input)| read_input(&cx, number, input)).collect::<Result<Vec<_>>>()?;
     let name = text("entry").unwrap_or("main");
-    let start = Instant::now();
     let input_types = inputs.iter().map(type_of).collect::<Result<Vec<_>>>()?;
     mlirs::models::specialize_stablehlo(&mut module, name, &input_types)?;
     mlirs::models::specialize_tosa(&mut module, name, &input_types)?;
-    let specializing = start.elapsed();
+    let preparing = start.elapsed();
     let entry = Entry::find(&module, name, text("result"))?;
     let outputs: Vec<PathBuf> = matches.get_many("result-file").into_iter().flatten().cloned().collect();
     check_outputs(&outputs, entry.result_types())?;
@@ -101,7 +116,7 @@ fn execute(matches: &ArgMatches, reporter: &mut Reporter) -> Result {
     let calls = matches.get_one::<u32>("benchmark").copied();
     let ending = Ending {
         outputs,
-        specializing,
+        preparing,
         shows_times: calls.is_some(),
         shows_profile,
         checks_leaks: matches.get_flag("check-async-leaks"),
@@ -119,13 +134,27 @@ fn type_of(input: &Tensor<'_>) -> Result<Type> {
     Type::tensor(&input.shape().iter().map(|&size| size as i64).collect::<Vec<_>>(), input.element_type(), None)
 }
 
+/// A program that takes files is a model, so another core sets up the dialects that it will be lowered through.
+fn read_inputs(cx: &Context, inputs: &[&OsString]) -> Result<Vec<Tensor<'static>>> {
+    std::thread::scope(|scope| {
+        if inputs.iter().any(|input| is_npy(Path::new(input))) {
+            let set_up = || TENSOR_DIALECTS.iter().filter_map(|name| cx.dialect(name)).count();
+            let _ = std::thread::Builder::new().spawn_scoped(scope, set_up);
+        }
+        (1..).zip(inputs).map(|(number, input)| read_input(cx, number, input)).collect()
+    })
+}
+
+fn is_npy(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"))
+}
+
 /// A file if it is one, or is named as one; otherwise a literal.
 fn read_input(cx: &Context, number: usize, input: &OsStr) -> Result<Tensor<'static>> {
     let path = Path::new(input);
-    let is_file = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
     let tensor = match input.to_str().map(|text| mlirs::text::parse_attribute(cx, text)) {
         Some(Ok(attribute)) => Tensor::from_attribute(attribute),
-        Some(Err(error)) if !is_file && !path.exists() => Err(Diagnostic::error(error.message())
+        Some(Err(error)) if !is_npy(path) && !path.exists() => Err(Diagnostic::error(error.message())
             .with_help("an input is a .npy file, or a literal such as 'dense<[1, 2]> : tensor<2xi32>' or '1.5 : f32'")),
         _ => npy::read(path),
     };
@@ -156,8 +185,8 @@ fn check_outputs(outputs: &[PathBuf], results: &[Type]) -> Result {
 /// What to do once the program has ended.
 struct Ending {
     outputs: Vec<PathBuf>,
-    /// The part of compiling that comes before the entry point's type is known.
-    specializing: Duration,
+    /// The part of compiling that comes before the entry point's type is known: reading the module, and specialising it.
+    preparing: Duration,
     shows_times: bool,
     shows_profile: bool,
     checks_leaks: bool,
@@ -177,7 +206,7 @@ impl Ending {
             let _ = write!(io::stderr(), "{}", outcome.profile);
         }
         if self.shows_times {
-            let [compile, run] = [self.specializing + outcome.compile_time, outcome.run_time].map(milliseconds);
+            let [compile, run] = [self.preparing + outcome.compile_time, outcome.run_time].map(milliseconds);
             let _ = writeln!(io::stderr(), "compile: {compile} ms, run: {run} ms");
         }
         match jit::live_async_objects() {
