@@ -57,8 +57,8 @@ pub(crate) fn bytecode(input: &[u8]) -> bool {
 }
 
 static REGISTRY: LazyLock<PassRegistry> = LazyLock::new(|| {
-    let mut registry = PassRegistry::new();
-    mlirs::lower::passes().into_iter().for_each(|pass| registry.register(pass));
+    let mut registry = PassRegistry::with_extensions(context().extensions());
+    mlirs::lower::passes().into_iter().chain(mlirs::transforms::passes()).for_each(|pass| registry.register(pass));
     registry
 });
 
@@ -68,8 +68,9 @@ const OPTIMISE: [&str; 7] =
 /// A pass may fail, but not leave invalid IR behind and say that it has succeeded.
 fn run_pass(module: &mut Module, name: &str) -> bool {
     let mut manager = PassManager::new();
-    manager.verify_each(false).add_named(&REGISTRY, name, "").expect("the pass is registered");
-    let has_succeeded = manager.run(module).is_ok();
+    // A pass that needs an option refuses to be added.
+    let has_succeeded =
+        manager.verify_each(false).add_named(&REGISTRY, name, "").is_ok() && manager.run(module).is_ok();
     if has_succeeded && let Err(error) = module.verify() {
         // As in MLIR, a lowering adds blocks wherever its op stands, and leaves it to the verifier to refuse that.
         let has_split_a_single_block = !OPTIMISE.contains(&name) && error.message().contains("to have 0 or 1 blocks");
@@ -90,6 +91,21 @@ pub(crate) fn passes(input: &[u8]) -> bool {
         && let Ok(ir) = mlirs::export::to_llvm_ir(&module)
     {
         ir.write_to(&mut std::io::sink()).expect("a sink takes anything");
+    }
+    true
+}
+
+const TENSOR_PASS_WORDS: [&str; 7] = ["affine", "buffer", "linalg", "stablehlo", "tensor", "tosa", "vector"];
+
+/// Runs three passes on tensors, which the input's length picks.
+pub(crate) fn tensors(input: &[u8]) -> bool {
+    let Some(mut module) = read(&context(), input) else { return false };
+    let mut names: Vec<&str> = REGISTRY.passes().map(|pass| pass.name()).collect();
+    names.retain(|name| TENSOR_PASS_WORDS.iter().any(|word| name.contains(word)));
+    for stride in [1, 7, 31] {
+        if !run_pass(&mut module, names[input.len() * stride % names.len()]) || module.verify().is_err() {
+            break;
+        }
     }
     true
 }

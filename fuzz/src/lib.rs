@@ -2,6 +2,7 @@
 
 mod editing;
 mod ir;
+mod patterns;
 mod seeds;
 mod td;
 
@@ -11,12 +12,16 @@ pub use seeds::seeds;
 pub type Target = fn(&[u8]) -> bool;
 
 /// Every target, by name.
-pub const TARGETS: [(&str, Target); 8] = [
+pub const TARGETS: [(&str, Target); 12] = [
     ("text", ir::text),
     ("bytecode", ir::bytecode),
     ("recovery", editing::recovery),
     ("fmt", editing::fmt),
     ("passes", ir::passes),
+    ("tensors", ir::tensors),
+    ("artifact", ir::bytecode),
+    ("pdll", patterns::pdll),
+    ("drr", patterns::drr),
     ("tablegen", td::tablegen),
     ("format", td::format),
     ("cpp", td::cpp),

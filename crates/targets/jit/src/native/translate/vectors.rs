@@ -4,6 +4,7 @@ use cranelift_codegen::ir::{self, BlockArg, InstBuilder};
 use mlirs_ir::{Attribute, Op};
 use smallvec::{SmallVec, smallvec};
 
+use super::homes::Held;
 use super::operations::ScalarOp;
 use super::{Lane, Parts, Translator, UNSUPPORTED};
 use crate::native::Attempt;
@@ -52,8 +53,20 @@ impl<'a> Translator<'a, '_> {
     }
 
     pub(super) fn shuffle(&mut self, op: Op<'a>) -> Attempt<Parts> {
-        let lanes = [self.parts(op.operand(0))?, self.parts(op.operand(1))?].concat();
         let mask = op.attribute("mask").and_then(Attribute::as_dense_array).ok_or(UNSUPPORTED)?;
+        let layout = self.layouts.of(op.operand(0).ty())?;
+        // Only the lanes that are picked are read, or taking a vector apart would be quadratic.
+        if layout.is_large()
+            && let (Held::At(first), Held::At(second)) = (self.held(op.operand(0))?, self.held(op.operand(1))?)
+        {
+            let parts = layout.parts()?;
+            let load = |index: i64| {
+                let index = index.max(0) as usize;
+                self.load_part(parts[index % parts.len()], if index < parts.len() { first } else { second })
+            };
+            return Ok(mask.integers().map(load).collect());
+        }
+        let lanes = [self.parts(op.operand(0))?, self.parts(op.operand(1))?].concat();
         Ok(mask.integers().map(|index| lanes.get(index as usize).copied().unwrap_or(lanes[0])).collect())
     }
 

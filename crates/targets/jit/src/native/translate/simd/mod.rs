@@ -12,6 +12,8 @@ mod memory;
 use std::rc::Rc;
 
 use cranelift_codegen::ir;
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 use mlirs_dialects_llvm::llvm::{self, ConstantOp};
 use mlirs_ir::{Attribute, Op, Value};
 use smallvec::smallvec;
@@ -209,6 +211,7 @@ impl<'a> Translator<'a, '_> {
                 self.vectors(op.operands().skip(1))?.and_then(|sides| self.choose_lanes(&mask, &sides[0], &sides[1]))
             }
             Operation::PassThrough if layout.is_large() => None,
+            Operation::Shuffle if self.picks_few_lanes(op, count)? => self.pick_lanes(op, scalar)?,
             Operation::Bitcast
             | Operation::ExtractVector
             | Operation::InsertVector
@@ -263,6 +266,47 @@ impl<'a> Translator<'a, '_> {
             }
             _ => None,
         })
+    }
+
+    fn picks_few_lanes(&mut self, shuffle: Op<'a>, count: usize) -> Attempt<bool> {
+        let source = self.layouts.of(shuffle.operand(0).ty())?;
+        Ok(source.is_large() && (count as u64) < source.part_count / 4)
+    }
+
+    /// A shuffle that reads only the runs of lanes which it needs, or taking a vector apart would be quadratic.
+    fn pick_lanes(&mut self, op: Op<'a>, scalar: Scalar) -> Attempt<Option<Vector>> {
+        const RUN: usize = 64;
+        let source = self.layouts.of(op.operand(0).ty())?;
+        let parts = source.parts()?;
+        let (Held::At(first), Held::At(second)) = (self.held(op.operand(0))?, self.held(op.operand(1))?) else {
+            return Ok(None);
+        };
+        let mask = op.attribute("mask").and_then(Attribute::as_dense_array).ok_or(UNSUPPORTED)?;
+        let mut runs: HashMap<(bool, usize), Vector> = HashMap::new();
+        let mut lanes = Vec::new();
+        for index in mask.integers() {
+            let Ok(index) = usize::try_from(index) else {
+                lanes.push(Source::Undefined);
+                continue;
+            };
+            let is_first = index < parts.len();
+            let lane = index % parts.len();
+            let start = lane - lane % RUN;
+            let run = match runs.entry((is_first, start)) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    let ty = mlirs_ir::Type::vector(
+                        &[RUN.min(parts.len() - start) as i64],
+                        source.ty.element_type_or_self(),
+                    );
+                    let layout = self.layouts.of(ty.map_err(|error| error.message().to_owned())?)?;
+                    let address = self.offset(if is_first { first } else { second }, parts[start].offset.bytes);
+                    entry.insert(self.load_vector(&layout, address)?)
+                }
+            };
+            lanes.push(run.lanes[lane - start]);
+        }
+        Ok(Some(Vector { scalar, lanes: lanes.into() }))
     }
 
     fn extract_lane(&mut self, op: Op<'a>) -> Attempt<Option<ir::Value>> {
