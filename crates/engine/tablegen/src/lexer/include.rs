@@ -56,7 +56,8 @@ impl Lexer<'_> {
 
     fn search(&mut self, name: &str, sources: &mut Sources) -> Result<Option<usize>> {
         let in_dirs = self.loader.include_dirs.iter().map(|dir| dir.join(name));
-        if let Some(path) = std::iter::once(PathBuf::from(name)).chain(in_dirs).find(|path| path.is_file()) {
+        let exists = |path: &PathBuf| path.is_file() || self.loader.unsaved.iter().any(|(unsaved, _)| unsaved == path);
+        if let Some(path) = std::iter::once(PathBuf::from(name)).chain(in_dirs).find(exists) {
             return self.open(&path, sources).map(Some);
         }
         let Some(text) = self.loader.fallback.as_ref().and_then(|fallback| fallback(name)) else { return Ok(None) };

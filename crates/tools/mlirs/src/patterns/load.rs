@@ -34,6 +34,7 @@ use mlirs_spec::PatternSpec;
 pub struct PatternLoader {
     tablegen: Loader,
     include_dirs: Vec<PathBuf>,
+    unsaved: Vec<(PathBuf, SharedBytes)>,
     pub(super) is_strict: bool,
 }
 
@@ -42,6 +43,7 @@ impl Default for PatternLoader {
         Self {
             tablegen: Loader::new().fallback(crate::dialects::embedded_td),
             include_dirs: Vec::new(),
+            unsaved: Vec::new(),
             is_strict: false,
         }
     }
@@ -65,8 +67,10 @@ impl PatternLoader {
         Self { tablegen: self.tablegen.define(name), ..self }
     }
 
-    /// Reads `content` wherever the `.td` file at `path` would be read, as an editor does for one that is not saved.
-    pub fn unsaved(self, path: impl Into<PathBuf>, content: SharedBytes) -> Self {
+    /// Reads `content` where `path` is given as the file, or included as a `.td`. The file need not exist.
+    pub fn unsaved(mut self, path: impl Into<PathBuf>, content: SharedBytes) -> Self {
+        let path = path.into();
+        self.unsaved.push((path.clone(), content.clone()));
         Self { tablegen: self.tablegen.unsaved(path, content), ..self }
     }
 
@@ -79,7 +83,10 @@ impl PatternLoader {
     pub fn file(&self, cx: &Context, path: impl AsRef<Path>) -> Result<PatternSet> {
         let path = path.as_ref();
         let unreadable = |error| Diagnostic::error(format!("cannot open the patterns '{}': {error}", path.display()));
-        let source = SourceFile::open(path).map_err(unreadable)?;
+        let source = match self.unsaved.iter().find(|(unsaved, _)| unsaved == path) {
+            Some((_, content)) => SourceFile::shared(&path.to_string_lossy(), content.clone()),
+            None => SourceFile::open(path).map_err(unreadable)?,
+        };
         self.read(cx, &source, self.tablegen.clone().file(path))
     }
 
