@@ -104,7 +104,13 @@ impl Expectations {
         for diagnostic in diagnostic.iter() {
             self.observe_one(diagnostic, diagnostic.position());
             for note in diagnostic.notes().iter().filter(|note| note.severity() != Severity::Help) {
+                // MLIR does not say which pass failed, so a test need not expect that.
+                let strictness = self.strictness;
+                if note.position().is_none() && note.message().starts_with("the pass '") {
+                    self.strictness = Strictness::OnlyExpected;
+                }
                 self.observe_one(note, note.position().or(diagnostic.position()));
+                self.strictness = strictness;
             }
         }
     }

@@ -12,9 +12,10 @@ use super::{
 /// The most blocks of steps that run inside one another.
 const MAX_DEPTH: usize = 512;
 
-/// How many steps a schedule may run, beyond running each of its steps on each op. Sequences that each include the next
-/// twice would otherwise take exponential time.
-const MAX_EXTRA_STEPS: usize = 1 << 20;
+// Sequences that each include the next twice would take exponential time, so the steps that run are counted.
+const BASE_STEPS: usize = 1 << 17;
+/// How often each step may run for each op of the payload, on top of that.
+const RUNS_PER_OP: usize = 256;
 
 impl<'m> State<'m> {
     /// Runs the steps of `block`, and gives what it yields.
@@ -86,7 +87,8 @@ impl<'m> State<'m> {
             // The payload may have grown.
             let schedules = self.libraries.iter().chain([step.module()]).flat_map(|module| module.walk());
             let steps = schedules.filter(|&op| access(op).is_some()).count();
-            self.step_limit = steps.saturating_mul(self.module.walk().count()).saturating_add(MAX_EXTRA_STEPS);
+            let ops = self.module.walk().filter(|op| op.name().namespace() != super::DIALECT.name()).count();
+            self.step_limit = steps.saturating_mul(ops).saturating_mul(RUNS_PER_OP).saturating_add(BASE_STEPS);
         }
         if self.step_count > self.step_limit {
             return Err(Failure::definite(step, format_args!("exceeds the limit of {} steps", self.step_limit)));

@@ -36,6 +36,10 @@ impl Job<'_> {
         if self.flags.checks_roundtrip {
             self.timer.time("Round trip", || roundtrip::check(&module, &batch.parse_options(chunk)))?;
         }
+        if !self.pipeline.is_empty() {
+            // What a pass writes to standard output follows the earlier chunks. `Output` keeps an error for later.
+            let _ = batch.output.flush();
+        }
         let diagnose = &mut |diagnostic: &Diagnostic| batch.diagnose(diagnostic);
         if self.flags.runs_reproducer {
             let pipeline = Pipeline::new(self.matches, self.passes, Some(&Reproducer::take(&mut module)?))?;

@@ -1,6 +1,6 @@
 //! Computing the part of a tensor that a loop needs inside that loop.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use mlirs::dialects::linalg::PackOp;
 use mlirs::dialects::scf;
@@ -259,16 +259,22 @@ pub fn fuse_into(rewriter: &mut Rewriter<'_>, producers: &[OpId], container: OpI
         op.into_iter().flat_map(Op::results).flat_map(Value::users).filter(|&user| outer.contains(user)).take(2).count()
     };
     let mut seen = hashbrown::HashSet::new();
-    let mut remaining: Vec<OpId> = producers.iter().copied().filter(|&producer| seen.insert(producer)).collect();
+    let producers: Vec<OpId> = producers.iter().copied().filter(|&producer| seen.insert(producer)).collect();
+    let mut remaining: hashbrown::HashMap<OpId, usize> = producers.iter().copied().zip(0..).collect();
+    // The positions of those that the container may use by now.
+    let mut candidates: BTreeSet<usize> = (0..producers.len()).collect();
     let mut fused = Vec::new();
     while !remaining.is_empty() {
-        let next = remaining.iter().position(|&producer| use_count(rewriter, producer) > 0);
-        let next =
+        let next = candidates.pop_first().map(|at| producers[at]);
+        let producer =
             next.ok_or_else(|| rewriter.refusal(container, "could not find next producer to fuse into container"))?;
-        let producer = remaining[next];
-        if use_count(rewriter, producer) == 1 {
-            remaining.remove(next);
+        match use_count(rewriter, producer) {
+            0 => continue,
+            1 => _ = remaining.remove(&producer),
+            _ => candidates.extend(remaining.get(&producer)),
         }
+        let earlier = rewriter.op(producer).walk().flat_map(Op::operands).filter_map(Value::defining_op);
+        candidates.extend(earlier.filter_map(|op| remaining.get(&op.id())));
         if fused.len() == MAX_FUSED {
             return Err(
                 rewriter.refusal(container, format_args!("would hold more than the limit of {MAX_FUSED} fused ops"))

@@ -3,13 +3,14 @@
 use mlirs::dialects::{bufferization, complex, tensor};
 use mlirs::interfaces::affine::{Expr, Map, constant, dim};
 use mlirs::interfaces::reify::reify_result_shapes;
-use mlirs::interfaces::structured::{IteratorType, LoopNest, is_scalar};
+use mlirs::interfaces::structured::{IteratorType, LoopNest, body, is_scalar};
 use mlirs::interfaces::value_bounds::ValueBounds;
 use mlirs::pass::Rewriter;
 use mlirs::support::rewrite::Mixed;
 use mlirs::support::slices::Slice;
 use mlirs::{Attribute, Build, ComplexType, DYNAMIC, InsertionPoint, Op, OpId, Result, Type, Value, ValueId};
 
+use super::vectorize::may_trap;
 use super::{CopyKind, build_copy, check_size, copy_onto, ignores_zeros, nest_on_tensors};
 use crate::building::{Shorthand, emit, zero_of};
 
@@ -106,6 +107,9 @@ pub fn pad(rewriter: &mut Rewriter<'_>, id: OpId, options: &PadOptions) -> Resul
         (0..lengths.len()).any(|position| grows(position) && nest.iterators[position] == IteratorType::Reduction);
     if is_reduced && options.values.is_empty() && !ignores_zeros(op) {
         return Err(op.error("needs padding values: zeros could change its reduction"));
+    }
+    if options.values.is_empty() && (0..lengths.len()).any(grows) && body(op).ops().any(may_trap) {
+        return Err(op.error("needs padding values: its body could divide by the zeros"));
     }
     let mut paddings = Vec::new();
     for (at, (operand, map)) in op.operands().zip(&nest.maps).enumerate() {

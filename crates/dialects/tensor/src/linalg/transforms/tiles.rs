@@ -349,6 +349,7 @@ fn pad_part(rewriter: &mut Rewriter<'_>, id: OpId, tile: &Slice) -> Part {
     for (at, (&offset, &size)) in tile.offsets.iter().zip(&tile.sizes).enumerate() {
         let [has_low, has_high] = [low[at], high[at]].map(|amount| amount.constant(rewriter.op(id)) != Some(0));
         if !has_low && !has_high {
+            (low[at], high[at]) = (zero, zero);
             continue;
         }
         let whole = tensor::dim(rewriter, source, at);

@@ -299,8 +299,9 @@ pub(super) fn tile_beside(
     options: &TileOptions,
 ) -> Result<(Part, Vec<OpId>, Vec<ValueId>)> {
     let positions = cut_positions(rewriter.op(id), options, |_| true)?;
-    let plan = Plan::new(rewriter, id, options, &positions);
+    rewriter.aim(id);
     let tensors = destinations(rewriter, id);
+    let plan = Plan::new(rewriter, id, options, &positions);
     let mut made = None;
     let (loops, results) = plan.build_loops(rewriter, id, &tensors, |rewriter, tile, _, carried| {
         let (part, parts) = part_into(rewriter, id, tile, &plan.is_cut(), carried);

@@ -1,7 +1,7 @@
 //! Moving out of a loop what each round would do again.
 
 use mlirs::dialects::affine::AffineForOp;
-use mlirs::dialects::{memref, scf};
+use mlirs::dialects::{memref, scf, ub};
 use mlirs::interfaces::subset::are_disjoint_slices;
 use mlirs::interfaces::value_bounds::ValueBounds;
 use mlirs::pass::{Rewriter, is_memory_effect_free, is_pure};
@@ -102,6 +102,39 @@ fn box_of(transfer: Transfer<'_>) -> Option<Slice> {
     Some(Slice::contiguous(transfer.indices().map(Mixed::of).collect(), sizes.collect::<Option<_>>()?))
 }
 
+/// Whether the lanes that `read` pads reach nothing but the same lanes of `write`, which drops them. Once the loop
+/// carries the vector, they hold what the last round made. As in MLIR, an unregistered op is taken to work lane by lane.
+fn ignores_padding(read: Op<'_>, write: Op<'_>) -> bool {
+    let padding = read.downcast::<TransferReadOp>().and_then(|read| read.padding().defining_op());
+    if padding.is_some_and(Op::is::<ub::PoisonOp>) {
+        return true;
+    }
+    let mut seen = hashbrown::HashSet::new();
+    let mut pending = vec![read.result(0)];
+    while let Some(value) = pending.pop() {
+        for operand in seen.insert(value.id()).then(|| value.uses()).into_iter().flatten() {
+            let user = operand.user();
+            let accumulates = (user.is::<ContractionOp>() || user.is::<OuterProductOp>()) && operand.index() == 2;
+            let inner = if user.is_terminator() { user.parent() } else { Some(user) };
+            if let Some(inner) = inner.filter(|op| op.is::<scf::ForOp>() || op.is::<AffineForOp>()) {
+                // It is carried by a loop inside the one that the read leaves.
+                let from_end = user.operands().len() - operand.index();
+                let arguments = inner.region(0).arguments();
+                pending.push(inner.result(inner.results().len() - from_end));
+                pending.extend(arguments.get(arguments.len() - from_end));
+            } else if accumulates || is_elementwise(user) {
+                pending.extend(user.results());
+            } else if user != write && user.name().is_registered() {
+                return false;
+            }
+        }
+        if seen.len() > MAX_USES {
+            return false;
+        }
+    }
+    true
+}
+
 /// If `read` can move out of the loop `outer`: the write that must move with it, if there is one.
 fn partner(read: Op<'_>, outer: Op<'_>) -> Option<Option<OpId>> {
     let own = Transfer::of(read).filter(|it| it.base().ty().is_memref())?;
@@ -116,6 +149,7 @@ fn partner(read: Op<'_>, outer: Op<'_>) -> Option<Option<OpId>> {
             .is_some_and(|it| is_later && it.base() == own.base() && it.has_same_place(own) && !it.is_masked())
     };
     let write = others.iter().copied().find(is_partner).filter(|_| !own.is_masked())?;
+    (!own.may_overrun() || ignores_padding(read, write)).then_some(())?;
     others.retain(|&op| op != read && op != write);
     let is_apart = |other: Transfer<'_>| {
         other.base() == own.base()

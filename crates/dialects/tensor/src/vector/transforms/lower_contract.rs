@@ -18,6 +18,8 @@ pub enum ContractLowering {
     Dot,
     /// One multiplication, if each reduction has one step.
     Elementwise,
+    /// Nothing but the products of two rows that unrolling ends in.
+    Unrolled,
 }
 
 /// Adds the pattern that lowers `vector.contract`.
@@ -39,12 +41,13 @@ pub fn add_lower_contract_patterns(patterns: &mut Patterns, strategy: ContractLo
                 && rewriter.element(operand).bit_width() <= element.bit_width()
         };
         (contraction.kind.op_name(element).is_some() && contraction.operands.into_iter().all(is_alike)).then_some(())?;
-        let lower = match strategy {
-            ContractLowering::OuterProduct => Contraction::outer_products,
-            ContractLowering::Dot => Contraction::dot_products,
-            ContractLowering::Elementwise => Contraction::one_product,
+        let value = match strategy {
+            ContractLowering::OuterProduct => contraction.outer_products(rewriter),
+            ContractLowering::Dot => contraction.dot_products(rewriter),
+            ContractLowering::Elementwise => contraction.one_product(rewriter),
+            ContractLowering::Unrolled => None,
         };
-        let value = lower(&contraction, rewriter).or_else(|| contraction.unroll(rewriter))?;
+        let value = value.or_else(|| contraction.unroll(rewriter))?;
         rewriter.replace_with(root, value)
     });
 }

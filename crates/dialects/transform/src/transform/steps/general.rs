@@ -140,7 +140,7 @@ fn print(step: PrintOp<'_>, state: &mut State<'_>) -> Outcome {
     let options = PrintOptions::new().local_scope(step.use_local_scope()).skip_regions(step.skip_regions());
     let mut text = format!("[[[ IR printer: {name}{}]]]\n", if step.target().is_some() { "" } else { "top-level " });
     for op in targets.into_iter().filter_map(|target| state.module.get_op(target)) {
-        text += print_op(op, &options).trim_end();
+        text += &print_op(op, &options);
         text += "\n";
     }
     state.print(&text);

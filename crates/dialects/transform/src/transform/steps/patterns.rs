@@ -48,7 +48,8 @@ pub(super) fn attach() {
         ApplyCastAwayVectorLeadingOneDimPatternsOp => |_, set| vectors::add_drop_leading_unit_dim_patterns(set),
         ApplyLowerContractionPatternsOp => |op, set| {
             let strategy = match op.lowering_strategy() {
-                VectorContractLowering::Dot | VectorContractLowering::LlvmIntr => ContractLowering::Dot,
+                VectorContractLowering::Dot => ContractLowering::Dot,
+                VectorContractLowering::LlvmIntr => ContractLowering::Unrolled,
                 VectorContractLowering::OuterProduct => ContractLowering::OuterProduct,
                 VectorContractLowering::ParallelArith => ContractLowering::Elementwise,
             };
