@@ -97,7 +97,7 @@ pub fn convert_to_img2col(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<[OpId
     let feature = filter_loops.iter().copied().find(|at| !window.contains(at)).expect("a filter has channels");
 
     // The loops of the product, each a run of the convolution's.
-    let mut runs = vec![vec![output_loops[0]], pixels, vec![feature], window];
+    let mut runs = [vec![output_loops[0]], pixels, vec![feature], window];
     if is_channel_first {
         runs.swap(1, 2);
     }

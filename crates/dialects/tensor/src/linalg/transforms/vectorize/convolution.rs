@@ -175,7 +175,7 @@ pub(super) fn vectorize(rewriter: &mut Rewriter<'_>, id: OpId, options: &Vectori
         (0..window).filter_map(|at| Some(emit!(rewriter, vector::ExtractOp(filter?, &[], &[at])))).collect();
     let mut sums: Vec<ValueId> = starts.iter().map(|&start| slice(rewriter, output, start)).collect();
     // Flattening lists every lane of a step in a shuffle.
-    let is_short = rewriter.ty(sums[0]).element_count().is_some_and(|count| count as i64 <= 4 * MAX_STEPS);
+    let is_short = rewriter.ty(sums[0]).element_count().is_some_and(|count| count <= 4 * MAX_STEPS);
     let flattens = options.flattens_depthwise && channel.is_none() && is_short;
     for (at, &input) in inputs.iter().enumerate() {
         let sum = &mut sums[at % starts.len()];
