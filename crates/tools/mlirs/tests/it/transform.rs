@@ -74,7 +74,7 @@ fn run(schedule: &str) -> Result<String, Diagnostic> {
 }
 
 fn note_lines(error: &Diagnostic) -> Vec<u32> {
-    error.notes().iter().map(|note| note.position().unwrap().line()).collect()
+    error.notes().iter().filter_map(|note| Some(note.position()?.line())).collect()
 }
 
 #[test]
