@@ -61,6 +61,7 @@ fn numbers(list: &[i64]) -> Vec<Attribute> {
     list.iter().map(|&number| Attribute::integer(Type::I64, number)).collect()
 }
 
+#[cfg(feature = "linalg")]
 pub(crate) fn read(
     rewriter: &mut Rewriter<'_>,
     ty: Type,
@@ -73,6 +74,7 @@ pub(crate) fn read(
     TransferReadOp::build(rewriter, ty, base, indices, map.to_attribute(), padding, None, &flags(in_bounds))
 }
 
+#[cfg(feature = "linalg")]
 pub(crate) fn write(
     rewriter: &mut Rewriter<'_>,
     value: ValueId,
