@@ -24,14 +24,15 @@ export function layOut(graph: Graph): Picture {
   // Nodes are in the order of the text. Each edge is laid out in that direction, so that only a loop's points up.
   const edges = graph.edges.map(({ from, to, control }, index) => {
     const id = { v: nodeId(Math.min(from, to)), w: nodeId(Math.max(from, to)), name: String(index) };
-    layout.setEdge(id, {});
+    layout.setEdge(id, { weight: 4 });
     return { id, control, isBack: from > to };
   });
-  // An unseen edge keeps each node below the first of its group, which is its title.
+  // An unseen edge keeps each node below the first of its group, which is its title. A weight that is not a whole
+  // number can keep dagre from ending.
   graph.nodes.forEach(({ group }, index) => {
     const title = graph.nodes.findIndex((node) => node.group === group);
     const isHeld = graph.edges.some(({ from, to }) => to === index && from >= title && from < to);
-    if (title !== index && !isHeld) layout.setEdge(nodeId(title), nodeId(index), { weight: 0.01 });
+    if (title !== index && !isHeld) layout.setEdge(nodeId(title), nodeId(index), { weight: 1 });
   });
   if (graph.nodes.length > 0) dagre.layout(layout);
 
