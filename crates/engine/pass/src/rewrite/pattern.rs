@@ -168,13 +168,24 @@ impl Patterns {
             true => attached(cx, name).looks_up_symbols,
             false => self.cached(cx, name, &mut cache).iter().any(|pattern| pattern.looks_up_symbols()),
         };
-        looks_up(op.name())
-            || op.regions().any(|region| match region.entry_block().map(|entry| entry.arena()) {
-                Some(arena) if region.is_isolated() && !arena.has_inner_arenas() => {
-                    arena.shells().any(|shell| looks_up(shell.name()))
+        let mut pending = vec![op];
+        while let Some(op) = pending.pop() {
+            if looks_up(op.name()) {
+                return true;
+            }
+            for region in op.regions() {
+                match region.entry_block().map(|entry| entry.arena()) {
+                    // Its records are quicker to scan than its ops are to walk.
+                    Some(arena) if region.is_isolated() && !arena.has_inner_arenas() => {
+                        if arena.shells().any(|shell| looks_up(shell.name())) {
+                            return true;
+                        }
+                    }
+                    _ => pending.extend(region.ops()),
                 }
-                _ => region.walk().any(|op| looks_up(op.name())),
-            })
+            }
+        }
+        false
     }
 }
 

@@ -10,7 +10,7 @@ use crate::slots::SlotSet;
 
 /// Every change queues the ops around it, and a visit to one may read all that it holds. So that this is not quadratic,
 /// an op that has been visited so often in vain waits until nothing else is queued.
-const MAX_IDLE_VISITS: u32 = 32;
+const MAX_IDLE_VISITS: u8 = 32;
 
 /// A change queues no more than this many of the ops around it. The next sweep visits the others.
 const MAX_QUEUED_ANCESTORS: usize = 16;
@@ -24,7 +24,9 @@ pub(super) struct Worklist {
     queued: SlotSet,
     /// The queued ops that are inside an isolated op, where a pattern may have put them.
     queued_elsewhere: HashSet<OpId>,
-    idle_visits: HashMap<OpId, u32>,
+    /// By slot, for the ops of the arena.
+    idle_visits: Vec<u8>,
+    idle_visits_elsewhere: HashMap<OpId, u8>,
     /// They count as queued.
     postponed: VecDeque<OpId>,
 }
@@ -38,7 +40,8 @@ impl Worklist {
             stack: Vec::with_capacity(arena.op_slots().min(1024)),
             queued: SlotSet::default(),
             queued_elsewhere: HashSet::new(),
-            idle_visits: HashMap::new(),
+            idle_visits: Vec::new(),
+            idle_visits_elsewhere: HashMap::new(),
             postponed: VecDeque::new(),
         }
     }
@@ -69,7 +72,12 @@ impl Worklist {
 
     /// Notes that a visit to an op that is wide or has regions changed nothing.
     pub fn note_idle(&mut self, op: OpId) {
-        let visits = self.idle_visits.entry(op).or_default();
+        let visits = if op.arena_index() == self.arena {
+            self.idle_visits.resize(self.idle_visits.len().max(op.slot() + 1), 0);
+            &mut self.idle_visits[op.slot()]
+        } else {
+            self.idle_visits_elsewhere.entry(op).or_default()
+        };
         *visits += 1;
         if *visits == MAX_IDLE_VISITS {
             *visits = 0;
@@ -126,6 +134,9 @@ impl Listener for Worklist {
         // Another op may get its slot.
         if op.arena().index() == self.arena {
             self.queued.remove(op.slot());
+            if let Some(visits) = self.idle_visits.get_mut(op.slot()) {
+                *visits = 0;
+            }
         }
         // A wide op may use one value many times; a bounded look keeps that linear, and at worst queues too much.
         const USES_TO_INSPECT: usize = 64;

@@ -1,8 +1,11 @@
 //! The `mlirs` command, as a program.
 
 #[cfg(target_os = "linux")]
+mod allocator;
+
+#[cfg(target_os = "linux")]
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 // `build.rs` says why. It is linked here, since a host of the library has an unwinder of its own.
 #[cfg(static_unwinder)]
