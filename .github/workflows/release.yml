@@ -41,7 +41,7 @@ jobs:
           tar -czf "dist/$NAME.tar.gz" "$NAME"
       - uses: PyO3/maturin-action@v1
         with:
-          args: --release --locked --out dist
+          args: --locked --out dist
           manylinux: 2_28
       - uses: actions/upload-artifact@v4
         with:

@@ -244,3 +244,8 @@ pub fn unsigned_max(lhs: &WideInt, rhs: &WideInt) -> Option<WideInt> {
 pub fn unsigned_min(lhs: &WideInt, rhs: &WideInt) -> Option<WideInt> {
     Some(std::cmp::min_by(lhs, rhs, |a, b| a.unsigned_cmp(b)).clone())
 }
+
+/// A constant of type `index`.
+pub fn index_attribute(number: i64) -> Attribute {
+    Attribute::integer(Type::INDEX, number)
+}

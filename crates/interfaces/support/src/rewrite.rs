@@ -4,7 +4,7 @@ use mlirs::pass::{
     Folded, GreedyOptions, GreedyOutcome, PassContext, Patterns, RegionSimplification, Rewriter,
     apply_patterns_greedily,
 };
-use mlirs::{Build, DYNAMIC, DenseArray, Op, OpId, OpState, OpView, Type, Value, ValueId, Values};
+use mlirs::{Attribute, Build, DYNAMIC, DenseArray, Op, OpId, OpState, OpView, Type, Value, ValueId, Values};
 use smallvec::SmallVec;
 
 use super::numbers::index_of;
@@ -199,4 +199,9 @@ pub fn apply_in_pass(cx: &mut PassContext<'_>, patterns: &Patterns, top_down: bo
     options.region_simplification = RegionSimplification::Aggressive;
     let (module, root) = cx.edit();
     apply_patterns_greedily(module, root, patterns, &options)
+}
+
+/// The inputs and results in a function's `function_type`. Both are empty if that is no builtin function type.
+pub fn signature(function: Op<'_>) -> (&'static [Type], &'static [Type]) {
+    function.attribute("function_type").and_then(Attribute::as_type).and_then(Type::as_function).unwrap_or_default()
 }

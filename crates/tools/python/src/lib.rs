@@ -42,6 +42,7 @@ use std::process::ExitCode;
 
 use pyo3::prelude::*;
 
+#[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -2,7 +2,7 @@
 
 use mlirs::dialects::{arith, async_, scf};
 use mlirs::pass::{Pass, PassContext, PassInfo, Rewriter};
-use mlirs::{Build, InsertionPoint, Mapping, OpId, Result, Type, ValueId};
+use mlirs::{Build, Mapping, OpId, Result, Type, ValueId};
 
 use crate::BuildOps;
 use crate::building::RewriterExt;
@@ -45,16 +45,6 @@ impl Pass for ParallelFor {
     }
 }
 
-/// Makes a loop with a step of one, and has `fill` build its body from the counter.
-fn count(rewriter: &mut Rewriter<'_>, start: ValueId, end: ValueId, fill: impl FnOnce(&mut Rewriter<'_>, ValueId)) {
-    let one = rewriter.arith_integer(Type::INDEX, 1);
-    let op = scf::ForOp::build(rewriter, &[], start, end, one, &[]);
-    let counter = rewriter.enter_region(op, 0, &[Type::INDEX])[0];
-    fill(rewriter, counter);
-    scf::YieldOp::build(rewriter, &[]);
-    rewriter.set_insertion_point(InsertionPoint::After(op));
-}
-
 impl ParallelFor {
     fn distribute(&self, rewriter: &mut Rewriter<'_>, op: OpId) {
         rewriter.start_at(op);
@@ -85,7 +75,8 @@ impl ParallelFor {
                 let first = x[0] * x[1];
                 [first.id, (first + x[1]).binary::<arith::MinSIOp>(x[2]).id]
             });
-            count(rewriter, first, end, |rewriter, mut number| {
+            let step = rewriter.arith_integer(Type::INDEX, 1);
+            scf::build_for(rewriter, [first, end, step], &[], |rewriter, mut number, _| {
                 let mut mapping = Mapping::new();
                 for dimension in (0..counters.len()).rev() {
                     let mut position = number;
@@ -101,11 +92,13 @@ impl ParallelFor {
                 for &op in &ops {
                     rewriter.clone_op(op, &mut mapping);
                 }
+                Vec::new()
             });
         };
 
         let group = rewriter.make::<async_::CreateGroupOp>(&[tasks], async_::GroupType::get().into());
-        count(rewriter, one, blocks, |rewriter, block| {
+        let step = rewriter.arith_integer(Type::INDEX, 1);
+        scf::build_for(rewriter, [one, blocks, step], &[], |rewriter, block, _| {
             let task = async_::ExecuteOp::build(rewriter, async_::TokenType::get().into(), &[], &[], &[]);
             let after = rewriter.insertion_point();
             rewriter.enter_region(task, 0, &[]);
@@ -114,6 +107,7 @@ impl ParallelFor {
             rewriter.set_insertion_point(after);
             let token = rewriter.result(task);
             async_::AddToGroupOp::build(rewriter, token, group);
+            Vec::new()
         });
         // The caller takes the first block, so a short loop starts no task.
         run_block(rewriter, zero);

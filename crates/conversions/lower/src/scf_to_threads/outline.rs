@@ -70,24 +70,6 @@ pub(super) fn has_divisible_results(parallel: Op<'_>) -> bool {
         || parallel.is::<scf::ParallelOp>() && terminator(parallel).regions().all(|region| neutral(region).is_some())
 }
 
-type LoopBody<'a> = dyn FnMut(&mut Rewriter<'_>, ValueId, &[ValueId]) -> Vec<ValueId> + 'a;
-
-/// Makes an `scf.for`, whose body `fill` builds from the counter and the carried values.
-fn count(
-    rewriter: &mut Rewriter<'_>,
-    [start, end, step]: [ValueId; 3],
-    initial: &[ValueId],
-    fill: &mut LoopBody<'_>,
-) -> Vec<ValueId> {
-    let types: Vec<Type> = initial.iter().map(|&value| rewriter.type_of(value)).collect();
-    let op = scf::ForOp::build(rewriter, &types, start, end, step, initial);
-    let arguments = rewriter.enter_region(op, 0, &[&[Type::INDEX], &types[..]].concat());
-    let carried = fill(rewriter, arguments[0], &arguments[1..]);
-    scf::YieldOp::build(rewriter, &carried);
-    rewriter.set_insertion_point(InsertionPoint::After(op));
-    rewriter.op(op).results().ids()
-}
-
 fn index(rewriter: &mut Rewriter<'_>, number: Mixed) -> ValueId {
     match number {
         Mixed::Static(number) => rewriter.arith_integer(Type::INDEX, number),
@@ -129,7 +111,7 @@ impl Nest {
     /// Runs the iterations whose leading dimensions have these counters.
     fn run_rest(&self, rewriter: &mut Rewriter<'_>, counters: &[ValueId], totals: &[ValueId]) -> Vec<ValueId> {
         if let Some(&bounds) = self.bounds.get(counters.len()) {
-            return count(rewriter, bounds, totals, &mut |rewriter, counter, totals| {
+            return scf::build_for(rewriter, bounds, totals, |rewriter, counter, totals| {
                 self.run_rest(rewriter, &[counters, &[counter]].concat(), totals)
             });
         }
@@ -149,7 +131,7 @@ impl Nest {
     ) -> Vec<ValueId> {
         let [start, _, step] = self.bounds[outer.len()];
         let [first, end] = range.map(|at| formula(rewriter, &[start, at, step], |x| (x[0] + x[1] * x[2]).id));
-        count(rewriter, [first, end, step], totals, &mut |rewriter, counter, totals| {
+        scf::build_for(rewriter, [first, end, step], totals, |rewriter, counter, totals| {
             self.run_rest(rewriter, &[outer, &[counter]].concat(), totals)
         })
     }
@@ -163,7 +145,7 @@ impl Nest {
         let rows = formula(rewriter, &[begin, end, width], |x| {
             [(x[0] / x[2]).id, ((x[1] + x[2] - 1.0) / x[2]).id, x[0].constant(1.0).id]
         });
-        count(rewriter, rows, totals, &mut |rewriter, row, totals| {
+        scf::build_for(rewriter, rows, totals, |rewriter, row, totals| {
             let range = formula(rewriter, &[begin, end, row, width], |x| {
                 let before = x[2] * x[3];
                 let first = (x[0] - before).binary::<arith::MaxSIOp>(before.constant(0.0));
@@ -260,7 +242,7 @@ pub(super) fn outline(
     });
 
     rewriter.set_insertion_point(inside);
-    count(rewriter, [range[0], range[1], one], &[], &mut |rewriter, block, _| {
+    scf::build_for(rewriter, [range[0], range[1], one], &[], |rewriter, block, _| {
         let (range, is_first) = formula(rewriter, &[block, size, total], |x| {
             let begin = x[0] * x[1];
             ([begin.id, (begin + x[1]).binary::<arith::MinSIOp>(x[2]).id], x[0].is_zero().id)
@@ -285,7 +267,7 @@ pub(super) fn outline(
     }
     func::CallOp::build(rewriter, &[], name, &[&[zero, blocks], &captures[..]].concat());
     let firsts: Vec<ValueId> = partials.iter().map(|&partial| load(rewriter, partial, zero)).collect();
-    let results = count(rewriter, [one, blocks, one], &firsts, &mut |rewriter, block, totals| {
+    let results = scf::build_for(rewriter, [one, blocks, one], &firsts, |rewriter, block, totals| {
         let terms: Vec<ValueId> = partials.iter().map(|&partial| load(rewriter, partial, block)).collect();
         nest.combine(rewriter, totals, &terms)
     });

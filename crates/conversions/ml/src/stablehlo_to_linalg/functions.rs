@@ -5,6 +5,7 @@ use std::cell::RefCell;
 
 use hashbrown::{HashMap, HashSet};
 use mlirs::dialects::{func, stablehlo as hlo};
+use mlirs::support::rewrite::signature;
 use mlirs::{Attribute, InsertionPoint, Name, Op, OpId, OpState, RegionBody, Result, Type, Visibility};
 
 use super::foreign;
@@ -52,10 +53,6 @@ pub(super) fn is_definition(op: Op<'_>) -> bool {
 
 fn name_of(function: Op<'_>) -> Name {
     function.symbol_name().expect("a function has a name")
-}
-
-fn signature(function: Op<'_>) -> (&'static [Type], &'static [Type]) {
-    function.downcast::<func::FuncOp>().and_then(|it| it.function_type().as_function()).expect("it is a function")
 }
 
 impl<'b> Functions<'b> {

@@ -7,6 +7,7 @@ use mlirs::dialects::func::ReturnOp;
 use mlirs::dialects::{scf, ub};
 use mlirs::pass::{PassContext, PassInfo, PassOptions, Rewriter, is_memory_effect_free};
 use mlirs::support::rewrite::remake;
+use mlirs::support::rewrite::signature;
 use mlirs::{
     Attribute, BlockId, BranchOpInterface, CallOpInterface, InsertionPoint, Op, OpId, Region, Result, Type, ValueId,
 };
@@ -112,10 +113,6 @@ impl Plan {
         }
         true
     }
-}
-
-fn signature(function: Op<'_>) -> (&'static [Type], &'static [Type]) {
-    function.attribute("function_type").and_then(Attribute::as_type).and_then(Type::as_function).unwrap_or_default()
 }
 
 fn kept<T: Copy>(list: &[T], mask: &[bool]) -> Vec<T> {

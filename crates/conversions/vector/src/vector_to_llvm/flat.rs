@@ -1,6 +1,7 @@
 //! Building with flat vectors of the `llvm` dialect.
 
 use mlirs::dialects::llvm::{self, ICmpPredicate};
+pub(super) use mlirs::dialects::vector::lane_count;
 use mlirs::dialects::vector::{self, delinearize, shape_of};
 use mlirs::lower::{BuildLlvm, BuildOps};
 use mlirs::pass::{ConversionRewriter, Failure, PatternResult};
@@ -8,11 +9,6 @@ use mlirs::{Attribute, Build, OpId, Type, ValueId};
 
 /// The most lanes that a pattern lists one by one.
 const MAX_LANES: i64 = 1 << 22;
-
-/// How many elements a vector has, leaving `vscale` aside; 1 for a scalar.
-pub(super) fn lane_count(ty: Type) -> i64 {
-    shape_of(ty).iter().fold(1, |count, &size| count.saturating_mul(size))
-}
 
 /// Refuses work on more lanes than the limit.
 pub(super) fn require_listable(shape: &[i64]) -> PatternResult {

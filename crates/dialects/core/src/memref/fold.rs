@@ -1,6 +1,7 @@
 //! The folds of `memref`: looking through casts and views, and reading what types say.
 
 use mlirs::pass::{Fold, Folded};
+use mlirs::support::numbers::index_attribute;
 use mlirs::{AffineExpr, AffineMap, Attribute, DYNAMIC, Op, Type, Value, ValueId};
 
 use super::canonicalize::{metadata, mixed_lists};
@@ -22,15 +23,11 @@ folders! {
     CopyOp => |op, _| skip_casts(op, 0, only_forgets),
     CastOp => |op, _| skip_casts(op, 0, |inner| can_cast(inner.source().ty(), op.result(0).ty())),
     MemorySpaceCastOp => |op, _| with_operand(op, 0, defined_like(op.operand(0), op)?.operand(0)),
-    RankOp => |op, _| Some(index(op.operand(0).ty().shape()?.len() as i64).into()),
+    RankOp => |op, _| Some(index_attribute(op.operand(0).ty().shape()?.len() as i64).into()),
     ExtractStridedMetadataOp => |op, _| static_metadata(op).or_else(|| skip_casts(op, 0, |_| true)),
     AssumeAlignmentOp => repeated_assumption,
     CollapseShapeOp => |op, _| undo_regrouping(op, defined_by::<ExpandShapeOp>(op.operand(0)).map(|inner| *inner)),
     ExpandShapeOp => |op, _| undo_regrouping(op, defined_by::<CollapseShapeOp>(op.operand(0)).map(|inner| *inner)),
-}
-
-fn index(number: i64) -> Attribute {
-    Attribute::integer(Type::INDEX, number)
 }
 
 /// Whether a `memref.cast` may go between two types.
@@ -63,7 +60,8 @@ fn skip_casts<'a>(op: Op<'a>, first: usize, accepts: impl Fn(CastOp<'a>) -> bool
 fn static_metadata(op: Op<'_>) -> Option<Folded> {
     let mut known = metadata(op)?;
     known.retain(|&(result, number)| number != DYNAMIC && op.module().value(result).is_used());
-    (!known.is_empty()).then(|| Folded::partly(known.into_iter().map(|(result, number)| (result, index(number)))))
+    (!known.is_empty())
+        .then(|| Folded::partly(known.into_iter().map(|(result, number)| (result, index_attribute(number)))))
 }
 
 fn repeated_assumption(op: Op<'_>, _: Constants<'_>) -> Option<Folded> {
@@ -85,7 +83,7 @@ impl Fold for DimOp<'_> {
         let shape = self.source().ty().shape()?;
         let dimension = usize::try_from(known[1]?.as_i64()?).ok().filter(|&at| at < shape.len())?;
         if shape[dimension] != DYNAMIC {
-            return Some(index(shape[dimension]).into());
+            return Some(index_attribute(shape[dimension]).into());
         }
         let (maker, earlier) = (self.source().defining_op()?, dynamic_count(shape[..dimension].iter().copied()));
         if maker.is::<AllocOp>() || maker.is::<AllocaOp>() {

@@ -1,6 +1,6 @@
 //! Functions for the ops whose regions have arguments and terminators that follow from the op.
 
-use mlirs::{RegionBody, SharedBuilder, Type, ValueId};
+use mlirs::{Build, InsertionPoint, RegionBody, SharedBuilder, Type, ValueId};
 
 use super::{_functions as generated, condition, yield_};
 
@@ -18,6 +18,25 @@ pub fn for_(
     let argument_types = types_of(builder, &[&[lower_bound], init_args].concat());
     let region = yielding(&argument_types, |builder, arguments| body(builder, arguments[0], &arguments[1..]));
     generated::for_(builder, &argument_types[1..], lower_bound, upper_bound, step, init_args, region)
+}
+
+/// As [`for_`], where `body` needs the builder itself, such as a rewriter.
+#[track_caller]
+pub fn build_for<B: Build>(
+    builder: &mut B,
+    [lower_bound, upper_bound, step]: [ValueId; 3],
+    init_args: &[ValueId],
+    body: impl FnOnce(&mut B, ValueId, &[ValueId]) -> Vec<ValueId>,
+) -> Vec<ValueId> {
+    let types: Vec<Type> =
+        [lower_bound].iter().chain(init_args).map(|&value| builder.module().value(value).ty()).collect();
+    let op = super::ForOp::build(builder, &types[1..], lower_bound, upper_bound, step, init_args);
+    let block = builder.enter_new_block(builder.module().op(op).region(0).id(), &types);
+    let arguments = builder.module().block(block).arguments().ids();
+    let yielded = body(builder, arguments[0], &arguments[1..]);
+    super::YieldOp::build(builder, &yielded);
+    builder.set_insertion_point(InsertionPoint::After(op));
+    builder.module().op(op).results().ids()
 }
 
 /// Makes an [`IfOp`](super::IfOp) with both regions. Each closure gives values of `result_types`.

@@ -9,7 +9,7 @@ mod transform;
 mod verify;
 mod verify_parallel;
 
-pub use builders::{for_, if_, if_then, while_};
+pub use builders::{build_for, for_, if_, if_then, while_};
 pub use canonicalize::simplify_carried_values;
 use mlirs::{Dialect, Extension};
 

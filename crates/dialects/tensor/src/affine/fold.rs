@@ -4,9 +4,10 @@ use mlirs::dialects::memref::CastOp;
 use mlirs::dialects::ub::PoisonAttr;
 use mlirs::interfaces::affine::{Expr, Map, constant, floor_div};
 use mlirs::pass::{FoldResult, Folded};
+use mlirs::support::numbers::index_attribute;
 use mlirs::support::numbers::{Constants, is_poison};
 use mlirs::support::rewrite::{Mixed, defined_by, folders};
-use mlirs::{AffineKind, AffineOperator, Attribute, DYNAMIC, Module, Op, OpId, Type, Value, ValueId};
+use mlirs::{AffineKind, AffineOperator, Attribute, DYNAMIC, Module, Op, OpId, Value, ValueId};
 
 use super::access::Access;
 use super::loops::set_attribute;
@@ -73,10 +74,6 @@ fn folded(op: Op<'_>, constants: Constants<'_>) -> Option<Folded> {
     })
 }
 
-fn index(number: i64) -> Attribute {
-    Attribute::integer(Type::INDEX, number)
-}
-
 fn numbers(constants: Constants<'_>) -> Vec<Option<i64>> {
     constants.iter().map(|constant| constant.and_then(Attribute::as_i64)).collect()
 }
@@ -90,7 +87,7 @@ fn fold_apply(op: Op<'_>, constants: Constants<'_>) -> Option<Folding> {
     let known = numbers(constants);
     let (dims, symbols) = known.split_at(map.dims);
     if let Some(number) = result.evaluate(dims, symbols) {
-        return Folding::to(index(number));
+        return Folding::to(index_attribute(number));
     }
     let is_undefined = result.parts().any(|part| match part.kind() {
         AffineKind::Binary(AffineOperator::Add | AffineOperator::Mul, ..) => false,
@@ -107,7 +104,7 @@ fn fold_extremum(op: Op<'_>, constants: Constants<'_>, choose: fn(i64, i64) -> i
     let map = Map::of(op.attribute("map")?)?;
     let known = map.evaluate_partly(&numbers(constants));
     if let Some(all) = known.iter().copied().collect::<Option<Vec<i64>>>() {
-        return Folding::to(index(all.into_iter().reduce(choose)?));
+        return Folding::to(index_attribute(all.into_iter().reduce(choose)?));
     }
     if let [result] = map.results[..]
         && let Some(position) = result.as_symbol()
@@ -238,7 +235,7 @@ fn fold_delinearize(op: AffineDelinearizeIndexOp<'_>, constants: Constants<'_>) 
         rest = floor_div(rest, size)?;
     }
     digits.push(rest);
-    Some(Folding::results(digits.into_iter().rev().map(|digit| FoldResult::from(index(digit)))))
+    Some(Folding::results(digits.into_iter().rev().map(|digit| FoldResult::from(index_attribute(digit)))))
 }
 
 fn fold_linearize(op: AffineLinearizeIndexOp<'_>, constants: Constants<'_>) -> Option<Folding> {
@@ -259,5 +256,5 @@ fn fold_linearize(op: AffineLinearizeIndexOp<'_>, constants: Constants<'_>) -> O
         sum = sum.wrapping_add(digit?.wrapping_mul(stride));
         stride = stride.wrapping_mul(sizes.next().unwrap_or(1));
     }
-    Folding::to(index(sum))
+    Folding::to(index_attribute(sum))
 }

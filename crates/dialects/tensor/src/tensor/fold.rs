@@ -1,6 +1,7 @@
 //! The folds of `tensor`.
 
 use mlirs::pass::{Fold, Folded, constant_value};
+use mlirs::support::numbers::index_attribute;
 use mlirs::{AttrKind, Attribute, DYNAMIC, Op, Type, Value};
 
 use super::*;
@@ -10,7 +11,7 @@ use mlirs::support::reassociation::undoes;
 use mlirs::support::rewrite::{defined_by, defined_like, folders, with_operand};
 
 folders! {
-    RankOp => |op, _| Some(index(op.operand(0).ty().shape()?.len() as i64).into()),
+    RankOp => |op, _| Some(index_attribute(op.operand(0).ty().shape()?.len() as i64).into()),
     ConcatOp => |op, _| (op.operands().len() == 1).then(|| op.operand(0).into()),
     GatherOp => |op, known| resized_splat(op, known[0]),
     SplatOp => |op, known| dense(op, &[known[0]?]),
@@ -18,10 +19,6 @@ folders! {
     InsertOp => |_, known| (splat_value(known[1])? == known[0]?).then_some(known[1]?.into()),
     CollapseShapeOp => |op, known| regrouped(op, known[0], defined_by::<ExpandShapeOp>(op.operand(0)).map(|it| *it)),
     ExpandShapeOp => |op, known| regrouped(op, known[0], defined_by::<CollapseShapeOp>(op.operand(0)).map(|it| *it)),
-}
-
-fn index(number: i64) -> Attribute {
-    Attribute::integer(Type::INDEX, number)
 }
 
 fn splat_value(constant: Option<Attribute>) -> Option<Attribute> {
@@ -61,7 +58,7 @@ impl Fold for DimOp<'_> {
         let shape = self.source().ty().shape()?;
         let dimension = usize::try_from(known[1]?.as_i64()?).ok().filter(|&at| at < shape.len())?;
         if shape[dimension] != DYNAMIC {
-            return Some(index(shape[dimension]).into());
+            return Some(index_attribute(shape[dimension]).into());
         }
         let earlier = dynamic_count(shape[..dimension].iter().copied());
         if let Some(generate) = defined_by::<GenerateOp>(self.source()) {

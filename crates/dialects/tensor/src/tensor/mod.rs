@@ -63,6 +63,7 @@ fn attach(dialect: Dialect) {
 }
 
 /// The sizes of a ranked type; none for another.
-pub(crate) fn shape_of(ty: Type) -> &'static [i64] {
+/// The sizes of a ranked type, and none for any other.
+pub fn shape_of(ty: Type) -> &'static [i64] {
     ty.shape().unwrap_or_default()
 }

@@ -17,7 +17,7 @@ use mlirs::dialects::{arith, ub};
 use mlirs::pass::AttachMaterializer;
 use mlirs::text::AttachOpSyntax;
 use mlirs::{Dialect, Extension};
-pub use shape::{Dim, delinearize, dims, integers, linearize, shape_of, vector_or_scalar, vector_type};
+pub use shape::{Dim, delinearize, dims, integers, lane_count, linearize, shape_of, vector_or_scalar, vector_type};
 pub use transfer::{Transfer, transfer_mask_type};
 
 include!(concat!(env!("OUT_DIR"), "/vector.rs"));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+pub use mlirs::dialects::tensor::shape_of;
 use mlirs::{Attribute, Type, VectorType};
 use smallvec::SmallVec;
 
@@ -39,17 +40,12 @@ pub fn dims(ty: Type) -> SmallVec<[Dim; 4]> {
     vector.shape().iter().enumerate().map(dim).collect()
 }
 
-/// The sizes of a ranked type; none for another.
-pub fn shape_of(ty: Type) -> &'static [i64] {
-    ty.shape().unwrap_or_default()
-}
-
 pub(super) fn rank(ty: Type) -> usize {
     shape_of(ty).len()
 }
 
 /// How many elements a vector has, leaving `vscale` aside; 1 for a scalar.
-pub(super) fn lane_count(ty: Type) -> i64 {
+pub fn lane_count(ty: Type) -> i64 {
     shape_of(ty).iter().fold(1, |count, &size| count.saturating_mul(size))
 }
 

@@ -1,6 +1,7 @@
 //! The models of the `func` ops, and what a caller knows of its callee.
 
 use hashbrown::HashMap;
+pub(crate) use mlirs::support::rewrite::signature;
 use mlirs::{Attribute, Dictionary, InsertionPoint, Module, TypeKind};
 
 use super::super::buffers::{buffer_type, cast, fully_dynamic_type};
@@ -15,11 +16,6 @@ pub(crate) fn attach(_: mlirs::Dialect) {
     CallOp::op_name().attach_bufferizable(&Call);
     // The function gives it buffers.
     ReturnOp::op_name().attach_bufferizable(&Plain { uses: only_reads, ty: fresh_type, rewrite: |_, _| Ok(()) });
-}
-
-/// The types of the arguments and of the results.
-pub(crate) fn signature(function: Op<'_>) -> (&'static [Type], &'static [Type]) {
-    function.attribute("function_type").and_then(Attribute::as_type).and_then(Type::as_function).unwrap_or_default()
 }
 
 pub(crate) fn set_signature(module: &mut Module, function: OpId, inputs: &[Type], results: &[Type]) {

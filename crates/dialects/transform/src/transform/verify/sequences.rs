@@ -1,6 +1,7 @@
 //! The checks of ops that hold or call steps.
 
 use hashbrown::HashMap;
+use mlirs::support::rewrite::signature;
 use mlirs::{
     Attribute, Block, CallOpInterface, Callee, Op, OpId, Result, SymbolTableCollection, SymbolUserOpInterface, Type,
     Value, Values, Verify, VerifyRegions,
@@ -21,10 +22,6 @@ fn kinds(types: impl IntoIterator<Item = Type>) -> Vec<Option<Kind>> {
 /// The first position at which the two lists have types of different kinds.
 fn first_other_kind(left: &[Type], right: impl IntoIterator<Item = Type>) -> Option<usize> {
     left.iter().zip(right).position(|(&left, right)| Kind::of(left) != Kind::of(right))
-}
-
-fn signature(sequence: Op<'_>) -> (&'static [Type], &'static [Type]) {
-    sequence.attribute("function_type").and_then(Attribute::as_type).and_then(Type::as_function).unwrap_or_default()
 }
 
 fn yielded(block: Block<'_>) -> impl Iterator<Item = Type> {

@@ -57,24 +57,6 @@ fn free_if(rewriter: &mut Rewriter<'_>, condition: ValueId, buffer: ValueId) {
     });
 }
 
-/// An `scf.for` whose `bounds` are the lower, the upper and the step.
-fn count(
-    rewriter: &mut Rewriter<'_>,
-    bounds: [ValueId; 3],
-    inits: &[ValueId],
-    body: impl FnOnce(&mut Rewriter<'_>, &[ValueId]) -> Vec<ValueId>,
-) -> Vec<ValueId> {
-    let types: Vec<Type> = bounds[..1].iter().chain(inits).map(|&value| rewriter.value(value).ty()).collect();
-    let op = scf::ForOp::build(rewriter, &types[1..], bounds[0], bounds[1], bounds[2], inits);
-    let point = rewriter.insertion_point();
-    let block = rewriter.enter_new_block(rewriter.op(op).region(0).id(), &types);
-    let arguments = rewriter.block(block).arguments().ids();
-    let yielded = body(rewriter, &arguments);
-    scf::YieldOp::build(rewriter, &yielded);
-    rewriter.set_insertion_point(point);
-    rewriter.op(op).results().ids()
-}
-
 pub(super) fn deallocations(module: &mut Module, root: OpId) {
     for op in super::all::<DeallocOp>(module, root) {
         let rewriter = &mut Rewriter::before(module, op);
@@ -127,23 +109,24 @@ fn free_many(rewriter: &mut Rewriter<'_>, lists: &Lists) -> Vec<ValueId> {
         memref::StoreOp::build(rewriter, condition, flags, &[at]);
     }
     let first_owned = positions[lists.retained.len()];
-    count(rewriter, [first_owned, positions[entries.len()], positions[1]], &[], |rewriter, outer| {
-        let flag = load(rewriter, flags, outer[0]);
+    scf::build_for(rewriter, [first_owned, positions[entries.len()], positions[1]], &[], |rewriter, outer, _| {
+        let flag = load(rewriter, flags, outer);
         when(rewriter, flag, |rewriter| {
-            let own = load(rewriter, addresses, outer[0]);
-            let keeps = count(rewriter, [positions[0], outer[0], positions[1]], &[flag], |rewriter, inner| {
-                let other = load(rewriter, addresses, inner[0]);
-                let is_same = compare(rewriter, CmpIPredicate::Eq, own, other);
-                let is_retained = compare(rewriter, CmpIPredicate::Ult, inner[0], first_owned);
-                let may_take = either(rewriter, is_retained, inner[1]);
-                let takes = both(rewriter, is_same, may_take);
-                when(rewriter, takes, |rewriter| {
-                    memref::StoreOp::build(rewriter, flag, flags, &[inner[0]]);
+            let own = load(rewriter, addresses, outer);
+            let keeps =
+                scf::build_for(rewriter, [positions[0], outer, positions[1]], &[flag], |rewriter, inner, carried| {
+                    let other = load(rewriter, addresses, inner);
+                    let is_same = compare(rewriter, CmpIPredicate::Eq, own, other);
+                    let is_retained = compare(rewriter, CmpIPredicate::Ult, inner, first_owned);
+                    let may_take = either(rewriter, is_retained, carried[0]);
+                    let takes = both(rewriter, is_same, may_take);
+                    when(rewriter, takes, |rewriter| {
+                        memref::StoreOp::build(rewriter, flag, flags, &[inner]);
+                    });
+                    let differs = negate(rewriter, is_same);
+                    vec![both(rewriter, carried[0], differs)]
                 });
-                let differs = negate(rewriter, is_same);
-                vec![both(rewriter, inner[1], differs)]
-            });
-            memref::StoreOp::build(rewriter, keeps[0], flags, &[outer[0]]);
+            memref::StoreOp::build(rewriter, keeps[0], flags, &[outer]);
         });
         Vec::new()
     });
@@ -203,11 +186,11 @@ fn allocate_unranked(rewriter: &mut Rewriter<'_>, like: ValueId, ty: Type) -> Re
     let rank = rewriter.result(rank);
     let shape = memref::AllocaOp::build(rewriter, Type::memref(&[DYNAMIC], Type::INDEX, None, None)?, &[rank], &[]);
     let shape = rewriter.result(shape);
-    let total = count(rewriter, [zero, rank, one], &[one], |rewriter, arguments| {
-        let size = memref::DimOp::build(rewriter, like, arguments[0]);
+    let total = scf::build_for(rewriter, [zero, rank, one], &[one], |rewriter, dimension, carried| {
+        let size = memref::DimOp::build(rewriter, like, dimension);
         let size = rewriter.result(size);
-        memref::StoreOp::build(rewriter, size, shape, &arguments[..1]);
-        let product = arith::MulIOp::build(rewriter, arguments[1], size);
+        memref::StoreOp::build(rewriter, size, shape, &[dimension]);
+        let product = arith::MulIOp::build(rewriter, carried[0], size);
         vec![rewriter.result(product)]
     });
     let line =
@@ -231,9 +214,9 @@ pub(super) fn reallocations(module: &mut Module, root: OpId) {
         let [old_size, new_size] = [operands[0], new].map(|buffer| tensor::dim_value(rewriter, buffer, 0));
         let common = arith::MinUIOp::build(rewriter, old_size, new_size);
         let bounds = [index(rewriter, 0), rewriter.result(common), index(rewriter, 1)];
-        count(rewriter, bounds, &[], |rewriter, at| {
-            let element = load(rewriter, operands[0], at[0]);
-            memref::StoreOp::build(rewriter, element, new, at);
+        scf::build_for(rewriter, bounds, &[], |rewriter, at, _| {
+            let element = load(rewriter, operands[0], at);
+            memref::StoreOp::build(rewriter, element, new, &[at]);
             Vec::new()
         });
         rewriter.replace_op(id, &[new]);
