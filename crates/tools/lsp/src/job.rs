@@ -36,10 +36,18 @@ impl Language {
     }
 }
 
+/// A document, as one change to the text that the worker has of it. That of a new one is empty.
+#[derive(Serialize, Deserialize)]
+pub struct Update {
+    pub language: Language,
+    pub span: std::ops::Range<usize>,
+    pub text: String,
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Job {
-    /// The documents that have changed since the last job, by URI. One that was closed has no content.
-    pub documents: Vec<(String, Option<(Language, String)>)>,
+    /// The documents that have changed since the last job, by URI. One that was closed has no update.
+    pub documents: Vec<(String, Option<Update>)>,
     pub have_files_changed: bool,
     /// The URI of the workspace's first folder.
     pub root: Option<String>,

@@ -26,9 +26,34 @@ pub fn offset_at(text: &str, position: lsp::Position) -> usize {
     text[start..].char_indices().find(is_reached).map_or(text.len(), |(length, _)| start + length)
 }
 
+/// The one span of `old` that must be replaced to give `new`, and what takes its place.
+pub fn difference<'a>(old: &str, new: &'a str) -> (Range<usize>, &'a str) {
+    const BLOCK: usize = 256;
+    fn same<T: PartialEq>(a: impl Iterator<Item = T>, b: impl Iterator<Item = T>) -> usize {
+        a.zip(b).take_while(|(a, b)| a == b).count()
+    }
+    let (a, b) = (old.as_bytes(), new.as_bytes());
+    let skipped = BLOCK * same(a.chunks_exact(BLOCK), b.chunks_exact(BLOCK));
+    let start = old.floor_char_boundary(skipped + same(a[skipped..].iter(), b[skipped..].iter()));
+    let (a, b) = (&a[start..], &b[start..]);
+    let skipped = BLOCK * same(a.rchunks_exact(BLOCK), b.rchunks_exact(BLOCK));
+    let kept = skipped + same(a[..a.len() - skipped].iter().rev(), b[..b.len() - skipped].iter().rev());
+    let end = old.ceil_char_boundary(old.len() - kept);
+    (start..end, &new[start..new.len() - (old.len() - end)])
+}
+
+/// Lends a shared text as bytes.
+struct Shared(Arc<String>);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
+
 /// A text that does not change.
 pub struct Text {
-    content: Arc<str>,
+    content: Arc<String>,
     /// With spaces for a byte-order mark, so that the parsers' offsets are those of `content`.
     bytes: SharedBytes,
     index: OnceCell<Index>,
@@ -43,12 +68,18 @@ struct Index {
 }
 
 impl Text {
-    pub fn new(content: &str) -> Self {
-        let mut bytes = content.as_bytes().to_vec();
-        if content.starts_with(BYTE_ORDER_MARK) {
-            bytes[..BYTE_ORDER_MARK.len()].fill(b' ');
-        }
-        Self { content: content.into(), bytes: bytes.into(), index: OnceCell::new() }
+    pub fn new(content: String) -> Self {
+        let content = Arc::new(content);
+        let bytes = match content.strip_prefix(BYTE_ORDER_MARK) {
+            Some(rest) => format!("   {rest}").into_bytes().into(),
+            None => SharedBytes::new(Shared(content.clone())),
+        };
+        Self { content, bytes, index: OnceCell::new() }
+    }
+
+    /// By the number that mlirs gives it.
+    pub fn start_of_line(&self, line: u32) -> Option<usize> {
+        self.index().after_line_feeds.get(line.checked_sub(1)? as usize).copied()
     }
 
     pub fn as_str(&self) -> &str {
@@ -78,12 +109,13 @@ impl Text {
                     surplus.push((at + character.len_utf8(), total));
                 }
             }
-            let after_line_feeds = std::iter::once(0).chain(memchr::memchr_iter(b'\n', &self.bytes).map(|at| at + 1));
-            Index {
-                line_starts: line_starts(&self.content).collect(),
-                after_line_feeds: after_line_feeds.collect(),
-                surplus,
-            }
+            let line_feeds = memchr::memchr_iter(b'\n', &self.bytes);
+            let after_line_feeds: Vec<usize> = std::iter::once(0).chain(line_feeds.map(|at| at + 1)).collect();
+            let line_starts = match memchr::memchr(b'\r', &self.bytes) {
+                Some(_) => line_starts(&self.content).collect(),
+                None => after_line_feeds.clone(),
+            };
+            Index { line_starts, after_line_feeds, surplus }
         })
     }
 
@@ -129,7 +161,7 @@ mod tests {
 
     #[test]
     fn positions_count_utf16_units_and_every_kind_of_line_end() {
-        let text = Text::new("\u{feff}a\r\n\u{1f980}é b\rc\nd");
+        let text = Text::new("\u{feff}a\r\n\u{1f980}é b\rc\nd".into());
         for (letter, line, character) in [('a', 0, 1), ('b', 1, 4), ('c', 2, 0), ('d', 3, 0)] {
             let (offset, position) = (text.as_str().find(letter).unwrap(), lsp::Position { line, character });
             assert_eq!(text.position(offset), position);

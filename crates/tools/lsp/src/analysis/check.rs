@@ -7,6 +7,7 @@ use mlirs::{ContextBuilder, Diagnostic, Position, Result, Severity, SourceFile};
 use mlirs_driver::expectations::{Expectations, Strictness};
 use mlirs_driver::split;
 
+use super::baseline::Baseline;
 use super::files::{Document, Files};
 use super::project::Project;
 use super::report::Report;
@@ -28,7 +29,7 @@ pub fn context_for(text: &Text, context: &ContextBuilder) -> ContextBuilder {
 }
 
 /// Parses and verifies each chunk. What an `expected-*` comment expects is no error.
-pub fn program(document: &Document, project: &Project, report: &mut Report<'_>) {
+pub fn program(document: &Document, project: &Project, baseline: &mut Option<Baseline>, report: &mut Report<'_>) {
     let start = Position::new(&document.name, 1, 1);
     let Some(context) = project.context() else {
         let mut notice = Diagnostic::warning("not checked: the dialects of mlirs.toml do not load").at(start.clone());
@@ -41,8 +42,14 @@ pub fn program(document: &Document, project: &Project, report: &mut Report<'_>) 
     let file = document.text.source(&document.name);
     let has_expectations = memmem::find(file.bytes(), b"expected-").is_some();
     let mut expectations = has_expectations.then(|| Expectations::new(&file, Strictness::All));
+    let ranges = split::ranges(file.bytes());
+    if ranges.len() == 1 && !has_expectations {
+        let errors = check_whole(document, context, baseline, report).err();
+        let errors = errors.iter().flat_map(Diagnostic::iter).take(MAX_ERRORS);
+        return errors.for_each(|error| report.add(error, error.severity(), &start));
+    }
     let mut line = 1;
-    for range in split::ranges(file.bytes()) {
+    for range in ranges {
         let chunk = file.part(range, line);
         let chunk_start = Position::new(&document.name, line, 1);
         line += memchr::memchr_iter(b'\n', chunk.bytes()).count() as u32;
@@ -64,6 +71,27 @@ pub fn program(document: &Document, project: &Project, report: &mut Report<'_>) 
     for unmet in expectations.map(Expectations::finish).unwrap_or_default() {
         report.add(&unmet.with_help("the editor runs no pass"), Severity::Remark, &start);
     }
+}
+
+/// Checks a document of one chunk, from its baseline if it can, and leaves one for the next time.
+fn check_whole(
+    document: &Document,
+    context: ContextBuilder,
+    baseline: &mut Option<Baseline>,
+    report: &mut Report<'_>,
+) -> Result {
+    if let Some(mut known) = baseline.take().filter(|known| known.uri == document.uri)
+        && let Some((verdict, name)) = known.update(&document.text)
+    {
+        *baseline = Some(known);
+        report.also_call(document, name);
+        return verdict;
+    }
+    let options = ParseOptions::new().written_locations(false).error_limit(MAX_ERRORS).name_constraints(true);
+    let module = parse_module(&context.try_build()?, &document.text.source(&document.name), &options)?.module;
+    let verdict = module.verify();
+    *baseline = Baseline::new(&document.uri, document.text.clone(), module);
+    verdict
 }
 
 fn check_chunk(context: &ContextBuilder, chunk: &SourceFile, options: ParseOptions) -> Result {

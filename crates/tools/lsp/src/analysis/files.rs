@@ -24,7 +24,7 @@ pub fn identity(path: &Path) -> PathBuf {
 }
 
 impl Document {
-    pub fn new(uri: &str, language: Language, text: &str) -> Self {
+    pub fn new(uri: &str, language: Language, text: String) -> Self {
         let path = crate::uri::to_path(uri);
         let name = path.as_ref().map_or(uri.into(), |path| path.to_string_lossy().into_owned());
         Self {
@@ -70,7 +70,7 @@ impl Files {
             return Some((document.uri.clone(), document.text.clone()));
         }
         let saved = SourceFile::open(path).ok()?;
-        let text = Text::new(&String::from_utf8_lossy(saved.decoded().unwrap_or(saved).bytes()));
+        let text = Text::new(String::from_utf8_lossy(saved.decoded().unwrap_or(saved).bytes()).into_owned());
         let has_detour = path.components().any(|part| part == std::path::Component::ParentDir);
         let path = if has_detour { identity(path) } else { std::path::absolute(path).ok()? };
         Some((crate::uri::from_path(&path), Rc::new(text)))

@@ -1,5 +1,6 @@
 //! The worker: it checks documents and answers questions about them.
 
+mod baseline;
 mod check;
 mod files;
 mod project;
@@ -14,11 +15,12 @@ use mlirs::ContextBuilder;
 use mlirs_driver::config;
 use serde_json::Value;
 
+use self::baseline::Baseline;
 use self::files::Document;
 pub use self::files::Files;
 use self::project::Project;
 use self::report::Report;
-use crate::job::{self, Job, Language, Outcome};
+use crate::job::{self, Job, Language, Outcome, Update};
 use crate::program::Program;
 
 /// Does the server's jobs until it has gone.
@@ -28,6 +30,7 @@ pub fn work(context: ContextBuilder) -> io::Result<ExitCode> {
         files: Files::default(),
         projects: HashMap::new(),
         program: None,
+        baseline: None,
     };
     while let Some(job) = job::receive(&mut io::stdin().lock()) {
         job::send(&mut io::stdout().lock(), &analysis.run(job))?;
@@ -43,6 +46,8 @@ struct Analysis {
     projects: HashMap<Option<PathBuf>, Project>,
     /// The document that was last asked about, until anything changes.
     program: Option<Program>,
+    /// Of the program that was last checked.
+    baseline: Option<Baseline>,
 }
 
 impl Analysis {
@@ -50,7 +55,10 @@ impl Analysis {
         let mut have_dialects_changed = job.have_files_changed;
         for (uri, content) in job.documents {
             self.program = None;
-            let new = content.map(|(language, text)| Document::new(&uri, language, &text));
+            let new = content.map(|Update { language, span, text }| {
+                let old = self.files.get(&uri).map_or("", |old| old.text.as_str());
+                Document::new(&uri, language, [&old[..span.start], &text, &old[span.end..]].concat())
+            });
             have_dialects_changed |= new.as_ref().is_some_and(|new| new.language.defines_dialects());
             have_dialects_changed |= self.files.replace(uri, new).is_some_and(|old| old.language.defines_dialects());
         }
@@ -61,6 +69,7 @@ impl Analysis {
         let project = self.projects.entry(config.clone()).or_insert_with(|| Project::new(config));
         if project.refresh(&self.context, &self.files) {
             self.program = None;
+            self.baseline = None;
         }
 
         let document = self.files.get(&job.uri);
@@ -68,7 +77,9 @@ impl Analysis {
             let mut report = Report::new(&self.files);
             project.report(&mut report);
             match document {
-                Some(document) if document.language == Language::Mlir => check::program(document, project, &mut report),
+                Some(document) if document.language == Language::Mlir => {
+                    check::program(document, project, &mut self.baseline, &mut report)
+                }
                 Some(document) => check::definitions(document, project, &self.context, &self.files, &mut report),
                 None => {}
             }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use gen_lsp_types as lsp;
 use mlirs::{Diagnostic, Position, Severity};
 
-use super::files::Files;
+use super::files::{Document, Files};
 use crate::job::Diagnostics;
 use crate::text::Text;
 
@@ -23,6 +23,11 @@ impl<'a> Report<'a> {
 
     pub fn finish(self) -> Diagnostics {
         self.found
+    }
+
+    /// Lets positions call a document `name`.
+    pub fn also_call(&mut self, document: &Document, name: String) {
+        self.by_name.insert(name, Some((document.uri.clone(), document.text.clone())));
     }
 
     fn locate(&mut self, position: &Position) -> Option<lsp::Location> {

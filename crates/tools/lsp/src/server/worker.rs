@@ -8,7 +8,8 @@ use std::sync::mpsc::Sender;
 
 use super::Event;
 use super::documents::Documents;
-use crate::job::{self, Job};
+use crate::job::{self, Job, Update};
+use crate::text::difference;
 
 /// Types and attributes stay for the life of a process, so a worker is replaced once it has been sent this much text…
 const MAX_BYTES: usize = 16 << 20;
@@ -22,8 +23,8 @@ pub struct Worker {
     process: Child,
     /// Tells its events from those of an earlier worker.
     pub number: u64,
-    /// The revision that it has of each document.
-    revisions: HashMap<String, u64>,
+    /// The revision and text that it has of each document.
+    revisions: HashMap<String, (u64, String)>,
     bytes: usize,
 }
 
@@ -53,10 +54,17 @@ impl Worker {
         let closed = self.revisions.extract_if(|uri, _| documents.get(uri).is_none());
         job.documents.extend(closed.map(|(uri, _)| (uri, None)));
         for (uri, document) in documents.iter() {
-            let is_needed = *uri == job.uri || document.language.defines_dialects();
-            if is_needed && self.revisions.insert(uri.clone(), document.revision) != Some(document.revision) {
-                self.bytes += document.text.len();
-                job.documents.push((uri.clone(), Some((document.language, document.text.clone()))));
+            if *uri != job.uri && !document.language.defines_dialects() {
+                continue;
+            }
+            let (revision, sent) = self.revisions.entry(uri.clone()).or_default();
+            if std::mem::replace(revision, document.revision) != document.revision {
+                let (span, text) = difference(sent, &document.text);
+                sent.replace_range(span.clone(), text);
+                // A small edit may make a large constant anew.
+                self.bytes += text.len().max(document.text.len() / 8);
+                job.documents
+                    .push((uri.clone(), Some(Update { language: document.language, span, text: text.into() })));
             }
         }
         self.bytes += JOB_BYTES;

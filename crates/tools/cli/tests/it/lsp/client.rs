@@ -116,6 +116,11 @@ impl Client {
         // A request waits for the checks before it.
         self.open("barrier.mlir", "");
         self.ask("documentSymbol", "barrier.mlir", json!({}));
+        self.published(name)
+    }
+
+    /// The same, as far as they have come.
+    pub fn published(&self, name: &str) -> Vec<String> {
         let all = self.diagnostics.get(&self.uri(name)).and_then(Value::as_array).into_iter().flatten();
         let show = |it: &Value| {
             let (start, end) = (&it["range"]["start"], &it["range"]["end"]);

@@ -122,3 +122,40 @@ fn the_worker_is_replaced_when_it_dies_and_as_edits_go_on() {
     }
     assert_ne!(second, worker());
 }
+
+#[test]
+fn an_edit_in_one_function_gives_what_a_fresh_reading_gives() {
+    const LINES: [&str; 8] = [
+        "  %b = arith.extsi %x : !w to i16\n",
+        "  %c = arith.addi %x, %x : !w\n",
+        "  func.call @f2(%x) : (!w) -> ()\n",
+        "  func.call @f0() : () -> ()\n",
+        "  // é\n",
+        "\n",
+        "}\n",
+        "!w = i8\n",
+    ];
+    let mut rng = fastrand::Rng::with_seed(2);
+    let functions: String = (0..3).map(|at| format!("func.func @f{at}(%x: !w) {{\n  return\n}}\n")).collect();
+    for clean in [format!("!w = i32\n{functions}"), format!("!w = i32\nmodule {{\n{functions}}}\n")] {
+        let (mut edited, mut fresh) = (with_program(&clean), with_program(""));
+        let mut lines: Vec<&str> = Vec::new();
+        for round in 0..90 {
+            match round % 3 {
+                0 => lines = clean.split_inclusive('\n').collect(),
+                _ if rng.u8(..6) == 0 => drop(lines.remove(rng.usize(..lines.len()))),
+                _ => {
+                    let from = rng.usize(..lines.len());
+                    let at = lines[from..].iter().position(|line| line.contains("return")).unwrap_or(0);
+                    lines.insert(from + at, LINES[rng.usize(..LINES.len())]);
+                }
+            }
+            let text = lines.concat();
+            edited.change("a.mlir", json!({"text": text}));
+            edited.ask("documentSymbol", "a.mlir", json!({}));
+            let name = format!("{round}.mlir");
+            fresh.open(&name, &text);
+            assert_eq!(edited.published("a.mlir"), fresh.diagnostics(&name), "{text}");
+        }
+    }
+}
