@@ -23,8 +23,6 @@ const FILES: &[(&str, &str)] = files![
     "mlir/Dialect/Linalg/IR/LinalgInterfaces.td",
     "mlir/Dialect/SMT/IR/SMTDialect.td",
     "mlir/Dialect/SMT/IR/SMTTypes.td",
-    "mlir/Dialect/Shape/IR/ShapeBase.td",
-    "mlir/Dialect/Shape/IR/ShapeOps.td",
     "mlir/Dialect/Transform/IR/TransformAttrs.td",
     "mlir/Dialect/Transform/IR/TransformDialect.td",
     "mlir/Dialect/Transform/IR/TransformTypes.td",

@@ -26,6 +26,12 @@ fn extension() -> Extension {
 fn attach(dialect: Dialect) {
     ForOp::op_name().cache_verifier();
     IfOp::op_name().cache_verifier();
+    define_device_mapping_predicates(dialect);
+    transform::attach(dialect);
+}
+
+/// Says what the constraints of `DeviceMappingInterface.td` mean, for a dialect that uses them.
+pub fn define_device_mapping_predicates(dialect: Dialect) {
     // An attribute of an unregistered dialect may well be a mapping.
     dialect.define_attribute_predicate("DeviceMappingAttrInterface", |entry| {
         entry.implements("DeviceMappingAttrInterface") || matches!(entry.kind(), mlirs::AttrKind::Opaque { .. })
@@ -33,5 +39,4 @@ fn attach(dialect: Dialect) {
     dialect.define_attribute_predicate("DeviceMaskingAttrInterface", |entry| {
         entry.implements("DeviceMaskingAttrInterface")
     });
-    transform::attach(dialect);
 }

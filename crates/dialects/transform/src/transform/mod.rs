@@ -15,7 +15,7 @@ mod verify;
 pub use failure::{Failure, Outcome};
 pub use handles::Payload;
 pub use interface::{Access, AttachTransform};
-use mlirs::dialects::{bufferization, func, linalg, ub, vector};
+use mlirs::dialects::{bufferization, func, linalg, scf, ub, vector};
 use mlirs::{Dialect, Extension, Type};
 pub use state::State;
 
@@ -46,6 +46,7 @@ fn extension() -> Extension {
 
 fn attach(dialect: Dialect) {
     dialect.attach_discardable_verifier(verify::verify_attribute);
+    scf::define_device_mapping_predicates(dialect);
     steps::attach();
 }
 

@@ -25,7 +25,9 @@ def Shape_SizeType : Shape_Type<"Size", "size", "A size, which may be unknown or
 def Shape_ValueShapeType : Shape_Type<"ValueShape", "value_shape", "A value together with a shape.">;
 def Shape_WitnessType : Shape_Type<"Witness", "witness", "Evidence that a demand holds, on which code can depend.">;
 
-def Shape_ExtentTensorType : 1DTensorOf<[Index]>;
+def Shape_ExtentTensorType
+    : 1DTensorOf<[Index]>,
+      BuildableType<"::mlir::RankedTensorType::get({ShapedType::kDynamic}, $_builder.getIndexType())">;
 def Shape_ShapeOrSizeType : AnyTypeOf<[Shape_SizeType, Shape_ShapeType], "shape or size">;
 def Shape_ShapeOrExtentTensorType : AnyTypeOf<[Shape_ShapeType, Shape_ExtentTensorType], "shape or extent tensor">;
 def Shape_SizeOrIndexType : AnyTypeOf<[Shape_SizeType, Index], "size or index">;
