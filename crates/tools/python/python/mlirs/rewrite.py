@@ -13,6 +13,7 @@ from .ir import Context, IndexType, InsertionPoint, Module, OpView, Value, _Oper
 __all__ = [
     "FrozenRewritePatternSet",
     "GreedyRewriteConfig",
+    "GreedyRewriteStrictness",
     "GreedySimplifyRegionLevel",
     "PDLModule",
     "PatternRewriter",
@@ -100,10 +101,21 @@ class PDLModule:
         return FrozenRewritePatternSet(self._patterns)
 
 
-class GreedySimplifyRegionLevel(enum.IntEnum):
+class GreedyRewriteStrictness(enum.Enum):
+    """Which ops the driver may rewrite. It offers only `ANY_OP`."""
+
+    ANY_OP = 0
+    EXISTING_AND_NEW_OPS = 1
+    EXISTING_OPS = 2
+
+
+class GreedySimplifyRegionLevel(enum.Enum):
     DISABLED = 0
     NORMAL = 1
     AGGRESSIVE = 2
+
+    def __index__(self) -> int:
+        return self.value
 
 
 class GreedyRewriteConfig:
@@ -113,6 +125,7 @@ class GreedyRewriteConfig:
     max_num_rewrites = -1
     use_top_down_traversal = False
     enable_folding = True
+    strictness = GreedyRewriteStrictness.ANY_OP
     enable_constant_cse = True
     region_simplification_level = GreedySimplifyRegionLevel.AGGRESSIVE
 
@@ -123,6 +136,8 @@ def apply_patterns_and_fold_greedily(
     config: GreedyRewriteConfig | None = None,
 ) -> None:
     """Apply patterns, fold, and erase dead ops inside `op`, until nothing changes."""
+    if config and config.strictness is not GreedyRewriteStrictness.ANY_OP:
+        raise NotImplementedError("the greedy driver has only the strictness ANY_OP")
     if not set._patterns.apply(op.operation, config or GreedyRewriteConfig()):
         raise RuntimeError("pattern application failed to converge")
 

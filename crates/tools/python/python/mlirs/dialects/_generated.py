@@ -40,6 +40,10 @@ class Generated:
             self._makers[function_name(op)] = partial(_ops.op_function, op, self)
         self._Dialect = dialect_classes.setdefault(name, type("_Dialect", (ir.Dialect,), {"DIALECT_NAMESPACE": name}))
 
+    @staticmethod
+    def register_dialect(context: ir.Context, load: bool = True) -> None:
+        """Has no effect: a context has every dialect."""
+
     def __getattr__(self, name: str) -> Any:
         if name not in self._made:
             if name not in self._makers:
@@ -77,7 +81,7 @@ def expose(
         made = generated(dialect)
         wanted = members.get("_aliases", {}).get(name, name)
         # Scripts lean on the `from ..ir import *` that MLIR's modules have.
-        is_of_ir = wanted not in made._makers and name[0] != "_" and hasattr(ir, name)
+        is_of_ir = name[0].isupper() and wanted not in made._makers and hasattr(ir, name)
         return members.setdefault(name, getattr(ir, name) if is_of_ir else members.get(wanted) or getattr(made, wanted))
 
     return get, names

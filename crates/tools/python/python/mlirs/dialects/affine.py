@@ -10,7 +10,6 @@ from ._generated import expose, generated
 from ._ods_common import ValueLike, add_block, entry_block, get_op_results_or_values, types_of
 from .scf import ForOp as _ForOp
 from .scf import IfOp as _IfOp
-from .scf import _enter_loop
 
 __getattr__, __dir__ = expose(__name__, "affine")
 _ops: Any = generated("affine")
@@ -18,21 +17,27 @@ _ops: Any = generated("affine")
 Bound = int | ValueLike | ir.AffineMap
 
 
-def _bound(bound: Bound, operands: Any) -> tuple[ir.AffineMap, Sequence[Any]]:
+def _bound(side: str, bound: Bound, operands: Any) -> tuple[ir.AffineMap, Sequence[Any]]:
+    values = get_op_results_or_values(() if operands is None else operands)
     if isinstance(bound, ir.AffineMap):
-        values = get_op_results_or_values(() if operands is None else operands)
         if len(values) != bound.n_inputs:
             raise ValueError(
-                f"Wrong number of operands for the bound {bound}: expected {bound.n_inputs}, got {len(values)}"
+                f"Wrong number of {side} bound operands passed to AffineForOp; "
+                f"Expected {bound.n_inputs}, got {len(values)}."
             )
         return bound, values
-    if operands is not None:
-        raise ValueError("only a bound that is an AffineMap takes operands")
-    return (
-        (ir.AffineMap.get_identity(1), [bound])
-        if isinstance(bound, ValueLike)
-        else (ir.AffineMap.get_constant(bound), [])
-    )
+    if values:
+        raise ValueError(
+            f"Either a concrete {side} bound or an AffineMap in combination with {side} bound operands, "
+            "but not both, is supported."
+        )
+    if isinstance(bound, ValueLike):
+        if not isinstance(bound, ir.Value) and len(bound.results) != 1:
+            raise ValueError(f"Only a single concrete value is supported for {side} bound.")
+        return ir.AffineMap.get_identity(1), [bound]
+    if not hasattr(bound, "__index__"):
+        raise ValueError(f"{side} bound must be int | ResultValueT | AffineMap.")
+    return ir.AffineMap.get_constant(bound), []
 
 
 class AffineForOp(_ops.AffineForOp):
@@ -51,8 +56,8 @@ class AffineForOp(_ops.AffineForOp):
     ) -> None:
         if upper_bound is None:
             lower_bound, upper_bound = 0, lower_bound
-        lower, lower_values = _bound(lower_bound, lower_bound_operands)
-        upper, upper_values = _bound(upper_bound, upper_bound_operands)
+        lower, lower_values = _bound("lower", lower_bound, lower_bound_operands)
+        upper, upper_values = _bound("upper", upper_bound, upper_bound_operands)
         carried = () if iter_args is None else iter_args
         step = 1 if step is None else step
         super().__init__(types_of(carried), lower_values, upper_values, carried, lower, upper, step, **keywords)
@@ -66,8 +71,11 @@ class AffineForOp(_ops.AffineForOp):
 def for_(
     start: Bound, stop: Bound | None = None, step: int | None = None, iter_args: Any = None, **keywords: Any
 ) -> Iterator[Any]:
-    """Build a loop with a `for` statement, as `scf.for_` does."""
-    return _enter_loop(AffineForOp(start, stop, step, iter_args, **keywords))
+    """Build a loop with a `for` statement. It yields the counter, and with `iter_args` also what is carried."""
+    loop = AffineForOp(start, stop, step, iter_args, **keywords)
+    counter, *carried = loop.body.arguments
+    with ir.InsertionPoint(loop.body):
+        yield (counter, carried[0] if len(carried) == 1 else tuple(carried)) if carried else counter
 
 
 class AffineIfOp(_ops.AffineIfOp):

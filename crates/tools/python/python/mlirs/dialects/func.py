@@ -7,15 +7,12 @@ from functools import wraps
 from typing import Any
 
 from .. import ir
+from ._functions import FunctionLike
 from ._generated import expose, generated
-from ._ods_common import ValueLike, get_default_loc_context, get_op_result_or_op_results, get_op_results_or_values
+from ._ods_common import ValueLike, get_op_result_or_op_results, get_op_results_or_values
 
 __getattr__, __dir__ = expose(__name__, "func")
 _ops: Any = generated("func")
-
-
-def _dictionaries(op: Any, name: str, count: int) -> Any:
-    return op.attributes.get(name) or ir.ArrayAttr.get([ir.DictAttr.get({}, op.context)] * count, op.context)
 
 
 class ConstantOp(_ops.ConstantOp):
@@ -24,75 +21,8 @@ class ConstantOp(_ops.ConstantOp):
         return self.result.type
 
 
-class FuncOp(_ops.FuncOp):
+class FuncOp(FunctionLike, _ops.FuncOp):
     """A function. `type` is a `FunctionType`, or a pair of its inputs and results."""
-
-    def __init__(
-        self,
-        name: str | ir.StringAttr,
-        type: Any,
-        *,
-        visibility: str | None = None,
-        body_builder: Callable[[FuncOp], object] | None = None,
-        loc: ir.Location | None = None,
-        ip: Any = None,
-    ) -> None:
-        if isinstance(type, tuple):
-            type = ir.FunctionType.get(type[0], type[1], get_default_loc_context(loc))
-        super().__init__(name, type, sym_visibility=visibility, loc=loc, ip=ip)
-        if body_builder:
-            with ir.InsertionPoint(self.add_entry_block()):
-                body_builder(self)
-
-    @property
-    def name(self) -> Any:
-        return self.sym_name
-
-    @property
-    def type(self) -> Any:
-        return self.function_type.value
-
-    @property
-    def visibility(self) -> ir.StringAttr:
-        return ir.SymbolTable.get_visibility(self.operation)
-
-    @property
-    def is_external(self) -> bool:
-        return not len(self.body.blocks)
-
-    @property
-    def entry_block(self) -> Any:
-        if self.is_external:
-            raise IndexError("External function does not have a body")
-        return self.body.blocks[0]
-
-    @property
-    def arguments(self) -> Any:
-        return self.entry_block.arguments
-
-    def add_entry_block(self, arg_locs: Sequence[ir.Location] | None = None) -> Any:
-        """Give it a body, with an argument for each input."""
-        if not self.is_external:
-            raise IndexError("The function already has an entry block!")
-        return self.body.blocks.append(*self.type.inputs, arg_locs=arg_locs)
-
-    @property
-    def arg_attrs(self) -> Any:
-        """A dictionary of attributes for each argument."""
-        return _dictionaries(self, "arg_attrs", len(self.type.inputs))
-
-    @arg_attrs.setter
-    def arg_attrs(self, attributes: Any) -> None:
-        _ops.FuncOp.arg_attrs.fset(self, attributes)
-
-    @property
-    def result_attrs(self) -> Any:
-        """A dictionary of attributes for each result."""
-        return _dictionaries(self, "res_attrs", len(self.type.results))
-
-    @result_attrs.setter
-    def result_attrs(self, attributes: Any) -> None:
-        self.res_attrs = attributes
 
     @classmethod
     def from_py_func(

@@ -7,9 +7,9 @@ from typing import Any
 
 from .. import ir
 from ..extras.meta import region_op
+from ._functions import FunctionLike
 from ._generated import expose, generated
 from ._ods_common import MixedInt, ValueLike, add_block, as_index, get_op_result_or_op_results
-from .func import FuncOp as _FuncOp
 
 __getattr__, __dir__ = expose(__name__, "gpu")
 _ops: Any = generated("gpu")
@@ -27,7 +27,7 @@ def _sizes(sizes: Sequence[MixedInt], keywords: dict[str, Any]) -> list[Any]:
     return [as_index(size, keywords.get("loc"), keywords.get("ip")) for size in sizes]
 
 
-class GPUFuncOp(_ops.GPUFuncOp):
+class GPUFuncOp(FunctionLike, _ops.GPUFuncOp):
     """A function for a GPU. If `kernel`, a host can launch it."""
 
     def __init__(
@@ -38,7 +38,7 @@ class GPUFuncOp(_ops.GPUFuncOp):
         body_builder: Callable[[GPUFuncOp], object] | None = None,
         **keywords: Any,
     ) -> None:
-        super().__init__(function_type, **keywords)
+        _ops.GPUFuncOp.__init__(self, function_type, **keywords)
         if sym_name is not None:
             self.attributes["sym_name"] = (
                 ir.StringAttr.get(sym_name, self.context) if isinstance(sym_name, str) else sym_name
@@ -50,18 +50,8 @@ class GPUFuncOp(_ops.GPUFuncOp):
                 body_builder(self)
 
     @property
-    def name(self) -> Any:
-        return self.attributes["sym_name"]
-
-    @property
     def is_kernel(self) -> bool:
         return "gpu.kernel" in self.attributes
-
-    type = _FuncOp.type
-    is_external = _FuncOp.is_external
-    entry_block = _FuncOp.entry_block
-    arguments = _FuncOp.arguments
-    add_entry_block: Any = _FuncOp.add_entry_block
 
 
 class LaunchFuncOp(_ops.LaunchFuncOp):

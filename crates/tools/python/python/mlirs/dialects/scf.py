@@ -46,15 +46,6 @@ class ForOp(_ops.ForOp):
         return self.body.arguments[1:]
 
 
-def _enter_loop(loop: Any) -> Iterator[Any]:
-    with ir.InsertionPoint(loop.body):
-        carried = tuple(loop.inner_iter_args)
-        if len(carried) == 1:
-            yield loop.induction_variable, carried[0], loop.results[0]
-        else:
-            yield (loop.induction_variable, carried, loop.results) if carried else loop.induction_variable
-
-
 def for_(
     start: MixedInt,
     stop: MixedInt | None = None,
@@ -70,7 +61,13 @@ def for_(
     """
     bounds = (0, start) if stop is None else (start, stop)
     values = [as_index(bound, loc, ip) for bound in (*bounds, 1 if step is None else step)]
-    return _enter_loop(ForOp(values[0], values[1], values[2], iter_args, loc=loc, ip=ip))
+    loop = ForOp(values[0], values[1], values[2], iter_args, loc=loc, ip=ip)
+    counter, *carried = loop.body.arguments
+    with ir.InsertionPoint(loop.body):
+        if len(carried) == 1:
+            yield counter, carried[0], loop.results[0]
+        else:
+            yield (counter, tuple(carried), loop.results) if carried else counter
 
 
 class IfOp(_ops.IfOp):

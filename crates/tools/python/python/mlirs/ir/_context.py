@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -79,9 +80,16 @@ class Context(_native.Context):
     """Whether the diagnostics of an `MLIRError` go to the handlers too."""
 
     _handlers: tuple[DiagnosticHandler, ...] = ()
+    _live: weakref.WeakSet[Context] = weakref.WeakSet()
 
     def __init__(self, load_on_create_dialects: object = None, thread_pool: ThreadPool | None = None) -> None:
         super().__init__()
+        self._live.add(self)
+
+    @staticmethod
+    def _get_live_count() -> int:
+        """How many contexts there are, for a test to show that none has leaked."""
+        return len(Context._live)
 
     def attach_diagnostic_handler(self, callback: Callable[[Diagnostic], object]) -> DiagnosticHandler:
         """Have `callback` hear of warnings and remarks. If it gives true, earlier handlers do not."""

@@ -13,7 +13,7 @@ from ._attributes import DenseI32ArrayAttr
 from ._context import Context
 from ._support import extend
 
-__all__ = ["AsmState", "OpSuccessors", "WalkOrder", "WalkResult", "get_ops_of_type", "get_parent_of_type"]
+__all__ = ["AsmState", "OpAdaptor", "OpSuccessors", "WalkOrder", "WalkResult", "get_ops_of_type", "get_parent_of_type"]
 
 
 class WalkOrder(enum.Enum):
@@ -44,6 +44,14 @@ class AsmState:
 
     def __init__(self, value: Value | _OperationBase, use_local_scope: bool = False) -> None:
         self._options = PrintOptions(use_local_scope=use_local_scope)
+
+
+class OpAdaptor:
+    """Operands and attributes that stand for those of an op."""
+
+    def __init__(self, operands: Sequence[Value], attributes: _native.OpAttributeMap | OpView) -> None:
+        self.operands = operands
+        self.attributes = attributes.attributes if isinstance(attributes, OpView) else attributes
 
 
 class OpSuccessors(Sequence[Block]):

@@ -67,7 +67,7 @@ class NamedSequenceOp(_WithTarget, _ops.NamedSequenceOp):
         self,
         sym_name: str | ir.StringAttr,
         input_types: Sequence[ir.Type],
-        result_types: Sequence[ir.Type],
+        result_types: Sequence[ir.Type] = (),
         **keywords: Any,
     ) -> None:
         super().__init__(sym_name, ir.FunctionType.get(input_types, result_types), **keywords)
