@@ -142,7 +142,7 @@ impl RegionSequence {
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        let Some((op, span)) = &self.0 else { return PyTuple::empty(py).try_iter() };
+        let Some((op, span)) = &self.0 else { return crate::lists::empty_iterator(py) };
         PyTuple::new(py, span.positions().map(|index| Region { op: op.clone(), index }))?.try_iter()
     }
 }
@@ -204,7 +204,7 @@ impl Block {
     /// Its arguments.
     #[getter]
     fn arguments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        ValueList::arguments(py, &self.0, self.0.read(|_, block| Ok(block.arguments().len()))?)
+        ValueList::arguments(py, &self.0, 0..self.0.read(|_, block| Ok(block.arguments().len()))?)
     }
 
     /// Its ops.
@@ -240,7 +240,7 @@ impl Block {
     fn add_argument<'py>(&self, py: Python<'py>, r#type: &Type, loc: &Location) -> PyResult<Bound<'py, PyAny>> {
         let context = self.0.context(py);
         let (ty, location) = (r#type.used_in(&context), loc.used_in(&context));
-        let argument = self.0.edit(|rewriter, block| Ok(rewriter.add_argument(block, ty, location)))?;
+        let argument = self.0.change(|rewriter, block| rewriter.add_argument(block, ty, location))?;
         self.0.read(|store, block| value::wrap(py, store, block.module().value(argument)))
     }
 

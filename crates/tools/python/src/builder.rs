@@ -1,18 +1,21 @@
 //! The constructors and functions of dialect modules: from Python's arguments to an op, with no Python between.
 
+use std::cell::RefCell;
+
 use mlirs::dialects::linalg;
 use mlirs::{Build, InsertionPoint, NamedAttribute, OpName, ValueId};
 use mlirs_spec::{Arity, OpSpec, Part};
 use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyList, PyString, PyTuple};
+use pyo3::types::{PyDict, PyInt, PyList, PyString, PyTuple};
 use smallvec::SmallVec;
 
 use crate::attributes::Attribute;
 use crate::create::Draft;
 use crate::describe::find_op;
 use crate::errors::mlir_error;
+use crate::gil::Gil;
 use crate::handle::Handle;
 use crate::lists::ValueList;
 use crate::operation::{OpView, OperationBase};
@@ -25,9 +28,15 @@ struct Parameter {
     is_optional: bool,
     /// Makes an attribute of a Python value and a context, or gives `None`.
     convert: Option<Py<PyAny>>,
+    /// The members of enums that it has been given, and what each became.
+    members: Gil<RefCell<Vec<Member>>>,
 }
 
-/// Makes ops of one kind. In a class it is `__init__`, and elsewhere a function that gives the op's results.
+type Member = (Py<PyAny>, mlirs::Attribute);
+
+const MAX_MEMBERS: usize = 32;
+
+/// Makes ops of one kind. Calling it gives the op's results.
 #[pyclass(frozen, dict, module = "mlirs._native")]
 pub struct Builder {
     name: OpName,
@@ -39,10 +48,9 @@ pub struct Builder {
     keywords: Py<PyDict>,
     /// Whether the signature leaves out the results.
     infers_results: bool,
-    is_constructor: bool,
+    /// The positions of the parameters, with the operands first and in their own order.
+    order: Vec<usize>,
 }
-
-type Arguments<'py> = SmallVec<[Option<Bound<'py, PyAny>>; 12]>;
 
 /// The items of a variadic argument. An op stands for its results, and one value or type for itself.
 fn items<'py>(argument: &Bound<'py, PyAny>) -> PyResult<SmallVec<[Bound<'py, PyAny>; 4]>> {
@@ -63,6 +71,9 @@ impl Builder {
     /// the first argument decides wherever it can.
     fn starts_with_results(&self, first: Option<&Bound<'_, PyAny>>, count: usize) -> bool {
         let Some(first) = first else { return !self.infers_results };
+        if first.is_instance_of::<Value>() {
+            return false;
+        }
         if self.infers_results {
             let is_list = first.cast::<PyList>().is_ok_and(|list| list.iter().all(|it| it.is_instance_of::<Type>()));
             let takes_type =
@@ -80,18 +91,21 @@ impl Builder {
         !(is_operand(first) || is_operand_list || first.is_instance_of::<Attribute>())
     }
 
+    #[inline]
     fn bind<'py>(
         &self,
-        given: &[Bound<'py, PyAny>],
+        given: &Bound<'py, PyTuple>,
         keywords: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Arguments<'py>> {
-        let mut arguments: Arguments<'py> = smallvec::smallvec![None; self.parameters.len() + 3];
-        let first = if self.starts_with_results(given.first(), given.len()) { 0 } else { self.spec.results.len() };
-        if first + given.len() > self.positional_end {
-            let count = self.positional_end - first;
-            return Err(self.misuse(format_args!("takes {count} positional arguments but {} were given", given.len())));
+        arguments: &mut [Option<Bound<'py, PyAny>>],
+    ) -> PyResult<()> {
+        let count = given.len();
+        let leader = (count > 0).then(|| given.get_borrowed_item(0)).transpose()?;
+        let first = if self.starts_with_results(leader.as_deref(), count) { 0 } else { self.spec.results.len() };
+        if first + count > self.positional_end {
+            let most = self.positional_end - first;
+            return Err(self.misuse(format_args!("takes {most} positional arguments but {count} were given")));
         }
-        arguments[first..].iter_mut().zip(given).for_each(|(slot, argument)| *slot = Some(argument.clone()));
+        arguments[first..].iter_mut().zip(given).for_each(|(slot, argument)| *slot = Some(argument));
         for (name, argument) in keywords.into_iter().flatten() {
             let slot = self.keywords.bind(name.py()).get_item(&name)?;
             let slot = slot.ok_or_else(|| self.misuse(format_args!("got an unexpected keyword argument '{name}'")))?;
@@ -99,7 +113,7 @@ impl Builder {
                 return Err(self.misuse(format_args!("got multiple values for argument '{name}'")));
             }
         }
-        Ok(arguments)
+        Ok(())
     }
 
     #[cold]
@@ -110,19 +124,27 @@ impl Builder {
     /// Adds an argument to the op, and says how many values that was.
     fn add(&self, draft: &mut Draft<'_>, parameter: &Parameter, argument: &Bound<'_, PyAny>) -> PyResult<usize> {
         if let (Part::Property(slot), Some(convert)) = (parameter.part, &parameter.convert) {
+            if let Some(&(_, known)) = parameter.members.borrow().iter().find(|(member, _)| member.is(argument)) {
+                draft.state.properties[usize::from(slot)] = Some(known);
+                return Ok(1);
+            }
             let converted = match argument.is_instance_of::<Attribute>() {
                 true => argument.clone(),
                 false => convert.bind(argument.py()).call1((argument, &draft.context))?,
             };
             let attribute = (!converted.is_none()).then(|| draft.attribute(&converted)).transpose()?;
+            let is_member = argument.is_instance_of::<PyInt>() && !argument.is_exact_instance_of::<PyInt>();
+            if let Some(attribute) = attribute.filter(|_| is_member && parameter.members.borrow().len() < MAX_MEMBERS) {
+                parameter.members.borrow_mut().push((argument.clone().unbind(), attribute));
+            }
             draft.state.properties[usize::from(slot)] = attribute;
             return Ok(1);
         }
         let mut add_one = |item: &Bound<'_, PyAny>| match parameter.part {
             Part::Result(_) => draft.add_result(item),
-            Part::Operand(_) => Ok(draft.operands.push(value::target(item)?)),
+            Part::Operand(_) => value::target(item).map(|operand| draft.operands.push(operand)),
             Part::Successor(_) => draft.add_successor(item),
-            _ => Ok(draft.region_count += item.extract::<u32>()? as usize),
+            _ => item.extract::<u32>().map(|count| draft.region_count += count as usize),
         };
         if matches!(self.spec.arity(parameter.part), Arity::Single | Arity::Optional)
             || matches!(parameter.part, Part::Region(_))
@@ -133,17 +155,22 @@ impl Builder {
         items.iter().try_for_each(add_one).map(|()| items.len())
     }
 
-    fn build<'py>(&self, py: Python<'py>, arguments: &Arguments<'py>) -> PyResult<Handle<mlirs::OpId>> {
+    fn build<'py>(
+        &self,
+        given: &Bound<'py, PyTuple>,
+        keywords: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Handle<mlirs::OpId>> {
+        let py = given.py();
+        let mut slots = SmallVec::<[Option<Bound<'py, PyAny>>; 12]>::new();
+        slots.resize_with(self.parameters.len() + 3, || None);
+        let arguments = &mut slots[..];
+        self.bind(given, keywords, arguments)?;
         let [loc, ip, results] = &arguments[self.parameters.len()..] else { unreachable!("there are three more") };
         let mut draft = Draft::new(py, |_| Ok(self.name), loc.as_ref(), ip.as_ref())?;
         draft.region_count = self.spec.regions.iter().filter(|region| !region.is_variadic).count();
         let mut result_sizes: SmallVec<[usize; 8]> = smallvec::smallvec![0; self.spec.results.len()];
         let mut operand_sizes = SmallVec::<[usize; 8]>::new();
-        // Optional operands are keywords, so the parameters are not in the order of the operands.
-        let operands =
-            self.spec.operand_parts().filter_map(|part| self.parameters.iter().position(|it| it.part == part));
-        let others = (0..self.parameters.len()).filter(|&at| !matches!(self.parameters[at].part, Part::Operand(_)));
-        for at in operands.chain(others) {
+        for &at in &self.order {
             let parameter = &self.parameters[at];
             let is_result = matches!(parameter.part, Part::Result(_));
             let may_be_none = || {
@@ -195,7 +222,6 @@ impl Builder {
         parameters: Vec<Described<'_>>,
         positional_end: usize,
         infers_results: bool,
-        is_constructor: bool,
     ) -> PyResult<Self> {
         let name = find_op(name)?;
         let spec = name.spec().expect("the op is registered");
@@ -211,14 +237,17 @@ impl Builder {
             };
             names.iter().try_for_each(|name| keywords.set_item(name, at))?;
             let name = names.first().map(ToString::to_string).unwrap_or_default();
-            described.push(Parameter { part, name, is_optional, convert });
+            described.push(Parameter { part, name, is_optional, convert, members: Gil::default() });
         }
         ["loc", "ip", "results"]
             .iter()
             .zip(described.len()..)
             .try_for_each(|(name, at)| keywords.set_item(name, at))?;
         let keywords = keywords.unbind();
-        Ok(Self { name, spec, parameters: described, positional_end, keywords, infers_results, is_constructor })
+        let mut order: Vec<usize> = (0..described.len()).collect();
+        order
+            .sort_by_key(|&at| if let Part::Operand(index) = described[at].part { u32::from(index) } else { u32::MAX });
+        Ok(Self { name, spec, parameters: described, positional_end, keywords, infers_results, order })
     }
 
     #[pyo3(signature = (*given, **keywords))]
@@ -226,38 +255,52 @@ impl Builder {
         &self,
         given: &Bound<'py, PyTuple>,
         keywords: Option<&Bound<'py, PyDict>>,
-    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+    ) -> PyResult<Bound<'py, PyAny>> {
         let py = given.py();
-        let given: SmallVec<[_; 8]> = given.iter().collect();
-        if self.is_constructor {
-            let (view, given) = given.split_first().ok_or_else(|| self.misuse(format_args!("needs 'self'")))?;
-            let view = view.cast::<OpView>()?.as_super().get();
-            return view.set(self.build(py, &self.bind(given, keywords)?)?).map(|()| None);
-        }
-        let handle = self.build(py, &self.bind(&given, keywords)?)?;
-        let outcome = handle.read(|store, op| match op.results().len() {
+        let handle = self.build(given, keywords)?;
+        handle.read(|store, op| match op.results().len() {
             0 => Ok(OpView::wrap(py, handle.clone(), op.name())?.into_any()),
             1 => value::wrap(py, store, op.result(0)),
             count => ValueList::results(py, &handle, 0..count),
-        });
-        outcome.map(Some)
-    }
-
-    fn __get__<'py>(
-        slf: Bound<'py, Self>,
-        instance: Option<Bound<'py, PyAny>>,
-        _class: Option<Bound<'py, PyAny>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        static METHOD: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        match instance {
-            Some(instance) => METHOD.import(slf.py(), "types", "MethodType")?.call1((slf, instance)),
-            None => Ok(slf.into_any()),
-        }
+        })
     }
 
     fn __repr__(&self) -> String {
         format!("<builder of '{}'>", self.name)
     }
+}
+
+/// The base of the op classes that are made from specs. Each has its `Builder` as `_builder`.
+#[pyclass(frozen, subclass, extends = OpView, module = "mlirs._native")]
+pub struct SpecView;
+
+#[pymethods]
+impl SpecView {
+    #[new]
+    #[pyo3(signature = (*_arguments, **_keywords))]
+    fn new(_arguments: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> PyClassInitializer<Self> {
+        OpView::blank().add_subclass(Self)
+    }
+
+    #[pyo3(signature = (*given, **keywords))]
+    fn __init__<'py>(
+        slf: &Bound<'py, Self>,
+        given: &Bound<'py, PyTuple>,
+        keywords: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<()> {
+        let builder = slf.get_type().getattr(intern!(slf.py(), "_builder"))?;
+        slf.as_super().as_super().get().set(builder.cast_exact::<Builder>()?.get().build(given, keywords)?)
+    }
+}
+
+/// The type of each of some values, which are given as a variadic operand is.
+#[pyfunction]
+pub fn types_of<'py>(values: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let type_of = |item: &Bound<'py, PyAny>| {
+        let target = value::target(item)?;
+        crate::types::wrap(target.store()?.context.bind(item.py()), target.ty)
+    };
+    items(values)?.iter().map(type_of).collect()
 }
 
 /// Whether an attribute may meet the constraint on a property of an op.

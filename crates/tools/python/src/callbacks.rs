@@ -114,7 +114,10 @@ impl Pattern for PythonPattern {
         });
         match outcome {
             Ok(((), has_changed)) => has_changed.then_some(()),
-            Err(error) => Some(rewriter.fail(error)),
+            Err(error) => {
+                rewriter.fail(error);
+                Some(())
+            }
         }
     }
 

@@ -60,10 +60,17 @@ pub fn kind_class<'py, T: PyClass>(py: Python<'py>, kind: &'static str) -> PyRes
 
 fn subclass<'py, T: PyClass>(py: Python<'py>, finder: &str, key: &str) -> PyResult<Bound<'py, PyType>> {
     let class = host(py, finder)?.call1((key,))?.cast_into::<PyType>()?;
-    match class.is_subclass_of::<T>()? {
+    match derives_from::<T>(&class) {
         true => Ok(class),
         false => Err(PyValueError::new_err(format!("{class} cannot stand for '{key}'"))),
     }
+}
+
+/// As `issubclass`, which is slower and which a metaclass can sway.
+#[inline]
+pub fn derives_from<T: PyClass>(class: &Bound<'_, PyType>) -> bool {
+    // SAFETY: both are live types.
+    unsafe { ffi::PyType_IsSubtype(class.as_type_ptr(), T::type_object_raw(class.py())) != 0 }
 }
 
 /// Makes an instance of `class` with the `__new__` of `T`, and runs no `__init__`.
@@ -75,6 +82,7 @@ pub fn instantiate<'py, T: PyClass>(
     arguments: &Bound<'py, PyTuple>,
 ) -> PyResult<Bound<'py, T>> {
     let py = class.py();
+
     // SAFETY: `T` has a `#[new]`, so that slot is its `newfunc`, which takes any subclass and gives a new reference.
     unsafe {
         let new: ffi::newfunc = std::mem::transmute(ffi::PyType_GetSlot(T::type_object_raw(py), ffi::Py_tp_new));

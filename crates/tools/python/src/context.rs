@@ -37,6 +37,11 @@ impl Core {
         self.engine.borrow().clone()
     }
 
+    #[inline]
+    pub fn has_engine(&self, engine: &mlirs::Context) -> bool {
+        self.version.get() == setup::version() && *self.engine.borrow() == *engine
+    }
+
     fn reconfigure(&self, change: impl FnOnce(mlirs::ContextBuilder) -> mlirs::ContextBuilder) {
         let old = self.engine.borrow().clone();
         let builder = setup::builder()

@@ -79,8 +79,12 @@ impl<'py> Draft<'py> {
 
     /// Works out the result types from the operands and attributes.
     pub fn infer_results(&mut self) -> PyResult<()> {
-        let engine = self.context.get().engine();
         let name = self.state.name();
+        if let Some(ty) = crate::infer::copied_type(name, &self.operands) {
+            self.state.result_types.push(ty);
+            return Ok(());
+        }
+        let engine = self.context.get().engine();
         let error = match catch(|| crate::infer::result_types(&engine, &self.state, &self.operands)) {
             Ok(Ok(Some(results))) => {
                 self.state.result_types.extend(results);
@@ -94,7 +98,7 @@ impl<'py> Draft<'py> {
     }
 
     #[inline]
-    pub fn finish(mut self) -> PyResult<Handle<OpId>> {
+    pub fn finish(&mut self) -> PyResult<Handle<OpId>> {
         if self.region_count > MAX_REGIONS {
             return Err(PyValueError::new_err(format!("an op can have at most {MAX_REGIONS} regions")));
         }

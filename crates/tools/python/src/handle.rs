@@ -6,6 +6,7 @@ use std::rc::{Rc, Weak};
 
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
+use mlirs::pass::Rewriter;
 use mlirs::{Block, BlockId, Module, Op, OpId, Value, ValueId};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -124,7 +125,12 @@ impl<I: Id> Handle<I> {
         store.read(|module| work(&store, self.id().live(module)?))
     }
 
-    pub fn edit<R>(&self, work: impl FnOnce(&mut mlirs::pass::Rewriter<'_>, I) -> PyResult<R>) -> PyResult<R> {
+    /// An edit that cannot be refused.
+    pub fn change<R>(&self, work: impl FnOnce(&mut Rewriter<'_>, I) -> R) -> PyResult<R> {
+        self.edit(|rewriter, id| Ok(work(rewriter, id)))
+    }
+
+    pub fn edit<R>(&self, work: impl FnOnce(&mut Rewriter<'_>, I) -> PyResult<R>) -> PyResult<R> {
         self.store().edit(|rewriter| {
             self.id().live(rewriter.module_mut())?;
             work(rewriter, self.id())

@@ -1,11 +1,24 @@
 //! The result types of an op that is made without them.
 
 use mlirs::dialects::{stablehlo, tosa};
-use mlirs::{Inference, InsertionPoint, Module, OpState, Result, Type, ValueId};
-use mlirs_spec::Arity;
+use mlirs::{Inference, InsertionPoint, Module, OpName, OpState, Result, Type, ValueId};
+use mlirs_spec::{Arity, Part, TypeRule};
 use smallvec::SmallVec;
 
 use crate::links::Target;
+
+/// The usual case, which needs no evaluation: the only result has the type of an operand.
+#[inline]
+pub fn copied_type(name: OpName, operands: &[Target<ValueId>]) -> Option<Type> {
+    let spec = name.spec()?;
+    let [TypeRule { source: Some(Part::Operand(index)), transform: None, .. }] = spec.result_rules[..] else {
+        return None;
+    };
+    let is_plain = spec.operands.iter().chain(&spec.results).all(|group| group.arity == Arity::Single);
+    let ty = operands.get(usize::from(index)).filter(|_| is_plain)?.ty;
+    // The hook of a dialect for tensors may know better.
+    (!ty.is_tensor()).then_some(ty)
+}
 
 /// `None` if nothing tells.
 pub fn result_types(

@@ -68,7 +68,7 @@ mod _native {
             symbol_ref_attr, type_attr, unit_attr,
         },
         block::{Block, BlockList, OperationIterator, OperationList, Region, RegionSequence},
-        builder::{Builder, accepts, fill_structured_op},
+        builder::{Builder, SpecView, accepts, fill_structured_op, types_of},
         classes::{forget_classes, use_casters},
         context::Context,
         definitions::{dialect_instance, literal_struct, named_struct, new_struct, set_struct_body, struct_body},

@@ -23,7 +23,8 @@ pub trait Used: Id {
     /// Each user in its own arena, with the position of the use.
     fn local_uses(view: Self::View<'_>) -> Vec<(OpId, usize)>;
     fn stand_in(module: &mut Module, near: BlockId, ty: Type) -> Self;
-    fn set(self, rewriter: &mut Rewriter<'_>, user: OpId, index: usize);
+    /// Gives what was used before.
+    fn set(self, rewriter: &mut Rewriter<'_>, user: OpId, index: usize) -> Self;
 }
 
 impl Used for ValueId {
@@ -43,8 +44,10 @@ impl Used for ValueId {
         module.create_placeholder(near, ty)
     }
 
-    fn set(self, rewriter: &mut Rewriter<'_>, user: OpId, index: usize) {
+    fn set(self, rewriter: &mut Rewriter<'_>, user: OpId, index: usize) -> Self {
+        let old = rewriter.op(user).operand(index).id();
         rewriter.set_operand(user, index, self);
+        old
     }
 }
 
@@ -65,8 +68,10 @@ impl Used for BlockId {
         module.create_detached_block(near)
     }
 
-    fn set(self, rewriter: &mut Rewriter<'_>, user: OpId, index: usize) {
+    fn set(self, rewriter: &mut Rewriter<'_>, user: OpId, index: usize) -> Self {
+        let old = rewriter.op(user).successor(index).id();
         rewriter.modify(user, |module| module.set_successor(user, index, self));
+        old
     }
 }
 
@@ -117,14 +122,20 @@ impl<I: Used> Target<I> {
         std::ptr::eq(self.store.as_ptr(), Rc::as_ptr(store))
     }
 
-    pub fn handle(&self) -> PyResult<Handle<I>> {
+    pub fn store(&self) -> PyResult<Rc<Store>> {
         let gone = || PyRuntimeError::new_err(format!("the op uses a {} that no longer exists", I::NOUN));
-        Ok(Handle::new(&self.store.upgrade().ok_or_else(gone)?, self.id))
+        self.store.upgrade().ok_or_else(gone)
+    }
+
+    pub fn handle(&self) -> PyResult<Handle<I>> {
+        Ok(Handle::new(&self.store()?, self.id))
     }
 
     #[inline]
     pub fn check_context(&self, user: &Store) -> PyResult<()> {
-        match self.store.upgrade().is_none_or(|store| store.context.is(&user.context)) {
+        match std::ptr::eq(self.store.as_ptr(), user)
+            || self.store.upgrade().is_none_or(|store| store.context.is(&user.context))
+        {
             true => Ok(()),
             false => Err(PyValueError::new_err(format!("the {} belongs to another Context", I::NOUN))),
         }
@@ -177,7 +188,11 @@ impl Use {
         self.store.edit(|rewriter| {
             let near = self.user.live(rewriter.module())?.block().map(BlockId::from).or(self.store.holder);
             let near = near.ok_or_else(|| PyValueError::new_err("the operands of this op cannot be changed here"))?;
-            target.localize(&self.store, rewriter.module_mut(), near).set(rewriter, self.user, self.index);
+            let old = target.localize(&self.store, rewriter.module_mut(), near).set(rewriter, self.user, self.index);
+            let mut imports = I::table(&self.store).links.imports.borrow_mut();
+            if imports.contains_key(&old) && old.view(rewriter.module()).is_none_or(|it| I::local_uses(it).is_empty()) {
+                imports.remove(&old);
+            }
             Ok(())
         })
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use mlirs::{BlockId, NamedAttribute, OpId, Values};
 use pyo3::exceptions::{PyIndexError, PyKeyError};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyIterator, PyList, PySlice, PyTuple};
 use smallvec::SmallVec;
 
@@ -73,6 +74,13 @@ pub struct OpResultList;
 #[pyclass(frozen, extends = ValueList, module = "mlirs.ir")]
 pub struct BlockArgumentList;
 
+/// One serves all empty lists.
+#[inline]
+pub fn empty_iterator(py: Python<'_>) -> PyResult<Bound<'_, PyIterator>> {
+    static EMPTY: PyOnceLock<Py<PyIterator>> = PyOnceLock::new();
+    Ok(EMPTY.get_or_try_init(py, || PyTuple::empty(py).try_iter().map(Bound::unbind))?.bind(py).clone())
+}
+
 fn at(values: Values<'_>, index: usize) -> PyResult<mlirs::Value<'_>> {
     values.get(index).ok_or_else(|| PyIndexError::new_err("the list has become shorter since it was made"))
 }
@@ -99,8 +107,12 @@ impl ValueList {
         Self { owner: Owner::Results(op.clone()), span: range.into() }.wrap(py)
     }
 
-    pub fn arguments<'py>(py: Python<'py>, block: &Handle<BlockId>, count: usize) -> PyResult<Bound<'py, PyAny>> {
-        Self { owner: Owner::Arguments(block.clone()), span: (0..count).into() }.wrap(py)
+    pub fn arguments<'py>(
+        py: Python<'py>,
+        block: &Handle<BlockId>,
+        range: Range<usize>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Self { owner: Owner::Arguments(block.clone()), span: range.into() }.wrap(py)
     }
 
     #[inline]
@@ -116,7 +128,10 @@ impl ValueList {
     fn items<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let mut items = SmallVec::<[_; 4]>::new();
         self.read(|store, values| {
-            self.span.positions().try_for_each(|index| Ok(items.push(value::wrap(py, store, at(values, index)?)?)))
+            for index in self.span.positions() {
+                items.push(value::wrap(py, store, at(values, index)?)?);
+            }
+            Ok(())
         })?;
         PyTuple::new(py, items)
     }
@@ -147,7 +162,7 @@ impl ValueList {
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        self.items(py)?.try_iter()
+        if self.span.length == 0 { empty_iterator(py) } else { self.items(py)?.try_iter() }
     }
 
     fn __add__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
@@ -190,7 +205,7 @@ impl OpAttributeMap {
 
     fn set(&self, name: &str, value: Option<mlirs::Attribute>) -> PyResult<()> {
         let name = attributes::entry_name(name)?;
-        self.0.edit(|rewriter, op| Ok(rewriter.modify(op, |module| module.set_attribute(op, name, value))))
+        self.0.change(|rewriter, op| rewriter.modify(op, |module| module.set_attribute(op, name, value)))
     }
 }
 

@@ -5,12 +5,14 @@ use std::rc::Rc;
 
 use mlirs::{Op, OpId, OpName};
 use mlirs_spec::Arity;
-use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
+use smallvec::SmallVec;
 
 use crate::attributes::Attribute;
 use crate::block::{Block, RegionSequence};
+use crate::builder::SpecView;
 use crate::classes::{self, host};
 use crate::context::Context;
 use crate::create::{Draft, insertion_point};
@@ -45,9 +47,17 @@ impl Operation {
 }
 
 impl OpView {
+    pub fn blank() -> PyClassInitializer<Self> {
+        PyClassInitializer::from(OperationBase(Gil::default())).add_subclass(Self)
+    }
+
     #[inline]
     pub fn wrap(py: Python<'_>, op: Handle<OpId>, name: OpName) -> PyResult<Bound<'_, Self>> {
-        let view = classes::instantiate::<Self>(&classes::op_class(py, name)?, &PyTuple::empty(py))?;
+        let (class, arguments) = (classes::op_class(py, name)?, PyTuple::empty(py));
+        let view = match classes::derives_from::<SpecView>(&class) {
+            true => classes::instantiate::<SpecView>(&class, &arguments)?.into_super(),
+            false => classes::instantiate::<Self>(&class, &arguments)?,
+        };
         view.as_super().get().set(op)?;
         Ok(view)
     }
@@ -67,6 +77,11 @@ pub fn op_name(context: &Bound<'_, Context>, name: &str) -> PyResult<OpName> {
         },
         Ok,
     )
+}
+
+fn body_of(op: Op<'_>) -> PyResult<mlirs::Block<'_>> {
+    let body = op.regions().next().and_then(|region| region.entry_block());
+    body.ok_or_else(|| PyIndexError::new_err(format!("this '{}' has no block", op.name())))
 }
 
 /// What a walk's callback asks for. The numbers are those of `WalkResult`.
@@ -159,7 +174,7 @@ impl OperationBase {
     #[setter]
     fn set_location(&self, py: Python<'_>, location: &Location) -> PyResult<()> {
         let location = location.used_in(&self.context(py)?);
-        self.handle()?.edit(|rewriter, op| Ok(rewriter.modify(op, |module| module.set_location(op, location))))
+        self.handle()?.change(|rewriter, op| rewriter.modify(op, |module| module.set_location(op, location)))
     }
 
     /// The op that it is in, or `None`.
@@ -287,6 +302,43 @@ impl OperationBase {
         })
     }
 
+    /// Gives a region a block, whose arguments have the op's location.
+    fn _add_block(&self, py: Python<'_>, region: isize, types: Vec<Bound<'_, crate::types::Type>>) -> PyResult<Block> {
+        let handle = self.handle()?;
+        let context = handle.context(py);
+        let block = handle.edit(|rewriter, op| {
+            let op = rewriter.op(op);
+            let (region, location) = (op.region(position(region, op.region_count())?).id(), op.location());
+            let arguments: SmallVec<[_; 4]> = types.iter().map(|ty| (ty.get().used_in(&context), location)).collect();
+            Ok(rewriter.module_mut().append_block(region, &arguments))
+        })?;
+        Ok(Block(Handle::new(&handle.store(), block)))
+    }
+
+    /// The first block of its first region.
+    #[getter]
+    fn _body(&self) -> PyResult<Block> {
+        self.read(|store, op| Ok(Block(Handle::new(store, body_of(op)?.id()))))
+    }
+
+    /// The first argument of its body.
+    #[getter]
+    fn _counter<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.read(|store, op| {
+            let block = body_of(op)?;
+            value::wrap(py, store, block.argument(position(0, block.arguments().len())?))
+        })
+    }
+
+    /// The other arguments of its body.
+    #[getter]
+    fn _carried<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.read(|store, op| {
+            let block = body_of(op)?;
+            ValueList::arguments(py, &Handle::new(store, block.id()), 1..block.arguments().len())
+        })
+    }
+
     fn _successors(&self) -> PyResult<Vec<Block>> {
         self.read(|store, op| op.successors().map(|block| links::resolve(store, block.id()).map(Block)).collect())
     }
@@ -366,7 +418,7 @@ impl OpView {
     #[new]
     #[pyo3(signature = (*_arguments, **_keywords))]
     fn new(_arguments: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> PyClassInitializer<Self> {
-        PyClassInitializer::from(OperationBase(Gil::default())).add_subclass(Self)
+        Self::blank()
     }
 
     /// It takes an op, or what the classes that `mlir-tblgen` writes pass on.

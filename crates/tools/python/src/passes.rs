@@ -34,7 +34,10 @@ fn has_signal() -> bool {
     if LAST_LOOK.get().is_none_or(|last| last.elapsed() < SIGNAL_INTERVAL) {
         return false;
     }
-    let raised = Python::try_attach(|py| Some(Job::of_this_thread(py)?.fail(py.check_signals().err()?)));
+    let raised = Python::try_attach(|py| {
+        let job = Job::of_this_thread(py)?;
+        py.check_signals().err().map(|exception| job.fail(exception))
+    });
     LAST_LOOK.set(Some(Instant::now()));
     raised.flatten().is_some()
 }

@@ -148,11 +148,9 @@ impl Store {
     fn follow_context(&self) {
         if let Ok(mut content) = self.content.try_borrow_mut()
             && let Content::Owned(module) = &mut *content
+            && !self.context.get().core().has_engine(module.context())
         {
-            let engine = self.context.get().engine();
-            if *module.context() != engine {
-                module.set_context(&engine);
-            }
+            module.set_context(&self.context.get().engine());
         }
     }
 

@@ -119,7 +119,7 @@ impl Value {
     /// Changes its type.
     fn set_type(&self, py: Python<'_>, r#type: &types::Type) -> PyResult<()> {
         let ty = r#type.used_in(&self.context(py)?);
-        self.handle()?.edit(|rewriter, value| Ok(rewriter.set_type(value, ty)))
+        self.handle()?.change(|rewriter, value| rewriter.set_type(value, ty))
     }
 
     /// The context that it belongs to.
@@ -168,7 +168,7 @@ impl Value {
 
     fn _set_location(&self, py: Python<'_>, location: &Location) -> PyResult<()> {
         let location = location.used_in(&self.context(py)?);
-        self.handle()?.edit(|rewriter, value| Ok(rewriter.module_mut().set_argument_location(value, location)))
+        self.handle()?.change(|rewriter, value| rewriter.module_mut().set_argument_location(value, location))
     }
 
     fn _name(&self, py: Python<'_>) -> PyResult<String> {

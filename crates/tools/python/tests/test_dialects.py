@@ -6,8 +6,23 @@ import numpy as np
 import pytest
 
 import mlirs
-from mlirs import _native, ir
-from mlirs.dialects import affine, arith, func, gpu, linalg, llvm, memref, scf, stablehlo, tensor, tosa, transform
+from mlirs import _native, ir, rewrite
+from mlirs.dialects import (
+    affine,
+    arith,
+    func,
+    gpu,
+    linalg,
+    llvm,
+    memref,
+    ml_program,
+    pdl,
+    scf,
+    stablehlo,
+    tensor,
+    tosa,
+    transform,
+)
 from mlirs.dialects._generated import module_of
 from mlirs.dialects.transform import structured
 from mlirs.extras import types as T
@@ -80,6 +95,37 @@ def test_functions_and_loops(module):
     assert "%2 = arith.addf %arg2, %1 fastmath<fast> : f32" in lines(module)
     assert "affine.for %arg1 = 0 to 4 step 2 {" in lines(module)
     assert "%0 = call @total(%arg0) : (memref<4xf32>) -> f32" in lines(module)
+
+
+def test_more_helpers(module):
+    program = ml_program.FuncOp("p", ([T.i32()], [T.i32()]), body_builder=lambda op: ml_program.return_(op.arguments))
+    program.arg_attrs = [{"test.note": ir.UnitAttr.get()}]
+    assert "ml_program.func @p(%arg0: i32 {test.note}) -> i32 {" in lines(module)
+
+    @func.func(T.index(), T.tensor(4, T.i32()))
+    def f(at, shared):
+        for _, carried in affine.for_(at, iter_args=[at]):
+            affine.yield_([carried])
+        scf.ForallOp([0], [at], [1], [shared]).terminator()
+        return scf.index_switch([T.index()], at, [3], lambda *_: scf.yield_([at]), lambda _: scf.yield_([at]))
+
+    assert "%1 = scf.forall (%arg2) in (%arg0) shared_outs(%arg3 = %arg1) -> (tensor<4xi32>) {" in lines(module)
+    assert "case 3 {" in lines(module)
+
+    with ir.InsertionPoint(gpu.GPUModuleOp("kernels").bodyRegion.blocks.append()):
+        kernel = gpu.GPUFuncOp(T.function(inputs=[], results=[]), "k", True, lambda _: gpu.return_([]))
+    assert lines(kernel)[0] == "gpu.func @k() kernel {"
+
+
+def test_pdl(two_functions):
+    rules = ir.Module.create()
+    with ir.InsertionPoint(rules.body), ir.InsertionPoint(pdl.PatternOp(1).body):
+        operands = [pdl.OperandOp(), pdl.OperandOp()]
+        root = pdl.OperationOp("arith.addi", operands, types=[pdl.TypeOp()])
+        with ir.InsertionPoint(pdl.RewriteOp(root).add_body()):
+            pdl.ReplaceOp(root, with_values=operands[:1])
+    rewrite.apply_patterns_and_fold_greedily(two_functions, rewrite.PDLModule(rules).freeze())
+    assert "arith" not in str(two_functions)
 
 
 def test_accessors(module):

@@ -47,7 +47,7 @@ def test_a_signal_stops_a_pipeline(run_script):
         from mlirs.passmanager import PassManager
 
         module = ir.Module.parse({LARGE!r}, ir.Context())
-        manager = PassManager.parse("builtin.module(func.func(" + ",".join(["canonicalize"] * 5000) + "))")
+        manager = PassManager.parse("builtin.module(func.func(" + ",".join(["canonicalize"] * 500) + "))")
         manager.add(lambda op, _: print("it ran to its end"))
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         signal.setitimer(signal.ITIMER_REAL, 0.3)
@@ -99,6 +99,7 @@ def test_building_and_dropping_modules_reaches_a_flat_line(run_script):
             for seed in range(round * 40, round * 40 + 40):
                 build(seed)
             print(int(open("/proc/self/statm").read().split()[1]) * 4 // 1024)
+        assert ir.Context._get_live_count() == 0
     """)
     first, second = map(int, output.split())
     # Each round makes 32 MB of constants.

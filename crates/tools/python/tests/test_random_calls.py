@@ -9,7 +9,7 @@ from mlirs import ir, rewrite
 from mlirs.dialects import arith, builtin, cf, func, linalg, memref, scf
 from mlirs.passmanager import PassManager
 
-CALLS = int(os.environ.get("MLIRS_CALLS", 100_000))
+CALLS = 100_000
 SOURCE = """
   func.func @f(%a: i32, %m: memref<4xi32>, %i: index, %c: i1) -> i32 {
     %r = scf.for %j = %i to %i step %i iter_args(%s = %a) -> i32 {

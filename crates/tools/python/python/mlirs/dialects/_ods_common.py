@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from .. import ir
+from .. import _native, ir
 from .._mlir_libs import _mlir as _cext
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "segmented_accessor",
 ]
 
+types_of = _native.types_of
 ValueLike = ir.Value | ir.Operation | ir.OpView
 MixedInt = int | ir.IntegerAttr | ValueLike
 MixedValues = Sequence[MixedInt] | ir.ArrayAttr | ValueLike
@@ -77,16 +78,11 @@ def as_index(item: MixedInt, loc: ir.Location | None = None, ip: Any = None) -> 
     return item if isinstance(item, ValueLike) else arith.constant(ir.IndexType.get(), int(item), loc=loc, ip=ip)
 
 
-def types_of(items: Any) -> list[ir.Type]:
-    return [value.type for value in get_op_results_or_values(items)]
-
-
 def add_block(op: ir.OpView, types: Sequence[ir.Type] = (), region: int = 0) -> ir.Block:
     """Give a region of a new op its block, whose arguments have the op's location."""
-    operation = op.operation
-    return operation.regions[region]._add_block(None, types, [operation.location] * len(types))
+    return op._add_block(region, types)
 
 
-def entry_block(region: int = 0) -> Any:
-    """A property for the first block of a region."""
-    return property(lambda op: op.operation.regions[region].blocks[0])
+def entry_block() -> Any:
+    """A property for the first block of the first region."""
+    return ir.OpView._body

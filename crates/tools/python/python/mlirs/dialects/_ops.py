@@ -45,10 +45,13 @@ def _parameter_name(part: Part, is_constructor: bool) -> str:
 class _Signature:
     """Stands for a builder in `inspect.signature`, which is slow to import."""
 
-    def __get__(self, builder: Any, owner: type) -> inspect.Signature | None:
+    def __get__(self, builder: Any, owner: Any) -> inspect.Signature | None:
         from inspect import Parameter, Signature
 
-        if builder is None:
+        # A helper with an `__init__` of its own has its own signature.
+        if builder is None and owner.__init__ is _native.SpecView.__init__:
+            builder = owner._builder
+        if not isinstance(builder, _native.Builder):
             return None
         positional, keywords = builder._names
         parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in positional]
@@ -72,8 +75,8 @@ def _builder(op: str, info: dict[str, Any], dialect: Generated, is_constructor: 
     positional_end = sum(not _is_keyword(part) for part in parts)
     result_count = sum(part["role"] == "result" for part in parts)
     infers = result_count > 0 and _infers_results(info)
-    builder: Any = _native.Builder(op, parameters, positional_end, infers, is_constructor)
-    positional = ["self"] * is_constructor + names[result_count * infers : positional_end]
+    builder: Any = _native.Builder(op, parameters, positional_end, infers)
+    positional = names[result_count * infers : positional_end]
     builder._names = positional, names[positional_end:] + ["results"] * infers + ["loc", "ip"]
     builder.__doc__ = _documentation(op, info)
     builder.__module__ = dialect._module
@@ -149,14 +152,15 @@ def op_class(op: str, dialect: Generated) -> Any:
     ):
         del members["result"]
     constructor = _builder(op, info, dialect, True)
-    constructor.__name__ = "__init__"
+
     members |= {
         "OPERATION_NAME": op,
         "_ODS_REGIONS": (regions.count(False), not any(regions)),
         "_ODS_OPERAND_SEGMENTS": _segments(info, "operand"),
         "_ODS_RESULT_SEGMENTS": _segments(info, "result"),
-        "__init__": constructor,
+        "_builder": constructor,
+        "__signature__": _Signature(),
         "__doc__": constructor.__doc__,
         "__module__": dialect._module,
     }
-    return type(info["class_name"], (OpView,), members)
+    return type(info["class_name"], (_native.SpecView,), members)

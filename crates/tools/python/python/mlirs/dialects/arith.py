@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .. import ir
+from .._native import SpecView
 from ..ir._dtypes import dtype_of
 from ._generated import expose, generated
 from ._ods_common import get_default_loc_context
@@ -30,10 +31,10 @@ def _attribute(type: Any, value: Any) -> Any:
 class ConstantOp(_ops.ConstantOp):
     """A constant, of an attribute, or of a type and a number or an array."""
 
-    def __init__(
-        self, result: Any = None, value: Any = None, *, loc: ir.Location | None = None, ip: Any = None
-    ) -> None:
-        super().__init__(result if value is None else _attribute(result, value), loc=loc, ip=ip)
+    def __init__(self, result: Any = None, value: Any = None, **keywords: Any) -> None:
+        if not isinstance(value, ir.Attribute):
+            value = result if value is None else _attribute(result, value)
+        SpecView.__init__(self, value, **keywords)
 
     @classmethod
     def create_index(cls, value: int, *, loc: ir.Location | None = None, ip: Any = None) -> ConstantOp:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from .. import ir
+from .._native import SpecView
 from ._generated import expose, generated
 from ._ods_common import (
     MixedInt,
@@ -29,21 +30,18 @@ class ForOp(_ops.ForOp):
     def __init__(
         self, lower_bound: ValueLike, upper_bound: ValueLike, step: ValueLike, iter_args: Any = None, **keywords: Any
     ) -> None:
-        carried = get_op_results_or_values(() if iter_args is None else iter_args)
-        types = [value.type for value in carried]
-        super().__init__(types, lower_bound, upper_bound, step, carried, **keywords)
-        add_block(self, [self.operands[0].type, *types])
+        carried = [] if iter_args is None else iter_args
+        if type(carried) is not list:
+            carried = [*get_op_results_or_values(carried)]
+        types = types_of([lower_bound, *carried])
+        SpecView.__init__(self, types[1:], lower_bound, upper_bound, step, carried, **keywords)
+        self._add_block(0, types)
 
     body = entry_block()
 
-    @property
-    def induction_variable(self) -> Any:
-        return self.body.arguments[0]
-
-    @property
-    def inner_iter_args(self) -> Any:
-        """The values that it carries, as its body sees them."""
-        return self.body.arguments[1:]
+    induction_variable: ir.BlockArgument = ir.OpView._counter
+    inner_iter_args: ir.BlockArgumentList = ir.OpView._carried
+    """The values that it carries, as its body sees them."""
 
 
 def for_(

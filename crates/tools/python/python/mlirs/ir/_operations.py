@@ -226,7 +226,7 @@ class _OpView:
         op = Operation.parse(source, source_name=source_name, context=context).operation
         if op.name != cls.OPERATION_NAME:
             raise ValueError(f"Expected a '{cls.OPERATION_NAME}' op, got: '{op.name}'")
-        view = OpView.__new__(cls)
+        view = (_native.SpecView if issubclass(cls, _native.SpecView) else OpView).__new__(cls)
         OpView.__init__(view, op)
         return view
 

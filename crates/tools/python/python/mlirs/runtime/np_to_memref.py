@@ -52,15 +52,17 @@ _STRUCTURES = {"complex128": C128, "complex64": C64, "float16": F16, "bfloat16":
 
 def as_ctype(dtp: DTypeLike) -> Any:
     """The C type of a dtype's elements."""
-    dtype = np.dtype(dtp)
+    dtype: np.dtype[Any] = np.dtype(dtp)
     return _STRUCTURES.get(dtype.name) or np.ctypeslib.as_ctypes_type(dtype)
 
 
 def _dtype(ctype: Any) -> np.dtype[Any]:
     name = next((name for name, structure in _STRUCTURES.items() if structure is ctype), None)
-    if name in ("bfloat16", "float8_e5m2"):
-        return np.dtype(getattr(importlib.import_module("ml_dtypes"), name))
-    return np.dtype(name or ctype)
+    is_extended = name in ("bfloat16", "float8_e5m2")
+    dtype: np.dtype[Any] = np.dtype(
+        getattr(importlib.import_module("ml_dtypes"), str(name)) if is_extended else name or ctype
+    )
+    return dtype
 
 
 def to_numpy(array: NDArray[Any]) -> NDArray[Any]:

@@ -23,7 +23,9 @@ def apply_named_sequence(
     """Run the sequence `transform_root`, of `transform_module`, on `payload_root`."""
     payload = payload_root.operation
     if transform_root.operation.name != "transform.named_sequence":
-        raise ValueError("an op must implement TransformOpInterface to be used as transform root, and be a named sequence")
+        raise ValueError(
+            "an op must implement TransformOpInterface to be used as transform root: give a named sequence"
+        )
     name = ir.SymbolTable.get_symbol_name(transform_root.operation).value
     # The pass takes its steps and its payload from one module.
     holder = ir.Module.create(payload.location)
