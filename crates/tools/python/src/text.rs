@@ -126,7 +126,11 @@ pub fn show<I: Id + Send + Sync>(
 
 /// Verifiers may assume that what is around their op is valid, and panic where it is not.
 pub fn checked(op: mlirs::Op<'_>) -> mlirs::Result {
-    catch(|| op.verify()).unwrap_or_else(|panic| Err(op.error(format!("is too malformed to be verified: {panic}"))))
+    catch(|| op.verify()).unwrap_or_else(|panic| {
+        // From the top, the verifier meets the cause first.
+        let cause = catch(|| op.module().verify()).ok().and_then(Result::err);
+        Err(cause.unwrap_or_else(|| op.error(format!("is too malformed to be verified: {panic}"))))
+    })
 }
 
 fn unresolved(op: &Handle<OpId>) -> PyResult<Option<Diagnostic>> {

@@ -118,6 +118,13 @@ def test_ir_of_another_context_is_refused(two_functions):
             arith.addi(f.arguments[0], f.arguments[0], ip=ir.InsertionPoint(other.body))
 
 
+def test_an_op_in_a_malformed_one_gives_the_cause(two_functions):
+    f = two_functions.body.operations[0]
+    del f.attributes["function_type"]
+    with pytest.raises(ir.MLIRError, match="'func.func' op requires attribute 'function_type'"):
+        f.entry_block.operations[-1].verify()
+
+
 def test_an_op_cannot_move_into_itself(two_functions):
     f = two_functions.body.operations[0]
     for op in (f, two_functions.operation):

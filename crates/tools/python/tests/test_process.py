@@ -47,10 +47,10 @@ def test_a_signal_stops_a_pipeline(run_script):
         from mlirs.passmanager import PassManager
 
         module = ir.Module.parse({LARGE!r}, ir.Context())
-        manager = PassManager.parse("builtin.module(func.func(" + ",".join(["canonicalize"] * 500) + "))")
+        manager = PassManager.parse("builtin.module(func.func(" + ",".join(["canonicalize"] * 2000) + "))")
         manager.add(lambda op, _: print("it ran to its end"))
         signal.signal(signal.SIGALRM, signal.default_int_handler)
-        signal.setitimer(signal.ITIMER_REAL, 0.3)
+        signal.setitimer(signal.ITIMER_REAL, 0.05)
         try:
             manager.run(module)
         except KeyboardInterrupt:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from .. import ir
+from .._native import SpecView
 from ._ods_common import get_default_loc_context
 
 # Its other base is only made at run time.
@@ -35,7 +36,7 @@ class FunctionLike(_View):
     ) -> None:
         if isinstance(type, tuple):
             type = ir.FunctionType.get(type[0], type[1], get_default_loc_context(loc))
-        super().__init__(name, type, sym_visibility=visibility, loc=loc, ip=ip)
+        SpecView.__init__(self, name, type, sym_visibility=visibility, loc=loc, ip=ip)
         if body_builder:
             with ir.InsertionPoint(self.add_entry_block()):
                 body_builder(self)
@@ -46,7 +47,7 @@ class FunctionLike(_View):
 
     @property
     def type(self) -> Any:
-        return self.function_type.value
+        return self.attributes["function_type"]._content
 
     @property
     def visibility(self) -> ir.StringAttr:
@@ -68,9 +69,10 @@ class FunctionLike(_View):
 
     def add_entry_block(self, arg_locs: Sequence[ir.Location] | None = None) -> Any:
         """Give it a body, with an argument for each input."""
-        if not self.is_external:
+        body = self.regions[0]
+        if len(body.blocks):
             raise IndexError("The function already has an entry block!")
-        return self.body.blocks.append(*self.type.inputs, arg_locs=arg_locs)
+        return body._add_block(None, self.type.inputs, arg_locs)
 
     @property
     def arg_attrs(self) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .. import ir
-from .._native import SpecView
+from .._native import SpecView, integer_attr
 from ..ir._dtypes import dtype_of
 from ._generated import expose, generated
 from ._ods_common import get_default_loc_context
@@ -15,8 +15,8 @@ _ops: Any = generated("arith")
 
 
 def _attribute(type: Any, value: Any) -> Any:
-    if isinstance(value, ir.Attribute):
-        return value
+    if isinstance(type, (ir.IntegerType, ir.IndexType)):
+        return integer_attr(type, value)
     if isinstance(type, ir.ShapedType):
         if isinstance(value, int | float):
             return ir.DenseElementsAttr.get_splat(type, _attribute(type.element_type, value))
