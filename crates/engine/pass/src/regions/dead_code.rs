@@ -68,9 +68,23 @@ impl<'a> Liveness<'a> {
     }
 }
 
+/// Without branches and graphs there is no cycle, so any dead code ends in an op that is unused. That is quicker to look for.
+fn is_plainly_live(region: Region<'_>) -> bool {
+    let is_straight = |region: Region<'_>| region.blocks().nth(1).is_none() && !region.is_graph();
+    let mut impacts = Impacts::default();
+    let is_live = |op: Op<'_>| {
+        (op.is_used() || !impacts.is_removable(op))
+            && (!op.has_regions() || op.flags().is_isolated || op.regions().all(is_straight))
+    };
+    is_straight(region) && region.local_ops().all(is_live)
+}
+
 /// Returns whether anything was erased.
 pub(super) fn erase(rewriter: &mut Rewriter<'_>, scope: RegionId) -> bool {
     let region = rewriter.region(scope);
+    if is_plainly_live(region) {
+        return false;
+    }
     let ops: Vec<Op<'_>> = walk::gather(region, region.local_ops());
     let Liveness { ops: live_ops, arguments: live_arguments, .. } = Liveness::of(&ops);
     let dead_ops: Vec<OpId> = ops.iter().filter(|op| !live_ops.contains(op.slot())).map(|op| op.id()).collect();

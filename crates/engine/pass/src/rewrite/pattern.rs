@@ -162,6 +162,9 @@ impl Patterns {
 
     /// Whether a pattern for one of the ops inside `op` looks up symbols.
     pub(crate) fn looks_up_symbols_in(&self, op: Op<'_>) -> bool {
+        if !self.has_canonicalization && !self.entries.iter().any(|entry| entry.pattern.looks_up_symbols()) {
+            return false;
+        }
         let cx = op.context();
         let mut cache = PatternCache::new();
         let mut looks_up = |name: OpName| match self.is_just_canonicalization() {

@@ -51,7 +51,7 @@ impl Bufferizable for Allocation {
         if op.result().ty().shape().is_none() {
             return Err(op.error("cannot allocate a buffer of unknown rank"));
         }
-        let ty = self.buffer_type(op.result(), &b.types)?;
+        let ty = b.types.of(op.result())?;
         let mut sizes = op.dynamic_sizes().ids();
         let source = op.copy().map(ValueId::from).map(|copy| b.buffer(copy)).transpose()?;
         if let Some(source) = source {

@@ -54,10 +54,12 @@ pub(super) fn plan(analysis: &Analysis<'_>) -> Result<Vec<Insertion>> {
 }
 
 pub(super) fn insert(bufferizer: &mut Bufferizer<'_>, scope: OpId, copies: &[Insertion]) -> Result {
-    // A new buffer is in the memory space of the old.
-    if copies.iter().any(|copy| !copy.keeps_elements) {
+    // A new buffer is in the memory space of the old. Only an op that a filter may leave in place needs to say which.
+    let may_stay = !bufferizer.options().dialect_filter.is_empty();
+    if may_stay && copies.iter().any(|copy| !copy.keeps_elements) {
         bufferizer.infer_types(scope)?;
     }
+    let allocate = if may_stay { Bufferizer::allocate_tensor } else { Bufferizer::allocate_tensor_early };
     for copy in copies {
         let location = bufferizer.op(copy.op).location();
         bufferizer.set_location(location);
@@ -67,12 +69,12 @@ pub(super) fn insert(bufferizer: &mut Bufferizer<'_>, scope: OpId, copies: &[Ins
             let place = mask.map_or(copy.op, OpId::from);
             bufferizer.set_insertion_point(InsertionPoint::Before(place));
             let old = bufferizer.op(copy.op).operand(copy.operand).id();
-            let new = bufferizer.allocate_tensor(old, copy.keeps_elements)?;
+            let new = allocate(bufferizer, old, copy.keeps_elements)?;
             bufferizer.set_operand(copy.op, copy.operand, new);
             continue;
         };
         bufferizer.set_insertion_point(InsertionPoint::After(copy.op));
-        let new = bufferizer.allocate_tensor(view, copy.keeps_elements)?;
+        let new = allocate(bufferizer, view, copy.keeps_elements)?;
         let maker = bufferizer.value(new).defining_op().map(|op| op.id());
         bufferizer.replace_uses_if(view, new, |it| Some(it.user().id()) != maker && !it.user().is::<tensor::DimOp>());
     }

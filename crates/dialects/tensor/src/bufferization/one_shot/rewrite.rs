@@ -3,7 +3,8 @@
 use hashbrown::HashSet;
 use mlirs::pass::{Rewriter, is_memory_effect_free};
 use mlirs::{
-    BlockId, BranchOpInterface, Build, DYNAMIC, InsertionPoint, Module, Op, OpId, OpState, Result, Type, ValueId,
+    Attribute, BlockId, BranchOpInterface, Build, DYNAMIC, InsertionPoint, Module, Op, OpId, OpState, Result, Type,
+    ValueId,
 };
 
 use smallvec::SmallVec;
@@ -183,6 +184,19 @@ impl<'a> Bufferizer<'a> {
 
     /// An `alloc_tensor` with the sizes of `like`, and if `copies`, its elements.
     pub fn allocate_tensor(&mut self, like: ValueId, copies: bool) -> Result<ValueId> {
+        let is_ranked = self.value(like).ty().shape().is_some();
+        let space = if is_ranked && !copies { self.buffer_type(like)?.memory_space() } else { None };
+        self.allocate_tensor_in(space, like, copies)
+    }
+
+    /// As [`allocate_tensor`](Self::allocate_tensor), before the types of buffers are inferred.
+    pub(super) fn allocate_tensor_early(&mut self, like: ValueId, copies: bool) -> Result<ValueId> {
+        let new = self.allocate_tensor_in(None, like, copies)?;
+        self.types.neighbours.extend((!copies).then_some((new, like)));
+        Ok(new)
+    }
+
+    fn allocate_tensor_in(&mut self, space: Option<Attribute>, like: ValueId, copies: bool) -> Result<ValueId> {
         let ty = self.value(like).ty();
         if ty.shape().is_none() {
             return Err(self.location().error("copying of unranked tensors is not implemented"));
@@ -195,7 +209,7 @@ impl<'a> Bufferizer<'a> {
         } else {
             state.operands = self.sizes_like(like).into();
             state.set_operand_segments(&[state.operands.len(), 0, 0]);
-            if let Some(space) = self.buffer_type(like)?.memory_space() {
+            if let Some(space) = space {
                 state.set_attribute("memory_space", space);
             }
         }

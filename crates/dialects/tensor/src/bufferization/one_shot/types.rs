@@ -19,13 +19,15 @@ const MAX_DEPTH: usize = 32;
 pub struct BufferTypes<'a> {
     pub(in super::super) program: &'a Program,
     inferred: HashMap<ValueId, Type>,
+    /// For a new tensor, the one in whose memory space it is.
+    pub(super) neighbours: HashMap<ValueId, ValueId>,
     /// How many questions wait for the answer to another.
     depth: Cell<usize>,
 }
 
 impl<'a> BufferTypes<'a> {
     pub(super) fn new(program: &'a Program) -> Self {
-        Self { program, inferred: HashMap::new(), depth: Cell::new(0) }
+        Self { program, inferred: HashMap::new(), neighbours: HashMap::new(), depth: Cell::new(0) }
     }
 
     /// The buffer type of `value`, unless it depends on one that is being worked out, as round a loop.
@@ -46,8 +48,11 @@ impl<'a> BufferTypes<'a> {
 
     fn ask_owner(&self, value: Value<'_>) -> Result<Type> {
         let depth = self.depth.replace(self.depth.get() + 1);
-        let ty = match owner(value).and_then(|op| self.program.model(op)) {
-            Some(model) if depth < MAX_DEPTH => model.buffer_type(value, self),
+        let op = owner(value).filter(|_| depth < MAX_DEPTH);
+        let neighbour = op.and_then(|op| Some(op.module().value(*self.neighbours.get(&value.id())?)));
+        let ty = match (neighbour, op.and_then(|op| self.program.model(op))) {
+            (Some(other), _) => self.of(other).and_then(|ty| buffer_type(value.ty(), None, ty.memory_space())),
+            (None, Some(model)) => model.buffer_type(value, self),
             _ => self.unknown(value),
         };
         self.depth.set(depth);

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use hashbrown::HashMap;
 use mlirs::dialects::affine::{AffineApplyOp, AffineForOp, AffineLoadOp, AffineStoreOp, AffineYieldOp, ValueMap};
-use mlirs::dialects::{memref, scf, tensor};
+use mlirs::dialects::{arith, memref, scf, tensor};
 use mlirs::interfaces::affine::{Expr, Map};
 use mlirs::interfaces::structured::{
     IteratorType, LoopNest, StructuredOpInterface, body, element_of, is_scalar, operand_shape, reads_operand,
@@ -16,7 +16,9 @@ use mlirs::pass::{
 };
 use mlirs::support::numbers::index_of;
 use mlirs::support::rewrite::{Mixed, apply_in_pass, defined_by};
-use mlirs::{BlockId, Build, DYNAMIC, InsertionPoint, Module, Op, OpId, OpName, OpState, Result, Type, Value, ValueId};
+use mlirs::{
+    Block, BlockId, Build, DYNAMIC, InsertionPoint, Module, Op, OpId, OpName, OpState, Result, Type, Value, ValueId,
+};
 
 use super::super::interfaces::is_on_buffers;
 use super::super::loop_sizes;
@@ -56,7 +58,8 @@ fn run(cx: &mut PassContext<'_>, form: LoopForm) -> Result {
     let (module, root) = cx.edit();
     let mut options = GreedyOptions::default();
     options.top_down = false;
-    options.region_simplification = RegionSimplification::Aggressive;
+    // Only branches leave anything to simplify, and they get a whole run below.
+    options.region_simplification = RegionSimplification::Disabled;
     options.max_iterations = Some(1);
     apply_patterns_greedily(module, root, &patterns, &options);
     let mut has_blocks = false;
@@ -71,7 +74,6 @@ fn run(cx: &mut PassContext<'_>, form: LoopForm) -> Result {
         return Ok(());
     }
     // All that is left is to gather the constants.
-    options.region_simplification = RegionSimplification::Disabled;
     options.top_down = true;
     options.max_rewrites = Some(0);
     apply_patterns_greedily(module, root, &Patterns::new(), &options);
@@ -106,21 +108,40 @@ fn is_plain(op: Op<'_>, nest: &LoopNest, form: LoopForm) -> bool {
 
 /// Lowers the structured ones among `ops`, in order. Those of one block share their constants.
 fn lower_all(module: &mut Module, ops: &[OpId], form: LoopForm) {
-    let mut constants: HashMap<Option<BlockId>, Constants> = HashMap::new();
+    let mut constants: HashMap<BlockId, Constants> = HashMap::new();
     for &op in ops {
         let Some(nest) = nest_on_buffers(module.op(op)) else { continue };
-        let block = module.op(op).block().map(BlockId::from);
-        lower(&mut Rewriter::before(module, op), op, &nest, form, Some(constants.entry(block).or_default()));
+        let Some(block) = module.op(op).block() else { continue };
+        let shared = constants.entry(block.id()).or_insert_with(|| Constants::of(block));
+        lower(&mut Rewriter::before(module, op), op, &nest, form, Some(shared));
     }
 }
 
-/// The bounds that have been made for the loops of one block.
-type Constants = HashMap<i64, ValueId>;
+/// The bounds for the loops of one block.
+struct Constants {
+    made: HashMap<i64, ValueId>,
+    /// The indices at the start of the block. One stands in for an equal bound at once, so that gathering the constants
+    /// need not move all of that bound's uses.
+    leading: HashMap<i64, ValueId>,
+}
+
+impl Constants {
+    fn of(block: Block<'_>) -> Self {
+        let values = block.ops().map_while(Op::downcast::<arith::ConstantOp>).map(|op| op.result());
+        let indices = values.filter(|value| value.ty() == Type::INDEX);
+        let leading = indices.filter_map(|value| Some((index_of(value)?, value.id()))).collect();
+        Self { made: HashMap::new(), leading }
+    }
+}
 
 fn index_value(rewriter: &mut Rewriter<'_>, index: Mixed, shared: &mut Option<&mut Constants>) -> ValueId {
     match (index, shared) {
         (Mixed::Static(number), Some(shared)) => {
-            *shared.entry(number).or_insert_with(|| tensor::index_value(rewriter, index))
+            *shared.made.entry(number).or_insert_with(|| {
+                // Even unused, it takes the location from the one that it is merged with, as in MLIR.
+                let made = tensor::index_value(rewriter, index);
+                shared.leading.get(&number).copied().unwrap_or(made)
+            })
         }
         _ => tensor::index_value(rewriter, index),
     }
@@ -155,7 +176,7 @@ fn lower(rewriter: &mut Rewriter<'_>, id: OpId, nest: &LoopNest, form: LoopForm,
         });
     }
     // A constant subscript is most often 0, which the loops have made.
-    let zero = shared.and_then(|shared| shared.get(&0).copied());
+    let zero = shared.and_then(|shared| shared.made.get(&0).copied());
     emit_round(rewriter, id, nest, &counters, zero, form);
     rewriter.erase_op(id);
 }

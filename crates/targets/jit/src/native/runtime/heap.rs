@@ -13,8 +13,6 @@ use hashbrown::HashSet;
 use super::team::Body;
 use super::{address, flush_output, lock};
 
-const HUGE_PAGE_BYTES: usize = 2 << 20;
-
 unsafe extern "C" {
     fn _setjmp(buffer: *mut c_void) -> c_int;
     fn _longjmp(buffer: *mut c_void, status: c_int) -> !;
@@ -184,27 +182,12 @@ fn refuse(bytes: usize) -> ! {
     }
 }
 
-/// The first touch of a huge page costs a tenth of that of the small pages which it replaces.
-fn allocate_huge(bytes: usize) -> *mut c_void {
-    // SAFETY: it gives null for what it cannot do.
-    let buffer = checked(unsafe { libc::memalign(HUGE_PAGE_BYTES, bytes) }, bytes);
-    // SAFETY: the range is in the buffer, and the advice changes no content. The system is free to ignore it.
-    unsafe { libc::madvise(buffer, bytes - bytes % HUGE_PAGE_BYTES, libc::MADV_HUGEPAGE) };
-    buffer
-}
-
 extern "C" fn allocate(bytes: usize) -> *mut c_void {
-    if bytes >= HUGE_PAGE_BYTES {
-        return allocate_huge(bytes);
-    }
     // SAFETY: `malloc` takes any size.
     checked(unsafe { libc::malloc(bytes.max(1)) }, bytes)
 }
 
 extern "C" fn allocate_aligned(alignment: usize, bytes: usize) -> *mut c_void {
-    if bytes >= HUGE_PAGE_BYTES && HUGE_PAGE_BYTES.is_multiple_of(alignment) {
-        return allocate_huge(bytes);
-    }
     // SAFETY: it gives null for what it cannot do.
     checked(unsafe { libc::aligned_alloc(alignment, bytes.max(alignment)) }, bytes)
 }
