@@ -131,19 +131,24 @@ fn program(job: &Job, calls: usize) -> String {
 fn peak_program(threads: usize) -> (String, f64) {
     const SUMS: usize = 12;
     const ROUNDS: usize = 1_000_000;
-    const VECTOR: &str = "vector<16xf32>";
+    // Each sum must fit one register, or they spill.
+    #[cfg(target_arch = "x86_64")]
+    let lanes = if is_x86_feature_detected!("avx512f") { 16 } else { 8 };
+    #[cfg(not(target_arch = "x86_64"))]
+    let lanes = 4;
+    let vector = format!("vector<{lanes}xf32>");
     let each = |text: &dyn Fn(usize) -> String, separator| (0..SUMS).map(text).collect::<Vec<_>>().join(separator);
-    let starts = each(&|at| format!("%start{at} = arith.constant dense<{at}.0> : {VECTOR}"), "\n");
+    let starts = each(&|at| format!("%start{at} = arith.constant dense<{at}.0> : {vector}"), "\n");
     let carried = each(&|at| format!("%sum{at} = %start{at}"), ", ");
-    let types = each(&|_| VECTOR.into(), ", ");
-    let products = each(&|at| format!("%next{at} = vector.fma %half, %half, %sum{at} : {VECTOR}"), "\n");
+    let types = each(&|_| vector.clone(), ", ");
+    let products = each(&|at| format!("%next{at} = vector.fma %half, %half, %sum{at} : {vector}"), "\n");
     let nexts = each(&|at| format!("%next{at}"), ", ");
-    let stores = each(&|at| format!("memref.store %sums#{at}, %sink[%thread] : memref<{threads}x{VECTOR}>"), "\n");
+    let stores = each(&|at| format!("memref.store %sums#{at}, %sink[%thread] : memref<{threads}x{vector}>"), "\n");
     let setup = format!(
         "{starts}
-        %half = arith.constant dense<0.5> : {VECTOR}
+        %half = arith.constant dense<0.5> : {vector}
         %rounds = arith.constant {ROUNDS} : index
-        %sink = memref.alloca() : memref<{threads}x{VECTOR}>"
+        %sink = memref.alloca() : memref<{threads}x{vector}>"
     );
     let body = format!(
         "scf.forall (%thread) in ({threads}) {{
@@ -154,7 +159,7 @@ fn peak_program(threads: usize) -> (String, f64) {
           {stores}
         }}"
     );
-    (timed(&setup, &body, CALLS), (2 * 16 * SUMS * ROUNDS * threads) as f64)
+    (timed(&setup, &body, CALLS), (2 * lanes * SUMS * ROUNDS * threads) as f64)
 }
 
 /// The bytes a second that all threads read and write in a copy of one matrix.
