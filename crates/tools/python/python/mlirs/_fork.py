@@ -1,8 +1,11 @@
 """Holding a fork back until no other thread has a lock that the child would wait for."""
 
 import os
+import sys
 import time
 from _thread import get_ident
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -28,7 +31,32 @@ def import_unasked(name: str) -> ModuleType:
         _importing.remove(get_ident())
 
 
+@cache
+def _finish_first_uses() -> None:
+    """Use all that the native module sets up lazily: each `PyOnceLock`, `intern!` and derived conversion.
+
+    PyO3 gives up the GIL while it fills one, so a child that was forked just then would wait for it for ever.
+    """
+    from . import ir, passmanager, rewrite
+    from .dialects import arith
+
+    with ir.Context() as context, ir.Location.unknown():
+        _native.describe_dialect("llvm")
+        module = ir.Module.create()
+        with ir.InsertionPoint(module.body):
+            index = ir.IndexType(ir.Type.parse("index"))
+            zero = arith.ConstantOp(index, 0)
+            arith.AddIOp(zero, zero)
+        _ = list(zero.operands), zero.regions, str(module)
+        passmanager.PassManager.parse("builtin.module(cse)").run(module.operation)
+        rewrite.apply_patterns_and_fold_greedily(module, rewrite.RewritePatternSet(context).freeze())
+        with suppress(ir.MLIRError):
+            ir.Module.parse("?")
+
+
 def _before() -> None:
+    if len(sys._current_frames()) > 1:
+        _finish_first_uses()
     # Jobs come first, since their callbacks may import.
     _native.before_fork()
     _forking.append(get_ident())
