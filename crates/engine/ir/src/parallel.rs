@@ -39,17 +39,19 @@ pub fn content_size(op: Op<'_>) -> usize {
     if op.has_regions() { op.regions().map(size).sum() } else { 0 }
 }
 
-/// Whether one of `ops` is so much of the work that threads do better to share its content, as in a model that is one
+/// The one of `ops` that is so much of the work that threads do better to share its content, as in a model that is one
 /// function.
-pub fn is_lopsided<'a>(ops: impl Iterator<Item = Op<'a>>) -> bool {
+pub fn bulk_of<'a>(ops: impl Iterator<Item = Op<'a>>) -> Option<Op<'a>> {
     let mut total = 0;
-    let mut largest = 0;
+    let mut largest = (0, None);
     for op in ops {
         let size = content_size(op);
         total += size + op.shell().weight();
-        largest = largest.max(size);
+        if size > largest.0 {
+            largest = (size, Some(op));
+        }
     }
-    largest >= MIN_PARALLEL_OPS && 3 * largest > 2 * total
+    largest.1.filter(|_| largest.0 >= MIN_PARALLEL_OPS && 3 * largest.0 > 2 * total)
 }
 
 /// Runs `work` on up to `threads` threads, this one among them, and waits for all.
@@ -83,6 +85,14 @@ pub fn with_helpers<T>(helpers: usize, help: impl Fn() + Sync, main: impl FnOnce
             let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &help);
         }
         main()
+    })
+}
+
+/// Runs `main` on this thread, and `side` on another if one can be started.
+pub fn beside<T, U: Send>(main: impl FnOnce() -> T, side: impl FnOnce() -> U + Send) -> (T, Option<U>) {
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, side).ok();
+        (main(), helper.map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
     })
 }
 

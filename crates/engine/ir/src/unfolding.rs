@@ -6,7 +6,7 @@
 
 use hashbrown::HashMap;
 
-use crate::{Child, Context, Diagnostic, Extent, Instance, Name, Result, Type};
+use crate::{Child, Context, Diagnostic, Extent, Instance, Name, Param, Result, Type};
 
 const SMALL: u32 = 32;
 
@@ -17,8 +17,10 @@ struct Unfolded {
     parts: u32,
 }
 
-struct Unfolding {
+struct Unfolding<'a> {
     limits: Unfolded,
+    /// A type that is taken to have this content.
+    proposed: Option<(Type, &'a [Param<'a>])>,
     /// The types being written, each with its depth. Inside itself, one is only a name.
     open: HashMap<Type, u32>,
     /// The types that are on no cycle, and so are written the same everywhere.
@@ -26,7 +28,21 @@ struct Unfolding {
     parts: u32,
 }
 
-impl Unfolding {
+impl<'a> Unfolding<'a> {
+    fn new(depth: u32, parts: u32, proposed: Option<(Type, &'a [Param<'a>])>) -> Self {
+        Self { limits: Unfolded { depth, parts }, proposed, open: HashMap::new(), settled: HashMap::new(), parts: 0 }
+    }
+
+    fn check(&mut self, ty: Type) -> Result<(), (Option<Name>, Diagnostic)> {
+        let Some(instance) = ty.instance() else { return Ok(()) };
+        self.parts = 0;
+        self.visit(ty, 0).map(drop).map_err(|problem| {
+            let name = instance.parameters().iter().find_map(|param| param.as_string());
+            let (kind, shown) = (instance.definition(), name.map_or("", Name::as_str));
+            (name, Diagnostic::error(format!("written out, the '!{kind}' type '{shown}' {problem}")))
+        })
+    }
+
     /// Counts the parts of `ty`. Gives the greatest depth inside it, and the least of an open type that it mentions.
     fn visit(&mut self, ty: Type, depth: u32) -> Result<(u32, u32), String> {
         // A small type with no mutable part is at most as deep as it is large.
@@ -46,7 +62,10 @@ impl Unfolding {
         if known.is_some() {
             return Ok((deepest, outermost));
         }
-        let content = ty.instance().and_then(Instance::mutable_part).and_then(|part| part.get());
+        let content = match self.proposed {
+            Some((proposed, content)) if proposed == ty => Some(content),
+            _ => ty.instance().and_then(Instance::mutable_part).and_then(|part| part.get()),
+        };
         if content.is_some()
             && let Err(open) = self.open.try_insert(ty, depth)
         {
@@ -84,19 +103,16 @@ impl Context {
     /// Checks the types with a mutable part that were made since the last call. An error comes with the type's name.
     #[doc(hidden)]
     pub fn check_unfolded_types(&self, max_depth: u32, max_parts: u32) -> Result<(), (Option<Name>, Diagnostic)> {
-        let limits = Unfolded { depth: max_depth, parts: max_parts };
-        let mut unfolding = Unfolding { limits, open: HashMap::new(), settled: HashMap::new(), parts: 0 };
-        for ty in self.take_new_mutable_types() {
-            let Some(instance) = ty.instance().filter(|&instance| !is_surely_within(instance, limits)) else {
-                continue;
-            };
-            unfolding.parts = 0;
-            unfolding.visit(ty, 0).map_err(|problem| {
-                let name = instance.parameters().iter().find_map(|param| param.as_string());
-                let (kind, shown) = (instance.definition(), name.map_or("", Name::as_str));
-                (name, Diagnostic::error(format!("written out, the '!{kind}' type '{shown}' {problem}")))
-            })?;
-        }
-        Ok(())
+        let mut unfolding = Unfolding::new(max_depth, max_parts, None);
+        let limits = unfolding.limits;
+        let is_small = |ty: &Type| ty.instance().is_none_or(|instance| is_surely_within(instance, limits));
+        self.take_new_mutable_types().into_iter().filter(|ty| !is_small(ty)).try_for_each(|ty| unfolding.check(ty))
+    }
+
+    /// Checks `holders`, which have mutable parts, as they would be if `ty` had `content`.
+    #[doc(hidden)]
+    pub fn check_proposed_content(&self, ty: Type, content: &[Param<'_>], holders: &[Type], max_parts: u32) -> Result {
+        let mut unfolding = Unfolding::new(self.nesting_limit(), max_parts, Some((ty, content)));
+        holders.iter().try_for_each(|&holder| unfolding.check(holder)).map_err(|(_, error)| error)
     }
 }

@@ -93,6 +93,7 @@ impl SharedBytes {
 impl Deref for SharedBytes {
     type Target = [u8];
 
+    #[inline]
     fn deref(&self) -> &[u8] {
         let all = match &self.owner {
             Owner::Memory(owner) => (**owner).as_ref(),

@@ -32,17 +32,20 @@ pub fn is_structured(op: Op<'_>) -> bool {
 }
 
 /// The body of a structured op. Panics if the op is not valid.
+#[inline]
 #[track_caller]
 pub fn body(op: Op<'_>) -> Block<'_> {
     op.region(0).entry_block().expect("a structured op has a body")
 }
 
 /// Whether the body of a structured op uses the elements of the operand at this position.
+#[inline]
 pub fn reads_operand(op: Op<'_>, operand: usize) -> bool {
     body(op).arguments().get(operand).is_some_and(|element| element.is_used())
 }
 
 /// Whether an operand of this type is given to the body whole. A vector is.
+#[inline]
 pub fn is_scalar(ty: Type) -> bool {
     !ty.is_tensor() && !ty.is_memref()
 }

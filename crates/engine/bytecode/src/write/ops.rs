@@ -288,11 +288,11 @@ impl<'a, 'c> OpWriter<'a, 'c> {
             value.uses().map(|edge| (self.numbers.ops[edge.user().slot()], edge.index())).collect()
         };
         let is_default = |value: &Value<'_>| {
-            value.has_one_use()
-                || value
-                    .uses()
-                    .map(|edge| (self.numbers.ops[edge.user().slot()], edge.index()))
-                    .is_sorted_by(|earlier, later| earlier > later)
+            // The index of a use is read from its op, which is seldom in the cache.
+            value.uses().is_sorted_by(|earlier, later| {
+                let [first, second] = [earlier, later].map(|edge| self.numbers.ops[edge.user().slot()]);
+                first > second || first == second && earlier.index() > later.index()
+            })
         };
         if self.known.version < since::USE_ORDERS || values.into_iter().all(|value| is_default(&value)) {
             return false;

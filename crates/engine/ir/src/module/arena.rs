@@ -162,12 +162,14 @@ pub(super) fn linked(slot: u32) -> Option<u32> {
     (slot != NONE).then_some(slot)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn push<T>(records: &mut Vec<T>, record: T) -> u32 {
-    let slot = records.len();
-    if slot == records.capacity() {
+    if records.len() == records.capacity() {
         grow(records);
     }
+    let slot = records.len();
+    // Told so, the compiler leaves out the second way of growing.
+    assert!(slot != records.capacity());
     records.push(record);
     slot as u32
 }
@@ -256,7 +258,7 @@ impl ArenaData {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_use(&mut self, kind: Target, user: u32, target: u32) {
         let slot = self.uses.len() as u32;
         let next = std::mem::replace(self.head(kind, target), slot);

@@ -21,7 +21,7 @@ impl<'a> Block<'a> {
     }
 
     #[inline]
-    pub(super) fn op_at(self, slot: u32) -> Option<Op<'a>> {
+    pub(crate) fn op_at(self, slot: u32) -> Option<Op<'a>> {
         linked(slot).map(|slot| Op::at(self.module, self.data, slot))
     }
 

@@ -2,7 +2,7 @@
 
 use super::arena::{ArenaData, NONE, OpRecord, Target, ValueRecord, push};
 use super::edit_ops::assert_same_arena;
-use super::id::Kind;
+use super::id::{Key, Kind};
 use super::{BlockId, InsertionPoint, Module, OpId, OpState, RegionId, Shell, ValueId};
 use crate::{Location, Type};
 
@@ -60,7 +60,6 @@ impl Module {
     /// Makes an op with no region at the end of a block.
     #[doc(hidden)]
     #[track_caller]
-    #[inline]
     pub fn append_op(&mut self, block: BlockId, new: NewOp<'_>) -> OpId {
         self.block(block);
         let op = self.add_record(block.0.arena(), new);
@@ -83,7 +82,7 @@ impl Module {
     }
 
     #[track_caller]
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_record(&mut self, arena: u32, new: NewOp<'_>) -> OpId {
         let NewOp { shell, location, result_types, operands, successors } = new;
         assert!((result_types.len(), successors.len()) == (shell.0.result_count as _, shell.0.successor_count as _));
@@ -114,12 +113,16 @@ impl Module {
             return OpId(data.key(Kind::Op, slot));
         }
         let slot = push(&mut data.ops, record);
-        successors.iter().for_each(|successor| data.add_use(Target::Block, slot, successor.0.slot));
-        operands.iter().for_each(|operand| data.add_use(Target::Value, slot, operand.0.slot));
+        for successor in successors {
+            data.add_use(Target::Block, slot, successor.0.slot);
+        }
+        for operand in operands {
+            data.add_use(Target::Value, slot, operand.0.slot);
+        }
         for (index, &ty) in (0..).zip(result_types) {
             push(&mut data.values, ValueRecord { ty, first_use: NONE, owner: slot, index });
         }
-        OpId(data.key(Kind::Op, slot))
+        OpId(Key::new(arena, data.stamp, slot))
     }
 
     /// Gives a new op the `given` regions, or if there is none, `empty_count` empty ones.

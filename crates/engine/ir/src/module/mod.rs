@@ -144,7 +144,7 @@ impl Module {
     }
 
     /// A view of an op, unless it has been erased.
-    #[inline]
+    #[inline(always)]
     pub fn get_op(&self, id: OpId) -> Option<Op<'_>> {
         let data = self.arena_data_of(Kind::Op, id.0)?;
         Some(Op::at(self, data, id.0.slot)).filter(|op| op.record().is_live())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::arena::{ArenaData, OpRecord, linked};
+use super::arena::{ArenaData, NONE, OpRecord, linked};
 use super::value::Source;
 use super::{Block, Module, OpId, Region, Shell, Value, Values};
 use crate::{Attribute, Context, Diagnostic, Dictionary, Location, NamedAttribute, OpFlags, OpName};
@@ -101,6 +101,13 @@ impl<'a> Op<'a> {
         Values::new(self.module, self.data, Source::Operands(record.first_operand), record.operand_count)
     }
 
+    /// As [`operands`](Self::operands), for a loop in which every instruction counts.
+    #[inline(always)]
+    pub(crate) fn operand_values(self) -> impl Iterator<Item = Value<'a>> {
+        let uses = &self.data.uses[self.record.first_operand as usize..][..self.record.operand_count as usize];
+        uses.iter().map(move |edge| Value { module: self.module, data: self.data, slot: edge.target })
+    }
+
     /// One operand. Panics if there is no such operand.
     #[inline]
     #[track_caller]
@@ -197,12 +204,14 @@ impl<'a> Op<'a> {
     }
 
     /// One region. Panics if there is no such region.
+    #[inline]
     #[track_caller]
     pub fn region(self, index: usize) -> Region<'a> {
         let Some(region) = self.get_region(index) else { self.out_of_range("region", index) };
         region
     }
 
+    #[inline]
     pub(super) fn get_region(self, index: usize) -> Option<Region<'a>> {
         let &slot = self.region_slots().get(index)?;
         Some(Region { module: self.module, data: self.data, slot })
@@ -260,6 +269,7 @@ impl<'a> Op<'a> {
     }
 
     /// The ops around it, innermost first.
+    #[inline]
     pub fn ancestors(self) -> impl Iterator<Item = Op<'a>> + use<'a> {
         std::iter::successors(self.parent(), |op| op.parent())
     }
@@ -308,7 +318,11 @@ impl<'a> Op<'a> {
     /// Whether any result is used.
     #[inline]
     pub fn is_used(self) -> bool {
-        self.results().any(Value::is_used)
+        let results = &self.data.values[self.record.first_result as usize..][..self.shell().0.result_count as usize];
+        match results {
+            [only] => only.first_use != NONE,
+            _ => results.iter().any(|result| result.first_use != NONE),
+        }
     }
 
     /// An error at this op that names it: `'arith.addi' op message`.

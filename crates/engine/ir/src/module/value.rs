@@ -87,6 +87,7 @@ impl<'a> Value<'a> {
     }
 
     /// The op of each use; one that uses it twice comes twice.
+    #[inline]
     pub fn users(self) -> impl Iterator<Item = Op<'a>> + Clone + use<'a> {
         self.uses().map(Use::user)
     }
@@ -98,8 +99,9 @@ impl<'a> Value<'a> {
     }
 
     /// Whether it has exactly one use.
+    #[inline]
     pub fn has_one_use(self) -> bool {
-        self.is_used() && self.uses().nth(1).is_none()
+        self.data.uses.get(self.record().first_use as usize).is_some_and(|first| first.next == NONE)
     }
 }
 

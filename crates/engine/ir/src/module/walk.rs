@@ -47,12 +47,19 @@ impl<'a> Walk<'a> {
     }
 }
 
+#[inline(always)]
 fn first_op_from_block(block: Option<Block<'_>>) -> Option<Op<'_>> {
     std::iter::successors(block, |block| block.next()).find_map(Block::first_op)
 }
 
-fn first_op_from_region(op: Op<'_>, index: usize) -> Option<Op<'_>> {
-    (index..).map_while(|index| op.get_region(index)).find_map(|region| first_op_from_block(region.entry_block()))
+#[inline(always)]
+fn first_op_from_region(op: Op<'_>, mut index: usize) -> Option<Op<'_>> {
+    loop {
+        if let Some(first) = first_op_from_block(op.get_region(index)?.entry_block()) {
+            return Some(first);
+        }
+        index += 1;
+    }
 }
 
 impl<'a> Iterator for Walk<'a> {
@@ -112,22 +119,33 @@ impl<'a> Region<'a> {
             let op = entry?.op_at(next?)?;
             next = match linked(op.record().next) {
                 Some(slot) if !op.has_regions() => Some(slot),
-                _ => self.local_op_after(op).map(|op| op.slot),
+                _ => self.local_op_after(op),
             };
             Some(op)
         })
     }
 
     #[inline(never)]
-    fn local_op_after(self, mut op: Op<'a>) -> Option<Op<'a>> {
-        let mut later = if op.has_regions() && !op.flags().is_isolated { first_op_from_region(op, 0) } else { None };
+    fn local_op_after(self, mut op: Op<'a>) -> Option<u32> {
+        if op.has_regions()
+            && !op.flags().is_isolated
+            && let Some(child) = first_op_from_region(op, 0)
+        {
+            return Some(child.slot);
+        }
         loop {
-            later = later.or_else(|| op.next()).or_else(|| first_op_from_block(op.block()?.next()));
-            let Some(region) = op.parent_region().filter(|&region| later.is_none() && region != self) else {
-                return later;
-            };
+            if let Some(next) = linked(op.record().next) {
+                return Some(next);
+            }
+            let block = op.block()?;
+            if let Some(later) = first_op_from_block(block.next()) {
+                return Some(later.slot);
+            }
+            let region = block.region().filter(|&region| region != self)?;
             op = region.parent()?;
-            later = first_op_from_region(op, region.index() + 1);
+            if let Some(later) = first_op_from_region(op, region.index() + 1) {
+                return Some(later.slot);
+            }
         }
     }
 }

@@ -105,37 +105,35 @@ impl Grouping {
         match self {
             Self::AllSingle => index.min(total)..(index + 1).min(total),
             Self::LastVariadic(last) => index.min(total)..if index < last { (index + 1).min(total) } else { total },
-            _ => self.uneven_range(groups(), index, total, properties),
+            Self::Segments(slot) => segment(properties[slot], index, total),
+            Self::Shared => equal_share(groups(), index, total),
         }
     }
+}
 
-    #[inline(never)]
-    fn uneven_range(
-        self,
-        groups: &[ValueSpec],
-        index: usize,
-        total: usize,
-        properties: &[Option<Attribute>],
-    ) -> Range<usize> {
-        let (start, length) = match self {
-            Self::AllSingle | Self::LastVariadic(_) | Self::Shared => {
-                let variadic_in =
-                    |groups: &[ValueSpec]| groups.iter().filter(|group| group.arity != Arity::Single).count();
-                let (variadic, before) = (variadic_in(groups), variadic_in(&groups[..index]));
-                let size = total.saturating_sub(groups.len() - variadic) / variadic;
-                (index - before + before * size, if groups[index].arity == Arity::Single { 1 } else { size })
-            }
-            Self::Segments(slot) => match properties[slot].and_then(Attribute::as_dense_array) {
-                Some(sizes) if sizes.element_type() == crate::Type::I32 => {
-                    let (sizes, _) = sizes.bytes().as_chunks();
-                    let size = |&bytes: &[u8; 4]| total.min(i32::from_le_bytes(bytes).max(0) as usize);
-                    (sizes.iter().take(index).map(size).sum(), sizes.get(index).map_or(0, size))
-                }
-                _ => (0, 0),
-            },
-        };
-        start.min(total)..(start + length).min(total)
+/// The group at `index`, where each group's size is given.
+#[inline(never)]
+fn segment(sizes: Option<Attribute>, index: usize, total: usize) -> Range<usize> {
+    let sizes = sizes.and_then(Attribute::as_dense_array).filter(|sizes| sizes.element_type() == crate::Type::I32);
+    let mut group = 0..0;
+    for (position, &size) in sizes.map_or(&[][..], |sizes| sizes.bytes().as_chunks().0).iter().enumerate() {
+        group = group.end..total.min(group.end + i32::from_le_bytes(size).max(0) as usize);
+        if position == index {
+            return group;
+        }
     }
+    group.end..group.end
+}
+
+/// The group at `index`, where the variadic groups are all of one size.
+#[inline(never)]
+fn equal_share(groups: &[ValueSpec], index: usize, total: usize) -> Range<usize> {
+    let variadic_in = |groups: &[ValueSpec]| groups.iter().filter(|group| group.arity != Arity::Single).count();
+    let (variadic, before) = (variadic_in(groups), variadic_in(&groups[..index]));
+    let size = total.saturating_sub(groups.len() - variadic) / variadic;
+    let start = index - before + before * size;
+    let length = if groups[index].arity == Arity::Single { 1 } else { size };
+    start.min(total)..(start + length).min(total)
 }
 
 impl OpName {

@@ -19,6 +19,7 @@ pub fn element_count(shape: &[i64]) -> Option<i64> {
 
 impl Type {
     /// Whether this is a vector type.
+    #[inline]
     pub fn is_vector(self) -> bool {
         matches!(self.kind(), TypeKind::Vector { .. })
     }
@@ -29,16 +30,19 @@ impl Type {
     }
 
     /// Whether this is a tensor type, ranked or not.
+    #[inline]
     pub fn is_tensor(self) -> bool {
         matches!(self.kind(), TypeKind::RankedTensor { .. } | TypeKind::UnrankedTensor { .. })
     }
 
     /// Whether this is a memref type, ranked or not.
+    #[inline]
     pub fn is_memref(self) -> bool {
         matches!(self.kind(), TypeKind::MemRef { .. } | TypeKind::UnrankedMemRef { .. })
     }
 
     /// Whether this is a vector, tensor or memref type.
+    #[inline]
     pub fn is_shaped(self) -> bool {
         self.element_type().is_some()
     }
@@ -61,6 +65,7 @@ impl Type {
     }
 
     /// The shape of a ranked vector, tensor or memref.
+    #[inline]
     pub fn shape(self) -> Option<&'static [i64]> {
         match *self.kind() {
             TypeKind::Vector { shape, .. } | TypeKind::RankedTensor { shape, .. } | TypeKind::MemRef { shape, .. } => {

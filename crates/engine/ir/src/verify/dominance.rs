@@ -18,55 +18,66 @@ impl Checker {
             return Ok(());
         }
         let mut dominance = Dominance::new();
-        let is_plainly_valid = op.regions().all(|region| {
-            self.limits.clear();
-            self.limits.resize(region.entry_block().map_or(0, |entry| entry.arena().block_slots()), 0);
-            self.accepts(region, &mut dominance)
-        });
-        if is_plainly_valid { Ok(()) } else { verify_in_order(op, &mut dominance) }
+        if self.accepts_all(op, Some(&mut dominance)) { Ok(()) } else { verify_in_order(op, &mut dominance) }
     }
 
-    /// A quick pass that makes no allowance for unreachable blocks, and does not find errors in MLIR's order.
-    fn accepts(&mut self, region: Region<'_>, dominance: &mut Dominance) -> bool {
-        let (is_graph, mut tree) = (region.is_graph(), None);
-        for block in region.blocks() {
-            for user in block.ops() {
-                self.limits[block.slot()] = if is_graph { u32::MAX } else { user.order() };
-                for operand in user.operands() {
-                    let (home, order) = operand.place();
-                    if self.limits.get(home).is_none_or(|&limit| order >= limit)
-                        && !reaches_from_afar(operand, user, &mut tree, dominance)
-                    {
-                        return false;
-                    }
-                }
-                if user.has_regions()
-                    && !user.flags().is_isolated
-                    && !user.regions().all(|it| self.accepts(it, dominance))
+    /// Whether the uses inside `op` are plainly valid. It asks no op about its regions, so the ops may be invalid.
+    pub fn accepts_unverified(&mut self, op: Op<'_>) -> bool {
+        self.accepts_all(op, None)
+    }
+
+    fn accepts_all(&mut self, op: Op<'_>, mut dominance: Option<&mut Dominance>) -> bool {
+        op.regions().all(|region| {
+            self.limits.clear();
+            self.limits.resize(region.entry_block().map_or(0, |entry| entry.arena().block_slots()), 0);
+            accepts(region, &mut self.limits, &mut dominance)
+        })
+    }
+}
+
+/// A quick pass that makes no allowance for unreachable blocks, and does not find errors in MLIR's order. With no
+/// `dominance`, it makes none for graph regions either.
+fn accepts(region: Region<'_>, limits: &mut [u32], dominance: &mut Option<&mut Dominance>) -> bool {
+    let is_graph = dominance.is_some() && region.is_graph();
+    let mut tree = None;
+    for block in region.blocks() {
+        for user in block.ops() {
+            limits[block.slot()] = if is_graph { u32::MAX } else { user.order() };
+            for operand in user.operand_values() {
+                let (home, order) = operand.place();
+                if limits.get(home).is_none_or(|&limit| order >= limit)
+                    && !reaches_from_afar(operand, block, user.slot(), &mut tree, dominance)
                 {
                     return false;
                 }
             }
-            self.limits[block.slot()] = if block.is_entry() { u32::MAX } else { 0 };
+            if user.has_regions() && !user.flags().is_isolated {
+                for inner in user.regions() {
+                    if !accepts(inner, limits, dominance) {
+                        return false;
+                    }
+                }
+            }
         }
-        region.entry_block().inspect(|entry| self.limits[entry.slot()] = 0);
-        true
+        limits[block.slot()] = if block.is_entry() { u32::MAX } else { 0 };
     }
+    region.entry_block().inspect(|entry| limits[entry.slot()] = 0);
+    true
 }
 
-/// `tree` is that of the user's region.
+/// Whether the op in the slot `user` of `block` may use `value`. `tree` is that of the block's region.
 #[inline(never)]
 fn reaches_from_afar<'a>(
     value: Value<'a>,
-    user: Op<'a>,
+    block: Block<'a>,
+    user: usize,
     tree: &mut Option<DominatorTree>,
-    dominance: &mut Dominance,
+    dominance: &mut Option<&mut Dominance>,
 ) -> bool {
-    let Some((home, block)) = value.block().zip(user.block()).filter(|(home, block)| home != block) else {
-        return false;
-    };
+    let Some(home) = value.block().filter(|&home| home != block) else { return false };
     let Some(region) = block.region().filter(|_| home.is_beside(block)) else {
-        return dominance.value_dominates(value, user);
+        let asked = dominance.as_mut().zip(block.op_at(user as u32));
+        return asked.is_some_and(|(dominance, user)| dominance.value_dominates(value, user));
     };
     let mut chain = std::iter::successors(Some(block), |&block| only_predecessor(block)).take(MAX_CHAIN);
     (tree.is_none() && chain.any(|earlier| earlier == home))

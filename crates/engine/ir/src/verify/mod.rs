@@ -84,8 +84,17 @@ impl<'a> Verifier<'a> {
     }
 
     fn verify_isolated(&mut self, op: Op<'a>) -> Result {
-        self.verify_op(op, op.parent())?;
-        self.dominance.verify(op)
+        let is_large =
+            self.threads > 1 && op.flags().is_function && parallel::content_size(op) > BATCH_OPS * MIN_BATCHES;
+        let (verdict, is_dominated) = match is_large {
+            true => {
+                let check_uses = || dominance::Checker::default().accepts_unverified(op);
+                parallel::beside(|| self.verify_op(op, op.parent()), check_uses)
+            }
+            false => (self.verify_op(op, op.parent()), None),
+        };
+        verdict?;
+        if is_dominated == Some(true) { Ok(()) } else { self.dominance.verify(op) }
     }
 
     #[inline(always)]
@@ -226,7 +235,7 @@ impl<'a> Verifier<'a> {
         if isolated.is_empty() {
             return Ok(());
         }
-        let is_lopsided = || parallel::is_lopsided(isolated.iter().map(|&child| op.module().op(child)));
+        let is_lopsided = || parallel::bulk_of(isolated.iter().map(|&child| op.module().op(child))).is_some();
         let goes_inside = self.threads == 1 || isolated.len() == 1 || is_lopsided();
         let (threads, inner_threads) = if goes_inside { (1, self.threads) } else { (self.threads, 1) };
         let inner = || Self { table: self.table, ..Self::new(op.context(), inner_threads, self.checks_symbol_uses) };

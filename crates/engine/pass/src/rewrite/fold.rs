@@ -202,7 +202,9 @@ pub(crate) fn find_fold(op: Op<'_>) -> Option<Folded> {
     let Some(constants) = few.get_mut(..operands.len()) else {
         return Folded::of(op, &operands.map(constant_value).collect::<Vec<_>>());
     };
-    operands.enumerate().for_each(|(index, operand)| constants[index] = constant_value(operand));
+    for (constant, operand) in constants.iter_mut().zip(op.operands()) {
+        *constant = constant_value(operand);
+    }
     Folded::by(traits, op, constants)
 }
 

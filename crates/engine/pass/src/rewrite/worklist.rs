@@ -59,7 +59,7 @@ impl Worklist {
     }
 
     /// The op may have been erased.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<OpId> {
         let op = self.stack.pop().or_else(|| self.postponed.pop_front())?;
         if op.arena_index() == self.arena {

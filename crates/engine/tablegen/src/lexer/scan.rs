@@ -200,6 +200,10 @@ impl<'a> Scanner<'a> {
             while self.at < text.len() && !matches!(text[self.at], b'"' | b'\\' | b'\n' | b'\r') {
                 self.at += 1;
             }
+            if unescaped.is_empty() && self.peek(0) == b'"' {
+                self.at += 1;
+                return Ok(Token::String(symbols.intern(&text[start..self.at - 1])));
+            }
             unescaped.extend_from_slice(&text[start..self.at]);
             match (self.peek(0), self.peek(1)) {
                 (b'"', _) => {

@@ -84,6 +84,7 @@ impl Store {
         self.values.intern(Kind::Dag, Type::DAG, items)
     }
 
+    #[inline]
     pub fn record_name(&self, record: RecordRef) -> &str {
         self.symbols.text(self.record(record).symbol)
     }

@@ -4,32 +4,28 @@ use std::hash::{BuildHasher, Hasher};
 
 use hashbrown::HashTable;
 
+use super::values::spread;
+
 /// An interned string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Symbol(pub u32);
 
+/// Where a symbol is in [`Symbols::text`].
 struct Entry {
-    text: Box<str>,
-    /// The exact bytes, when they are not UTF-8. TableGen strings are bytes, and `!substr` can cut a character.
-    raw: Option<Box<[u8]>>,
-    hash: u64,
-}
-
-impl Entry {
-    fn bytes(&self) -> &[u8] {
-        match &self.raw {
-            Some(raw) => raw,
-            None => self.text.as_bytes(),
-        }
-    }
+    start: usize,
+    end: usize,
+    is_utf8: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Symbols {
     entries: Vec<Entry>,
-    table: HashTable<Symbol>,
+    text: String,
+    /// The exact bytes of those that are not UTF-8. TableGen strings are bytes, and `!substr` can cut a character.
+    raw: foldhash::HashMap<Symbol, Box<[u8]>>,
+    /// Each with half of its hash.
+    table: HashTable<(u32, Symbol)>,
     hasher: foldhash::fast::RandomState,
-    total_bytes: usize,
 }
 
 impl Symbols {
@@ -39,12 +35,17 @@ impl Symbols {
             return symbol;
         }
         let symbol = Symbol(self.entries.len() as u32);
-        self.total_bytes += bytes.len() + size_of::<Entry>();
-        self.entries.push(match std::str::from_utf8(bytes) {
-            Ok(text) => Entry { text: text.into(), raw: None, hash },
-            Err(_) => Entry { text: String::from_utf8_lossy(bytes).into(), raw: Some(bytes.into()), hash },
-        });
-        self.table.insert_unique(hash, symbol, |symbol| self.entries[symbol.0 as usize].hash);
+        let start = self.text.len();
+        let text = str::from_utf8(bytes);
+        match text {
+            Ok(text) => self.text.push_str(text),
+            Err(_) => {
+                self.text.push_str(&String::from_utf8_lossy(bytes));
+                self.raw.insert(symbol, bytes.into());
+            }
+        }
+        self.entries.push(Entry { start, end: self.text.len(), is_utf8: text.is_ok() });
+        self.table.insert_unique(spread(hash), (hash, symbol), |&(hash, _)| spread(hash));
         symbol
     }
 
@@ -52,26 +53,31 @@ impl Symbols {
         self.find_hashed(self.hash(bytes), bytes)
     }
 
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
-        &self.entries[symbol.0 as usize].text
+        let entry = &self.entries[symbol.0 as usize];
+        &self.text[entry.start..entry.end]
     }
 
+    #[inline]
     pub fn bytes(&self, symbol: Symbol) -> &[u8] {
-        self.entries[symbol.0 as usize].bytes()
+        let entry = &self.entries[symbol.0 as usize];
+        if entry.is_utf8 { &self.text.as_bytes()[entry.start..entry.end] } else { &self.raw[&symbol] }
     }
 
     pub fn memory(&self) -> usize {
-        self.total_bytes
+        self.text.len() + self.entries.len() * (size_of::<Entry>() + size_of::<(u32, Symbol)>())
     }
 
-    fn hash(&self, bytes: &[u8]) -> u64 {
+    fn hash(&self, bytes: &[u8]) -> u32 {
         let mut hasher = self.hasher.build_hasher();
         hasher.write(bytes);
-        hasher.finish()
+        hasher.finish() as u32
     }
 
-    fn find_hashed(&self, hash: u64, bytes: &[u8]) -> Option<Symbol> {
-        self.table.find(hash, |&symbol| self.bytes(symbol) == bytes).copied()
+    fn find_hashed(&self, hash: u32, bytes: &[u8]) -> Option<Symbol> {
+        let is_equal = |&(known, symbol): &(u32, Symbol)| known == hash && self.bytes(symbol) == bytes;
+        self.table.find(spread(hash), is_equal).map(|&(_, symbol)| symbol)
     }
 }
 

@@ -293,6 +293,6 @@ fn hash(kind: Kind, ty: Type, items: &[Val]) -> u32 {
 }
 
 /// The table takes its tags from the top bits and its buckets from the bottom ones.
-fn spread(hash: u32) -> u64 {
+pub(super) fn spread(hash: u32) -> u64 {
     (hash as u64) << 32 | hash as u64
 }

@@ -1,32 +1,66 @@
 //! Defs as JSON: compact, with the keys of every object in order.
 
 use std::io::{self, Write};
+use std::ops::Range;
+use std::sync::mpsc;
+use std::thread;
 
-use super::{flush_if_full, write_int, write_separated};
+use super::{CHUNK_BYTES, write_int, write_separated};
 use crate::Records;
-use crate::store::{FieldData, Kind, RecordRef, Store, Symbol, Val};
+use crate::limits::STACK_BYTES;
+use crate::store::{Kind, RecordRef, Store, Symbol, Val};
+
+/// How many defs a thread renders at a time.
+const BATCH_DEFS: usize = 64;
+const MAX_BATCH_BYTES: usize = 1 << 20;
 
 pub(crate) fn write_records(records: &Records, out: &mut dyn Write) -> io::Result<()> {
     let store = &records.store;
     let defs = store.sorted_by_name(&store.defs);
-    let mut writer = Writer { records, store, fields: Vec::new() };
-    let mut buffer = b"{\"!instanceof\":{".to_vec();
-    writer.instances(&defs, &mut buffer);
-    buffer.extend_from_slice(b"},\"!tablegen_json_version\":1");
-    for def in defs {
-        buffer.push(b',');
-        writer.def(def, &mut buffer);
-        flush_if_full(&mut buffer, out)?;
-    }
-    buffer.extend_from_slice(b"}\n");
-    out.write_all(&buffer)
+    // It gives the text, and the defs for which there was no room.
+    let render = |range: Range<usize>| {
+        let mut writer = Writer { records, store, fields: Vec::new() };
+        let (mut buffer, mut rest) = (Vec::with_capacity(CHUNK_BYTES), range);
+        while buffer.len() < MAX_BATCH_BYTES
+            && let Some(index) = rest.next()
+        {
+            buffer.push(b',');
+            writer.def(defs[index], &mut buffer);
+        }
+        (buffer, rest)
+    };
+    // A helper renders two batches of every three, since this thread also writes.
+    let is_own = |number: usize| number.is_multiple_of(3);
+    let batches =
+        || (0..defs.len()).step_by(BATCH_DEFS).map(|start| start..defs.len().min(start + BATCH_DEFS)).enumerate();
+    thread::scope(|scope| {
+        let (sender, rendered) = mpsc::sync_channel(2);
+        let help = move || {
+            batches().filter(|&(number, _)| !is_own(number)).try_for_each(|(_, batch)| sender.send(render(batch)))
+        };
+        // Where it cannot start, the channel is closed.
+        let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
+        let mut head = b"{\"!instanceof\":{".to_vec();
+        Writer { records, store, fields: Vec::new() }.instances(&defs, &mut head);
+        head.extend_from_slice(b"},\"!tablegen_json_version\":1");
+        out.write_all(&head)?;
+        for (number, mut batch) in batches() {
+            let mut ready = if is_own(number) { None } else { rendered.recv().ok() };
+            while !batch.is_empty() {
+                let (text, rest) = ready.take().unwrap_or_else(|| render(batch));
+                out.write_all(&text)?;
+                batch = rest;
+            }
+        }
+        out.write_all(b"}\n")
+    })
 }
 
 struct Writer<'a> {
     records: &'a Records,
     store: &'a Store,
-    /// Room to sort the fields of one def.
-    fields: Vec<(&'a str, &'a FieldData)>,
+    /// The name and position of each field of the last def, sorted.
+    fields: Vec<(Symbol, usize)>,
 }
 
 impl Writer<'_> {
@@ -65,15 +99,19 @@ impl Writer<'_> {
         out.extend_from_slice(b",\"!superclasses\":[");
         write_separated(&data.superclasses, b",", out, |&class, out| self.name(class, out));
         out.push(b']');
-        self.fields.clear();
-        self.fields.extend(data.fields.all().iter().map(|field| (store.symbols.text(field.name), field)));
-        self.fields.sort_unstable_by_key(|field| field.0);
-        for &(name, field) in &self.fields {
+        let fields = data.fields.all();
+        // Neighbours are often of one class, and then have the same order.
+        let fits = |&(name, position): &(Symbol, usize)| fields[position].name == name;
+        if self.fields.len() != fields.len() || !self.fields.iter().all(fits) {
+            self.fields = fields.iter().map(|field| field.name).zip(0..).collect();
+            self.fields.sort_unstable_by_key(|&(name, _)| store.symbols.bytes(name));
+        }
+        for &(name, position) in &self.fields {
             // An identifier needs no escapes.
             out.extend_from_slice(b",\"");
-            out.extend_from_slice(name.as_bytes());
+            out.extend_from_slice(store.symbols.bytes(name));
             out.extend_from_slice(b"\":");
-            self.value(field.value, out);
+            self.value(fields[position].value, out);
         }
         out.push(b'}');
     }
@@ -145,7 +183,7 @@ impl Writer<'_> {
     }
 
     fn name(&self, record: RecordRef, out: &mut Vec<u8>) {
-        write_string(self.store.record_name(record), out);
+        self.symbol(self.store.record(record).symbol, out);
     }
 
     fn symbol(&self, symbol: Symbol, out: &mut Vec<u8>) {
@@ -153,10 +191,27 @@ impl Writer<'_> {
     }
 }
 
+/// The position of the first byte that needs an escape.
+fn find_special(text: &[u8]) -> Option<usize> {
+    let is_special = |byte: u8| (byte < 0x20) | (byte == b'"') | (byte == b'\\');
+    const ONES: u64 = u64::MAX / 255;
+    let is_plain = |bytes: &[u8; 8]| {
+        let any_below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
+        let word = u64::from_le_bytes(*bytes);
+        let any_is = |byte: u8| any_below(word ^ (ONES * u64::from(byte)), 1);
+        (any_below(word, 0x20) | any_is(b'"') | any_is(b'\\')) & ONES << 7 == 0
+    };
+    let plain = 8 * text.as_chunks().0.iter().take_while(|bytes| is_plain(bytes)).count();
+    if text.len() - plain < 8 && text.last_chunk().is_some_and(is_plain) {
+        return None;
+    }
+    text[plain..].iter().position(|&byte| is_special(byte)).map(|at| plain + at)
+}
+
 fn write_string(text: &str, out: &mut Vec<u8>) {
     out.push(b'"');
     let mut rest = text.as_bytes();
-    while let Some(at) = rest.iter().position(|&byte| byte < 0x20 || byte == b'"' || byte == b'\\') {
+    while let Some(at) = find_special(rest) {
         out.extend_from_slice(&rest[..at]);
         match rest[at] {
             b'\n' => out.extend_from_slice(b"\\n"),

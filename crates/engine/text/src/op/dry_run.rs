@@ -3,13 +3,21 @@
 use mlirs_ir::{Extent, Op, Region};
 
 use super::OpPrinter;
+use super::survey::Surveys;
 use crate::builtin::{AliasCollector, Aliases, PrintState};
 use crate::{PrintOptions, Printer};
 
-pub(super) fn find_aliases(root: Op<'_>, options: &PrintOptions) -> Aliases {
+/// Whether there may be an alias to find.
+pub(super) fn is_needed(options: &PrintOptions) -> bool {
+    options.has_locations || !Extent::are_all_ops_plain()
+}
+
+pub(super) fn find_aliases(root: Op<'_>, options: &PrintOptions, surveys: Option<&Surveys>) -> Aliases {
     let mut collector = AliasCollector::new();
-    if options.has_locations || !Extent::are_all_ops_plain() {
-        OpPrinter::new(Printer::new(options, PrintState::collecting(&mut collector)), Vec::new()).statement(root);
+    if is_needed(options) {
+        let mut p = OpPrinter::new(Printer::new(options, PrintState::collecting(&mut collector)), Vec::new());
+        p.surveys = surveys;
+        p.statement(root);
     }
     collector.finish()
 }
@@ -20,9 +28,10 @@ const MAX_DEPTH: usize = 6;
 /// Whether the op's own attributes and types have nothing new.
 #[inline(always)]
 fn is_op_settled(op: Op<'_>, collector: &mut AliasCollector) -> bool {
-    collector.is_shell_settled(op.shell())
-        && op.results().types().all(|ty| collector.is_type_settled(ty))
-        && op.operands().types().all(|ty| collector.is_type_settled(ty))
+    let is_settled = collector.is_shell_settled(op.shell());
+    let mut add = |all: bool, ty| all && collector.is_type_settled(ty);
+    let is_settled = op.results().types().fold(is_settled, &mut add);
+    op.operands().types().fold(is_settled, add)
 }
 
 /// Whether a region is known to have nothing new. One that is isolated needs no walk.
@@ -52,8 +61,13 @@ impl OpPrinter<'_> {
             self.trailing_location(op.location(), true);
         }
         let Some(collector) = self.printer.state.collector() else { return };
+        // A region that has been surveyed is quicker to run through than to scan.
+        let is_surveyed = |region: Region<'_>| {
+            self.surveys.zip(region.entry_block()).is_some_and(|(surveys, entry)| surveys.ops_of(entry).is_some())
+        };
         let is_settled = is_op_settled(op, collector)
-            && (!op.has_regions() || !has_locations && op.regions().all(|it| is_region_settled(it, 0, collector)));
+            && (!op.has_regions()
+                || !has_locations && op.regions().all(|it| !is_surveyed(it) && is_region_settled(it, 0, collector)));
         if !is_settled {
             self.without_results(op);
             self.out.clear();

@@ -21,6 +21,7 @@ mod reproducer;
 mod resync;
 mod scope;
 mod skip;
+mod survey;
 
 pub use function::Signature;
 pub use outline::{Outline, OutlinedOp, OutlinedRegion, OutlinedValue};

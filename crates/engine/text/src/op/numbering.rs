@@ -4,12 +4,14 @@
 
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet, HashTable};
 use mlirs_ir::{
-    Arena, AsmNames, Block, Location, LocationKind, Name, Op, OpAsmOpInterface, OpId, Region, RegionId, Value,
+    Arena, AsmNames, Block, Fingerprint, Location, LocationKind, Name, Op, OpAsmOpInterface, OpId, Region, RegionId,
+    Value, is_same_text,
 };
 use smallvec::SmallVec;
 
+use super::scope::packed;
 use crate::PrintOptions;
 use crate::format::OpPlan;
 
@@ -38,13 +40,21 @@ pub(super) struct ValueName {
 /// The names in use in a region and in those around it.
 #[derive(Default)]
 struct UsedNames {
-    names: HashSet<Text>,
+    names: HashTable<(u64, Text)>,
     outer: Option<Arc<UsedNames>>,
 }
 
 impl UsedNames {
-    fn contains(&self, name: &[u8]) -> bool {
-        std::iter::successors(Some(self), |used| used.outer.as_deref()).any(|used| used.names.contains(name))
+    /// One hash serves every table in the chain.
+    #[inline]
+    fn hash(name: &[u8]) -> u64 {
+        name.chunks(8).fold(Fingerprint::default(), |print, chunk| print.with(packed(chunk))).bits()
+    }
+
+    #[inline]
+    fn contains(&self, hash: u64, name: &[u8]) -> bool {
+        let mut chain = std::iter::successors(Some(self), |used| used.outer.as_deref());
+        chain.any(|used| used.names.find(hash, |(_, known)| is_same_text(known, name)).is_some())
     }
 }
 
@@ -249,7 +259,7 @@ impl<'o> Numberer<'o> {
         if self.options.is_generic { None } else { op.interface::<dyn OpAsmOpInterface>() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number_op(&mut self, op: Op<'_>) {
         if let Some(namer) = self.namer(op) {
             namer.asm_block_names(self);
@@ -313,8 +323,8 @@ impl<'o> Numberer<'o> {
     fn next_argument(&mut self) -> Label {
         let number = self.state.next_argument;
         let name = self.state.has_argument_like_name.then(|| format!("arg{number}"));
-        let clash =
-            name.filter(|name| self.used.contains(name.as_bytes())).map(|name| self.unique(name.as_bytes().into()));
+        let clash = name.filter(|name| self.used.contains(UsedNames::hash(name.as_bytes()), name.as_bytes()));
+        let clash = clash.map(|name| self.unique(Text::from_slice(name.as_bytes())));
         self.state.next_argument += 1;
         clash.unwrap_or(Label::Argument(number))
     }
@@ -322,19 +332,21 @@ impl<'o> Numberer<'o> {
     fn unique(&mut self, mut name: Text) -> Label {
         let argument = name.strip_prefix(b"arg").and_then(|digits| str::from_utf8(digits).ok()?.parse::<u32>().ok());
         self.state.has_argument_like_name |= argument.is_some();
-        if argument.is_some_and(|number| number < self.state.next_argument) || self.used.contains(&name) {
+        let mut hash = UsedNames::hash(&name);
+        if argument.is_some_and(|number| number < self.state.next_argument) || self.used.contains(hash, &name) {
             name.push(b'_');
             let stem = name.len();
-            while name.len() == stem || self.used.contains(&name) {
+            while name.len() == stem || self.used.contains(hash, &name) {
                 name.truncate(stem);
-                name.extend_from_slice(itoa::Buffer::new().format(self.state.next_conflict).as_bytes());
+                itoa::Buffer::new().format(self.state.next_conflict).bytes().for_each(|digit| name.push(digit));
                 self.state.next_conflict += 1;
+                hash = UsedNames::hash(&name);
             }
         }
         if self.used.names.capacity() == 0 {
-            self.used.names.reserve(FIRST_NAMES);
+            self.used.names.reserve(FIRST_NAMES, |&(hash, _)| hash);
         }
-        self.used.names.insert(name.clone());
+        self.used.names.insert_unique(hash, (hash, Text::from_slice(&name)), |&(hash, _)| hash);
         self.add_text(name)
     }
 

@@ -105,7 +105,7 @@ pub fn parse_module(cx: &Context, file: &SourceFile, options: &ParseOptions) -> 
 fn parse_to_first_error(cx: &Context, file: &SourceFile, options: &ParseOptions) -> Result<Parsed> {
     let mut p = OpParser::new(cx, file, options);
     while p.file_level_definition()? {}
-    if !p.plan_parts() {
+    if !p.has_use_for_helpers() {
         return p.rest_of_file(options);
     }
     // Threads may have raced to give a recursive type different bodies, so an error is found again in order.

@@ -1,7 +1,7 @@
 //! Reading later parts of a large file on other threads.
 //!
-//! The file is cut at lines that look like the start of a top-level op. Helpers read parts some way ahead of the main
-//! parser, leaving it its share, and it adopts what they have read whenever it arrives exactly at a part's start. A
+//! A helper cuts the file at lines that look like the start of a top-level op. Helpers read parts some way ahead of the
+//! main parser, leaving it its share, and it adopts what they have read whenever it arrives exactly at a part's start. A
 //! helper keeps only ops that mean the same wherever they stand, so a wrong guess costs time and changes nothing.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -37,17 +37,25 @@ enum Part {
     Done(Option<Box<Batch>>),
 }
 
+/// Where a part starts.
+#[derive(Clone, Copy)]
+struct Cut {
+    offset: usize,
+    line: u32,
+}
+
 struct Shared<'s> {
-    /// Where each part starts.
-    starts: Vec<usize>,
-    /// The line of each. A helper counts them, from this offset and line.
-    lines: OnceLock<Vec<u32>>,
-    origin: (usize, u32),
+    /// Where the main parser started.
+    origin: Cut,
+    /// That of top-level ops.
+    indentation: usize,
+    cuts: OnceLock<Vec<Cut>>,
     threads: usize,
+    /// One for each cut.
     parts: Mutex<Vec<Part>>,
     has_finished_one: Condvar,
-    /// The next part that the main parser comes to.
-    main_part: AtomicUsize,
+    /// An offset that the main parser has reached.
+    main_offset: AtomicUsize,
     is_over: AtomicBool,
     definitions: ParseState<'s>,
 }
@@ -58,31 +66,36 @@ impl Shared<'_> {
     }
 
     /// A part for a helper: one that will be ready before the main parser gets there, or else the last.
-    fn claim(&self) -> Option<usize> {
+    fn claim(&self, cuts: &[Cut]) -> Option<usize> {
         let mut parts = self.parts();
         let is_free = |&index: &usize| matches!(parts[index], Part::Free);
-        let far_enough = self.main_part.load(Ordering::Relaxed) + LEAD * self.threads;
-        let ahead = (far_enough..parts.len()).filter(|index| index % self.threads != 0).find(is_free);
-        let index = ahead.or_else(|| (0..parts.len()).rfind(is_free))?;
+        let main_offset = self.main_offset.load(Ordering::Relaxed);
+        let next = cuts.partition_point(|cut| cut.offset <= main_offset);
+        let ahead = (next + LEAD * self.threads..parts.len()).filter(|index| index % self.threads != 0).find(is_free);
+        let index = ahead.or_else(|| (next..parts.len()).rfind(is_free))?;
         parts[index] = Part::Claimed;
         Some(index)
     }
 
-    fn count_lines(&self, file: &SourceFile) -> Vec<u32> {
-        let ((mut last, mut line), mut release) = (self.origin, releaser(file, self.origin.0));
-        let line_at = |&start: &usize| {
-            line = line.saturating_add(memchr::memchr_iter(b'\n', &file.bytes()[last..start]).count() as u32);
-            release(start);
-            last = start;
-            line
+    fn cut(&self, file: &SourceFile) -> Vec<Cut> {
+        let mut released = self.origin.offset;
+        let next = |last: &Cut| {
+            let offset = part_start(file.bytes(), last.offset + PART_BYTES, self.indentation)?;
+            let newlines = memchr::memchr_iter(b'\n', &file.bytes()[last.offset..offset]).count();
+            if offset - released >= RELEASE_BYTES {
+                file.bytes().release(std::mem::replace(&mut released, offset)..offset);
+            }
+            Some(Cut { offset, line: last.line.saturating_add(newlines as u32) })
         };
-        self.starts.iter().map(line_at).collect()
+        let cuts: Vec<Cut> = std::iter::successors(Some(self.origin), next).skip(1).collect();
+        *self.parts() = cuts.iter().map(|_| Part::Free).collect();
+        cuts
     }
 }
 
 /// The main parser's side.
 pub(super) struct Ahead<'s> {
-    /// The start of the part `next`.
+    /// When to look again for what helpers have read: usually at the start of the part `next`.
     pub next_start: usize,
     next: usize,
     shared: Option<Arc<Shared<'s>>>,
@@ -108,15 +121,6 @@ impl Drop for Claim<'_, '_> {
     }
 }
 
-/// Is told how far a scan has come, and now and then gives back the pages behind it.
-fn releaser(file: &SourceFile, mut released: usize) -> impl FnMut(usize) {
-    move |reached| {
-        if reached - released >= RELEASE_BYTES {
-            file.bytes().release(std::mem::replace(&mut released, reached)..reached);
-        }
-    }
-}
-
 /// The first op at or after `from` that starts a line with this indentation.
 fn part_start(text: &[u8], from: usize, indentation: usize) -> Option<usize> {
     let starts_op = |&start: &usize| {
@@ -137,48 +141,34 @@ fn is_self_contained(op: Op<'_>) -> bool {
 }
 
 impl<'s> OpParser<'s> {
-    /// Cuts the rest of the file into parts. Returns whether there are any.
-    pub(super) fn plan_parts(&mut self) -> bool {
-        let text = self.lexer.text;
-        if self.helper_count() == 0 {
-            return false;
-        }
-        let indentation =
-            if ["module", "builtin.module", "\"builtin.module\""].iter().any(|name| self.is_at(name)) { 2 } else { 0 };
-        let origin = (self.lexer.start, self.lexer.line);
-        let mut release = releaser(self.file, origin.0);
-        let next = |&last: &usize| {
-            let start = part_start(text, last + PART_BYTES, indentation)?;
-            release(start);
-            Some(start)
-        };
-        let starts: Vec<usize> = std::iter::successors(Some(origin.0), next).skip(1).collect();
-        let Some(&next_start) = starts.first() else { return false };
-        let parts = Mutex::new(starts.iter().map(|_| Part::Free).collect());
-        let shared = Shared {
-            starts,
-            lines: OnceLock::new(),
-            origin,
-            threads: self.helper_count() + 1,
-            main_part: 0.into(),
-            parts,
-            has_finished_one: Condvar::new(),
-            is_over: false.into(),
-            definitions: self.state.definitions(),
-        };
-        self.ahead = Ahead { next_start, shared: Some(Arc::new(shared)), ..Ahead::default() };
-        true
+    /// Whether the rest of the file is worth helpers.
+    pub(super) fn has_use_for_helpers(&self) -> bool {
+        self.helper_count() > 0
     }
 
     fn helper_count(&self) -> usize {
         parallel::thread_count(self.cx, (self.lexer.text.len() - self.lexer.start) / OP_BYTES) - 1
     }
 
-    pub(super) fn rest_in_parallel(self, options: &ParseOptions) -> Result<Parsed> {
-        let Some(shared) = self.ahead.shared.clone() else { return self.rest_of_file(options) };
+    pub(super) fn rest_in_parallel(mut self, options: &ParseOptions) -> Result<Parsed> {
+        let is_in_module = ["module", "builtin.module", "\"builtin.module\""].iter().any(|name| self.is_at(name));
+        let origin = Cut { offset: self.lexer.start, line: self.lexer.line };
+        let helpers = self.helper_count().min((self.lexer.text.len() - origin.offset) / PART_BYTES);
+        let shared = Arc::new(Shared {
+            origin,
+            indentation: if is_in_module { 2 } else { 0 },
+            cuts: OnceLock::new(),
+            threads: helpers + 1,
+            parts: Mutex::default(),
+            has_finished_one: Condvar::new(),
+            main_offset: origin.offset.into(),
+            is_over: false.into(),
+            definitions: self.state.definitions(),
+        });
+        self.ahead = Ahead { next_start: origin.offset, next: 0, shared: Some(shared.clone()) };
         let (cx, file) = (self.cx, self.file);
         let help = || OpParser::new(cx, file, options).help(&shared);
-        parallel::with_helpers(self.helper_count().min(shared.starts.len()), help, || {
+        parallel::with_helpers(helpers, help, || {
             let parsed = self.rest_of_file(options);
             shared.is_over.store(true, Ordering::Relaxed);
             parsed
@@ -188,13 +178,12 @@ impl<'s> OpParser<'s> {
     /// A helper stops for good at the first op that it cannot keep, since that op may have left anything behind.
     fn help(mut self, shared: &Shared<'s>) {
         (self.state, self.depth) = (shared.definitions.definitions(), 1);
-        let lines = shared.lines.get_or_init(|| shared.count_lines(self.file));
+        let cuts = shared.cuts.get_or_init(|| shared.cut(self.file));
         while !shared.is_over.load(Ordering::Relaxed) {
-            let Some(index) = shared.claim() else { return };
+            let Some(index) = shared.claim(cuts) else { return };
             let mut claim = Claim { shared, index, batch: None };
-            let (start, limit) =
-                (shared.starts[index], shared.starts.get(index + 1).copied().unwrap_or(self.lexer.text.len()));
-            self.lexer.jump(start, lines[index]);
+            let limit = cuts.get(index + 1).map_or(self.lexer.text.len(), |next| next.offset);
+            self.lexer.jump(cuts[index].offset, cuts[index].line);
             let (batch, is_whole) = self.read_batch(limit);
             claim.batch = Some(batch).filter(|batch| !batch.ops.is_empty());
             if !is_whole {
@@ -230,14 +219,19 @@ impl<'s> OpParser<'s> {
     pub(super) fn adopt_part(&mut self) -> bool {
         let Some(shared) = self.ahead.shared.clone() else { return false };
         let (here, passed) = (self.lexer.start, self.ahead.next);
-        let index = passed + shared.starts[passed..].partition_point(|&start| start <= here) - 1;
-        (self.ahead.next, self.ahead.next_start) =
-            (index + 1, shared.starts.get(index + 1).copied().unwrap_or(usize::MAX));
-        shared.main_part.store(index + 1, Ordering::Relaxed);
-        let fits = shared.starts[index] == here
-            && self.depth <= 1
-            && self.default_dialect == "builtin"
-            && self.scope.is_empty();
+        shared.main_offset.store(here, Ordering::Relaxed);
+        let Some(cuts) = shared.cuts.get() else {
+            self.ahead.next_start = here + PART_BYTES / 4;
+            return false;
+        };
+        self.ahead.next += cuts[passed..].partition_point(|cut| cut.offset <= here);
+        self.ahead.next_start = cuts.get(self.ahead.next).map_or(usize::MAX, |cut| cut.offset);
+        if self.ahead.next == passed {
+            return false;
+        }
+        let index = self.ahead.next - 1;
+        let fits =
+            cuts[index].offset == here && self.depth <= 1 && self.default_dialect == "builtin" && self.scope.is_empty();
         let is_pending = |parts: &mut Vec<Part>| fits && matches!(parts[index], Part::Claimed);
         let mut parts =
             shared.has_finished_one.wait_while(shared.parts(), is_pending).unwrap_or_else(PoisonError::into_inner);

@@ -137,7 +137,7 @@ impl<'s> Body<'s> {
         }
         let mut values = BodyValues::new();
         for capture in &self.captures {
-            values.push(p.bound_value(capture.name, capture.number, capture.ty)?);
+            values.push(p.scope.get(capture.name)?.value(&p.module, p.block, capture.number, capture.ty)?);
         }
         Some(values)
     }
@@ -158,7 +158,9 @@ impl<'s> Body<'s> {
         let mut operands = SmallVec::<[ValueId; 8]>::new();
         for inner in &self.ops {
             operands.clear();
-            inner.operands.iter().for_each(|&position| operands.push(values[position]));
+            for &position in &inner.operands {
+                operands.push(values[position]);
+            }
             let location = locate(inner.place.lines_down, inner.place.column);
             let result_types = &inner.result_types;
             let new = NewOp { shell: inner.shell, location, result_types, operands: &operands, successors: &[] };

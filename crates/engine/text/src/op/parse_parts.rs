@@ -160,14 +160,19 @@ impl<'s> OpParser<'s> {
     }
 
     /// Binds a name to `count` values in a row, and points earlier uses of it at them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, name: &'s [u8], mark: Mark, first: ValueId, count: u32) -> Result {
         if let Err(earlier) = self.scope.bind(name, Binding { first, count, mark }) {
-            self.scope.restore(name, earlier);
-            let error = self.error_at(mark, format!("redefinition of SSA value '{}'", String::from_utf8_lossy(name)));
-            return Err(error.with_note(self.position(earlier.mark), "previously defined here"));
+            return Err(self.redefinition(name, mark, earlier));
         }
         if self.scope.forward.is_empty() { Ok(()) } else { self.patch_forward_uses(name, mark, first, count) }
+    }
+
+    #[cold]
+    fn redefinition(&mut self, name: &'s [u8], mark: Mark, earlier: Binding) -> mlirs_ir::Diagnostic {
+        self.scope.restore(name, earlier);
+        let error = self.error_at(mark, format!("redefinition of SSA value '{}'", String::from_utf8_lossy(name)));
+        error.with_note(self.position(earlier.mark), "previously defined here")
     }
 
     fn patch_forward_uses(&mut self, name: &'s [u8], mark: Mark, first: ValueId, count: u32) -> Result {

@@ -9,6 +9,7 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use mlirs_ir::{BlockId, Location, NewOp, OpId, Shell, Type, ValueId};
 use smallvec::SmallVec;
+use wide::u8x16;
 
 use super::OpParser;
 use super::parse_bodies::{Body, BodyText};
@@ -21,7 +22,7 @@ const MAX_HOLES: usize = 16;
 /// Past this much text, the stencils start again.
 const MAX_TEXT_BYTES: usize = 1 << 20;
 
-/// An operand's hole, its `#number`, and its type. A successor has only a hole, and a result only a type.
+/// An operand's hole, its `#number`, and its type. A successor has only a hole.
 #[derive(Clone, Copy)]
 struct Part {
     hole: u8,
@@ -38,6 +39,7 @@ struct Stencil<'s> {
     /// Where its parts start in the lists of [`Stencils`].
     outline: u32,
     parts: u32,
+    result_types: u32,
     outline_length: u16,
     /// Of operands, successors and results.
     counts: [u8; 3],
@@ -46,7 +48,7 @@ struct Stencil<'s> {
 
 /// A line without its names.
 struct Outline<'s> {
-    bytes: [u8; MAX_LINE + MAX_NEXT_TOKEN + 16],
+    bytes: [u8; MAX_LINE + STRIDE + MAX_NEXT_TOKEN + 1],
     length: usize,
     /// With their sigils.
     names: [&'s [u8]; MAX_HOLES],
@@ -59,6 +61,9 @@ pub(super) struct Stencils<'s> {
     hasher: DefaultHashBuilder,
     outlines: Vec<u8>,
     parts: Vec<Part>,
+    result_types: Vec<Type>,
+    /// Those of the op that is being read.
+    operands: Vec<ValueId>,
     current: Outline<'s>,
     /// Whether the last op was a symbol. The next is then likely to be one too, and no two of those are alike.
     pub follows_symbol: bool,
@@ -85,6 +90,8 @@ impl Default for Stencils<'_> {
             hasher: Default::default(),
             outlines: Vec::new(),
             parts: Vec::new(),
+            result_types: Vec::new(),
+            operands: Vec::new(),
             current,
             follows_symbol: false,
             uncacheable_ops: 0,
@@ -93,15 +100,15 @@ impl Default for Stencils<'_> {
     }
 }
 
-/// The lowest set bit is in the first byte of `word` that is `%`, `^` or a newline.
-#[inline]
-fn stops_in(word: u64) -> u64 {
-    const ONES: u64 = u64::MAX / 255;
-    let equal_to = |byte: u8| {
-        let difference = word ^ (ONES * u64::from(byte));
-        difference.wrapping_sub(ONES) & !difference
-    };
-    (equal_to(b'%') | equal_to(b'^') | equal_to(b'\n')) & ONES << 7
+/// A line is scanned this many bytes at a time.
+const STRIDE: usize = 16;
+
+/// How many bytes come before the first `%`, `^` or newline.
+#[inline(always)]
+fn plain_length(bytes: [u8; STRIDE]) -> usize {
+    let equal_to = |byte: u8| u8x16::from_array(bytes).simd_eq(u8x16::splat(byte));
+    let stops = (equal_to(b'%') | equal_to(b'^') | equal_to(b'\n')).to_bitmask();
+    (stops | 1 << STRIDE).trailing_zeros() as usize
 }
 
 impl<'s> Outline<'s> {
@@ -113,14 +120,13 @@ impl<'s> Outline<'s> {
         self.name_count = 0;
         self.body = BodyText::default();
         loop {
-            let word = text.get(at..)?.first_chunk::<8>().filter(|_| length < MAX_LINE)?;
-            self.bytes[length..length + 8].copy_from_slice(word);
-            let stops = stops_in(u64::from_le_bytes(*word));
-            if stops == 0 {
-                (at, length) = (at + 8, length + 8);
+            let bytes = *text.get(at..)?.first_chunk::<STRIDE>().filter(|_| length < MAX_LINE)?;
+            self.bytes[length..length + STRIDE].copy_from_slice(&bytes);
+            let plain = plain_length(bytes);
+            if plain == STRIDE {
+                (at, length) = (at + STRIDE, length + STRIDE);
                 continue;
             }
-            let plain = stops.trailing_zeros() as usize / 8;
             (at, length) = (at + plain, length + plain);
             if text[at] == b'\n' {
                 break;
@@ -144,7 +150,7 @@ impl<'s> Outline<'s> {
         Some(at - (length - self.length))
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_next_token(&mut self, lexer: &Lexer<'s>) -> Option<&[u8]> {
         let length = match lexer.kind {
             Kind::Percent | Kind::Caret | Kind::String => 1,
@@ -186,31 +192,36 @@ impl<'s> OpParser<'s> {
             count => after.jump(end, after.line.saturating_add(count)),
         }
         let outline = current.add_next_token(&after).ok_or(None)?;
-        let mut hash = hasher.hash_one(outline);
+        let mut hash = hasher.hash_one((outline, self.default_dialect.as_ptr()));
         if body_text.line_count > 0 {
             hash ^= hasher.hash_one(body_text.bytes);
         }
         let is_match = |stencil: &Stencil<'_>| {
             outlines[stencil.outline as usize..][..stencil.outline_length.into()] == *outline
-                && (std::ptr::eq(stencil.default_dialect, self.default_dialect)
-                    || stencil.default_dialect == self.default_dialect)
+                && std::ptr::eq(stencil.default_dialect, self.default_dialect)
                 && stencil.body.as_ref().map_or(body_text.line_count == 0, |body| body.text.bytes == body_text.bytes)
         };
-        let found = table.find_bucket_index(hash, is_match);
+        let found = table.find_bucket_index(hash, |stencil| stencil.hash == hash);
+        let found = found.filter(|&index| table.get_bucket(index).is_some_and(is_match));
         note_body(found.is_some());
-        let Stencils { table, parts, current, .. } = &*self.stencils;
-        let Some(stencil) = found.and_then(|index| table.get_bucket(index)) else {
+        let Stencils { table, parts, current, operands, .. } = &mut *self.stencils;
+        let Some((index, stencil)) = found.and_then(|index| Some((index, table.get_bucket(index)?))) else {
             let expansion = self.parser.state.expansion;
             return Err(Some(Recording { hash, start, end, effects: self.effect_count(), expansion }));
         };
 
         let [operand_count, successor_count, result_count] = stencil.counts.map(usize::from);
-        let (operand_parts, rest) = parts[stencil.parts as usize..].split_at(operand_count);
-        let mut operands = SmallVec::<[ValueId; MAX_HOLES]>::new();
+        let operand_parts = &parts[stencil.parts as usize..][..operand_count];
+        operands.clear();
         for part in operand_parts {
-            operands
-                .push(self.bound_value(current.names[part.hole as usize], part.number.into(), part.ty).ok_or(None)?);
+            let name = current.names[usize::from(part.hole) % MAX_HOLES];
+            let binding = self.scope.get(name).ok_or(None)?;
+            operands.push(binding.value(&self.module, self.block, part.number.into(), part.ty).ok_or(None)?);
         }
+        let Stencils { table, parts, result_types, current, operands, .. } = &*self.stencils;
+        let stencil = table.get_bucket(index).ok_or(None)?;
+        let successor_parts = &parts[stencil.parts as usize + operand_count..][..successor_count];
+        let result_types = &result_types[stencil.result_types as usize..][..result_count];
         if let Some(body) = &stencil.body {
             let mut values = body.resolve(self).ok_or(None)?;
             if stencil.expansion > 0 && !self.parser.try_expand(stencil.expansion.into()) {
@@ -223,14 +234,7 @@ impl<'s> OpParser<'s> {
                 0 => location,
                 _ => Location::file(file, line.saturating_add(lines_down), column),
             });
-            let result_types: SmallVec<[Type; 4]> = rest[..result_count].iter().map(|part| part.ty).collect();
-            let new = NewOp {
-                shell: stencil.shell,
-                location,
-                result_types: &result_types,
-                operands: &operands,
-                successors: &[],
-            };
+            let new = NewOp { shell: stencil.shell, location, result_types, operands, successors: &[] };
             let op = self.module.append_op(self.block, new);
             self.module.give_regions(op, &[region], 0);
             self.parser.lexer = after;
@@ -240,25 +244,13 @@ impl<'s> OpParser<'s> {
             return Err(None);
         }
         let mut successors = SmallVec::<[BlockId; 4]>::new();
-        for part in &rest[..successor_count] {
+        for part in successor_parts {
             let (label, names) = (current.names[part.hole as usize], self.regions.last_mut().ok_or(None)?);
             successors.push(names.mention(&mut self.module, label, self.parser.mark_of(label)).0);
         }
-        let mut result_types = SmallVec::<[Type; 4]>::new();
-        rest[successor_count..][..result_count].iter().for_each(|part| result_types.push(part.ty));
         self.parser.lexer = after;
-        let (shell, result_types, operands, successors) = (stencil.shell, &*result_types, &*operands, &*successors);
-        Ok(self.module.append_op(self.block, NewOp { shell, location, result_types, operands, successors }))
-    }
-
-    /// Result `number` of `name`, if that is defined, can be used here, and has the type `ty`.
-    #[inline(always)]
-    pub(super) fn bound_value(&self, name: &[u8], number: u32, ty: Type) -> Option<ValueId> {
-        let binding = self.scope.get(name)?;
-        if number >= binding.count || binding.first.arena_index() != self.block.arena_index() {
-            return None;
-        }
-        Some(binding.first.later_result(number)).filter(|&value| self.module.value(value).ty() == ty)
+        let new = NewOp { shell: stencil.shell, location, result_types, operands, successors: &successors };
+        Ok(self.module.append_op(self.block, new))
     }
 
     /// It grows with each thing that reading has done and that a stencil would not do again.
@@ -283,7 +275,7 @@ impl<'s> OpParser<'s> {
             body = Some(Box::new(Body::of(self, op, self.stencils.current.body).filter(|_| !op.has_successors())?));
         }
         let state = &self.parser.state;
-        let Stencils { table, outlines, parts, current, .. } = &mut *self.stencils;
+        let Stencils { table, outlines, parts, result_types, current, .. } = &mut *self.stencils;
         let names = &current.names[..current.name_count];
         if op.operands().len() + op.successors().len() != names.len() || body.is_none() && current.body.line_count > 0 {
             return None;
@@ -312,6 +304,7 @@ impl<'s> OpParser<'s> {
             table.clear();
             outlines.clear();
             parts.clear();
+            result_types.clear();
         }
         let stencil = Stencil {
             hash: recording.hash,
@@ -320,13 +313,15 @@ impl<'s> OpParser<'s> {
             expansion: (state.expansion - recording.expansion).try_into().ok()?,
             outline: outlines.len() as u32,
             parts: parts.len() as u32,
+            result_types: result_types.len() as u32,
             outline_length: current.length as u16,
             counts,
             body,
         };
         table.insert_unique(recording.hash, stencil, |stencil| stencil.hash);
         outlines.extend_from_slice(&current.bytes[..current.length]);
-        parts.extend(learnt.into_iter().chain(op.results().types().map(|ty| Part { hole: 0, number: 0, ty })));
+        parts.extend(learnt);
+        result_types.extend(op.results().types());
         Some(())
     }
 }

@@ -10,6 +10,7 @@ use super::RegionStyle;
 use super::numbering::{Label, Numbering};
 use super::print_module::Sink;
 use super::print_stencils::{Named, Stencils};
+use super::survey::Surveys;
 use crate::Printer;
 use crate::format::OpPlan;
 
@@ -21,6 +22,10 @@ pub struct OpPrinter<'p> {
     pub(super) default_dialect: &'static str,
     pub(super) sink: Option<Sink<'p>>,
     pub(super) stencils: Stencils,
+    /// Only on a dry run.
+    pub(super) surveys: Option<&'p Surveys>,
+    /// That of a region which is yet to be entered.
+    pub(super) numbered_ahead: Option<Numbering>,
 }
 
 impl<'p> Deref for OpPrinter<'p> {
@@ -49,7 +54,15 @@ impl<'p> OpPrinter<'p> {
     crate::printer::list_method!();
 
     pub(super) fn new(printer: Printer<'p>, numberings: Vec<Arc<Numbering>>) -> Self {
-        Self { printer, numberings, default_dialect: "builtin", sink: None, stencils: Stencils::default() }
+        Self {
+            printer,
+            numberings,
+            default_dialect: "builtin",
+            sink: None,
+            stencils: Stencils::default(),
+            surveys: None,
+            numbered_ahead: None,
+        }
     }
 
     /// Writes an op on a line of its own, with no newline.
@@ -256,7 +269,8 @@ impl<'p> OpPrinter<'p> {
         let Some(entry) = region.entry_block().filter(|_| region.is_isolated()) else { return self.numberings.len() };
         let options = self.options;
         if !self.numberings.last().is_some_and(|numbering| numbering.covers(entry.arena())) {
-            match self.numberings.iter().rev().find_map(|outer| outer.of_isolated(region, options)) {
+            let ready = self.numbered_ahead.take_if(|numbering| numbering.covers(entry.arena()));
+            match ready.or_else(|| self.numberings.iter().rev().find_map(|outer| outer.of_isolated(region, options))) {
                 Some(inner) => self.numberings.push(Arc::new(inner)),
                 None => return self.numberings.len(),
             }
@@ -268,12 +282,15 @@ impl<'p> OpPrinter<'p> {
         if has_header {
             self.block_header(block);
         }
-        let end = block.terminator().filter(|_| !has_terminator);
+        let end = if has_terminator { None } else { block.terminator() };
         self.indent();
         if self.options.shows_users && !self.state.is_collecting() {
             self.argument_users(block);
         }
-        if end.is_some() || !self.block_in_parallel(block) {
+        if let Some(ops) = self.surveys.and_then(|surveys| surveys.ops_of(block)) {
+            let ops = ops.iter().map(|&op| block.module().op(op));
+            ops.filter(|&op| Some(op) != end).for_each(|op| self.dry_run(op));
+        } else if end.is_some() || !self.block_in_parallel(block) {
             for op in block.ops().take_while(|&op| Some(op) != end) {
                 self.statement(op);
                 self.text("\n");

@@ -6,9 +6,11 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use mlirs_ir::{Block, ExternalResources, Op, Shown, Syntax, parallel};
+use mlirs_ir::{Block, ExternalResources, Op, Region, Shown, Syntax, parallel};
 
+use super::dry_run::{self, find_aliases};
 use super::numbering::Numbering;
+use super::survey::Surveys;
 use super::{OpPrinter, RegionStyle};
 use crate::builtin::{Aliases, PrintState};
 use crate::{PrintOptions, Printer};
@@ -51,10 +53,11 @@ pub(super) fn write_with_resources(
     writer: &mut (dyn Write + Send),
 ) -> io::Result<()> {
     let is_whole = op.block().is_none() && !options.is_local;
-    let aliases = if is_whole { super::dry_run::find_aliases(op, options) } else { Aliases::default() };
+    let (aliases, numbered_ahead) = if is_whole { prepare(op, options) } else { (Aliases::default(), None) };
     let is_parallel = is_whole && !aliases.needs_one_printer();
     let threads = if is_parallel { parallel::thread_count(op.context(), op.module().op_capacity()) } else { 1 };
     let mut p = printer_around(op, options, &aliases);
+    p.numbered_ahead = numbered_ahead;
     p.sink = Some(Sink { writer, result: Ok(()), aliases: &aliases, threads });
     p.definitions(false);
     p.statement(op);
@@ -66,6 +69,24 @@ pub(super) fn write_with_resources(
     p.flush();
     p.state.check_complete()?;
     p.sink.map_or(Ok(()), |sink| sink.result)
+}
+
+/// Finds the aliases. If one function is most of `root`, another thread numbers its values meanwhile.
+fn prepare(root: Op<'_>, options: &PrintOptions) -> (Aliases, Option<Numbering>) {
+    let threads = parallel::thread_count(root.context(), root.module().op_capacity());
+    if threads == 1 || !dry_run::is_needed(options) {
+        return (find_aliases(root, options, None), None);
+    }
+    let Some(bulk) = parallel::bulk_of(root.regions().flat_map(Region::ops)) else {
+        let surveys = (!options.has_locations).then(|| Surveys::new(root, threads));
+        return (find_aliases(root, options, surveys.as_ref()), None);
+    };
+    let number = || {
+        let around = Numbering::of_op(root, options).of_isolated(bulk.parent_region()?, options)?;
+        around.of_isolated(bulk.regions().next()?, options)
+    };
+    let (aliases, numbering) = parallel::beside(|| find_aliases(root, options, None), number);
+    (aliases, numbering.flatten())
 }
 
 /// The text of an op, valid or not: an invalid one is in generic form.
@@ -140,7 +161,7 @@ impl OpPrinter<'_> {
         }
         let is_table = block.parent().is_some_and(Op::is_symbol_table);
         let is_shared = match is_table {
-            true => !parallel::is_lopsided(block.ops()),
+            true => parallel::bulk_of(block.ops()).is_none(),
             false => block.parent().is_some_and(|op| op.flags().is_isolated),
         };
         let starts = if is_shared { chunk_starts(block) } else { Vec::new() };

@@ -62,13 +62,12 @@ impl Stencils {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, hash: u64, op: Op<'_>, default_dialect: &str) -> Option<&Stencil> {
-        self.table.find(hash, |stencil| {
+        self.table.find(hash, |stencil| stencil.hash == hash).filter(|stencil| {
             stencil.shell == op.shell()
                 && op.has_types(&self.types[stencil.types as usize..][..stencil.type_count as usize])
-                && (std::ptr::eq(stencil.default_dialect, default_dialect)
-                    || stencil.default_dialect == default_dialect)
+                && std::ptr::eq(stencil.default_dialect, default_dialect)
         })
     }
 
@@ -115,7 +114,7 @@ impl OpPrinter<'_> {
     /// Writes an op that has no region, without its results.
     #[inline]
     pub(super) fn through_stencil(&mut self, op: Op<'_>) {
-        let hash = self.stencils.key.with_op(op).bits();
+        let hash = self.stencils.key.with(self.default_dialect.as_ptr().addr() as u64).with_op(op).bits();
         let Some(stencil) = self.stencils.find(hash, op, self.default_dialect) else {
             return self.write_and_record(hash, op);
         };

@@ -1,7 +1,7 @@
 //! What the names of values mean at the parser's position.
 
 use hashbrown::HashMap;
-use mlirs_ir::ValueId;
+use mlirs_ir::{BlockId, Module, Type, ValueId};
 
 use crate::Mark;
 
@@ -11,6 +11,17 @@ pub(super) struct Binding {
     pub first: ValueId,
     pub count: u32,
     pub mark: Mark,
+}
+
+impl Binding {
+    /// Its result `number`, if there is one that `block` can use and that has the type `ty`.
+    #[inline(always)]
+    pub fn value(&self, module: &Module, block: BlockId, number: u32, ty: Type) -> Option<ValueId> {
+        if number >= self.count || self.first.arena_index() != block.arena_index() {
+            return None;
+        }
+        Some(self.first.later_result(number)).filter(|&value| module.value(value).ty() == ty)
+    }
 }
 
 /// A name, in the form that is quickest to look up.
@@ -37,7 +48,7 @@ pub(super) struct Scope<'s> {
 
 /// One to eight bytes as a little-endian word, from two loads that may overlap.
 #[inline(always)]
-fn packed(bytes: &[u8]) -> u64 {
+pub(super) fn packed(bytes: &[u8]) -> u64 {
     let last = bytes.len() - 1;
     match (bytes.first_chunk(), bytes.last_chunk()) {
         (Some(&low), Some(&high)) => {
@@ -89,7 +100,7 @@ impl<'s> Scope<'s> {
     }
 
     /// Binds a name, or gives what it is bound to already.
-    #[inline]
+    #[inline(always)]
     pub fn bind(&mut self, name: &'s [u8], binding: Binding) -> Result<(), Binding> {
         let key = self.key(name);
         let earlier = match key {
@@ -134,11 +145,16 @@ impl<'s> Scope<'s> {
         if empties {
             self.short.clear();
         }
+        let empties_long = entered == 0 && self.long.capacity() <= 32 * self.long.len();
+        if empties_long {
+            self.long.clear();
+        }
         for key in self.bound.drain(entered..) {
             match key {
                 Key::Number(number) => self.numbered[number] = None,
                 Key::Short(_) if empties => {}
                 Key::Short(word) => drop(self.short.remove(&word)),
+                Key::Long(_) if empties_long => {}
                 Key::Long(name) => drop(self.long.remove(name)),
             }
         }

@@ -34,6 +34,7 @@ impl Map {
     }
 
     /// The map in an attribute, if it holds one.
+    #[inline]
     pub fn of(attribute: Attribute) -> Option<Self> {
         attribute.as_affine_map().map(Self::from)
     }

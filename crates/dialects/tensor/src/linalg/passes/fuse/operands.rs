@@ -15,9 +15,12 @@ use super::super::super::scalar::Scalars;
 
 pub(super) fn inline_fills(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
-    let read = inputs(op).zip(body(op).arguments()).filter(|(_, element)| element.is_used());
-    let known: Vec<(ValueId, ValueId)> =
-        read.filter_map(|(input, element)| Some((element.id(), filled_with(input)?.id()))).collect();
+    let mut known: Vec<(ValueId, ValueId)> = Vec::new();
+    for (at, input) in inputs(op).enumerate() {
+        if let Some(value) = filled_with(input).filter(|_| reads_operand(op, at)) {
+            known.push((body(op).argument(at).id(), value.id()));
+        }
+    }
     known.first()?;
     known.into_iter().for_each(|(element, value)| rewriter.replace_all_uses(element, value));
     Some(())
@@ -119,16 +122,19 @@ pub(super) fn write_into_empty(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<
 
 /// Whether nothing depends on the result at `index`, nor on its destination.
 fn is_dead(op: Op<'_>, index: usize) -> bool {
+    if op.result(index).is_used() {
+        return false;
+    }
     let element = body(op).argument(inputs(op).len() + index);
-    !op.result(index).is_used()
-        && (!element.is_used() || element.has_one_use() && yielded(body(op)).get(index) == Some(element))
+    !element.is_used() || element.has_one_use() && yielded(body(op)).get(index) == Some(element)
 }
 
 pub(super) fn drop_needless_operands(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     let op = rewriter.op(id);
     let input_count = inputs(op).len();
+    let elements = body(op).arguments();
     let is_unused = |at: usize| match at.checked_sub(input_count) {
-        None => !reads_operand(op, at),
+        None => !elements.get(at).is_some_and(Value::is_used),
         Some(index) => index < op.results().len() && is_dead(op, index),
     };
     let is_repeated = |at: usize| op.operands().take(at).any(|earlier| earlier == op.operand(at));
