@@ -3,6 +3,9 @@
 #[cfg(target_os = "linux")]
 mod allocator;
 
+use std::io::{self, Write};
+use std::process::ExitCode;
+
 #[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
@@ -13,6 +16,11 @@ static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
 unsafe extern "C" {}
 
-fn main() -> std::process::ExitCode {
-    mlirs_cli::main(std::env::args_os().collect())
+fn main() -> ExitCode {
+    let status = mlirs_cli::main(std::env::args_os().collect());
+    // The only exit handler is the allocator's, which gives back page by page what the system takes back anyway.
+    if status == ExitCode::SUCCESS && io::stdout().flush().is_ok() {
+        signal_hook::low_level::exit(0);
+    }
+    status
 }
