@@ -24,9 +24,6 @@ const FEW_TILES: usize = 4;
 const GATHERED_BYTES: usize = 256 << 10;
 /// The most depth that is gathered at once.
 const GATHERED_DEPTH: usize = 2048;
-const PAGE_BYTES: usize = 4 << 10;
-/// A smaller result is seldom in new pages.
-const MIN_TOUCHED_BYTES: usize = 512 << 10;
 /// The rows and columns of `gemm`'s widest block of registers.
 const BLOCK: [usize; 2] = [6, 64];
 
@@ -52,6 +49,11 @@ pub unsafe fn contract_f32(loops: &[Loop], operands: [*mut f32; 3], accumulates:
 pub unsafe fn contract_f64(loops: &[Loop], operands: [*mut f64; 3], accumulates: bool, share: Share) {
     // SAFETY: by the caller's promise.
     unsafe { Contraction::new(loops, operands, accumulates).run(share) }
+}
+
+/// Learns the sizes of the caches, which otherwise delays the first contraction by a millisecond.
+pub fn prepare() {
+    let _ = *gemm_common::cache::CACHE_INFO;
 }
 
 struct Contraction<T> {
@@ -131,34 +133,9 @@ impl<T: Element> Contraction<T> {
         let count =
             self.batches.size * self.rows.size.div_ceil(self.tile[0]) * self.columns.size.div_ceil(self.tile[1]);
         let work = self.tile[0].saturating_mul(self.tile[1]).saturating_mul(self.depth.size);
-        if !self.accumulates {
-            // SAFETY: the caller vouches for the elements, which are all to be replaced.
-            unsafe { self.touch_result(share) };
-        }
         let grain = (MIN_TILE_WORK / 4 / work.max(1024)).max(1);
         // SAFETY: the caller vouches for the elements, and each tile is in one range.
         share(count, grain, &|tiles| unsafe { self.run_tiles(tiles) });
-    }
-
-    /// Writes to the pages of a large result, each thread to its own. Tiles side by side would both fault in the new
-    /// pages that they share, at twice the cost.
-    unsafe fn touch_result(&self, share: Share) {
-        let row_bytes = self.columns.size * size_of::<T>();
-        let is_shared = self.tile[1] < self.columns.size && self.columns.stride(RESULT) == Some(1);
-        if !is_shared || self.batches.size != 1 || row_bytes * self.rows.size < MIN_TOUCHED_BYTES {
-            return;
-        }
-        share(self.rows.size, 1, &|rows| {
-            // The whole of `self` is `Sync`, and its pointers alone are not.
-            let this: &Self = self;
-            for row in rows.step_by((PAGE_BYTES / row_bytes).max(1)) {
-                let first = this.pointers[RESULT].wrapping_offset(this.rows.offset(RESULT, row));
-                for column in (0..this.columns.size).step_by(PAGE_BYTES / size_of::<T>()) {
-                    // SAFETY: it is an element of the result, and zeros are a float.
-                    unsafe { first.add(column).write_bytes(0, 1) };
-                }
-            }
-        });
     }
 
     unsafe fn run_tiles(&self, tiles: Range<usize>) {

@@ -32,6 +32,8 @@ pub(crate) fn live_objects() -> usize {
 
 pub(crate) fn wait_until_idle() {}
 
+pub(crate) fn start_team() {}
+
 pub(crate) fn set_thread_count(_count: usize) {}
 
 pub(crate) fn reset_signals() {}

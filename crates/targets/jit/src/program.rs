@@ -111,6 +111,9 @@ pub fn run(
         finish(outcome)
     });
     let start = Instant::now();
+    if !inputs.is_empty() {
+        native::start_team();
+    }
     let compiler = compiler.symbol("abort", native::abort as *const _);
     // SAFETY: the user asked for this process to run the module, as they would ask a shell to run a program.
     let kernel = unsafe { Kernel::load(compiler, module, entry.0, false)? };

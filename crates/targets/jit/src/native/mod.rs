@@ -26,7 +26,7 @@ use hashbrown::HashMap;
 use memmap2::{Mmap, MmapMut};
 use mlirs_ir::{Module, Result};
 pub(crate) use process::{abort, exit, has_lost_output, on_exit, reset_signals};
-pub(crate) use runtime::{Heap, live_objects, set_thread_count, take_profile, wait_until_idle};
+pub(crate) use runtime::{Heap, live_objects, set_thread_count, start_team, take_profile, wait_until_idle};
 
 use self::exit::ExitHandlers;
 use self::layout::Layouts;

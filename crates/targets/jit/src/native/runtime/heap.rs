@@ -10,8 +10,11 @@ use std::sync::{Arc, Mutex};
 
 use hashbrown::HashSet;
 
-use super::team::Body;
+use super::team::{self, Body};
 use super::{address, flush_output, lock};
+
+/// A smaller buffer is seldom in new pages, and a larger one may never be filled.
+const POPULATED_BYTES: Range<usize> = 512 << 10..128 << 20;
 
 unsafe extern "C" {
     fn _setjmp(buffer: *mut c_void) -> c_int;
@@ -163,7 +166,28 @@ fn checked(buffer: *mut c_void, bytes: usize) -> *mut c_void {
     if let Some(heap) = current() {
         lock(&heap.live).insert(buffer.expose_provenance());
     }
+    if POPULATED_BYTES.contains(&bytes) {
+        populate(buffer.expose_provenance(), bytes);
+    }
     buffer
+}
+
+/// Has the team ask for the pages of a buffer, if they are new. Faults would take twice as long, and tiles that share
+/// a page would each take one.
+fn populate(start: usize, bytes: usize) {
+    const PAGE_BYTES: usize = 4 << 10;
+    const BATCH_PAGES: usize = 64;
+    let first_page = start.div_ceil(PAGE_BYTES);
+    let page_count = (start + bytes) / PAGE_BYTES - first_page;
+    let page = |index: usize| std::ptr::with_exposed_provenance_mut((first_page + index) * PAGE_BYTES);
+    let mut state = 0;
+    // SAFETY: the page is in the buffer, and there is room for its state.
+    if unsafe { libc::mincore(page(page_count - 1), PAGE_BYTES, &mut state) } == 0 && state & 1 == 0 {
+        team::for_each_range(page_count, 2 * BATCH_PAGES, &|pages| {
+            // SAFETY: this advice changes no content.
+            unsafe { libc::madvise(page(pages.start), pages.len() * PAGE_BYTES, libc::MADV_POPULATE_WRITE) };
+        });
+    }
 }
 
 fn refuse(bytes: usize) -> ! {

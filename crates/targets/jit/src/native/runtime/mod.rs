@@ -20,6 +20,7 @@ pub(super) use objects::function as async_function;
 pub(crate) use objects::live_objects;
 pub(crate) use pool::{set_thread_count, wait_until_idle};
 pub(crate) use profile::take_profile;
+pub(crate) use team::start_team;
 pub(super) use thread_locals::{ThreadLocals, thread_copy};
 pub(super) use utilities::{flush_output, stdout};
 

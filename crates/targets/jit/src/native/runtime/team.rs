@@ -67,6 +67,28 @@ impl Job<'_> {
     }
 }
 
+/// Starts helpers until the team has `wanted` threads. Each calls `prepare` first.
+fn grow(helpers: &mut Vec<Thread>, wanted: usize, prepare: fn()) {
+    while helpers.len() + 1 < wanted {
+        let member = helpers.len() + 1;
+        let builder = thread::Builder::new().name("mlirs-loop".into()).stack_size(STACK_BYTES);
+        let life = move || {
+            prepare();
+            help(member);
+        };
+        // Where a thread cannot start, the others do its share.
+        let Ok(started) = builder.spawn(life) else { break };
+        helpers.push(started.thread().clone());
+    }
+}
+
+/// Starts one helper, which gets ready for the first loop while the caller compiles it.
+pub(crate) fn start_team() {
+    if let Ok(mut helpers) = HELPERS.try_lock() {
+        grow(&mut helpers, worker_count().min(2), mlirs_contract::prepare);
+    }
+}
+
 /// Calls `body` on ranges that together are `0..count`. No thread is troubled for fewer than `grain` iterations.
 pub(in crate::native) fn for_each_range(count: usize, grain: usize, body: &(dyn Fn(Range<usize>) + Sync)) {
     if count == 0 {
@@ -74,13 +96,7 @@ pub(in crate::native) fn for_each_range(count: usize, grain: usize, body: &(dyn 
     }
     let wanted = worker_count().min(count / grain.max(1));
     let Some(mut helpers) = (wanted > 1).then(|| HELPERS.try_lock().ok()).flatten() else { return body(0..count) };
-    while helpers.len() + 1 < wanted {
-        let member = helpers.len() + 1;
-        let builder = thread::Builder::new().name("mlirs-loop".into()).stack_size(STACK_BYTES);
-        // Where a thread cannot start, the others do its share.
-        let Ok(started) = builder.spawn(move || help(member)) else { break };
-        helpers.push(started.thread().clone());
-    }
+    grow(&mut helpers, wanted, || ());
     let threads = wanted.min(helpers.len() + 1);
     let bound = |member: usize| count / threads * member + member.min(count % threads);
     let segments = (0..threads).map(|member| Segment { next: bound(member).into(), end: bound(member + 1) });
