@@ -1,25 +1,27 @@
 //! Regions, blocks, and the lists that lead from an op to the ops inside it.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::rc::Rc;
 
 use mlirs::{BlockId, OpId};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyIterator, PySlice, PyTuple};
+use pyo3::types::{PySlice, PyTuple};
 
+use crate::direct::Direct;
 use crate::errors::position;
 use crate::gil::Gil;
 use crate::handle::Handle;
 use crate::lists::{Span, ValueList};
 use crate::location::Location;
 use crate::operation::{OpView, OperationBase};
+use crate::recycle::{Content, Protocol, Recycled, RecycledClass};
+use crate::snapshot::Snapshot;
 use crate::store::Store;
 use crate::transfer::{self, Destination};
 use crate::types::Type;
-use crate::{links, scope, text, value};
+use crate::{classes, links, scope, text, value};
 
 /// A list of blocks in an op.
 #[pyclass(frozen, module = "mlirs.ir")]
@@ -86,8 +88,8 @@ impl Region {
         Ok(Block(Handle::new(&self.op.store(), block)))
     }
 
-    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        PyTuple::new(py, self.all_blocks()?)?.try_iter()
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Snapshot::of(py, self.all_blocks()?.into_iter(), |block| Ok(Bound::new(py, block)?.into_any()))
     }
 
     fn __eq__(&self, other: &Bound<'_, PyAny>) -> bool {
@@ -105,45 +107,75 @@ impl Region {
     }
 }
 
-/// Regions of an op.
-#[pyclass(frozen, sequence, module = "mlirs.ir")]
-pub struct RegionSequence(Option<(Handle<OpId>, Span)>);
+/// The base of `mlirs.ir.RegionSequence`.
+#[pyclass(frozen, subclass, sequence, name = "_RegionSequence", module = "mlirs._native")]
+pub struct RegionSequence(Content<(Handle<OpId>, Span)>);
+
+static REGIONS: RecycledClass<RegionSequence> = RecycledClass::new();
+/// Most ops have none. It has no content.
+static NO_REGIONS: Gil<OnceCell<Py<RegionSequence>>> = Gil(OnceCell::new());
+static OP_ITERATOR: RecycledClass<OperationIterator> = RecycledClass::new();
+
+pub fn define_classes(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    REGIONS.define(module, c"mlirs.ir.RegionSequence", c"Regions of an op.", Protocol::iterable::<RegionSequence>())?;
+    let empty = classes::instantiate(REGIONS.class(module.py()), &PyTuple::empty(module.py()))?;
+    NO_REGIONS.get_or_init(|| empty.unbind());
+    let documentation =
+        c"Goes through the ops of a block. The loop may erase or move the op that it is at, or the one after it.";
+    OP_ITERATOR.define(module, c"mlirs.ir.OperationIterator", documentation, Protocol::iterator::<OperationIterator>())
+}
+
+impl Recycled for RegionSequence {
+    type Item = (Handle<OpId>, Span);
+
+    fn content(&self) -> &Content<Self::Item> {
+        &self.0
+    }
+
+    #[inline]
+    fn is_reusable(&self) -> bool {
+        self.0.get().is_none_or(|(op, _)| !op.may_be_last())
+    }
+}
+
+impl Direct for RegionSequence {
+    type Class = Self;
+
+    #[inline(always)]
+    fn call<'py>(regions: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let Some((op, span)) = regions.get().0.get() else { return Ok(Some(Snapshot::empty(regions.py()))) };
+        let region = |index| Ok(Bound::new(regions.py(), Region { op: op.clone(), index })?.into_any());
+        Snapshot::of(regions.py(), span.positions(), region).map(Some)
+    }
+}
 
 impl RegionSequence {
-    #[inline]
+    #[inline(always)]
     pub fn wrap<'py>(py: Python<'py>, op: &Handle<OpId>, range: Range<usize>) -> PyResult<Bound<'py, Self>> {
-        // Most ops have no region.
-        static EMPTY: PyOnceLock<Py<RegionSequence>> = PyOnceLock::new();
-        match range.is_empty() {
-            true => Ok(EMPTY.get_or_try_init(py, || Py::new(py, Self(None)))?.bind(py).clone()),
-            false => Bound::new(py, Self(Some((op.clone(), range.into())))),
+        match NO_REGIONS.get().filter(|_| range.is_empty()) {
+            Some(empty) => Ok(empty.bind(py).clone()),
+            None => REGIONS.make(py, (op.clone(), range.into())),
         }
     }
 }
 
 #[pymethods]
 impl RegionSequence {
+    #[new]
+    fn new() -> Self {
+        Self(Content::default())
+    }
+
     fn __len__(&self) -> usize {
-        self.0.as_ref().map_or(0, |(_, span)| span.length)
+        self.0.get().map_or(0, |(_, span)| span.length)
     }
 
-    fn __getitem__<'py>(slf: &Bound<'py, Self>, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let py = slf.py();
-        match (&slf.get().0, key.cast::<PySlice>()) {
-            (None, Ok(_)) => Ok(slf.clone().into_any()),
-            (None, Err(_)) => PyTuple::empty(py).as_any().get_item(key),
-            (Some((op, span)), Ok(slice)) => {
-                Ok(Bound::new(py, Self(Some((op.clone(), span.slice(slice)?))))?.into_any())
-            }
-            (Some((op, span)), Err(_)) => {
-                Ok(Bound::new(py, Region { op: op.clone(), index: span.at(key.extract()?)? })?.into_any())
-            }
-        }
-    }
-
-    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        let Some((op, span)) = &self.0 else { return crate::lists::empty_iterator(py) };
-        PyTuple::new(py, span.positions().map(|index| Region { op: op.clone(), index }))?.try_iter()
+    fn __getitem__<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let Some((op, span)) = self.0.get() else { return PyTuple::empty(key.py()).as_any().get_item(key) };
+        Ok(match key.cast::<PySlice>() {
+            Ok(slice) => REGIONS.make(key.py(), (op.clone(), span.slice(slice)?))?.into_any(),
+            Err(_) => Bound::new(key.py(), Region { op: op.clone(), index: span.at(key.extract()?)? })?.into_any(),
+        })
     }
 }
 
@@ -171,7 +203,7 @@ impl BlockList {
         Ok(Bound::new(py, block)?.into_any())
     }
 
-    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         self.0.__iter__(py)
     }
 
@@ -276,8 +308,8 @@ impl Block {
         self.0.read(|store, block| Ok(block.next().map(|next| Self(Handle::new(store, next.id())))))
     }
 
-    fn __iter__(&self) -> PyResult<OperationIterator> {
-        self.operations().__iter__()
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, OperationIterator>> {
+        self.operations().__iter__(py)
     }
 
     fn __eq__(&self, other: &Bound<'_, PyAny>) -> bool {
@@ -319,40 +351,61 @@ impl OperationList {
         Ok(OpView::wrap(slf.py(), op, name)?.into_any())
     }
 
-    fn __iter__(&self) -> PyResult<OperationIterator> {
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, OperationIterator>> {
         let next = self.0.read(|_, block| Ok(block.first_op().map(OpId::from)))?;
-        Ok(OperationIterator { block: self.0.clone(), last: Gil::default(), next: Gil(Cell::new(next)) })
+        OP_ITERATOR.make(py, Progress { block: self.0.clone(), last: Cell::default(), next: Cell::new(next) })
     }
 }
 
-/// Goes through the ops of a block. The loop may erase or move the op that it is at, or the one after it.
-#[pyclass(frozen, module = "mlirs.ir")]
-pub struct OperationIterator {
+/// The base of `mlirs.ir.OperationIterator`.
+#[pyclass(frozen, subclass, name = "_OperationIterator", module = "mlirs._native")]
+pub struct OperationIterator(Content<Progress>);
+
+pub struct Progress {
     block: Handle<BlockId>,
-    last: Gil<Cell<Option<OpId>>>,
-    next: Gil<Cell<Option<OpId>>>,
+    last: Cell<Option<OpId>>,
+    next: Cell<Option<OpId>>,
 }
 
 #[pymethods]
 impl OperationIterator {
-    fn __iter__(slf: Bound<'_, Self>) -> Bound<'_, Self> {
-        slf
+    #[new]
+    fn new() -> Self {
+        Self(Content::default())
+    }
+}
+
+impl Recycled for OperationIterator {
+    type Item = Progress;
+
+    fn content(&self) -> &Content<Progress> {
+        &self.0
     }
 
-    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, OpView>>> {
-        let Some(next) = self.next.get() else { return Ok(None) };
-        let found = self.block.read(|store, block| {
+    fn is_reusable(&self) -> bool {
+        self.0.get().is_none_or(|progress| !progress.block.may_be_last())
+    }
+}
+
+impl Direct for OperationIterator {
+    type Class = Self;
+
+    #[inline(always)]
+    fn call<'py>(iterator: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let progress = iterator.get().0.require()?;
+        let Some(next) = progress.next.get() else { return Ok(None) };
+        let found = progress.block.read(|store, block| {
             let in_block = |id: OpId| block.module().get_op(id).filter(|op| op.block() == Some(block));
-            let op = match (in_block(next), self.last.get()) {
+            let op = match (in_block(next), progress.last.get()) {
                 (Some(op), _) => Some(op),
                 (None, None) => block.first_op(),
                 (None, Some(last)) => in_block(last).ok_or_else(lost_place)?.next(),
             };
-            self.last.set(op.map(OpId::from));
-            self.next.set(op.and_then(mlirs::Op::next).map(OpId::from));
+            progress.last.set(op.map(OpId::from));
+            progress.next.set(op.and_then(mlirs::Op::next).map(OpId::from));
             Ok(op.map(|op| (Handle::new(store, op.id()), op.name())))
         })?;
-        found.map(|(op, name)| OpView::wrap(py, op, name)).transpose()
+        found.map(|(op, name)| Ok(OpView::wrap(iterator.py(), op, name)?.into_any())).transpose()
     }
 }
 

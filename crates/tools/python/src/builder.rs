@@ -17,6 +17,7 @@ use crate::describe::find_op;
 use crate::errors::mlir_error;
 use crate::gil::Gil;
 use crate::handle::Handle;
+use crate::infer;
 use crate::lists::ValueList;
 use crate::operation::{OpView, OperationBase};
 use crate::types::Type;
@@ -50,10 +51,18 @@ pub struct Builder {
     infers_results: bool,
     /// The positions of the parameters, with the operands first and in their own order.
     order: Vec<usize>,
+    last_inference: Gil<RefCell<Option<Inference>>>,
+}
+
+/// The type of an op's only result, and what it followed from.
+struct Inference {
+    operands: Vec<mlirs::Type>,
+    properties: Vec<Option<mlirs::Attribute>>,
+    result: mlirs::Type,
 }
 
 /// The items of a variadic argument. An op stands for its results, and one value or type for itself.
-fn items<'py>(argument: &Bound<'py, PyAny>) -> PyResult<SmallVec<[Bound<'py, PyAny>; 4]>> {
+pub fn items<'py>(argument: &Bound<'py, PyAny>) -> PyResult<SmallVec<[Bound<'py, PyAny>; 4]>> {
     if let Ok(list) = argument.cast_exact::<PyList>() {
         return Ok(list.iter().collect());
     }
@@ -195,10 +204,38 @@ impl Builder {
         let lacks_results = !result_sizes.is_empty() && arguments[..result_sizes.len()].iter().all(Option::is_none);
         match results.as_ref().filter(|results| !results.is_none()) {
             Some(results) => items(results)?.iter().try_for_each(|ty| draft.add_result(ty))?,
-            None if lacks_results => draft.infer_results()?,
+            None if lacks_results => self.infer_results(&mut draft)?,
             None => {}
         }
         draft.finish()
+    }
+
+    fn infer_results(&self, draft: &mut Draft<'_>) -> PyResult<()> {
+        if let Some(ty) = infer::copied_type(self.name, &draft.operands) {
+            draft.state.result_types.push(ty);
+            return Ok(());
+        }
+        let operands = || draft.operands.iter().map(|operand| operand.ty);
+        if let Some(last) = &*self.last_inference.borrow()
+            && operands().eq(last.operands.iter().copied())
+            && last.properties == *draft.state.properties
+        {
+            draft.state.result_types.push(last.result);
+            return Ok(());
+        }
+        let operands: Vec<_> = operands().collect();
+        draft.infer_results()?;
+        // A tensor's type may also depend on which operands are constants.
+        if let [result] = draft.state.result_types[..]
+            && !result.is_tensor()
+        {
+            self.last_inference.replace(Some(Inference {
+                operands,
+                properties: draft.state.properties.to_vec(),
+                result,
+            }));
+        }
+        Ok(())
     }
 
     #[cold]
@@ -247,7 +284,16 @@ impl Builder {
         let mut order: Vec<usize> = (0..described.len()).collect();
         order
             .sort_by_key(|&at| if let Part::Operand(index) = described[at].part { u32::from(index) } else { u32::MAX });
-        Ok(Self { name, spec, parameters: described, positional_end, keywords, infers_results, order })
+        Ok(Self {
+            name,
+            spec,
+            parameters: described,
+            positional_end,
+            keywords,
+            infers_results,
+            order,
+            last_inference: Gil::default(),
+        })
     }
 
     #[pyo3(signature = (*given, **keywords))]
@@ -271,7 +317,7 @@ impl Builder {
 }
 
 /// The base of the op classes that are made from specs. Each has its `Builder` as `_builder`.
-#[pyclass(frozen, subclass, extends = OpView, module = "mlirs._native")]
+#[pyclass(frozen, subclass, extends = OpView, name = "_SpecView", module = "mlirs._native")]
 pub struct SpecView;
 
 #[pymethods]

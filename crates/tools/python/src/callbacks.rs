@@ -16,7 +16,7 @@ use crate::context::Context;
 use crate::handle::Handle;
 use crate::job::Job;
 use crate::location::Location;
-use crate::operation::{OpView, Operation};
+use crate::operation::{self, OpView};
 use crate::store::Store;
 use crate::{links, scope, types, value};
 
@@ -88,7 +88,7 @@ impl Pass for PythonPass {
         let location = module.op(op).location();
         let mut rewriter = Rewriter::new(module, mlirs::InsertionPoint::After(op));
         let (failure, has_changed) = rewriting(&mut rewriter, op, location, |py, store| {
-            self.0.bind(py).call1((Operation::wrap(py, Handle::new(store, op))?,))?.extract::<Option<String>>()
+            self.0.bind(py).call1((operation::wrap(py, Handle::new(store, op))?,))?.extract::<Option<String>>()
         })?;
         cx.set_changed(has_changed);
         failure.map_or(Ok(()), |reason| Err(location.error(reason)))

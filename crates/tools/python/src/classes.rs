@@ -13,16 +13,18 @@ use pyo3::types::{PyString, PyTuple, PyType};
 use pyo3::{PyClass, ffi, intern};
 
 use crate::gil::Gil;
+use crate::operation::OpView;
+use crate::recycle_views;
 
 #[derive(Default)]
 struct Classes {
-    of_ops: RefCell<HashMap<OpName, Py<PyType>>>,
+    of_ops: RefCell<HashMap<OpName, (Py<PyType>, Constructor)>>,
     op_names: RefCell<HashMap<OpName, Py<PyString>>>,
     of_kinds: RefCell<HashMap<&'static str, Py<PyType>>>,
-    has_casters: Cell<bool>,
 }
 
 static CLASSES: LazyLock<Gil<Classes>> = LazyLock::new(Gil::default);
+static HAS_CASTERS: Gil<Cell<bool>> = Gil(Cell::new(false));
 
 /// A function of `mlirs._host`.
 pub fn host<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -45,10 +47,28 @@ fn cached<'py, K: Eq + std::hash::Hash, T>(
     Ok(made)
 }
 
-pub fn op_class(py: Python<'_>, name: OpName) -> PyResult<Bound<'_, PyType>> {
-    cached(py, &CLASSES.of_ops, name, || subclass::<crate::operation::OpView>(py, "op_class", name.as_str()))
+/// A view with no op yet, of the class for a kind of op.
+#[inline]
+pub fn blank_view(py: Python<'_>, name: OpName) -> PyResult<Bound<'_, OpView>> {
+    let known = CLASSES.of_ops.borrow().get(&name).map(|(class, new)| (class.bind(py).clone(), *new));
+    let (class, new) = known.map_or_else(|| find_op_class(py, name), Ok)?;
+    new.call(&class, &PyTuple::empty(py))
 }
 
+#[cold]
+fn find_op_class(py: Python<'_>, name: OpName) -> PyResult<(Bound<'_, PyType>, Constructor)> {
+    let class = subclass::<OpView>(py, "op_class", name.as_str())?;
+    let is_from_spec = derives(&class, recycle_views::class(py));
+    let new = if is_from_spec {
+        Constructor::of(recycle_views::class(py))
+    } else {
+        Constructor::of(&py.get_type::<OpView>())
+    };
+    let _replaced = CLASSES.of_ops.borrow_mut().insert(name, (class.clone().unbind(), new));
+    Ok((class, new))
+}
+
+#[inline]
 pub fn op_name(py: Python<'_>, name: OpName) -> PyResult<Bound<'_, PyString>> {
     cached(py, &CLASSES.op_names, name, || Ok(PyString::intern(py, name.as_str())))
 }
@@ -60,35 +80,54 @@ pub fn kind_class<'py, T: PyClass>(py: Python<'py>, kind: &'static str) -> PyRes
 
 fn subclass<'py, T: PyClass>(py: Python<'py>, finder: &str, key: &str) -> PyResult<Bound<'py, PyType>> {
     let class = host(py, finder)?.call1((key,))?.cast_into::<PyType>()?;
-    match derives_from::<T>(&class) {
+    match derives(&class, &py.get_type::<T>()) {
         true => Ok(class),
         false => Err(PyValueError::new_err(format!("{class} cannot stand for '{key}'"))),
     }
 }
 
 /// As `issubclass`, which is slower and which a metaclass can sway.
-#[inline]
-pub fn derives_from<T: PyClass>(class: &Bound<'_, PyType>) -> bool {
+fn derives(class: &Bound<'_, PyType>, base: &Bound<'_, PyType>) -> bool {
     // SAFETY: both are live types.
-    unsafe { ffi::PyType_IsSubtype(class.as_type_ptr(), T::type_object_raw(class.py())) != 0 }
+    unsafe { ffi::PyType_IsSubtype(class.as_type_ptr(), base.as_type_ptr()) != 0 }
 }
 
-/// Makes an instance of `class` with the `__new__` of `T`, and runs no `__init__`.
-///
-/// `class` must be `T` or a subclass that Python made, as those from this module are.
+/// The `__new__` of a native class, which also makes objects of its subclasses.
+#[derive(Clone, Copy)]
+pub struct Constructor(ffi::newfunc);
+
+impl Constructor {
+    /// Panics if the class has none.
+    #[inline]
+    pub fn of(class: &Bound<'_, PyType>) -> Self {
+        // SAFETY: the class is live, and that slot is a `newfunc` or null.
+        let new: Option<ffi::newfunc> =
+            unsafe { std::mem::transmute(ffi::PyType_GetSlot(class.as_type_ptr(), ffi::Py_tp_new)) };
+        Self(new.expect("the class has a `#[new]`"))
+    }
+
+    /// Runs no `__init__`. `class` must derive from the constructor's class, and that from `T`.
+    #[inline]
+    pub fn call<'py, T: PyClass>(
+        self,
+        class: &Bound<'py, PyType>,
+        arguments: &Bound<'py, PyTuple>,
+    ) -> PyResult<Bound<'py, T>> {
+        // SAFETY: it takes any subclass, and gives a new reference.
+        unsafe {
+            let made = self.0(class.as_type_ptr(), arguments.as_ptr(), std::ptr::null_mut());
+            Ok(Bound::from_owned_ptr_or_err(class.py(), made)?.cast_into_unchecked())
+        }
+    }
+}
+
+/// Makes an instance of `class`, which derives from `T`, with the `__new__` of `T`.
 #[inline]
 pub fn instantiate<'py, T: PyClass>(
     class: &Bound<'py, PyType>,
     arguments: &Bound<'py, PyTuple>,
 ) -> PyResult<Bound<'py, T>> {
-    let py = class.py();
-
-    // SAFETY: `T` has a `#[new]`, so that slot is its `newfunc`, which takes any subclass and gives a new reference.
-    unsafe {
-        let new: ffi::newfunc = std::mem::transmute(ffi::PyType_GetSlot(T::type_object_raw(py), ffi::Py_tp_new));
-        let made = new(class.as_type_ptr(), arguments.as_ptr(), std::ptr::null_mut());
-        Ok(Bound::from_owned_ptr_or_err(py, made)?.cast_into_unchecked())
-    }
+    Constructor::of(&class.py().get_type::<T>()).call(class, arguments)
 }
 
 /// Whether a class of types or attributes covers a kind.
@@ -98,19 +137,24 @@ pub fn covers(class: &Bound<'_, PyType>, kind: &Bound<'_, PyAny>) -> PyResult<bo
 }
 
 /// Lets the casters that the user has registered choose another class for a type, an attribute or a value.
-#[inline]
+#[inline(always)]
 pub fn cast<'py>(object: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    if CLASSES.has_casters.get() { host(object.py(), "cast")?.call1((object,)) } else { Ok(object) }
+    #[inline(never)]
+    fn by_caster<'py>(object: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        host(object.py(), "cast")?.call1((object,))
+    }
+    if HAS_CASTERS.get() { by_caster(object) } else { Ok(object) }
 }
 
 /// Says that a caster has been registered.
 #[pyfunction]
 pub fn use_casters() {
-    CLASSES.has_casters.set(true);
+    HAS_CASTERS.set(true);
 }
 
 /// Says that a class has been registered.
 #[pyfunction]
 pub fn forget_classes() {
     drop((CLASSES.of_ops.take(), CLASSES.of_kinds.take()));
+    recycle_views::forget_classes();
 }

@@ -12,6 +12,7 @@ use pyo3::types::{PyDict, PyTuple, PyWeakrefReference};
 
 use crate::classes::host;
 use crate::gil::Gil;
+use crate::holders::Holders;
 use crate::{scope, setup};
 
 /// The most parts that a type or attribute may have when it is written out.
@@ -26,6 +27,7 @@ pub struct Core {
     foreign: RefCell<Vec<mlirs::Context>>,
     /// How deep the large types and attributes nest.
     depths: RefCell<HashMap<Child, u32>>,
+    pub holders: Holders,
     owner: RefCell<Option<Py<PyWeakrefReference>>>,
 }
 
@@ -151,6 +153,7 @@ impl Context {
             version: Cell::new(setup::version()),
             foreign: RefCell::default(),
             depths: RefCell::default(),
+            holders: Holders::default(),
             owner: RefCell::default(),
         };
         Self { core: Gil(RefCell::new(Rc::new(core))), types: Gil::default() }

@@ -1,8 +1,9 @@
 //! Making an op from Python's arguments.
 
 use mlirs::{BlockId, Build, OpId, OpName, OpState, ValueId};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
 use smallvec::SmallVec;
 
 use crate::context::Context;
@@ -11,8 +12,9 @@ use crate::handle::Handle;
 use crate::insertion::InsertionPoint;
 use crate::links::Target;
 use crate::location::Location;
+use crate::operation::{self, OperationBase};
 use crate::transfer::{self, Destination};
-use crate::{attributes, scope, types};
+use crate::{attributes, scope, types, value};
 
 /// More than any op has, and few enough that a mistake cannot use up the memory.
 const MAX_REGIONS: usize = 1 << 20;
@@ -80,10 +82,6 @@ impl<'py> Draft<'py> {
     /// Works out the result types from the operands and attributes.
     pub fn infer_results(&mut self) -> PyResult<()> {
         let name = self.state.name();
-        if let Some(ty) = crate::infer::copied_type(name, &self.operands) {
-            self.state.result_types.push(ty);
-            return Ok(());
-        }
         let engine = self.context.get().engine();
         let error = match catch(|| crate::infer::result_types(&engine, &self.state, &self.operands)) {
             Ok(Ok(Some(results))) => {
@@ -124,4 +122,49 @@ impl<'py> Draft<'py> {
         })?;
         Ok(Handle::new(&to.store, op))
     }
+}
+
+/// Makes an op of any kind, at `ip` or the current insertion point. With neither it is detached.
+#[pyfunction(name = "create")]
+#[pyo3(signature = (
+    name, results = None, operands = None, attributes = None, successors = None, regions = 0, loc = None, ip = None,
+    infer_type = false,
+))]
+#[allow(clippy::too_many_arguments, reason = "they are MLIR's")]
+pub fn create_operation<'py>(
+    py: Python<'py>,
+    name: &str,
+    results: Option<&Bound<'py, PyAny>>,
+    operands: Option<&Bound<'py, PyAny>>,
+    attributes: Option<&Bound<'py, PyDict>>,
+    successors: Option<&Bound<'py, PyAny>>,
+    regions: isize,
+    loc: Option<&Bound<'py, PyAny>>,
+    ip: Option<&Bound<'py, PyAny>>,
+    infer_type: bool,
+) -> PyResult<Bound<'py, OperationBase>> {
+    let mut draft = Draft::new(py, |context| operation::op_name(context, name), loc, ip)?;
+    for ty in results.map(PyAnyMethods::try_iter).transpose()?.into_iter().flatten() {
+        draft.add_result(&ty?)?;
+    }
+    for (key, attribute) in attributes.map(PyDictMethods::copy).transpose()?.into_iter().flatten() {
+        let key = key.cast::<PyString>().map_err(|_| PyTypeError::new_err("an attribute's name must be a str"))?;
+        let attribute = attribute
+            .cast::<attributes::Attribute>()
+            .map_err(|_| PyTypeError::new_err(format!("the attribute \"{key}\" of \"{name}\" is not an Attribute")))?;
+        let key = attributes::entry_name(key.to_str()?)?;
+        draft.state.set_attribute(key, attribute.get().used_in(&draft.context));
+    }
+    let operands = operands.map(|it| it.try_iter()?.collect::<PyResult<Vec<_>>>()).transpose()?.unwrap_or_default();
+    for block in successors.map(PyAnyMethods::try_iter).transpose()?.into_iter().flatten() {
+        draft.add_successor(&block?)?;
+    }
+    for operand in &operands {
+        draft.operands.push(value::target(operand)?);
+    }
+    draft.region_count = regions.try_into().map_err(|_| PyValueError::new_err("number of regions must be >= 0"))?;
+    if infer_type && draft.state.result_types.is_empty() {
+        draft.infer_results()?;
+    }
+    operation::wrap(py, draft.finish()?)
 }

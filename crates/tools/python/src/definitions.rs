@@ -3,6 +3,7 @@
 use mlirs::dialects::llvm::StructType;
 use mlirs::{Definition, Float, FloatFormat, Instance, Name, Param};
 use mlirs_spec::{DialectSpec, ParamKind};
+use mlirs_text::fragment::MAX_UNALIASED_PARTS;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -11,6 +12,7 @@ use pyo3::types::PyTuple;
 use crate::attributes::{self, Attribute, Made};
 use crate::context::Context;
 use crate::errors::{catch, internal_error};
+use crate::job;
 use crate::types::{self, Type};
 
 /// What chooses the class of its instances: its name, after `!` or `#`.
@@ -215,8 +217,19 @@ fn as_struct(ty: &Type) -> PyResult<StructType> {
 
 #[pyfunction]
 pub fn set_struct_body(py: Python<'_>, ty: &Type, fields: Vec<Bound<'_, Type>>, is_packed: bool) -> PyResult<()> {
-    let fields = types::unwrap_all(&ty.context(py)?, &fields);
-    as_struct(ty)?.set_body(&fields, is_packed).map_err(|error| PyValueError::new_err(error.to_string()))
+    let context = ty.context(py)?;
+    let fields = types::unwrap_all(&context, &fields);
+    let (structure, core) = (as_struct(ty)?, context.get().core());
+    let holders = core.holders.around(ty.raw);
+    let content = [Param::Types(&fields)];
+    let engine = core.engine();
+    let check = || engine.check_proposed_content(ty.raw, &content, &holders, MAX_UNALIASED_PARTS);
+    job::on_large_stack(check)
+        .map_err(internal_error)?
+        .map_err(|error| PyValueError::new_err(error.message().to_owned()))?;
+    structure.set_body(&fields, is_packed).map_err(|error| PyValueError::new_err(error.to_string()))?;
+    core.holders.add(ty.raw, &fields);
+    Ok(())
 }
 
 /// The fields, unless it is opaque, and whether they are packed.

@@ -1,5 +1,6 @@
 //! Diagnostics and panics as Python's exceptions.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlirs::Diagnostic;
@@ -45,12 +46,15 @@ pub fn report(context: &Bound<'_, Context>, diagnostics: &[Diagnostic]) -> PyRes
 }
 
 /// Runs `work`, and gives the message of its panic if it has one. Code for a dialect may assume IR that is valid.
-#[inline]
+#[inline(always)]
 pub fn catch<R>(work: impl FnOnce() -> R) -> Result<R, String> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-        text.unwrap_or("no reason was given").to_owned()
-    })
+    catch_unwind(AssertUnwindSafe(work)).map_err(message_of)
+}
+
+#[cold]
+fn message_of(panic: Box<dyn Any + Send>) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+    text.unwrap_or("no reason was given").to_owned()
 }
 
 #[cold]

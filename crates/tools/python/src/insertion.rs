@@ -11,7 +11,7 @@ use crate::block::Block;
 use crate::context::Context;
 use crate::errors::expected;
 use crate::handle::Handle;
-use crate::operation::{Operation, OperationBase};
+use crate::operation::{self, OperationBase};
 use crate::scope;
 use crate::store::Store;
 use crate::transfer::{self, Destination};
@@ -64,6 +64,19 @@ impl InsertionPoint {
             mlirs::InsertionPoint::After(op) => module.op(op).next(),
         };
         Self::before_or_at_end(store, next, module.block_at(point))
+    }
+
+    /// A function whose first block has just been ended is usually complete.
+    fn give_back_room(&self) {
+        let Place::End(handle) = &self.0 else { return };
+        let function = handle.read(|_, block| {
+            let is_complete = block.is_entry() && block.terminator().is_some();
+            Ok(block.parent().filter(|op| is_complete && op.flags().is_isolated).map(OpId::from))
+        });
+        if let Ok(Some(function)) = function {
+            // IR that cannot be changed now keeps its room.
+            let _ = handle.change(|rewriter, _| rewriter.module_mut().shrink_to_fit(function));
+        }
     }
 
     fn before_or_at_end(store: &Rc<Store>, op: Option<mlirs::Op<'_>>, block: BlockId) -> Self {
@@ -128,10 +141,10 @@ impl InsertionPoint {
 
     /// The op after the point, or `None` at the end of a block.
     #[getter]
-    fn ref_operation<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, Operation>>> {
+    fn ref_operation<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, OperationBase>>> {
         match &self.0 {
             Place::End(_) => Ok(None),
-            Place::Before(op) => Operation::wrap(py, op.clone()).map(Some),
+            Place::Before(op) => operation::wrap(py, op.clone()).map(Some),
         }
     }
 
@@ -142,6 +155,7 @@ impl InsertionPoint {
 
     #[pyo3(signature = (*_exception))]
     fn __exit__(slf: &Bound<'_, Self>, _exception: &Bound<'_, PyTuple>) -> PyResult<()> {
+        slf.get().give_back_room();
         scope::exit(slf, "InsertionPoint")
     }
 

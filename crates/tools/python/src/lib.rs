@@ -16,9 +16,12 @@ mod create;
 mod definitions;
 mod dense;
 mod describe;
+mod direct;
 mod errors;
+mod getter;
 mod gil;
 mod handle;
+mod holders;
 mod infer;
 mod insertion;
 mod jit;
@@ -28,10 +31,15 @@ mod lists;
 mod location;
 mod operation;
 mod passes;
+mod recycle;
+mod recycle_views;
 mod rewrite;
 mod scope;
 mod setup;
+mod snapshot;
+mod stack;
 mod store;
+mod subclass;
 mod text;
 mod transfer;
 mod types;
@@ -41,10 +49,6 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use pyo3::prelude::*;
-
-#[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Runs the `mlirs` command, and gives its exit status.
 #[pyfunction]
@@ -67,8 +71,8 @@ mod _native {
             Attribute, array_attr, dictionary_attr, float_attr, integer_attr, opaque_attr, strided_attr, string_attr,
             symbol_ref_attr, type_attr, unit_attr,
         },
-        block::{Block, BlockList, OperationIterator, OperationList, Region, RegionSequence},
-        builder::{Builder, SpecView, accepts, fill_structured_op, types_of},
+        block::{Block, BlockList, OperationList, Region},
+        builder::{Builder, accepts, fill_structured_op, types_of},
         classes::{forget_classes, use_casters},
         context::Context,
         definitions::{dialect_instance, literal_struct, named_struct, new_struct, set_struct_body, struct_body},
@@ -77,25 +81,33 @@ mod _native {
         insertion::InsertionPoint,
         jit::{Executable, Kernel},
         job::{after_fork, before_fork},
-        lists::{BlockArgumentList, OpAttributeMap, OpOperandList, OpResultList, ValueList},
+        lists::{OpAttributeMap, ValueList},
         location::Location,
-        operation::{OpView, Operation, OperationBase},
+        operation::{OpView, OperationBase},
         passes::PassManager,
+        recycle_views::view_class,
         rewrite::PatternSet,
         run_command,
         setup::{add_hook, add_pass, load_dialects},
         text::{parse_attribute, parse_op, parse_type},
         types::{
-            Type, complex_type, function_type, integer_type, keyword_type, memref_type, opaque_type, tensor_type,
-            tuple_type, vector_type,
+            complex_type, function_type, integer_type, keyword_type, memref_type, opaque_type, tensor_type, tuple_type,
+            vector_type,
         },
-        value::{BlockArgument, OpResult, Value},
+        value::Value,
     };
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         // A panic becomes an exception that has its message.
         std::panic::set_hook(Box::new(|_| {}));
+        super::snapshot::Snapshot::define(module)?;
+        super::block::define_classes(module)?;
+        super::recycle_views::define_class(module)?;
+        super::types::define_class(module)?;
+        super::lists::define_classes(module)?;
+        super::operation::define_classes(module)?;
+        super::value::define_classes(module)?;
         module.add("__version__", env!("CARGO_PKG_VERSION"))
     }
 }

@@ -6,15 +6,16 @@ use std::rc::Rc;
 use mlirs::{BlockId, NamedAttribute, OpId, Values};
 use pyo3::exceptions::{PyIndexError, PyKeyError};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyIterator, PyList, PySlice, PyTuple};
-use smallvec::SmallVec;
+use pyo3::types::PySlice;
 
 use crate::attributes::{self, Attribute};
+use crate::direct::Direct;
 use crate::errors::position;
 use crate::handle::Handle;
 use crate::links::Use;
 use crate::operation::OpView;
+use crate::recycle::{Content, Protocol, Recycled, RecycledClass};
+use crate::snapshot::Snapshot;
 use crate::store::Store;
 use crate::{types, value};
 
@@ -33,7 +34,7 @@ impl From<Range<usize>> for Span {
 }
 
 impl Span {
-    pub fn positions(self) -> impl ExactSizeIterator<Item = usize> {
+    pub fn positions(self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.length).map(move |index| (self.start + index as isize * self.step) as usize)
     }
 
@@ -57,54 +58,73 @@ enum Owner {
 
 /// What the lists of values share.
 #[pyclass(frozen, subclass, sequence, name = "_ValueList", module = "mlirs.ir")]
-pub struct ValueList {
+pub struct ValueList(Content<Selection>);
+
+/// Some of the values of an op or a block.
+pub struct Selection {
     owner: Owner,
     span: Span,
 }
 
-/// Operands of an op. Assigning to an item changes the op.
-#[pyclass(frozen, extends = ValueList, module = "mlirs.ir")]
-pub struct OpOperandList;
+static OPERANDS: RecycledClass<ValueList> = RecycledClass::new();
+static RESULTS: RecycledClass<ValueList> = RecycledClass::new();
+static ARGUMENTS: RecycledClass<ValueList> = RecycledClass::new();
 
-/// Results of an op.
-#[pyclass(frozen, extends = ValueList, module = "mlirs.ir")]
-pub struct OpResultList;
+impl Recycled for ValueList {
+    type Item = Selection;
 
-/// Arguments of a block.
-#[pyclass(frozen, extends = ValueList, module = "mlirs.ir")]
-pub struct BlockArgumentList;
+    fn content(&self) -> &Content<Selection> {
+        &self.0
+    }
 
-/// One serves all empty lists.
-#[inline]
-pub fn empty_iterator(py: Python<'_>) -> PyResult<Bound<'_, PyIterator>> {
-    static EMPTY: PyOnceLock<Py<PyIterator>> = PyOnceLock::new();
-    Ok(EMPTY.get_or_try_init(py, || PyTuple::empty(py).try_iter().map(Bound::unbind))?.bind(py).clone())
+    #[inline]
+    fn is_reusable(&self) -> bool {
+        self.0.get().is_none_or(|selection| match &selection.owner {
+            Owner::Operands(op) | Owner::Results(op) => !op.may_be_last(),
+            Owner::Arguments(block) => !block.may_be_last(),
+        })
+    }
 }
 
+impl Direct for ValueList {
+    type Class = Self;
+
+    #[inline(always)]
+    fn call<'py>(list: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        list.get().0.require()?.iterator(list.py()).map(Some)
+    }
+}
+
+pub fn define_classes(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let classes = [
+        (&OPERANDS, c"mlirs.ir.OpOperandList", c"Operands of an op. Assigning to an item changes the op."),
+        (&RESULTS, c"mlirs.ir.OpResultList", c"Results of an op."),
+        (&ARGUMENTS, c"mlirs.ir.BlockArgumentList", c"Arguments of a block."),
+    ];
+    classes.into_iter().try_for_each(|(class, name, documentation)| {
+        class.define(module, name, documentation, Protocol::iterable::<ValueList>())
+    })
+}
+
+#[inline(always)]
 fn at(values: Values<'_>, index: usize) -> PyResult<mlirs::Value<'_>> {
-    values.get(index).ok_or_else(|| PyIndexError::new_err("the list has become shorter since it was made"))
+    values.get(index).ok_or_else(shortened)
+}
+
+#[cold]
+fn shortened() -> PyErr {
+    PyIndexError::new_err("the list has become shorter since it was made")
 }
 
 impl ValueList {
-    #[inline]
-    fn wrap(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-        Ok(match self.owner {
-            Owner::Operands(_) => {
-                Bound::new(py, PyClassInitializer::from(self).add_subclass(OpOperandList))?.into_any()
-            }
-            Owner::Results(_) => Bound::new(py, PyClassInitializer::from(self).add_subclass(OpResultList))?.into_any(),
-            Owner::Arguments(_) => {
-                Bound::new(py, PyClassInitializer::from(self).add_subclass(BlockArgumentList))?.into_any()
-            }
-        })
-    }
-
+    #[inline(always)]
     pub fn operands<'py>(py: Python<'py>, op: &Handle<OpId>, range: Range<usize>) -> PyResult<Bound<'py, PyAny>> {
-        Self { owner: Owner::Operands(op.clone()), span: range.into() }.wrap(py)
+        Ok(OPERANDS.make(py, Selection { owner: Owner::Operands(op.clone()), span: range.into() })?.into_any())
     }
 
+    #[inline(always)]
     pub fn results<'py>(py: Python<'py>, op: &Handle<OpId>, range: Range<usize>) -> PyResult<Bound<'py, PyAny>> {
-        Self { owner: Owner::Results(op.clone()), span: range.into() }.wrap(py)
+        Ok(RESULTS.make(py, Selection { owner: Owner::Results(op.clone()), span: range.into() })?.into_any())
     }
 
     pub fn arguments<'py>(
@@ -112,10 +132,21 @@ impl ValueList {
         block: &Handle<BlockId>,
         range: Range<usize>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        Self { owner: Owner::Arguments(block.clone()), span: range.into() }.wrap(py)
+        Ok(ARGUMENTS.make(py, Selection { owner: Owner::Arguments(block.clone()), span: range.into() })?.into_any())
+    }
+}
+
+impl Selection {
+    fn slice<'py>(&self, slice: &Bound<'py, PySlice>) -> PyResult<Bound<'py, ValueList>> {
+        let class = match self.owner {
+            Owner::Operands(_) => &OPERANDS,
+            Owner::Results(_) => &RESULTS,
+            Owner::Arguments(_) => &ARGUMENTS,
+        };
+        class.make(slice.py(), Self { owner: self.owner.clone(), span: self.span.slice(slice)? })
     }
 
-    #[inline]
+    #[inline(always)]
     fn read<R>(&self, work: impl FnOnce(&Rc<Store>, Values<'_>) -> PyResult<R>) -> PyResult<R> {
         match &self.owner {
             Owner::Operands(op) => op.read(|store, op| work(store, op.operands())),
@@ -124,65 +155,74 @@ impl ValueList {
         }
     }
 
-    #[inline]
-    fn items<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let mut items = SmallVec::<[_; 4]>::new();
-        self.read(|store, values| {
-            for index in self.span.positions() {
-                items.push(value::wrap(py, store, at(values, index)?)?);
-            }
-            Ok(())
-        })?;
-        PyTuple::new(py, items)
+    #[inline(always)]
+    fn iterator<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        if self.span.length == 0 {
+            return Ok(Snapshot::empty(py));
+        }
+        self.read(
+            #[inline(always)]
+            |store, values| {
+                Snapshot::of(
+                    py,
+                    self.span.positions(),
+                    #[inline(always)]
+                    |index| value::wrap(py, store, at(values, index)?),
+                )
+            },
+        )
     }
 }
 
 #[pymethods]
 impl ValueList {
-    fn __len__(&self) -> usize {
-        self.span.length
+    #[new]
+    fn new() -> Self {
+        Self(Content::default())
+    }
+
+    fn __len__(&self) -> PyResult<usize> {
+        Ok(self.0.require()?.span.length)
     }
 
     fn __getitem__<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let selection = self.0.require()?;
         if let Ok(slice) = key.cast::<PySlice>() {
-            return Self { owner: self.owner.clone(), span: self.span.slice(slice)? }.wrap(key.py());
+            return Ok(selection.slice(slice)?.into_any());
         }
-        let index = self.span.at(key.extract()?)?;
-        self.read(|store, values| value::wrap(key.py(), store, at(values, index)?))
+        let index = selection.span.at(key.extract()?)?;
+        selection.read(|store, values| value::wrap(key.py(), store, at(values, index)?))
     }
 
     fn __setitem__(&self, index: isize, operand: &Bound<'_, PyAny>) -> PyResult<()> {
-        let Owner::Operands(op) = &self.owner else {
+        let selection = self.0.require()?;
+        let Owner::Operands(op) = &selection.owner else {
             return Err(pyo3::exceptions::PyTypeError::new_err("only operands can be assigned"));
         };
         let target = value::target(operand)?;
-        let index = self.span.at(index)?;
-        self.read(|_, values| at(values, index).map(drop))?;
+        let index = selection.span.at(index)?;
+        selection.read(|_, values| at(values, index).map(drop))?;
         Use { store: op.store(), user: op.id(), index }.set(&target)
     }
 
-    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        if self.span.length == 0 { empty_iterator(py) } else { self.items(py)?.try_iter() }
-    }
-
-    fn __add__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
-        let all = self.items(other.py())?.to_list();
-        other.try_iter()?.try_for_each(|item| all.append(item?))?;
-        Ok(all)
+    fn __add__<'py>(slf: &Bound<'py, Self>, other: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        slf.try_iter()?.chain(other.try_iter()?).collect()
     }
 
     /// The type of each value.
     #[getter]
     fn types<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        self.read(|store, values| {
-            self.span.positions().map(|index| types::wrap(store.context.bind(py), at(values, index)?.ty())).collect()
+        let selection = self.0.require()?;
+        selection.read(|store, values| {
+            let type_at = |index| types::wrap(store.context.bind(py), at(values, index)?.ty());
+            selection.span.positions().map(type_at).collect()
         })
     }
 
     /// The op or block that has the values.
     #[getter]
     fn owner<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        match &self.owner {
+        match &self.0.require()?.owner {
             Owner::Operands(op) | Owner::Results(op) => Ok(OpView::of(py, op)?.into_any()),
             Owner::Arguments(block) => Ok(Bound::new(py, crate::block::Block(block.clone()))?.into_any()),
         }

@@ -1,63 +1,82 @@
 //! `Operation`, `OpView`, and what they share.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use mlirs::{Op, OpId, OpName};
 use mlirs_spec::Arity;
-use pyo3::exceptions::{PyIndexError, PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 use smallvec::SmallVec;
 
-use crate::attributes::Attribute;
 use crate::block::{Block, RegionSequence};
-use crate::builder::SpecView;
 use crate::classes::{self, host};
 use crate::context::Context;
-use crate::create::{Draft, insertion_point};
+use crate::create::{create_operation, insertion_point};
 use crate::errors::position;
-use crate::gil::Gil;
+use crate::getter::add_getters;
 use crate::handle::Handle;
 use crate::insertion::block_of;
 use crate::links::{self, Target, Use};
 use crate::lists::{OpAttributeMap, ValueList};
 use crate::location::Location;
+use crate::recycle::{Content, Protocol, Recycled, RecycledClass};
 use crate::store::Store;
 use crate::transfer::{self, Destination};
 use crate::{text, value};
 
 /// What `Operation` and `OpView` share.
 #[pyclass(frozen, subclass, name = "_OperationBase", module = "mlirs.ir")]
-pub struct OperationBase(Gil<OnceCell<Handle<OpId>>>);
-
-/// An op of any kind.
-#[pyclass(frozen, extends = OperationBase, module = "mlirs.ir")]
-pub struct Operation;
+pub struct OperationBase(Content<Handle<OpId>>);
 
 /// An op as an instance of the class for its kind, which has an accessor for each of its parts.
 #[pyclass(frozen, subclass, extends = OperationBase, module = "mlirs.ir")]
 pub struct OpView;
 
-impl Operation {
-    #[inline]
-    pub fn wrap(py: Python<'_>, op: Handle<OpId>) -> PyResult<Bound<'_, Self>> {
-        Bound::new(py, PyClassInitializer::from(OperationBase(Gil(op.into()))).add_subclass(Self))
+static OPERATION: RecycledClass<OperationBase> = RecycledClass::new();
+
+impl Recycled for OperationBase {
+    type Item = Handle<OpId>;
+
+    fn content(&self) -> &Content<Self::Item> {
+        &self.0
     }
+
+    #[inline]
+    fn is_reusable(&self) -> bool {
+        !self.0.get().is_some_and(Handle::may_be_last)
+    }
+}
+
+pub fn define_classes(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    add_getters! { module.py(), OperationBase,
+        "operation" operation "The op as an `Operation`.";
+        "name" name "Its name, such as `arith.addi`.";
+        "operands" operands "The values that it uses.";
+        "results" results "The values that it defines.";
+        "result" result "Its only result.";
+        "regions" regions "Its regions.";
+        "attributes" attributes "Its attributes by name, both the inherent and the discardable ones.";
+    }
+    OPERATION.define(module, c"mlirs.ir.Operation", c"An op of any kind.", Protocol::CLOSED)?;
+    let create = wrap_pyfunction!(create_operation, module)?;
+    OPERATION.class(module.py()).setattr("create", create)
+}
+
+/// An op as an `Operation`.
+#[inline(always)]
+pub fn wrap(py: Python<'_>, op: Handle<OpId>) -> PyResult<Bound<'_, OperationBase>> {
+    OPERATION.make(py, op)
 }
 
 impl OpView {
     pub fn blank() -> PyClassInitializer<Self> {
-        PyClassInitializer::from(OperationBase(Gil::default())).add_subclass(Self)
+        PyClassInitializer::from(OperationBase::new()).add_subclass(Self)
     }
 
     #[inline]
     pub fn wrap(py: Python<'_>, op: Handle<OpId>, name: OpName) -> PyResult<Bound<'_, Self>> {
-        let (class, arguments) = (classes::op_class(py, name)?, PyTuple::empty(py));
-        let view = match classes::derives_from::<SpecView>(&class) {
-            true => classes::instantiate::<SpecView>(&class, &arguments)?.into_super(),
-            false => classes::instantiate::<Self>(&class, &arguments)?,
-        };
+        let view = classes::blank_view(py, name)?;
         view.as_super().get().set(op)?;
         Ok(view)
     }
@@ -98,9 +117,43 @@ impl OperationBase {
         self.0.set(op).map_err(|_| PyRuntimeError::new_err("the op view has an op already"))
     }
 
-    #[inline]
+    #[inline(always)]
     fn read<R>(&self, work: impl FnOnce(&Rc<Store>, Op<'_>) -> PyResult<R>) -> PyResult<R> {
         self.handle()?.read(work)
+    }
+
+    #[inline(always)]
+    fn operation<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, OperationBase>> {
+        wrap(py, self.handle()?.clone())
+    }
+
+    #[inline(always)]
+    fn name<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        classes::op_name(py, self.read(|_, op| Ok(op.name()))?)
+    }
+
+    #[inline(always)]
+    fn operands<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        ValueList::operands(py, self.handle()?, 0..self.read(|_, op| Ok(op.operands().len()))?)
+    }
+
+    #[inline(always)]
+    pub fn results<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        ValueList::results(py, self.handle()?, 0..self.read(|_, op| Ok(op.results().len()))?)
+    }
+
+    #[inline(always)]
+    fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.read(|store, op| value::wrap(py, store, value::only_result(op)?))
+    }
+
+    #[inline(always)]
+    fn regions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, RegionSequence>> {
+        RegionSequence::wrap(py, self.handle()?, 0..self.read(|_, op| Ok(op.region_count()))?)
+    }
+
+    fn attributes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, OpAttributeMap>> {
+        Bound::new(py, OpAttributeMap(self.handle()?.clone()))
     }
 
     fn move_beside(&self, other: &Self, side: fn(OpId) -> mlirs::InsertionPoint) -> PyResult<()> {
@@ -111,10 +164,9 @@ impl OperationBase {
 
 #[pymethods]
 impl OperationBase {
-    /// The op as an `Operation`.
-    #[getter]
-    fn operation<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Operation>> {
-        Operation::wrap(py, self.handle()?.clone())
+    #[new]
+    fn new() -> Self {
+        Self(Content::default())
     }
 
     /// The op as an instance of the class for its kind.
@@ -123,46 +175,10 @@ impl OperationBase {
         slf.cast().cloned().or_else(|_| OpView::of(slf.py(), slf.get().handle()?))
     }
 
-    /// Its name, such as `arith.addi`.
-    #[getter]
-    fn name<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        classes::op_name(py, self.read(|_, op| Ok(op.name()))?)
-    }
-
     /// The context that it belongs to.
     #[getter]
     fn context<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Context>> {
         Ok(self.handle()?.context(py))
-    }
-
-    /// The values that it uses.
-    #[getter]
-    fn operands<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        ValueList::operands(py, self.handle()?, 0..self.read(|_, op| Ok(op.operands().len()))?)
-    }
-
-    /// The values that it defines.
-    #[getter]
-    pub fn results<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        ValueList::results(py, self.handle()?, 0..self.read(|_, op| Ok(op.results().len()))?)
-    }
-
-    /// Its only result.
-    #[getter]
-    fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.read(|store, op| value::wrap(py, store, value::only_result(op)?))
-    }
-
-    /// Its regions.
-    #[getter]
-    fn regions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, RegionSequence>> {
-        RegionSequence::wrap(py, self.handle()?, 0..self.read(|_, op| Ok(op.region_count()))?)
-    }
-
-    /// Its attributes by name, both the inherent and the discardable ones.
-    #[getter]
-    fn attributes(&self) -> PyResult<OpAttributeMap> {
-        Ok(OpAttributeMap(self.handle()?.clone()))
     }
 
     /// Where it comes from.
@@ -179,9 +195,9 @@ impl OperationBase {
 
     /// The op that it is in, or `None`.
     #[getter]
-    fn parent<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, Operation>>> {
+    fn parent<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, OperationBase>>> {
         let parent = self.read(|store, op| Ok(op.parent().map(|parent| Handle::new(store, parent.id()))))?;
-        parent.map(|parent| Operation::wrap(py, parent)).transpose()
+        parent.map(|parent| wrap(py, parent)).transpose()
     }
 
     /// Whether it is in a block.
@@ -247,7 +263,7 @@ impl OperationBase {
             let is_live =
                 || Ok::<_, PyErr>(!op.store().is_gone() && op.store().read(|it| Ok(it.get_op(op.id()).is_some()))?);
             if (is_pre_order || is_leaving) && is_live()? {
-                match visit.call1((Operation::wrap(py, op.clone())?,))?.extract()? {
+                match visit.call1((wrap(py, op.clone())?,))?.extract()? {
                     INTERRUPT => return Ok(()),
                     SKIP => continue,
                     _ => {}
@@ -303,13 +319,15 @@ impl OperationBase {
     }
 
     /// Gives a region a block, whose arguments have the op's location.
-    fn _add_block(&self, py: Python<'_>, region: isize, types: Vec<Bound<'_, crate::types::Type>>) -> PyResult<Block> {
+    fn _add_block(&self, py: Python<'_>, region: isize, types: &Bound<'_, PyAny>) -> PyResult<Block> {
         let handle = self.handle()?;
         let context = handle.context(py);
+        let used = |ty: &Bound<'_, PyAny>| Ok(ty.cast::<crate::types::Type>()?.get().used_in(&context));
+        let types = crate::builder::items(types)?.iter().map(used).collect::<PyResult<SmallVec<[_; 4]>>>()?;
         let block = handle.edit(|rewriter, op| {
             let op = rewriter.op(op);
             let (region, location) = (op.region(position(region, op.region_count())?).id(), op.location());
-            let arguments: SmallVec<[_; 4]> = types.iter().map(|ty| (ty.get().used_in(&context), location)).collect();
+            let arguments: SmallVec<[_; 4]> = types.iter().map(|&ty| (ty, location)).collect();
             Ok(rewriter.module_mut().append_block(region, &arguments))
         })?;
         Ok(Block(Handle::new(&handle.store(), block)))
@@ -362,54 +380,6 @@ impl OperationBase {
 
     fn __str__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
         text::print(py, self.handle()?, &text::Options::default())
-    }
-}
-
-#[pymethods]
-impl Operation {
-    /// Makes an op of any kind, at `ip` or the current insertion point. With neither it is detached.
-    #[staticmethod]
-    #[pyo3(signature = (
-        name, results = None, operands = None, attributes = None, successors = None, regions = 0, loc = None, ip = None,
-        infer_type = false,
-    ))]
-    #[allow(clippy::too_many_arguments, reason = "they are MLIR's")]
-    fn create<'py>(
-        py: Python<'py>,
-        name: &str,
-        results: Option<&Bound<'py, PyAny>>,
-        operands: Option<&Bound<'py, PyAny>>,
-        attributes: Option<&Bound<'py, PyDict>>,
-        successors: Option<&Bound<'py, PyAny>>,
-        regions: isize,
-        loc: Option<&Bound<'py, PyAny>>,
-        ip: Option<&Bound<'py, PyAny>>,
-        infer_type: bool,
-    ) -> PyResult<Bound<'py, Self>> {
-        let mut draft = Draft::new(py, |context| op_name(context, name), loc, ip)?;
-        for ty in results.map(PyAnyMethods::try_iter).transpose()?.into_iter().flatten() {
-            draft.add_result(&ty?)?;
-        }
-        for (key, attribute) in attributes.map(PyDictMethods::copy).transpose()?.into_iter().flatten() {
-            let key = key.cast::<PyString>().map_err(|_| PyTypeError::new_err("an attribute's name must be a str"))?;
-            let attribute = attribute.cast::<Attribute>().map_err(|_| {
-                PyTypeError::new_err(format!("the attribute \"{key}\" of \"{name}\" is not an Attribute"))
-            })?;
-            let key = crate::attributes::entry_name(key.to_str()?)?;
-            draft.state.set_attribute(key, attribute.get().used_in(&draft.context));
-        }
-        let operands = operands.map(|it| it.try_iter()?.collect::<PyResult<Vec<_>>>()).transpose()?.unwrap_or_default();
-        for block in successors.map(PyAnyMethods::try_iter).transpose()?.into_iter().flatten() {
-            draft.add_successor(&block?)?;
-        }
-        for operand in &operands {
-            draft.operands.push(value::target(operand)?);
-        }
-        draft.region_count = regions.try_into().map_err(|_| PyValueError::new_err("number of regions must be >= 0"))?;
-        if infer_type && draft.state.result_types.is_empty() {
-            draft.infer_results()?;
-        }
-        Self::wrap(py, draft.finish()?)
     }
 }
 

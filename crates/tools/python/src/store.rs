@@ -46,7 +46,7 @@ const RETURNED: &str = "the operation has been invalidated: it was only lent to 
 const DAMAGED: &str = "the operation has been invalidated by an earlier internal error in mlirs";
 
 impl Content {
-    #[inline]
+    #[inline(always)]
     fn module(&self) -> PyResult<&Module> {
         match self {
             Self::Owned(module) => Ok(module),
@@ -103,7 +103,7 @@ impl Store {
         Self::with(context, Content::Gone(RETURNED), None)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read<R>(&self, work: impl FnOnce(&Module) -> PyResult<R>) -> PyResult<R> {
         let content = self.content.try_borrow().map_err(in_use)?;
         let module = content.module()?;

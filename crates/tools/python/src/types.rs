@@ -14,13 +14,24 @@ use crate::attributes::{self, Attribute};
 use crate::context::{Context, Core};
 use crate::errors::{expected, mlir_error};
 use crate::gil::Gil;
-use crate::{classes, definitions, text};
+use crate::{classes, definitions, direct, text};
 
 /// The native part of `mlirs.ir.Type`.
-#[pyclass(frozen, subclass, module = "mlirs._native")]
+#[pyclass(frozen, subclass, name = "_Type", module = "mlirs._native")]
 pub struct Type {
     pub raw: mlirs::Type,
     core: Gil<Rc<Core>>,
+}
+
+impl direct::Equality for Type {
+    #[inline]
+    fn equals(&self, other: &Self) -> bool {
+        self.raw == other.raw
+    }
+}
+
+pub fn define_class(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("Type", direct::with_equality::<Type>(module.py(), c"mlirs._native.Type")?)
 }
 
 const SIGNEDNESS: [Signedness; 3] = [Signedness::Signless, Signedness::Signed, Signedness::Unsigned];
@@ -45,7 +56,7 @@ fn kind(ty: mlirs::Type) -> &'static str {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn wrap<'py>(context: &Bound<'py, Context>, ty: mlirs::Type) -> PyResult<Bound<'py, PyAny>> {
     let known = context.get().types.borrow().get(&ty).map(|known| known.bind(context.py()).clone());
     classes::cast(known.map_or_else(|| wrap_new(context, ty), Ok)?)
@@ -176,10 +187,6 @@ impl Type {
             TypeKind::Dialect(instance) => definitions::parameters(context, instance),
             _ => Ok(PyTuple::empty(py)),
         }
-    }
-
-    fn __eq__(&self, other: &Bound<'_, PyAny>) -> bool {
-        other.cast::<Self>().is_ok_and(|other| other.get().raw == self.raw)
     }
 
     fn __hash__(&self) -> usize {

@@ -1,6 +1,5 @@
 //! Values: the results of ops and the arguments of blocks.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use mlirs::{Op, ValueId};
@@ -11,45 +10,65 @@ use pyo3::types::{PyDict, PyTuple, PyType};
 use crate::block::Block;
 use crate::context::Context;
 use crate::errors::expected;
-use crate::gil::Gil;
+use crate::getter::add_getters;
 use crate::handle::Handle;
 use crate::links::{self, Target};
 use crate::lists::ValueList;
 use crate::location::Location;
 use crate::operation::{OpView, OperationBase};
+use crate::recycle::{Content, Protocol, Recycled, RecycledClass};
 use crate::store::Store;
 use crate::{classes, text, types};
 
 /// An SSA value.
 #[pyclass(frozen, subclass, module = "mlirs.ir")]
-pub struct Value(Gil<OnceCell<Handle<ValueId>>>);
+pub struct Value(Content<Handle<ValueId>>);
 
-/// A result of an op.
-#[pyclass(frozen, subclass, extends = Value, module = "mlirs.ir")]
-pub struct OpResult;
+static OP_RESULT: RecycledClass<Value> = RecycledClass::new();
+static BLOCK_ARGUMENT: RecycledClass<Value> = RecycledClass::new();
 
-/// An argument of a block.
-#[pyclass(frozen, subclass, extends = Value, module = "mlirs.ir")]
-pub struct BlockArgument;
+impl Recycled for Value {
+    type Item = Handle<ValueId>;
 
-/// The object for a value of `store`, or for what it stands in for.
-#[inline]
-pub fn wrap<'py>(py: Python<'py>, store: &Rc<Store>, value: mlirs::Value<'_>) -> PyResult<Bound<'py, PyAny>> {
-    let (handle, is_argument) = match Target::behind(store, value.id()) {
-        None => (Handle::new(store, value.id()), value.is_argument()),
-        Some(target) => {
-            let handle = target.handle()?;
-            let is_argument = handle.read(|_, value| Ok(value.is_argument()))?;
-            (handle, is_argument)
-        }
-    };
-    let base = PyClassInitializer::from(Value(Gil(handle.into())));
-    classes::cast(match is_argument {
-        true => Bound::new(py, base.add_subclass(BlockArgument))?.into_any(),
-        false => Bound::new(py, base.add_subclass(OpResult))?.into_any(),
-    })
+    fn content(&self) -> &Content<Self::Item> {
+        &self.0
+    }
+
+    #[inline]
+    fn is_reusable(&self) -> bool {
+        !self.0.get().is_some_and(Handle::may_be_last)
+    }
 }
 
+pub fn define_classes(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    add_getters! { module.py(), Value,
+        "type" ty "Its type.";
+    }
+    OP_RESULT.define(module, c"mlirs.ir.OpResult", c"A result of an op.", Protocol::OPEN)?;
+    BLOCK_ARGUMENT.define(module, c"mlirs.ir.BlockArgument", c"An argument of a block.", Protocol::OPEN)
+}
+
+fn class_of(is_argument: bool) -> &'static RecycledClass<Value> {
+    if is_argument { &BLOCK_ARGUMENT } else { &OP_RESULT }
+}
+
+/// The object for a value of `store`, or for what it stands in for.
+#[inline(always)]
+pub fn wrap<'py>(py: Python<'py>, store: &Rc<Store>, value: mlirs::Value<'_>) -> PyResult<Bound<'py, PyAny>> {
+    match Target::behind(store, value.id()) {
+        None => classes::cast(class_of(value.is_argument()).make(py, Handle::new(store, value.id()))?.into_any()),
+        Some(target) => wrap_target(py, &target),
+    }
+}
+
+#[cold]
+fn wrap_target<'py>(py: Python<'py>, target: &Target<ValueId>) -> PyResult<Bound<'py, PyAny>> {
+    let handle = target.handle()?;
+    let is_argument = handle.read(|_, value| Ok(value.is_argument()))?;
+    classes::cast(class_of(is_argument).make(py, handle)?.into_any())
+}
+
+#[inline]
 pub fn only_result(op: Op<'_>) -> PyResult<mlirs::Value<'_>> {
     match op.results().len() {
         1 => Ok(op.result(0)),
@@ -81,8 +100,9 @@ impl Value {
         self.0.get().ok_or_else(|| PyRuntimeError::new_err("the object has no value: Value.__init__ was not called"))
     }
 
-    fn blank() -> PyClassInitializer<Self> {
-        Self(Gil::default()).into()
+    #[inline(always)]
+    fn ty<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.handle()?.read(|store, value| types::wrap(store.context.bind(py), value.ty()))
     }
 }
 
@@ -91,14 +111,14 @@ impl Value {
     // A subclass may take other arguments, and leave the value to `__init__`.
     #[new]
     #[pyo3(signature = (*_arguments, **_keywords))]
-    fn new(_arguments: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> PyClassInitializer<Self> {
-        Self::blank()
+    fn new(_arguments: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> Self {
+        Self(Content::default())
     }
 
     fn __init__(slf: &Bound<'_, Self>, value: &Bound<'_, PyAny>) -> PyResult<()> {
         let handle = target(value)?.handle()?;
         let is_argument = handle.read(|_, value| Ok(value.is_argument()))?;
-        if if is_argument { slf.is_instance_of::<OpResult>() } else { slf.is_instance_of::<BlockArgument>() } {
+        if slf.is_instance(class_of(!is_argument).class(slf.py()))? {
             return Err(PyValueError::new_err(format!("Cannot cast value to {}", slf.get_type().name()?)));
         }
         let _ = slf.get().0.set(handle);
@@ -108,12 +128,6 @@ impl Value {
     #[classmethod]
     fn __class_getitem__<'py>(class: &Bound<'py, PyType>, item: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         class.py().import("types")?.getattr("GenericAlias")?.call1((class, item))
-    }
-
-    /// Its type.
-    #[getter(r#type)]
-    fn ty<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.handle()?.read(|store, value| types::wrap(store.context.bind(py), value.ty()))
     }
 
     /// Changes its type.
@@ -191,23 +205,5 @@ impl Value {
 
     fn __hash__(&self) -> PyResult<usize> {
         Ok(self.handle()?.identity())
-    }
-}
-
-#[pymethods]
-impl OpResult {
-    #[new]
-    #[pyo3(signature = (*_arguments, **_keywords))]
-    fn new(_arguments: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> PyClassInitializer<Self> {
-        Value::blank().add_subclass(Self)
-    }
-}
-
-#[pymethods]
-impl BlockArgument {
-    #[new]
-    #[pyo3(signature = (*_arguments, **_keywords))]
-    fn new(_arguments: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> PyClassInitializer<Self> {
-        Value::blank().add_subclass(Self)
     }
 }

@@ -215,3 +215,12 @@ def test_a_view_as_mlir_tblgen_writes_it(context):
     op = PairOp(PairOp.build_generic(results=[], operands=[None, [one, one]]))
     assert list(op.attributes["operandSegmentSizes"]) == [0, 2]
     assert len(ir.OpView("other.pair", (1, True), None, None, operands=[one]).regions) == 1
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_chain_of_named_structs_is_refused_where_it_gets_too_deep(order):
+    structs = [llvm.StructType.get_identified(f"s{number}") for number in range(2000)]
+    with pytest.raises(ValueError, match="nested deeper than the limit"):
+        for outer, inner in order(list(zip(structs, structs[1:], strict=False))):
+            outer.set_body([inner])
+    assert str(structs[0]).startswith('!llvm.struct<"s0"')

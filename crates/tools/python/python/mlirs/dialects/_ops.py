@@ -136,6 +136,20 @@ def _segments(info: dict[str, Any], role: str) -> list[int] | None:
     return [-1 if part["is_variadic"] else 0 if part["is_optional"] else 1 for part in parts]
 
 
+class _LazyBuilder:
+    """Gives way to the builder when that is first wanted. A script that only reads IR wants none."""
+
+    def __init__(self, op: str, info: dict[str, Any], dialect: Generated) -> None:
+        self._arguments = op, info, dialect
+
+    def __get__(self, view: Any, owner: type) -> Any:
+        builder = _builder(*self._arguments, is_constructor=True)
+        for base in owner.__mro__:
+            if vars(base).get("_builder") is self:
+                base._builder = builder  # type: ignore[attr-defined]
+        return builder
+
+
 def op_class(op: str, dialect: Generated) -> Any:
     info = _native.describe_op(op)
     regions = [part["is_variadic"] for part in info["parts"] if part["role"] == "region"]
@@ -151,16 +165,19 @@ def op_class(op: str, dialect: Generated) -> Any:
         and not results[0]["is_optional"]
     ):
         del members["result"]
-    constructor = _builder(op, info, dialect, True)
-
     members |= {
         "OPERATION_NAME": op,
         "_ODS_REGIONS": (regions.count(False), not any(regions)),
         "_ODS_OPERAND_SEGMENTS": _segments(info, "operand"),
         "_ODS_RESULT_SEGMENTS": _segments(info, "result"),
-        "_builder": constructor,
+        "_builder": _LazyBuilder(op, info, dialect),
         "__signature__": _Signature(),
-        "__doc__": constructor.__doc__,
+        "__doc__": _documentation(op, info),
         "__module__": dialect._module,
+        "__name__": info["class_name"],
+        "__qualname__": info["class_name"],
     }
-    return type(info["class_name"], (_native.SpecView,), members)
+    made = _native.view_class()
+    for name, member in members.items():
+        setattr(made, name, member)
+    return made
