@@ -2,7 +2,7 @@
 //!
 //! Destination style is all that bufferization needs. Tiling and fusion need [`TilingInterface`] besides.
 
-use mlirs::dialects::{arith, linalg, memref, scf, tensor};
+use mlirs::dialects::{affine, arith, linalg, memref, scf, tensor};
 use mlirs::interfaces::destination_style::{attach_destination_style, verify_destination_style};
 use mlirs::interfaces::structured::IteratorType;
 use mlirs::interfaces::tiling::{AttachTiling, Tile, TiledOp, TilingInterface};
@@ -79,7 +79,7 @@ fn to_loops(cx: &mut PassContext<'_>) -> Result {
     for (op, [input, output]) in sums {
         let mut rewriter = Rewriter::before(module, op);
         let [rows, columns] = [0, 1].map(|dimension| tensor::dim_value(&mut rewriter, input, dimension));
-        let [zero, one] = [0, 1].map(|number| tensor::index_value(&mut rewriter, Mixed::Static(number)));
+        let [zero, one] = [0, 1].map(|number| affine::index_value(&mut rewriter, Mixed::Static(number)));
         let b = &SharedBuilder::new(&mut rewriter);
         let nothing = arith::constant(b, Attribute::float(Float::from_f64(FloatFormat::F32, 0.0)));
         scf::for_(b, zero, rows, one, &[], |b, row, _| {

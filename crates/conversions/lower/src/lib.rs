@@ -31,6 +31,7 @@ mod math_to_libm;
 mod math_to_llvm;
 mod math_to_scf;
 mod memref_to_llvm;
+mod options;
 mod passes;
 mod scf_to_async;
 mod scf_to_cf;
@@ -48,5 +49,9 @@ pub use llvm_common::{
     one_to_one,
 };
 pub use math_to_llvm::ERF_INTRINSIC;
+pub use options::JitOptions;
 pub use passes::{conversion as llvm_conversion_pass, passes};
-pub use to_llvm::{ExtensionLowering, JitOptions, add_llvm_patterns, to_llvm, to_llvm_for_jit};
+pub use to_llvm::{ExtensionLowering, add_llvm_patterns, to_llvm, to_llvm_for_jit};
+
+/// The anchor of a pass that needs a symbol table.
+const MODULE: &str = "builtin.module";

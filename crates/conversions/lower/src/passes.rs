@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use mlirs::pass::{Conversion, Pass, PassContext, PassInfo, PassOptions};
 use mlirs::{Context, Diagnostic, Module, Op, OpId, Result};
 
+use crate::MODULE;
 use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, MAX_INDEX_WIDTH, for_each_layout, llvm_conversion};
 use crate::to_llvm::{add_llvm_patterns, contributions, to_llvm};
 use crate::{
@@ -12,9 +13,6 @@ use crate::{
     func_to_llvm, index_to_llvm, math_expand, math_to_libm, math_to_llvm, memref_to_llvm, scf_to_async, scf_to_cf,
     ub_to_llvm,
 };
-
-/// The anchor of a pass that needs a symbol table.
-pub(crate) const MODULE: &str = "builtin.module";
 
 const INDEX_WIDTH: &str = "index-bitwidth";
 const BARE_POINTERS: &str = "use-bare-ptr-memref-call-conv";

@@ -7,8 +7,8 @@ use mlirs::dialects::func;
 use mlirs::pass::{PassManager, PassRegistry};
 use mlirs::{Attribute, Dictionary, Module, Name, Op, Result, Type};
 
-use crate::passes::MODULE;
-use crate::to_llvm::JitOptions;
+use crate::MODULE;
+use crate::options::JitOptions;
 
 /// A pass and its options.
 type Step = (&'static str, &'static str);

@@ -2,9 +2,10 @@
 
 use mlirs::dialects::{arith, cf, complex, func, index, llvm, math, memref, scf, ub};
 use mlirs::pass::Conversion;
-use mlirs::{Context, Extension, Module, ModuleOp, Name, Op, Result, StaticDialect};
+use mlirs::{Context, Extension, Module, ModuleOp, Op, Result, StaticDialect};
 
 use crate::llvm_common::{AddLlvmPatterns, LlvmOptions, for_each_layout, llvm_conversion};
+use crate::options::JitOptions;
 use crate::{
     arith_to_llvm, async_to_llvm, async_to_runtime, cf_to_llvm, complex_to_llvm, func_to_llvm, index_to_llvm,
     math_to_libm, math_to_llvm, math_to_scf, memref_to_llvm, scf_to_cf, scf_to_threads, size_checks, tensors,
@@ -67,21 +68,6 @@ pub fn add_llvm_patterns(cx: &Context, conversion: &mut Conversion<'_>, options:
 /// lowered.
 pub fn to_llvm(module: &mut Module) -> Result {
     to_llvm_for_jit(module, JitOptions::default())
-}
-
-/// What a lowering may ask of the JIT's runtime. By default, nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct JitOptions {
-    /// Whether the allocator reports failure, so that a buffer whose size overflows is one that it cannot give.
-    pub checks_sizes: bool,
-    /// Whether to use what only the JIT has, such as its threads.
-    pub uses_runtime: bool,
-    /// Whether structured ops get the default schedule.
-    pub schedules: bool,
-    /// Whether the schedule's kernels are timed.
-    pub profiles: bool,
-    /// The function that will be called. It must not write into the buffers of its tensor arguments.
-    pub entry: Option<Name>,
 }
 
 /// As [`to_llvm`], for code that the JIT is to run.

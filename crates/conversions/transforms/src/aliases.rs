@@ -1,7 +1,7 @@
 //! `--fold-memref-alias-ops`: an access to a view becomes one to the buffer under it.
 
 use mlirs::dialects::affine::{
-    AffineDelinearizeIndexOp, AffineLinearizeIndexOp, index_constant, make_composed_folded_apply, materialize_index,
+    AffineDelinearizeIndexOp, AffineLinearizeIndexOp, index_constant, index_value, make_composed_folded_apply,
 };
 use mlirs::dialects::memref::{self, CollapseShapeOp, ExpandShapeOp, StridedLayout, SubViewOp};
 use mlirs::dialects::vector;
@@ -92,7 +92,7 @@ fn skip_view(rewriter: &mut Rewriter<'_>, id: OpId, group: usize) -> Option<()> 
         map = map.map(|map| map.compose(&kept));
         let indices: Vec<Mixed> = indices.into_iter().map(Mixed::Dynamic).collect();
         let indices = in_source(rewriter, &Slice::of(view)?, &dropped, &indices);
-        indices.into_iter().map(|index| materialize_index(rewriter, index)).collect()
+        indices.into_iter().map(|index| index_value(rewriter, index)).collect()
     } else if view.is::<ExpandShapeOp>() {
         map = map.map(|_| Map::minor_identity(rank, 1));
         linearize(rewriter, view.id(), &indices, is_scalar(op))?

@@ -1,8 +1,8 @@
 //! Making a perfect nest of loops one loop.
 
 use mlirs::dialects::affine::{
-    AffineApplyOp, AffineDelinearizeIndexOp, AffineForOp, ValueMap, make_composed_folded_apply,
-    make_composed_folded_max, materialize_index,
+    AffineApplyOp, AffineDelinearizeIndexOp, AffineForOp, ValueMap, index_value, make_composed_folded_apply,
+    make_composed_folded_max,
 };
 use mlirs::dialects::scf::ForOp;
 use mlirs::interfaces::affine::{Expr, Map, constant, dim, symbol};
@@ -84,7 +84,7 @@ pub fn coalesce(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<OpId> {
         AffineForOp::set_step(rewriter, id, 1);
     } else {
         for (at, bound) in [0.into(), total, 1.into()].into_iter().enumerate() {
-            let bound = materialize_index(rewriter, bound);
+            let bound = index_value(rewriter, bound);
             rewriter.set_operand(id, at, bound);
         }
     }
@@ -98,7 +98,7 @@ pub fn coalesce(rewriter: &mut Rewriter<'_>, id: OpId) -> Result<OpId> {
     let mut counters = Vec::new();
     for (digit, [lower, _, step]) in digits.into_iter().zip(ranges) {
         let value = make_composed_folded_apply(rewriter, &counter, &[digit.into(), lower, step]);
-        counters.push(materialize_index(rewriter, value));
+        counters.push(index_value(rewriter, value));
     }
     old_uses.into_iter().for_each(|(user, operand)| rewriter.set_operand(user, operand, counters[0]));
     for (&inner, &counter) in nest.iter().zip(&counters).skip(1).rev() {

@@ -1,6 +1,6 @@
 //! An `scf.forall` on buffers as other loops. One with shared outputs is left until it is bufferized.
 
-use mlirs::dialects::affine::materialize_index;
+use mlirs::dialects::affine::index_value;
 use mlirs::dialects::scf::{ForOp, ForallOp, ParallelOp, ReduceOp, YieldOp};
 use mlirs::pass::{PassContext, PassInfo, Rewriter};
 use mlirs::support::rewrite::Mixed;
@@ -30,7 +30,7 @@ fn bounds(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<[Vec<ValueId>; 3]> {
         Mixed::list(op.static_upper_bound(), op.dynamic_upper_bound()),
         Mixed::list(op.static_step(), op.dynamic_step()),
     ];
-    Some(lists.map(|list| list.into_iter().map(|bound| materialize_index(rewriter, bound)).collect()))
+    Some(lists.map(|list| list.into_iter().map(|bound| index_value(rewriter, bound)).collect()))
 }
 
 /// Moves the body of the loop `id` before `end`, and erases the loop.

@@ -1,6 +1,6 @@
 //! `memref.realloc` and `memref.reshape` in simpler ops.
 
-use mlirs::dialects::affine::{index_constant, materialize_index};
+use mlirs::dialects::affine::{index_constant, index_value};
 use mlirs::dialects::memref::{self, ReallocOp, ReshapeOp};
 use mlirs::dialects::{arith, scf};
 use mlirs::pass::{PassContext, PassInfo, PassOptions, Rewriter};
@@ -55,7 +55,7 @@ fn grow(rewriter: &mut Rewriter<'_>, id: OpId, frees: bool) -> Option<()> {
         }
         size => Mixed::Static(size),
     };
-    let [old, new] = [old_size, new_size].map(|size| materialize_index(rewriter, size));
+    let [old, new] = [old_size, new_size].map(|size| index_value(rewriter, size));
     let grows = emit!(rewriter, arith::CmpIOp(arith::CmpIPredicate::Ult, old, new));
     let choice = scf::IfOp::build(rewriter, &[ty], grows);
 
@@ -99,7 +99,7 @@ fn reinterpret_shape(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
             _ if dimension == 0 => break,
             Mixed::Static(inner) if stated != DYNAMIC => Mixed::Static(inner.wrapping_mul(stated)),
             inner => {
-                let inner = materialize_index(rewriter, inner);
+                let inner = index_value(rewriter, inner);
                 Mixed::Dynamic(emit!(rewriter, arith::MulIOp(inner, size)))
             }
         };

@@ -1,5 +1,6 @@
 //! Shorthand for the transforms, which build many ops.
 
+use crate::affine::index_value;
 use mlirs::dialects::affine::{make_composed_folded_apply, make_composed_folded_max, make_composed_folded_min};
 use mlirs::dialects::arith;
 use mlirs::interfaces::affine::Map;
@@ -93,7 +94,7 @@ impl Shorthand for Rewriter<'_> {
     }
 
     fn index(&mut self, index: impl Into<Mixed>) -> ValueId {
-        crate::tensor::index_value(self, index.into())
+        index_value(self, index.into())
     }
 
     fn indices(&mut self, indices: &[Mixed]) -> Vec<ValueId> {

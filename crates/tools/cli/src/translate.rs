@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Command};
 use mlirs::export::{LlvmIr, to_llvm_ir};
 use mlirs::{BuiltInDialects, Context, Diagnostic, Module, Result};
+use mlirs_driver::batch::Batch;
 use mlirs_driver::report::Reporter;
-use mlirs_driver::split::Batch;
 use mlirs_driver::{args, load};
 
 pub fn command() -> Command {

@@ -3,6 +3,8 @@
 #[doc(hidden)]
 pub mod args;
 #[doc(hidden)]
+pub mod batch;
+#[doc(hidden)]
 pub mod config;
 #[doc(hidden)]
 pub mod expectations;
@@ -23,7 +25,6 @@ pub mod split;
 #[doc(hidden)]
 pub mod stack;
 
-mod batch;
 mod opt;
 
 pub use opt::Opt;

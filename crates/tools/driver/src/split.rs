@@ -3,8 +3,6 @@
 use memchr::{memchr_iter, memmem, memrchr};
 use mlirs_source::{Diagnostic, SourceFile};
 
-pub use crate::batch::Batch;
-
 /// What separates inputs unless another marker is given. It also goes between their outputs, on a line of its own.
 pub const DEFAULT_MARKER: &str = "// -----";
 

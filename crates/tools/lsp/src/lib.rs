@@ -13,6 +13,7 @@
 //! edit makes a long job useless, and now and then to give back its memory. If it crashes, only that job is lost.
 
 mod analysis;
+mod files;
 mod job;
 mod program;
 mod server;

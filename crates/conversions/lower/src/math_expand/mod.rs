@@ -5,9 +5,9 @@ use mlirs::dialects::math;
 use mlirs::pass::{Conversion, PassContext, PassInfo, PassOptions};
 use mlirs::{OpName, Type};
 
+use crate::MODULE;
 use crate::formula::{Formula, FormulaPatterns, Term};
 use crate::llvm_common::{LlvmOptions, llvm_conversion};
-use crate::passes::MODULE;
 use crate::{math_to_llvm, math_to_scf};
 
 /// A name for the option `ops`, the op, and what it becomes.

@@ -87,40 +87,11 @@ pub(crate) fn insert<'b>(value: Scalar<'b>, destination: ValueId, indices: &[Sca
 
 /// A slice that keeps every dimension.
 pub(crate) fn extract_slice(b: Emitter<'_>, source: ValueId, slice: &Slice) -> ValueId {
-    let [offsets, sizes, strides] = &slice.operands();
-    let [static_offsets, shape, static_strides] = &slice.numbers();
-    let ty = tensor::reshaped_type(b.type_of(source), shape);
-    let mut builder = b.borrow_mut();
-    let op = tensor::ExtractSliceOp::build(
-        &mut *builder,
-        ty,
-        source,
-        offsets,
-        sizes,
-        strides,
-        static_offsets,
-        shape,
-        static_strides,
-    );
-    builder.result(op)
+    tensor::extract_slice(&mut *b.borrow_mut(), source, slice)
 }
 
 pub(crate) fn insert_slice(b: Emitter<'_>, source: ValueId, destination: ValueId, slice: &Slice) -> ValueId {
-    let [offsets, sizes, strides] = &slice.operands();
-    let [static_offsets, shape, static_strides] = &slice.numbers();
-    let mut builder = b.borrow_mut();
-    let op = tensor::InsertSliceOp::build(
-        &mut *builder,
-        source,
-        destination,
-        offsets,
-        sizes,
-        strides,
-        static_offsets,
-        shape,
-        static_strides,
-    );
-    builder.result(op)
+    tensor::insert_slice(&mut *b.borrow_mut(), source, destination, slice)
 }
 
 /// A tensor of a static shape in another of as many elements.

@@ -4,8 +4,8 @@ use mlirs::pass::{Fold, Folded};
 use mlirs::support::numbers::index_attribute;
 use mlirs::{AffineExpr, AffineMap, Attribute, DYNAMIC, Op, Type, Value, ValueId};
 
-use super::canonicalize::{metadata, mixed_lists};
 use super::layout::{is_ranked_memref, sizes};
+use super::metadata::{metadata, mixed_lists};
 use super::*;
 use mlirs::support::checks::dynamic_count;
 use mlirs::support::numbers::Constants;

@@ -5,6 +5,7 @@ mod dma;
 mod fold;
 mod interfaces;
 mod layout;
+mod metadata;
 mod syntax;
 mod transform;
 mod verify;

@@ -10,17 +10,9 @@ use mlirs::{Attribute, Build, Module, OpId, OpName, OpState, Type, ValueId};
 use super::{AffineApplyOp, AffineMaxOp, AffineMinOp, ValueMap};
 
 /// Makes an `arith.constant` of type `index`.
-pub fn index_constant(rewriter: &mut Rewriter<'_>, number: i64) -> ValueId {
-    let op = ConstantOp::build(rewriter, Attribute::integer(Type::INDEX, number));
-    rewriter.result(op)
-}
-
-/// The value of an index, for which a constant is made if it is static.
-pub fn materialize_index(rewriter: &mut Rewriter<'_>, index: Mixed) -> ValueId {
-    match index {
-        Mixed::Static(number) => index_constant(rewriter, number),
-        Mixed::Dynamic(value) => value,
-    }
+pub fn index_constant(b: &mut impl Build, number: i64) -> ValueId {
+    let op = ConstantOp::build(b, Attribute::integer(Type::INDEX, number));
+    b.result(op)
 }
 
 /// Makes an `affine.apply`, `affine.min` or `affine.max` just as it is given.
@@ -100,4 +92,12 @@ fn plain_result(applied: &ValueMap, module: &Module) -> Option<Mixed> {
     };
     let value = applied.operands[position];
     Some(index_of(module.value(value)).map_or(Mixed::Dynamic(value), Mixed::Static))
+}
+
+/// An index as a value. A number becomes a constant.
+pub fn index_value(b: &mut impl Build, index: Mixed) -> ValueId {
+    match index {
+        Mixed::Dynamic(value) => value,
+        Mixed::Static(number) => index_constant(b, number),
+    }
 }

@@ -18,8 +18,8 @@ mod verify;
 
 pub use bounds::{bound_allocation, bound_same_shape, bound_size_query, bound_slice};
 pub use build::{
-    index_constant, make_composed_apply, make_composed_folded_apply, make_composed_folded_max,
-    make_composed_folded_min, make_composed_folded_multi_result_apply, materialize_index,
+    index_constant, index_value, make_composed_apply, make_composed_folded_apply, make_composed_folded_max,
+    make_composed_folded_min, make_composed_folded_multi_result_apply,
 };
 use mlirs::Extension;
 use mlirs::pass::ExtensionPasses;

@@ -4,6 +4,7 @@ use mlirs::pass::Rewriter;
 use mlirs::{Attribute, Build, DYNAMIC, OpId, Result, Type, ValueId};
 
 use super::*;
+use crate::affine::index_value;
 use memref::StridedLayout;
 use mlirs::support::rewrite::{Mixed, defined_by};
 
@@ -32,7 +33,7 @@ pub(super) fn dynamic_sizes(rewriter: &mut Rewriter<'_>, shaped: ValueId, ty: Ty
 
 /// A `dim` of a tensor or a buffer, unfolded.
 pub(super) fn size_query(rewriter: &mut Rewriter<'_>, shaped: ValueId, dimension: usize) -> ValueId {
-    let index = tensor::index_value(rewriter, Mixed::Static(dimension as i64));
+    let index = index_value(rewriter, Mixed::Static(dimension as i64));
     let op = match rewriter.value(shaped).ty().is_memref() {
         true => memref::DimOp::build(rewriter, shaped, index),
         false => tensor::DimOp::build(rewriter, shaped, index),

@@ -5,16 +5,13 @@ use mlirs::interfaces::structured::{self, LoopNest, element_of, operand_shape};
 use mlirs::{Attribute, Build, Context, NamedAttribute, OpId, OpName, OpState, Result, Type, ValueId};
 use smallvec::SmallVec;
 
+use super::attributes::maps_attribute;
 use super::definition::Definition;
 use super::scalar::{Scalars, arity};
 use super::{
     BroadcastOp, ElementwiseKindAttr, ElementwiseOp, FillOp, GenericOp, IteratorType, IteratorTypeAttr, MEMOIZED_MAPS,
     TransposeOp, TypeFn, TypeFnAttr,
 };
-
-pub(super) fn maps_attribute(maps: &[Map]) -> Attribute {
-    Attribute::array(&maps.iter().map(Map::to_attribute).collect::<SmallVec<[Attribute; 8]>>())
-}
 
 pub(super) fn iterators_attribute(cx: &Context, iterators: &[structured::IteratorType]) -> Attribute {
     struct Both([Attribute; 2]);

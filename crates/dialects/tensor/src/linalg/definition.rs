@@ -4,7 +4,7 @@ use mlirs::interfaces::affine::{Map, constant, dim};
 use mlirs::interfaces::structured::{IteratorType, operand_shape};
 use mlirs::{AffineExpr, Attribute, Context, OpName, Type};
 
-use super::builders::maps_attribute;
+use super::attributes::maps_attribute;
 
 const TRAIT: &str = "LinalgDefinition";
 

@@ -7,7 +7,7 @@ use mlirs::support::numbers::Constants;
 use mlirs::support::rewrite::defined_by;
 use mlirs::{Attribute, Dialect, Op, Type, Value, ValueId};
 
-use super::interfaces::positions;
+use super::attributes::positions;
 use super::relayout::padding_of;
 use super::{BroadcastOp, IndexOp, MapOp, PackOp, ReduceOp, SoftmaxOp, TransposeOp, UnPackOp, structured_ops};
 

@@ -12,6 +12,7 @@ use mlirs::support::speculation::Speculated;
 use mlirs::{AsOp, AsmNames, Attribute, Dialect, Op, OpAsmOpInterface, OpName, Region, Type, Values};
 use smallvec::SmallVec;
 
+use super::attributes::positions;
 use super::builders::default_elementwise_maps;
 use super::definition::Definition;
 use super::relayout::Relayout;
@@ -37,16 +38,6 @@ pub(super) fn is_on_tensors(op: Op<'_>) -> bool {
 /// Whether `op` has a buffer operand and no tensor.
 pub(super) fn is_on_buffers(op: Op<'_>) -> bool {
     op.operands().types().any(Type::is_memref) && !op.operands().types().any(Type::is_tensor)
-}
-
-/// The numbers in the attribute `name`.
-pub(super) fn integers(op: Op<'_>, name: &str) -> Vec<i64> {
-    op.attribute(name).and_then(Attribute::as_dense_array).into_iter().flat_map(|array| array.integers()).collect()
-}
-
-/// The dimensions in the attribute `name` of a valid op.
-pub(super) fn positions(op: Op<'_>, name: &str) -> Vec<usize> {
-    integers(op, name).into_iter().map(|position| position as usize).collect()
 }
 
 pub(super) fn maps_in(attribute: Attribute) -> Option<Vec<Map>> {

@@ -1,5 +1,6 @@
 //! The `linalg` dialect: loop nests over tensors and buffers, as single ops.
 
+mod attributes;
 mod builders;
 mod canonicalize;
 mod definition;

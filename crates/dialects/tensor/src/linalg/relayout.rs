@@ -5,7 +5,7 @@ use mlirs::interfaces::structured::operand_shape;
 use mlirs::support::rewrite::Mixed;
 use mlirs::{DYNAMIC, Op, Value};
 
-use super::interfaces::{integers, positions};
+use super::attributes::{integers, positions};
 use super::{PackOp, UnPackOp};
 
 /// The attributes of either op.

@@ -1,5 +1,6 @@
 //! The sizes of an op's loops and results, as values.
 
+use crate::affine::index_value;
 use mlirs::dialects::tensor;
 use mlirs::interfaces::affine::Expr;
 use mlirs::interfaces::reify::Shapes;
@@ -41,7 +42,7 @@ pub(super) fn reify_structured(rewriter: &mut Rewriter<'_>, op: OpId) -> Option<
         for (dimension, (&size, subscript)) in shape_of(rewriter, output).iter().zip(&map.results).enumerate() {
             sizes.push(match subscript.as_dim().filter(is_bounded_by_input) {
                 _ if size != DYNAMIC => Mixed::Static(size),
-                Some(position) => tensor::index_value(rewriter, loops[position]).into(),
+                Some(position) => index_value(rewriter, loops[position]).into(),
                 None => tensor::dim(rewriter, output, dimension),
             });
         }

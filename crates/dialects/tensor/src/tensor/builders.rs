@@ -5,15 +5,16 @@
 use std::ops::Range;
 
 use mlirs::pass::Rewriter;
-use mlirs::{Attribute, Build, DYNAMIC, OpId, Type, ValueId};
+use mlirs::{Build, DYNAMIC, OpId, Type, ValueId};
 
 use super::*;
+use crate::affine::index_value;
 use mlirs::dialects::{arith, memref};
 use mlirs::support::reassociation::{collapsed_shape, collapsed_size, group_attributes};
 use mlirs::support::rewrite::Mixed;
 use mlirs::support::slices::Slice;
 
-fn type_of(b: &impl Build, value: ValueId) -> Type {
+fn type_of(b: &(impl Build + ?Sized), value: ValueId) -> Type {
     b.module().value(value).ty()
 }
 
@@ -21,17 +22,6 @@ fn type_of(b: &impl Build, value: ValueId) -> Type {
 #[track_caller]
 pub fn reshaped_type(like: Type, shape: &[i64]) -> Type {
     Type::tensor(shape, like.element_type_or_self(), encoding(like)).expect("the sizes of a tensor are not negative")
-}
-
-/// An index as a value. A number becomes a constant.
-pub fn index_value(b: &mut impl Build, index: Mixed) -> ValueId {
-    match index {
-        Mixed::Dynamic(value) => value,
-        Mixed::Static(number) => {
-            let op = arith::ConstantOp::build(b, Attribute::integer(Type::INDEX, number));
-            b.result(op)
-        }
-    }
 }
 
 /// The size of a dimension of a tensor or a buffer, as a value: a `dim`, or what that folds to.
@@ -83,12 +73,12 @@ pub fn cast(b: &mut impl Build, ty: Type, value: ValueId) -> ValueId {
 
 /// A `tensor.extract_slice` that keeps every dimension.
 #[track_caller]
-pub fn extract_slice(b: &mut impl Build, source: ValueId, slice: &Slice) -> ValueId {
+pub fn extract_slice(b: &mut (impl Build + ?Sized), source: ValueId, slice: &Slice) -> ValueId {
     extract_slice_as(b, reshaped_type(type_of(b, source), &Mixed::numbers(&slice.sizes)), source, slice)
 }
 
 /// A `tensor.extract_slice` of the type `ty`, which may leave out sizes of 1.
-pub fn extract_slice_as(b: &mut impl Build, ty: Type, source: ValueId, slice: &Slice) -> ValueId {
+pub fn extract_slice_as(b: &mut (impl Build + ?Sized), ty: Type, source: ValueId, slice: &Slice) -> ValueId {
     let [offsets, sizes, strides] = &slice.operands();
     let [static_offsets, static_sizes, static_strides] = &slice.numbers();
     let op =
@@ -97,7 +87,7 @@ pub fn extract_slice_as(b: &mut impl Build, ty: Type, source: ValueId, slice: &S
 }
 
 /// A `tensor.insert_slice`.
-pub fn insert_slice(b: &mut impl Build, source: ValueId, dest: ValueId, slice: &Slice) -> ValueId {
+pub fn insert_slice(b: &mut (impl Build + ?Sized), source: ValueId, dest: ValueId, slice: &Slice) -> ValueId {
     let [offsets, sizes, strides] = &slice.operands();
     let [static_offsets, static_sizes, static_strides] = &slice.numbers();
     let op =

@@ -14,7 +14,7 @@ mod verify_reshape;
 
 pub use builders::{
     cast, collapse_shape, dim, dim_value, dims, empty, empty_like, expand_shape, expanded_sizes, extract_slice,
-    extract_slice_as, index_value, insert_slice, pad, padded_shape, parallel_insert_slice, reshaped_type,
+    extract_slice_as, insert_slice, pad, padded_shape, parallel_insert_slice, reshaped_type,
 };
 pub use canonicalize::fold_casts_into_destination_style;
 pub use casts::{can_cast, encoding, fold_operand_casts, more_static_source, preserves_static_information};

@@ -4,6 +4,7 @@ use mlirs::pass::Rewriter;
 use mlirs::{AffineExpr, DYNAMIC, OpId};
 
 use super::*;
+use crate::affine::index_value;
 use mlirs::dialects::affine::make_composed_folded_apply;
 use mlirs::dialects::memref;
 use mlirs::interfaces::affine::{self as expr, Map};

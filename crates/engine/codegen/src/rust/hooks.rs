@@ -9,18 +9,6 @@ use super::{Scope, docs, interface};
 /// The directives that the engine has itself.
 const BUILT_IN_DIRECTIVES: [&str; 1] = ["DynamicIndexList"];
 
-/// The op interfaces whose traits `mlirs` has itself.
-pub(super) const CORE_INTERFACES: [&str; 8] = [
-    "BranchOpInterface",
-    "CallOpInterface",
-    "CallableOpInterface",
-    "CastOpInterface",
-    "OpAsmOpInterface",
-    "RegionBranchOpInterface",
-    "RegionBranchTerminatorOpInterface",
-    "SymbolUserOpInterface",
-];
-
 /// A `custom<…>` directive, and the kinds of format that use it.
 pub(super) struct Directive {
     pub name: String,
@@ -187,7 +175,7 @@ fn op_hooks(scope: &Scope, index: usize, calls: &mut Vec<Expr>) {
     }
     for item in &spec.traits {
         let OpTrait::Interface(used) = item else { continue };
-        let path = match CORE_INTERFACES.contains(&used.name.as_str()) {
+        let path = match interface::CORE_INTERFACES.contains(&used.name.as_str()) {
             true => needs_code(spec, used).then(|| format!("_mlirs::{}", used.name)),
             false => interface::trait_path(scope, &used.name).map(String::from),
         };

@@ -2,7 +2,6 @@
 
 use mlirs_spec::{DialectSpec, InterfaceKind, InterfaceSpec, MethodSpec};
 
-use super::hooks::CORE_INTERFACES;
 use super::layout::Code;
 use super::names::{Namespace, snake_case};
 use super::{ALLOW, Options, Scope, docs};
@@ -206,3 +205,15 @@ fn with_ids(text: &str, is_argument: bool) -> Option<String> {
 fn unqualified(name: &str) -> &str {
     name.rsplit("::").next().unwrap_or(name).trim()
 }
+
+/// The op interfaces whose traits `mlirs` has itself.
+pub(super) const CORE_INTERFACES: [&str; 8] = [
+    "BranchOpInterface",
+    "CallOpInterface",
+    "CallableOpInterface",
+    "CastOpInterface",
+    "OpAsmOpInterface",
+    "RegionBranchOpInterface",
+    "RegionBranchTerminatorOpInterface",
+    "SymbolUserOpInterface",
+];

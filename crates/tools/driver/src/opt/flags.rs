@@ -5,8 +5,8 @@ use mlirs::bytecode::{self, WriteOptions};
 use mlirs::text::PrintOptions;
 
 use crate::args::{self, switch, valued};
+use crate::batch::Batch;
 use crate::report::Reporter;
-use crate::split::Batch;
 
 fn number(name: &'static str, help: &'static str) -> Arg {
     valued(name, "N", help).value_parser(value_parser!(i64)).allow_negative_numbers(true)

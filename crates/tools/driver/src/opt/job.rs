@@ -11,7 +11,8 @@ use super::flags::Flags;
 use super::passes::Pipeline;
 use super::roundtrip;
 use super::timing::Timer;
-use crate::split::{Batch, Chunk};
+use crate::batch::Batch;
+use crate::split::Chunk;
 
 pub(super) struct Job<'a> {
     pub matches: &'a ArgMatches,

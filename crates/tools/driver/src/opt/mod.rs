@@ -21,9 +21,9 @@ use self::flags::Flags;
 use self::job::Job;
 use self::passes::Pipeline;
 use self::timing::Timer;
+use crate::batch::Batch;
 use crate::output::Output;
 use crate::report::Reporter;
-use crate::split::Batch;
 use crate::{args, stack};
 
 /// A tool like `mlirs opt`, with the dialects of your choice.

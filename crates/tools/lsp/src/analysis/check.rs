@@ -8,9 +8,9 @@ use mlirs_driver::expectations::{Expectations, Strictness};
 use mlirs_driver::split;
 
 use super::baseline::Baseline;
-use super::files::{Document, Files};
 use super::project::Project;
 use super::report::Report;
+use crate::files::{Document, Files};
 use crate::job::Language;
 use crate::text::Text;
 

@@ -2,7 +2,6 @@
 
 mod baseline;
 mod check;
-mod files;
 mod project;
 mod report;
 
@@ -16,10 +15,9 @@ use mlirs_driver::config;
 use serde_json::Value;
 
 use self::baseline::Baseline;
-use self::files::Document;
-pub use self::files::Files;
 use self::project::Project;
 use self::report::Report;
+use crate::files::{Document, Files};
 use crate::job::{self, Job, Language, Outcome, Update};
 use crate::program::Program;
 

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use mlirs::{ContextBuilder, Diagnostic, DialectLoader, Result, SourceFile};
 use mlirs_driver::config::Config;
 
-use super::files::{Files, identity};
 use super::report::Report;
+use crate::files::{Files, identity};
 
 /// Changes when a file does.
 type Stamp = Option<(SystemTime, u64)>;

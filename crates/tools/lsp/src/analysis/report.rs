@@ -6,7 +6,7 @@ use std::rc::Rc;
 use gen_lsp_types as lsp;
 use mlirs::{Diagnostic, Position, Severity};
 
-use super::files::{Document, Files};
+use crate::files::{Document, Files};
 use crate::job::Diagnostics;
 use crate::text::Text;
 

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 
 use self::chunk::Chunk;
 pub use self::highlight::{TOKEN_MODIFIERS, TOKEN_TYPES};
-use crate::analysis::Files;
+use crate::files::Files;
 use crate::job::Question;
 use crate::text::{Text, offset_at};
 

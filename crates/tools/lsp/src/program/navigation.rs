@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::chunk::Chunk;
 use super::names::{Defined, Meaning};
-use crate::analysis::Files;
+use crate::files::Files;
 
 /// Deeper symbols are listed beside their parents: clients limit the depth of a message.
 const MAX_SYMBOL_DEPTH: usize = 24;

@@ -6,7 +6,6 @@ mod views;
 
 use mlirs::pass::Rewriter;
 use mlirs::{Attribute, Build, Edit, InsertionPoint, OpId, SharedBuilder, Type, Value, ValueId};
-pub(super) use views::{metadata, mixed_lists};
 
 use super::layout::{layout_attribute, sizes};
 use super::*;

@@ -1,10 +1,11 @@
 //! Making slices, reinterpretations and views as static as their operands allow.
 
 use mlirs::pass::Rewriter;
-use mlirs::{Attribute, Build, DYNAMIC, Op, OpId, Type, ValueId};
+use mlirs::{Build, DYNAMIC, Op, OpId, ValueId};
 
 use super::super::fold::{can_cast, only_forgets};
 use super::super::layout::{has_identity_layout, is_ranked_memref, sizes};
+use super::super::metadata::{Lists, metadata, mixed_lists, stated_lists};
 use super::super::verify_view::Slice;
 use super::super::*;
 use super::{replace_with_buffer, replace_with_cast, settle_size_group};
@@ -15,22 +16,6 @@ canonicalizers! {
     SubViewOp => [settle_slice, slice_before_cast, drop_whole_slice],
     ReinterpretCastOp => [rebuild_from_metadata, settle_reinterpretation],
     ViewOp => [settle_view_sizes, view_before_cast],
-}
-
-/// Offsets, sizes and strides.
-type Lists = [Vec<Mixed>; 3];
-
-/// The lists of a `subview` or a `reinterpret_cast`.
-pub(crate) fn mixed_lists(op: Op<'_>) -> Lists {
-    [(1, "static_offsets"), (2, "static_sizes"), (3, "static_strides")].map(|(group, name)| {
-        let numbers = op.attribute(name).and_then(Attribute::as_dense_array);
-        numbers.map_or(Vec::new(), |numbers| Mixed::list(numbers, op.operand_group(group)))
-    })
-}
-
-/// The offset, sizes and strides that a type states.
-fn stated_lists(ty: Type) -> Option<[Vec<i64>; 3]> {
-    StridedLayout::of(ty).map(|layout| [vec![layout.offset], sizes(ty).to_vec(), layout.strides])
 }
 
 fn slice_of(lists: &Lists) -> Slice {
@@ -103,11 +88,6 @@ fn settled_lists(op: Op<'_>) -> Option<Lists> {
         known.for_each(|(entry, number)| *entry = Mixed::Static(number));
     }
     Some(lists)
-}
-
-/// The results of an `extract_strided_metadata` after the base, each with the number that the source's type states.
-pub(crate) fn metadata(op: Op<'_>) -> Option<Vec<(ValueId, i64)>> {
-    Some(op.results().after(1).ids().into_iter().zip(stated_lists(op.operand(0).ty())?.concat()).collect())
 }
 
 /// A buffer that is taken apart and put together is itself; and any buffer serves as well as its base.

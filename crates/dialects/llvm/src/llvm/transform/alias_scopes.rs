@@ -8,7 +8,7 @@ use super::super::{
     AddrSpaceCastOp, AddressOfOp, AliasScopeAttr, AliasScopeDomainAttr, AllocaOp, AtomicCmpXchgOp, AtomicRMWOp, CallOp,
     GEPOp, ICmpOp, NoAliasScopeDeclOp, PointerType, SelectOp, StoreOp,
 };
-use super::inline::argument_attribute;
+use super::argument_attribute;
 
 const ALIAS: &str = "alias_scopes";
 const NO_ALIAS: &str = "noalias_scopes";

@@ -7,7 +7,7 @@ use super::super::{
     AddressOfOp, AllocaOp, CallOp, FuncOp, GEPOp, GlobalOp, LoadOp, MemcpyOp, ModRefInfo, PointerType, PtrToIntOp,
     ZeroOp,
 };
-use super::inline::argument_attribute;
+use super::argument_attribute;
 use super::packing::{has_sure_size, sure_alignment};
 use super::stack::{constant, frame_entry, restore_at_returns};
 

@@ -1,13 +1,13 @@
 //! Inlining `llvm.func`: when it keeps the meaning, and what the copy must lose or gain.
 
 use mlirs::pass::{DialectInliner, InlinedCall, Rewriter};
-use mlirs::{Attribute, Context, Dictionary, InsertionPoint, Location, LocationKind, Op, OpId, OpName, Param};
+use mlirs::{Attribute, Context, InsertionPoint, Location, LocationKind, Op, OpId, OpName, Param};
 
 use super::super::{
     BlockTagOp, BrOp, CallIntrinsicOp, CallOp, CoroIdOp, DISubprogramAttr, FuncOp, Linkage, ReturnOp, TailCallKind,
     TargetFeaturesAttr,
 };
-use super::{alias_scopes, by_value, stack};
+use super::{alias_scopes, argument_attribute, by_value, stack};
 
 /// A function with one of these in `passthrough` needs a frame, or a floating-point environment, of its own.
 const UNINLINABLE: [&str; 6] = ["naked", "noduplicate", "noinline", "presplitcoroutine", "returns_twice", "strictfp"];
@@ -55,11 +55,6 @@ const FRAME_INTRINSICS: [&str; 7] = [
 const RETURNING_TWICE: [&str; 6] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "vfork", "getcontext"];
 
 pub(super) struct Inliner;
-
-/// An attribute of one argument of a function, a call or an intrinsic.
-pub(super) fn argument_attribute(op: Op<'_>, index: usize, name: &str) -> Option<Attribute> {
-    Dictionary::try_from(*op.attribute("arg_attrs")?.as_array()?.get(index)?).ok()?.get(name)
-}
 
 /// Whether `passthrough` has this name, alone or as a key.
 fn passes_through(function: Op<'_>, name: &str) -> bool {

@@ -8,7 +8,7 @@ mod promote;
 mod stack;
 
 use mlirs::pass::{AttachInliner, AttachPromoter, Effect, EffectKind, MemoryEffectOpInterface};
-use mlirs::{AsOp, Attribute, Dialect, Op, Value};
+use mlirs::{AsOp, Attribute, Dialect, Dictionary, Op, Value};
 
 use super::{AtomicOrdering, FPExceptionBehavior, InlineAsmOp, LoadOp, RoundingMode, StoreOp};
 
@@ -88,4 +88,9 @@ impl<'a> MemoryEffectOpInterface<'a> for InlineAsmOp<'a> {
             touch_everything(report);
         }
     }
+}
+
+/// An attribute of one argument of a function, a call or an intrinsic.
+fn argument_attribute(op: Op<'_>, index: usize, name: &str) -> Option<Attribute> {
+    Dictionary::try_from(*op.attribute("arg_attrs")?.as_array()?.get(index)?).ok()?.get(name)
 }

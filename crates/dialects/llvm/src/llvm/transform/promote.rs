@@ -7,7 +7,7 @@ use super::super::{
     self as llvm, AllocaOp, AndOp, BitcastOp, ConstantOp, DbgDeclareOp, DbgValueOp, GEPOp, IntToPtrOp, LShrOp, LoadOp,
     OrOp, PointerType, PtrToIntOp, ShlOp, StoreOp, TruncOp, UndefOp, ZExtOp,
 };
-use super::inline::argument_attribute;
+use super::argument_attribute;
 use super::packing::{has_sure_size, is_dense, sure_alignment};
 
 pub(super) struct Promoter;

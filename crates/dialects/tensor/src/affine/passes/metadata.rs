@@ -12,7 +12,7 @@ use mlirs::{
 
 use super::expand::emit;
 use super::rewrite_greedily;
-use crate::affine::{index_constant, make_composed_folded_apply, materialize_index};
+use crate::affine::{index_constant, index_value, make_composed_folded_apply};
 
 pub(super) fn info() -> PassInfo {
     PassInfo::new("expand-strided-metadata", "Work out the offsets, sizes and strides of views in affine", run)
@@ -195,7 +195,7 @@ fn of_collapse(rewriter: &mut Rewriter<'_>, id: OpId, source: Metadata) -> Metad
             let inner = source.strides[dimension];
             stride = Some(match (stride, source.sizes[dimension]) {
                 (Some(outer), Mixed::Dynamic(size)) if has_layout => {
-                    let [outer, inner] = [outer, inner].map(|stride| materialize_index(rewriter, stride));
+                    let [outer, inner] = [outer, inner].map(|stride| index_value(rewriter, stride));
                     let one = index_constant(rewriter, 1);
                     let is_unit = emit!(rewriter, CmpIOp(CmpIPredicate::Eq, size, one));
                     Mixed::Dynamic(emit!(rewriter, SelectOp(is_unit, outer, inner)))
@@ -257,7 +257,7 @@ fn resolve_metadata(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()> {
     };
     let numbers = [metadata.offset].into_iter().chain(metadata.sizes).chain(metadata.strides);
     let mut results = vec![metadata.base];
-    results.extend(numbers.map(|number| materialize_index(rewriter, number)));
+    results.extend(numbers.map(|number| index_value(rewriter, number)));
     rewriter.replace_op(id, &results);
     Some(())
 }

@@ -6,6 +6,7 @@ use super::super::buffers::size_query;
 use super::super::{AttachBufferizable, shape_of, tensor};
 use super::tensor::joined_type;
 use super::*;
+use crate::affine::index_value;
 use mlirs::dialects::linalg;
 use mlirs::interfaces::affine::{Map, symbol};
 use mlirs::support::slices::Slice;
@@ -66,7 +67,7 @@ fn pad(b: &mut Bufferizer<'_>, id: OpId) -> Result {
     // MLIR leaves these unused; they are made for the sake of equal text.
     for dimension in (0..shape.len()).filter(|&at| shape[at] == DYNAMIC) {
         let size = size_query(b, source, dimension);
-        let [low, high] = amounts.each_ref().map(|side| tensor::index_value(b.rewriter(), side[dimension]));
+        let [low, high] = amounts.each_ref().map(|side| index_value(b.rewriter(), side[dimension]));
         let sum = Map::new(0, 3, [symbol(0) + symbol(1) + symbol(2)]);
         mlirs::dialects::affine::AffineApplyOp::build(b.rewriter(), sum.to_attribute(), &[size, low, high]);
     }

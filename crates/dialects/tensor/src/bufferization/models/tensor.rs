@@ -5,6 +5,7 @@ use mlirs::{InsertionPoint, TypeKind};
 use super::super::buffers::{buffer_type, cast, fully_dynamic_type};
 use super::super::{AttachBufferizable, memref, shape_of, tensor};
 use super::*;
+use crate::affine::index_value;
 use mlirs::dialects::affine::make_composed_folded_apply;
 use mlirs::interfaces::affine::{Map, symbol};
 use mlirs::support::reassociation::{group_attributes, groups};
@@ -193,7 +194,7 @@ fn from_elements(b: &mut Bufferizer<'_>, op: OpId) -> Result {
     let elements = b.op(op).operands().ids();
     let buffer = result_buffer(b, op)?;
     let longest = shape.iter().copied().max().filter(|_| !elements.is_empty()).unwrap_or(0);
-    let numbers: Vec<ValueId> = (0..longest).map(|at| tensor::index_value(b.rewriter(), Mixed::Static(at))).collect();
+    let numbers: Vec<ValueId> = (0..longest).map(|at| index_value(b.rewriter(), Mixed::Static(at))).collect();
     for (mut position, element) in elements.into_iter().enumerate() {
         let mut indices = vec![element; shape.len()];
         for (index, &size) in indices.iter_mut().zip(shape).rev() {

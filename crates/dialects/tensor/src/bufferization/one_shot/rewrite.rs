@@ -11,8 +11,9 @@ use smallvec::SmallVec;
 
 use super::super::buffers::{cast_or_copy, dynamic_sizes, fold_round_trip};
 use super::super::models::Globals;
-use super::super::{AllocTensorOp, ToBufferOp, ToTensorOp, shape_of, tensor};
+use super::super::{AllocTensorOp, ToBufferOp, ToTensorOp, shape_of};
 use super::{BufferTypes, OneShotOptions, Program, block_arguments, has_tensors};
+use crate::affine::index_value;
 use mlirs::interfaces::reify::reify_result_shapes;
 use mlirs::support::rewrite::defined_by;
 
@@ -231,7 +232,7 @@ impl<'a> Bufferizer<'a> {
             return dynamic_sizes(&mut self.rewriter, like, ty);
         };
         let dynamic = sizes.into_iter().zip(shape_of(ty)).filter(|(_, stated)| **stated == DYNAMIC);
-        dynamic.map(|(size, _)| tensor::index_value(&mut self.rewriter, size)).collect()
+        dynamic.map(|(size, _)| index_value(&mut self.rewriter, size)).collect()
     }
 
     pub(super) fn infer_types(&mut self, scope: OpId) -> Result {

@@ -11,7 +11,8 @@ use mlirs::support::rewrite::{Mixed, defined_by, remake, replace};
 use mlirs::{Attribute, Build, DYNAMIC, Dialect, InsertionPoint, NamedAttribute, Op, OpId, OpName, Type, ValueId};
 
 pub(super) use self::fill::{add_fill_patterns, filled_with};
-use super::interfaces::{inits, inputs, is_on_buffers, is_on_tensors, positions};
+use super::attributes::positions;
+use super::interfaces::{inits, inputs, is_on_buffers, is_on_tensors};
 use super::payload::yielded;
 use super::shapes::shape_of;
 use super::{BroadcastOp, CopyOp, GenericOp, TransposeOp, build_named, structured_ops};

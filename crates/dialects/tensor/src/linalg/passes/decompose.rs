@@ -11,6 +11,7 @@ use super::super::relayout::{Relayout, padding_of};
 use super::super::scalar::{Scalars, unary_op};
 use super::super::shapes::{shape_of, sizes_of};
 use super::super::{DIALECT, PackOp, SoftmaxOp, UnPackOp, build_fill, build_generic};
+use crate::affine::index_value;
 
 pub(super) fn run(cx: &mut PassContext<'_>) -> Result {
     super::rewrite_each(cx, is_aggregate, decompose)
@@ -133,7 +134,7 @@ fn pack(rewriter: &mut Rewriter<'_>, id: OpId) -> OpId {
     let layout = Relayout::of(op);
     let padding = padding_of(op).map(|padding| padding.id());
     let [source, destination] = [0, 1].map(|at| op.operand(at).id());
-    let tiles: Vec<ValueId> = layout.tiles.iter().map(|&tile| tensor::index_value(rewriter, tile)).collect();
+    let tiles: Vec<ValueId> = layout.tiles.iter().map(|&tile| index_value(rewriter, tile)).collect();
     let limits: Vec<ValueId> = layout.tiled.iter().map(|&at| tensor::dim_value(rewriter, source, at)).collect();
     tabulate(rewriter, destination, |rewriter, packed| {
         let (outer, inner) = packed.split_at(layout.outer.len());
@@ -167,7 +168,7 @@ fn unpack(rewriter: &mut Rewriter<'_>, id: OpId) -> OpId {
     let op = rewriter.op(id);
     let layout = Relayout::of(op);
     let [source, destination] = [0, 1].map(|at| op.operand(at).id());
-    let tiles: Vec<ValueId> = layout.tiles.iter().map(|&tile| tensor::index_value(rewriter, tile)).collect();
+    let tiles: Vec<ValueId> = layout.tiles.iter().map(|&tile| index_value(rewriter, tile)).collect();
     tabulate(rewriter, destination, |rewriter, plain| {
         let mut outer = plain.to_vec();
         let mut inner = Vec::new();

@@ -9,6 +9,7 @@ use mlirs::support::slices::Slice;
 use mlirs::{Build, DYNAMIC, InsertionPoint, Op, OpId, OpState, RankedTensorType, Result, Type, ValueId};
 
 use super::super::{build_fill, build_generic};
+use crate::affine::index_value;
 
 pub(super) fn convert_elementwise(cx: &mut PassContext<'_>) -> Result {
     super::rewrite_each(cx, is_elementwise_on_tensors, elementwise_to_generic)
@@ -69,9 +70,9 @@ pub(in super::super) fn pad_to_fill(rewriter: &mut Rewriter<'_>, id: OpId) -> Op
     let mut sizes = Vec::new();
     for (at, _) in ty.shape()?.iter().enumerate().filter(|&(_, &size)| size == DYNAMIC) {
         let size = tensor::dim(rewriter, source, at);
-        let mut size = tensor::index_value(rewriter, size);
+        let mut size = index_value(rewriter, size);
         for amount in [low[at], high[at]] {
-            let amount = tensor::index_value(rewriter, amount);
+            let amount = index_value(rewriter, amount);
             let sum = arith::AddIOp::build(rewriter, size, amount);
             size = rewriter.fold_new(sum);
         }

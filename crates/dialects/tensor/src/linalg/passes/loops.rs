@@ -23,6 +23,7 @@ use mlirs::{
 use super::super::interfaces::is_on_buffers;
 use super::super::loop_sizes;
 use super::super::payload::counter_reads;
+use crate::affine::index_value;
 
 /// The ops that the loops of a structured op become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,16 +135,16 @@ impl Constants {
     }
 }
 
-fn index_value(rewriter: &mut Rewriter<'_>, index: Mixed, shared: &mut Option<&mut Constants>) -> ValueId {
+fn shared_index(rewriter: &mut Rewriter<'_>, index: Mixed, shared: &mut Option<&mut Constants>) -> ValueId {
     match (index, shared) {
         (Mixed::Static(number), Some(shared)) => {
             *shared.made.entry(number).or_insert_with(|| {
                 // Even unused, it takes the location from the one that it is merged with, as in MLIR.
-                let made = tensor::index_value(rewriter, index);
+                let made = index_value(rewriter, index);
                 shared.leading.get(&number).copied().unwrap_or(made)
             })
         }
-        _ => tensor::index_value(rewriter, index),
+        _ => index_value(rewriter, index),
     }
 }
 
@@ -163,7 +164,7 @@ fn lower(rewriter: &mut Rewriter<'_>, id: OpId, nest: &LoopNest, form: LoopForm,
         sizes = loop_sizes(rewriter, id, nest);
     }
     let range =
-        |&size: &Mixed| [Mixed::Static(0), size, Mixed::Static(1)].map(|end| index_value(rewriter, end, &mut shared));
+        |&size: &Mixed| [Mixed::Static(0), size, Mixed::Static(1)].map(|end| shared_index(rewriter, end, &mut shared));
     let ranges: Vec<Range> = sizes.iter().map(range).collect();
     let mut counters = Vec::new();
     while counters.len() < ranges.len() {

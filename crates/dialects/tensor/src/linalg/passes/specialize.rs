@@ -12,7 +12,7 @@ use mlirs::{
     OpName, Result, Type, Value, ValueId,
 };
 
-use super::super::builders::maps_attribute;
+use super::super::attributes::maps_attribute;
 use super::super::canonicalize::rearrange;
 use super::super::definition::Definition;
 use super::super::interfaces::is_on_tensors;

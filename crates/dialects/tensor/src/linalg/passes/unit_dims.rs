@@ -21,6 +21,7 @@ use super::super::payload::counter_reads;
 use super::super::scalar::Scalars;
 use super::super::shapes::shape_of;
 use super::super::{GenericOp, generic_around};
+use crate::affine::index_value;
 
 const SLICES_OPTION: &str = "use-rank-reducing-slices";
 
@@ -208,7 +209,7 @@ fn narrow_generic(rewriter: &mut Rewriter<'_>, id: OpId, means: Means) -> Option
         let counter = match counters[position].as_dim() {
             Some(new) if new == position => continue,
             Some(new) => Scalars(rewriter).index(new),
-            None => tensor::index_value(rewriter, Mixed::Static(0)),
+            None => index_value(rewriter, Mixed::Static(0)),
         };
         rewriter.replace_op(read, &[counter]);
     }

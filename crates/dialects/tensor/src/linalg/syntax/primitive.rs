@@ -5,7 +5,7 @@ use mlirs::interfaces::structured::body;
 use mlirs::text::{CustomOpSyntax, Delimiter, OpParser, OpPrinter, RegionStyle};
 use mlirs::{Attribute, Build, Op, OpName, OpState, Result};
 
-use super::super::interfaces::integers;
+use super::super::attributes::integers;
 use super::super::payload::yielded;
 use super::super::scalar::Scalars;
 use super::super::{BroadcastOp, MapOp, ReduceOp, TransposeOp};

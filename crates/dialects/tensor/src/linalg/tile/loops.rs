@@ -1,5 +1,6 @@
 //! Putting an op inside loops, each round of which does a tile of its work.
 
+use crate::affine::index_value;
 use mlirs::dialects::affine::make_composed_folded_min;
 use mlirs::dialects::{scf, tensor};
 use mlirs::interfaces::affine::{Map, dim, symbol};
@@ -137,7 +138,7 @@ fn types_of(rewriter: &Rewriter<'_>, values: &[ValueId]) -> Vec<Type> {
 
 fn in_for_loops(rewriter: &mut Rewriter<'_>, work: &Work<'_>, destinations: &[ValueId]) -> (OpId, Vec<OpId>) {
     let types = types_of(rewriter, destinations);
-    let range = |cut: &Cut| [Mixed::Static(0), cut.size, cut.step.into()].map(|end| tensor::index_value(rewriter, end));
+    let range = |cut: &Cut| [Mixed::Static(0), cut.size, cut.step.into()].map(|end| index_value(rewriter, end));
     let ranges: Vec<[ValueId; 3]> = work.cuts.iter().map(range).collect();
     let mut carried = destinations.to_vec();
     let mut loops = Vec::new();

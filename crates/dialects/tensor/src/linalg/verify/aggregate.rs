@@ -7,7 +7,8 @@ use mlirs::support::checks::dynamic_count;
 use mlirs::support::rewrite::Mixed;
 use mlirs::{DYNAMIC, Op, Result, Verify};
 
-use super::super::interfaces::{inits, integers};
+use super::super::attributes::integers;
+use super::super::interfaces::inits;
 use super::super::relayout::{Relayout, plain_and_packed};
 use super::super::{
     PackOp, SoftmaxOp, UnPackOp, WinogradConv2DFmr, WinogradFilterTransformOp, WinogradInputTransformOp,

@@ -4,7 +4,8 @@ use mlirs::interfaces::structured::{body, element_of, operand_shape};
 use mlirs::support::checks::first_difference;
 use mlirs::{Op, Result, Value, Verify};
 
-use super::super::interfaces::{inits, inputs, integers};
+use super::super::attributes::integers;
+use super::super::interfaces::{inits, inputs};
 use super::super::{BroadcastOp, MapOp, ReduceOp, TransposeOp};
 
 fn shape(operand: Value<'_>) -> &'static [i64] {

@@ -4,6 +4,7 @@ use mlirs::pass::{AttachPatterns, Rewriter};
 use mlirs::{Build, InsertionPoint, Op, OpId, Type, ValueId};
 
 use super::super::*;
+use crate::affine::index_value;
 use mlirs::dialects::scf::{ForOp, ForallOp};
 use mlirs::interfaces::destination_style::tied_init;
 use mlirs::support::rewrite::Mixed;

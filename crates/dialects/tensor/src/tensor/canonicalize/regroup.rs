@@ -8,6 +8,7 @@ use mlirs::{Build, DYNAMIC, Op, OpId, Type, ValueId};
 
 use super::super::*;
 use super::replace_with_tensor;
+use crate::affine::index_value;
 use mlirs::dialects::arith::MulIOp;
 use mlirs::support::reassociation::{bypass, collapsed_shape, collapsed_size, compose, group_attributes, groups, nest};
 use mlirs::support::rewrite::{Mixed, canonicalizers, defined_by, defined_like, remake, replace};

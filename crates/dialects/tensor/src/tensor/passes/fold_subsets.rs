@@ -4,7 +4,8 @@ use mlirs::pass::{PassContext, PassInfo, Patterns, Rewriter};
 use mlirs::{OpId, Result, ValueId};
 
 use super::super::canonicalize::slices::{before_insertion, reinsert};
-use super::super::{InsertSliceOp, ParallelInsertSliceOp, index_value, shape_of};
+use super::super::{InsertSliceOp, ParallelInsertSliceOp, shape_of};
+use crate::affine::index_value;
 use mlirs::dialects::affine::make_composed_folded_apply;
 use mlirs::interfaces::affine::{Map, symbol};
 use mlirs::support::rewrite::{Mixed, defined_by};

@@ -3,7 +3,8 @@
 use mlirs::pass::{PassContext, PassInfo, PassOptions, Patterns, Rewriter};
 use mlirs::{Op, OpId, Result};
 
-use super::super::{DimOp, index_value, shape_of};
+use super::super::{DimOp, shape_of};
+use crate::affine::index_value;
 use mlirs::dialects::{memref, scf::ForallOp};
 use mlirs::interfaces::reify::reify_result_shapes;
 use mlirs::support::numbers::index_of;

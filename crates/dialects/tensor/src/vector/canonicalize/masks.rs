@@ -1,11 +1,12 @@
 //! Patterns that work out masks.
 
-use mlirs::dialects::{arith, tensor};
+use mlirs::dialects::arith;
 use mlirs::pass::Rewriter;
 use mlirs::support::numbers::index_of;
 use mlirs::support::rewrite::{Mixed, defined_by, replace};
 use mlirs::{Attribute, Build, InsertionPoint, Mapping, OpId, Value, ValueId};
 
+use crate::affine::index_value;
 use crate::vector::masks::uniform_mask;
 use crate::vector::shape::rank;
 use crate::vector::*;
@@ -94,7 +95,7 @@ pub(super) fn slice_of_mask(rewriter: &mut Rewriter<'_>, id: OpId) -> Option<()>
         *size = match *size {
             Mixed::Static(size) => Mixed::Static(size - offset),
             Mixed::Dynamic(size) => {
-                let offset = tensor::index_value(rewriter, Mixed::Static(offset));
+                let offset = index_value(rewriter, Mixed::Static(offset));
                 let rest = arith::SubIOp::build(rewriter, size, offset);
                 rewriter.result(rest).into()
             }

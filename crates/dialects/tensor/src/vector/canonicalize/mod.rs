@@ -11,8 +11,7 @@ use mlirs::pass::Rewriter;
 use mlirs::support::rewrite::{canonicalizers, replace};
 use mlirs::{OpId, Value, ValueId};
 
-use super::fold::producer;
-use super::shape::rank;
+use super::fold::repeated;
 use super::*;
 
 canonicalizers! {
@@ -45,15 +44,6 @@ canonicalizers! {
     GatherOp => [memory::uniformly_masked, memory::consecutive_lanes],
     ScatterOp => [memory::uniformly_masked, memory::consecutive_lanes],
     MaskOp => [masks::idle_mask],
-}
-
-/// What `value` repeats: the source of a broadcast, or of a cast that only adds leading dimensions.
-pub(super) fn repeated(value: Value<'_>) -> Option<Value<'_>> {
-    if let Some(op) = producer::<BroadcastOp>(value) {
-        return Some(op.source());
-    }
-    let source = producer::<ShapeCastOp>(value)?.source();
-    (rank(source.ty()) <= rank(value.ty()) && dims(value.ty()).ends_with(&dims(source.ty()))).then_some(source)
 }
 
 /// The scalar in every lane of `value`.

@@ -7,7 +7,7 @@ use mlirs::{DYNAMIC, DenseArray, Value, ValueId, Values};
 
 use super::constants::{poison, rearranged, uniform};
 use super::producer;
-use crate::vector::canonicalize::repeated;
+use super::repeated;
 use crate::vector::shape::{lane_count, rank};
 use crate::vector::*;
 

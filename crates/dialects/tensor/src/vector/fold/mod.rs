@@ -210,3 +210,12 @@ impl Fold for MaskOp<'_> {
         Some(Folded::results(self.mask_region().ops().last()?.operands().ids()))
     }
 }
+
+/// What `value` repeats: the source of a broadcast, or of a cast that only adds leading dimensions.
+pub(super) fn repeated(value: Value<'_>) -> Option<Value<'_>> {
+    if let Some(op) = producer::<BroadcastOp>(value) {
+        return Some(op.source());
+    }
+    let source = producer::<ShapeCastOp>(value)?.source();
+    (rank(source.ty()) <= rank(value.ty()) && dims(value.ty()).ends_with(&dims(source.ty()))).then_some(source)
+}

@@ -1,5 +1,6 @@
 //! Writes `bufferization.dealloc` and `bufferization.clone` with `memref` and `scf`.
 
+use crate::affine::index_value;
 use mlirs::pass::Rewriter;
 use mlirs::{Build, DYNAMIC, Module, OpId, OpState, Result, Type, ValueId};
 
@@ -10,7 +11,7 @@ use mlirs::dialects::bufferization::{CloneOp, DeallocOp, arith, memref, scf, sha
 use mlirs::support::rewrite::Mixed;
 
 fn index(rewriter: &mut Rewriter<'_>, number: usize) -> ValueId {
-    tensor::index_value(rewriter, Mixed::Static(number as i64))
+    index_value(rewriter, Mixed::Static(number as i64))
 }
 
 fn address(rewriter: &mut Rewriter<'_>, buffer: ValueId) -> ValueId {

@@ -1,6 +1,6 @@
 //! Computing an input of a `linalg.generic` inside it, element by element.
 
-use mlirs::dialects::affine::{make_composed_folded_apply, materialize_index};
+use mlirs::dialects::affine::{index_value, make_composed_folded_apply};
 use mlirs::interfaces::affine::Map;
 use mlirs::interfaces::structured::{LoopNest, body, bounds_all_loops, element_of, reads_operand};
 use mlirs::pass::{Rewriter, is_memory_effect_free};
@@ -137,7 +137,7 @@ fn translate_counters(rewriter: &mut Rewriter<'_>, op: OpId, counters: &Map) {
     let own: Vec<Mixed> = (0..counters.dims).map(|position| Scalars(rewriter).index(position).into()).collect();
     for (read, position) in reads {
         let counter = make_composed_folded_apply(rewriter, &counters.select([position]), &own);
-        let counter = materialize_index(rewriter, counter);
+        let counter = index_value(rewriter, counter);
         rewriter.replace_op(read, &[counter]);
     }
 }

@@ -17,6 +17,7 @@ use super::super::super::payload::counter_reads;
 use super::super::super::scalar::Scalars;
 use super::super::super::shapes::{loop_sizes, shape_of};
 use super::super::super::{CopyOp, FillOp, TransposeOp, generic_around};
+use crate::affine::index_value;
 
 /// Runs of these lengths, one after another.
 fn runs(lengths: impl IntoIterator<Item = usize>) -> Groups {
@@ -132,7 +133,7 @@ fn join_counters(rewriter: &mut Rewriter<'_>, op: OpId, loops: &[Range<usize>], 
         for (counter, &size) in inner.into_iter().zip(&sizes[position][1..]) {
             joined = make_composed_folded_apply(rewriter, &step, &[counter.into(), joined, size]);
         }
-        let joined = tensor::index_value(rewriter, joined);
+        let joined = index_value(rewriter, joined);
         rewriter.replace_op(read, &[joined]);
     }
 }

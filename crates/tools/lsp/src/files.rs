@@ -41,24 +41,24 @@ impl Document {
 pub struct Files(BTreeMap<String, Document>);
 
 impl Files {
-    pub(super) fn get(&self, uri: &str) -> Option<&Document> {
+    pub fn get(&self, uri: &str) -> Option<&Document> {
         self.0.get(uri)
     }
 
-    pub(super) fn replace(&mut self, uri: String, document: Option<Document>) -> Option<Document> {
+    pub fn replace(&mut self, uri: String, document: Option<Document>) -> Option<Document> {
         match document {
             Some(document) => self.0.insert(uri, document),
             None => self.0.remove(&uri),
         }
     }
 
-    pub(super) fn at(&self, path: &Path) -> Option<&Document> {
+    pub fn at(&self, path: &Path) -> Option<&Document> {
         let identity = Some(identity(path));
         self.0.values().find(|document| document.identity == identity)
     }
 
     /// The path and content of each open `.td` file.
-    pub(super) fn tablegen(&self) -> impl Iterator<Item = (&Path, SharedBytes)> {
+    pub fn tablegen(&self) -> impl Iterator<Item = (&Path, SharedBytes)> {
         let documents = self.0.values().filter(|document| document.language == Language::TableGen);
         documents.filter_map(|document| Some((document.identity.as_deref()?, document.text.bytes().clone())))
     }
