@@ -89,6 +89,7 @@ pub fn to_llvm_for_jit(module: &mut Module, options: JitOptions) -> Result {
     for_each_layout(module, root, |module, scope, options| {
         let mut conversion = llvm_conversion(module.context(), &options);
         if uses_runtime {
+            cf_to_llvm::add_jit_patterns(&mut conversion);
             math_to_llvm::add_jit_patterns(&mut conversion);
         }
         add_llvm_patterns(module.context(), &mut conversion, &options);

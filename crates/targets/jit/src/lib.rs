@@ -5,6 +5,7 @@
 #![allow(unsafe_code, reason = "running generated code is this crate's job")]
 
 mod compiler;
+mod failure;
 mod function;
 mod kernel;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]

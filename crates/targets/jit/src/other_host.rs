@@ -65,7 +65,7 @@ impl Heap {
 
     pub(crate) unsafe fn release(&self, _buffers: &[usize]) {}
 
-    pub(crate) unsafe fn abandon(&self) -> usize {
-        0
+    pub(crate) unsafe fn abandon(&self) -> Option<crate::failure::Failure> {
+        None
     }
 }

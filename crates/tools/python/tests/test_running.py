@@ -70,6 +70,13 @@ def test_sizes_that_must_agree_are_checked():
         add(a, np.ones(3, "f4"))
 
 
+def test_a_failed_assertion_is_an_exception():
+    check = mlirs.jit('func.func @main(%c: i1) -> i1 { cf.assert %c, "it must hold" return %c : i1 }')
+    with pytest.raises(ValueError, match="an assertion failed: it must hold"):
+        check(False)
+    assert check(True)
+
+
 def test_a_memref_is_changed_in_place():
     double = mlirs.jit(DOUBLE)
     array = np.arange(6, dtype=np.int32)

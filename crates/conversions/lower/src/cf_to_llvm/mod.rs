@@ -14,7 +14,12 @@ pub(crate) fn add_patterns(conversion: &mut Conversion<'_>, _: &LlvmOptions) {
         .add_pattern(branch::<cf::BranchOp, llvm::BrOp>)
         .add_pattern(branch::<cf::CondBranchOp, llvm::CondBrOp>)
         .add_pattern(branch::<cf::SwitchOp, llvm::SwitchOp>);
-    conversion.add_pattern(assertion).in_stage(ConversionStage::ControlFlow);
+    conversion.add_pattern(assertion::<false>).in_stage(ConversionStage::ControlFlow);
+}
+
+/// The JIT's runtime can end a call whose assertion fails, and let the process go on.
+pub(crate) fn add_jit_patterns(conversion: &mut Conversion<'_>) {
+    conversion.add_pattern(assertion::<true>).in_stage(ConversionStage::ControlFlow);
 }
 
 fn branch<T: OpKind, Target: OpKind>(rewriter: &mut ConversionRewriter<'_>, op: Matched<T>) -> PatternResult {
@@ -59,7 +64,10 @@ pub(crate) fn convert_arguments(rewriter: &mut ConversionRewriter<'_>, block: Bl
     rewriter.set_insertion_point(point);
 }
 
-fn assertion(rewriter: &mut ConversionRewriter<'_>, op: Matched<cf::AssertOp>) -> PatternResult {
+fn assertion<const USES_RUNTIME: bool>(
+    rewriter: &mut ConversionRewriter<'_>,
+    op: Matched<cf::AssertOp>,
+) -> PatternResult {
     let condition = op.view(rewriter).arg().id();
     let text = [op.view(rewriter).msg().as_bytes(), b"\0"].concat();
     let ty = types::array(Type::I8, text.len() as u64).expect("an array can hold bytes");
@@ -74,12 +82,16 @@ fn assertion(rewriter: &mut ConversionRewriter<'_>, op: Matched<cf::AssertOp>) -
     llvm::CondBrOp::build(rewriter, condition, &[], &[], rest, failure);
     rewriter.enter(failure);
     let text = rewriter.address_of(name, types::pointer());
-    rewriter.call_external("puts", &[text], Some(Type::I32))?;
-    // `abort` would lose buffered output, and `exit` would wait for the thread pool that may be running this.
-    let every_stream = rewriter.null();
-    rewriter.call_external("fflush", &[every_stream], Some(Type::I32))?;
-    let status = rewriter.integer(Type::I32, 1);
-    rewriter.call_external("_Exit", &[status], None)?;
+    if USES_RUNTIME {
+        rewriter.call_external("mlirsAssertionFailed", &[text], None)?;
+    } else {
+        rewriter.call_external("puts", &[text], Some(Type::I32))?;
+        // `abort` would lose buffered output, and `exit` would wait for the thread pool that may be running this.
+        let every_stream = rewriter.null();
+        rewriter.call_external("fflush", &[every_stream], Some(Type::I32))?;
+        let status = rewriter.integer(Type::I32, 1);
+        rewriter.call_external("_Exit", &[status], None)?;
+    }
     llvm::UnreachableOp::build(rewriter);
     rewriter.erase_op(op.id());
     Ok(())

@@ -46,7 +46,7 @@ pub struct Kernel {
     pub(crate) executable: Executable,
     pub(crate) signature: Signature,
     wrapper: String,
-    /// Whether a failed allocation can end the call, instead of the process.
+    /// Whether a failed allocation or assertion can end the call, instead of the process.
     recovers: bool,
     /// Whether the module allocates only for tensors, so that no buffer outlives a call.
     frees_all: bool,
@@ -79,7 +79,7 @@ impl Kernel {
     /// Calls it on this thread. A scalar is a tensor of rank 0.
     ///
     /// # Errors
-    /// A wrong number, shape or element type of inputs, or an allocation that fails.
+    /// A wrong number, shape or element type of inputs, or an allocation or a `cf.assert` that fails.
     pub fn call(&self, inputs: &[Tensor<'_>]) -> Result<Vec<Tensor<'static>>> {
         Ok(self.invoke(inputs, true)?.results)
     }
@@ -125,7 +125,7 @@ impl Kernel {
         let has_tasks = functions.any(|function| function.sym_name().as_str().starts_with("mlirAsyncRuntime"));
         drop(functions);
         let recovers = may_recover
-            && compiler.checks_allocations
+            && (compiler.checks_allocations || find(module, "mlirsAssertionFailed").is_ok())
             && !has_tasks
             && compiler.libraries.is_empty()
             && compiler.symbols.is_empty();
@@ -151,8 +151,8 @@ impl Kernel {
         let time = start.elapsed();
         if status != 0 {
             // SAFETY: the call has been cut short, and only it had its buffers.
-            let bytes = unsafe { heap.abandon() };
-            return Err(Diagnostic::error(refusal(bytes)));
+            let failure = unsafe { heap.abandon() }.expect("only a failure cuts a call short");
+            return Err(Diagnostic::error(failure.to_string()));
         }
 
         let mut held = Vec::new();
@@ -171,12 +171,6 @@ impl Kernel {
         }
         Ok(Call { results: results.into_iter().collect::<Result<_>>()?, time, arguments })
     }
-}
-
-/// What to say of an allocation that failed. One whose size overflows asks for 2 to the 62nd bytes.
-pub(crate) fn refusal(bytes: usize) -> String {
-    let more = if bytes as u64 >= 1 << 62 { " or more" } else { "" };
-    format!("cannot allocate {bytes}{more} bytes for the program")
 }
 
 impl Compiler {

@@ -20,6 +20,10 @@ const SOURCE: &str = "
       memref.dealloc %large : memref<?xi8>
       memref.dealloc %small : memref<4xi8>
       return %size : index
+    }
+    func.func @check(%holds: i1) -> i1 {
+      cf.assert %holds, \"it must hold\"
+      return %holds : i1
     }";
 
 #[test]
@@ -46,4 +50,14 @@ fn a_failed_allocation_ends_only_its_call() {
     let error = kernel.call(&[Tensor::scalar(1i64 << 60)]).unwrap_err();
     assert_eq!(error.message(), "cannot allocate 1152921504606846976 bytes for the program");
     assert_eq!(kernel.call(&[Tensor::scalar(8i64)]).unwrap()[0].to_vec::<i64>().unwrap(), [8]);
+}
+
+#[test]
+fn a_failed_assertion_ends_only_its_call() {
+    let check = &SOURCE[SOURCE.find("func.func @check").unwrap()..];
+    for source in [SOURCE, check] {
+        let kernel = Kernel::compile(parse(source), "check").unwrap();
+        assert_eq!(kernel.call(&[Tensor::scalar(false)]).unwrap_err().message(), "an assertion failed: it must hold");
+        assert_eq!(kernel.call(&[Tensor::scalar(true)]).unwrap()[0].to_string(), "dense<true> : tensor<i1>");
+    }
 }

@@ -1,17 +1,18 @@
-//! The allocator of lowered `memref.alloc`s. It never gives null, and it knows which buffers a call has made.
+//! The allocator of lowered `memref.alloc`s. It never gives null, and it knows which buffers a call has made. So a call
+//! that fails can be ended, and the process go on.
 
 use std::cell::{Cell, UnsafeCell};
-use std::ffi::{c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::io::Write;
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use hashbrown::HashSet;
 
 use super::team::{self, Body};
+use super::utilities::print;
 use super::{address, flush_output, lock};
+use crate::failure::Failure;
 
 /// A smaller buffer is seldom in new pages, and a larger one may never be filled.
 const POPULATED_BYTES: Range<usize> = 512 << 10..128 << 20;
@@ -41,7 +42,7 @@ pub(crate) struct Heap {
     live: Arc<Mutex<HashSet<usize>>>,
     /// Room for a `jmp_buf`, if a failure is to jump there.
     jump: Option<UnsafeCell<[u64; 32]>>,
-    refused_bytes: Cell<usize>,
+    failure: Cell<Option<Failure>>,
     outer: *const Heap,
 }
 
@@ -49,7 +50,7 @@ impl Heap {
     /// It serves this thread until it is dropped. If it recovers, the code must call `setjmp` before it allocates.
     pub(crate) fn enter(recovers: bool) -> Box<Self> {
         let jump = recovers.then(UnsafeCell::default);
-        let heap = Box::new(Self { live: Arc::default(), jump, refused_bytes: Cell::new(0), outer: CURRENT.get() });
+        let heap = Box::new(Self { live: Arc::default(), jump, failure: Cell::new(None), outer: CURRENT.get() });
         CURRENT.set(&raw const *heap);
         heap
     }
@@ -71,15 +72,15 @@ impl Heap {
         }
     }
 
-    /// Frees every buffer of the call, and gives the size of the allocation that failed.
+    /// Frees every buffer of the call, and gives what ended it early.
     ///
     /// # Safety
     /// Nothing uses them again, and no other thread or library has freed one.
-    pub(crate) unsafe fn abandon(&self) -> usize {
+    pub(crate) unsafe fn abandon(&self) -> Option<Failure> {
         let all: Vec<usize> = lock(&self.live).iter().copied().collect();
         // SAFETY: by the caller's promise.
         unsafe { self.release(&all) };
-        self.refused_bytes.get()
+        self.failure.take()
     }
 }
 
@@ -93,41 +94,41 @@ impl Drop for Heap {
 pub(super) struct SharedHeap {
     live: Option<Arc<Mutex<HashSet<usize>>>>,
     recovers: bool,
-    refused_bytes: AtomicUsize,
+    failure: OnceLock<Failure>,
 }
 
 impl SharedHeap {
     pub(super) fn of_caller() -> Self {
         let live = current().map(|heap| heap.live.clone());
-        Self { live, recovers: current().is_some_and(|heap| heap.jump.is_some()), refused_bytes: AtomicUsize::new(0) }
+        Self { live, recovers: current().is_some_and(|heap| heap.jump.is_some()), failure: OnceLock::new() }
     }
 
-    /// Runs iterations on this thread, unless an allocation has failed.
+    /// Runs iterations on this thread, unless one has failed.
     ///
     /// # Safety
     /// They are sound to run.
     pub(super) unsafe fn run(&self, body: Body, range: Range<usize>, captures: *const c_void) {
-        if self.refused_bytes.load(Relaxed) > 0 {
+        if self.failure.get().is_some() {
             return;
         }
         // SAFETY: by the caller's promise.
         let Some(live) = self.live.clone() else { return unsafe { body(range.start, range.end, captures) } };
         let jump = self.recovers.then(UnsafeCell::default);
-        let heap = Heap { live, jump, refused_bytes: Cell::new(0), outer: CURRENT.get() };
+        let heap = Heap { live, jump, failure: Cell::new(None), outer: CURRENT.get() };
         CURRENT.set(&raw const heap);
         // SAFETY: by the caller's promise, and the buffer is null or has room.
         unsafe { call_with_jump(range.start, range.end, captures, body, heap.jump_buffer()) };
-        if heap.refused_bytes.get() > 0 {
-            self.refused_bytes.fetch_max(heap.refused_bytes.get(), Relaxed);
+        if let Some(failure) = heap.failure.take() {
+            self.failure.get_or_init(|| failure);
         }
     }
 
     /// Passes a failure on to the caller's heap.
     pub(super) fn finish(self) {
-        let Self { live, refused_bytes, .. } = self;
+        let Self { live, failure, .. } = self;
         drop(live);
-        if let bytes @ 1.. = refused_bytes.into_inner() {
-            refuse(bytes);
+        if let Some(failure) = failure.into_inner() {
+            end_call(failure);
         }
     }
 }
@@ -161,7 +162,7 @@ fn current<'a>() -> Option<&'a Heap> {
 
 fn checked(buffer: *mut c_void, bytes: usize) -> *mut c_void {
     if buffer.is_null() {
-        refuse(bytes);
+        end_call(Failure::Allocation { bytes });
     }
     if let Some(heap) = current() {
         lock(&heap.live).insert(buffer.expose_provenance());
@@ -190,20 +191,32 @@ fn populate(start: usize, bytes: usize) {
     }
 }
 
-fn refuse(bytes: usize) -> ! {
+fn end_call(failure: Failure) -> ! {
     match current() {
         Some(heap) if heap.jump.is_some() => {
-            heap.refused_bytes.set(bytes);
+            heap.failure.set(Some(failure));
             // SAFETY: the wrapper has filled the buffer, and no frame between there and here has anything to drop.
             unsafe { _longjmp(heap.jump_buffer(), 1) }
         }
         _ => {
+            // As in MLIR, the message of an assertion goes to standard output.
+            if let Failure::Assertion { message } = &failure {
+                print(&format!("{message}\n"));
+            }
             flush_output();
-            let _ = writeln!(std::io::stderr(), "error: {}", crate::kernel::refusal(bytes));
+            if let Failure::Allocation { .. } = failure {
+                let _ = writeln!(std::io::stderr(), "error: {failure}");
+            }
             // SAFETY: `_exit` has no preconditions.
             unsafe { libc::_exit(1) }
         }
     }
+}
+
+pub(super) unsafe extern "C" fn fail_assertion(message: *const c_char) -> ! {
+    // SAFETY: the lowering passes the address of a constant that ends in a zero.
+    let message = unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned();
+    end_call(Failure::Assertion { message })
 }
 
 extern "C" fn allocate(bytes: usize) -> *mut c_void {

@@ -29,6 +29,7 @@ pub(super) fn utility(name: &str) -> Option<usize> {
     [utilities::function, memrefs::function, contraction::function, profile::function]
         .iter()
         .find_map(|find| find(name))
+        .or_else(|| (name == "mlirsAssertionFailed").then(|| address!(heap::fail_assertion)))
 }
 
 /// The address of a function, for compiled code to call.
