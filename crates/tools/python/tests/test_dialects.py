@@ -219,7 +219,7 @@ def test_a_view_as_mlir_tblgen_writes_it(context):
 
 @pytest.mark.parametrize("order", [list, reversed])
 def test_a_chain_of_named_structs_is_refused_where_it_gets_too_deep(order):
-    structs = [llvm.StructType.get_identified(f"s{number}") for number in range(2000)]
+    structs = [llvm.StructType.get_identified(f"s{number}") for number in range(2500)]
     with pytest.raises(ValueError, match="nested deeper than the limit"):
         for outer, inner in order(list(zip(structs, structs[1:], strict=False))):
             outer.set_body([inner])
