@@ -17,7 +17,7 @@ pub(crate) fn recovery(input: &[u8]) -> bool {
     let gist = |error: &Diagnostic| (error.position().cloned(), error.message().to_owned());
     assert_eq!(first.as_ref().map(gist), all.as_ref().map(gist));
     let count = all.iter().flat_map(Diagnostic::iter).count();
-    assert!(count <= ERROR_LIMIT);
+    assert!(count <= ERROR_LIMIT.max(first.iter().flat_map(Diagnostic::iter).count()));
 
     let cx = context().to_builder().cache_syntax(false).build();
     let outline = mlirs_text::outline(&cx, &file);

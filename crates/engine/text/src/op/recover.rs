@@ -78,7 +78,12 @@ pub(super) fn with_later_errors(
     let is_same = |a: &Diagnostic, b: &Diagnostic| a.position() == b.position() && a.message() == b.message();
     let mut later: Vec<_> = found.iter().filter(|error| !first.iter().any(|known| is_same(known, error))).collect();
     later.sort_by_key(|error| error.position().map(|position| (position.line(), position.column())));
-    later.truncate(limit.saturating_sub(first.iter().count()));
+    // One slip may give several errors, which stay together.
+    let mut count = first.iter().count();
+    later.retain(|error| {
+        count += error.iter().count();
+        count <= limit
+    });
     // The second reading may have a help to add.
     let again = found.first().filter(|again| is_same(again, &first) && first.iter().count() == 1);
     later.into_iter().cloned().fold(again.cloned().unwrap_or(first), Diagnostic::followed_by)
