@@ -9,7 +9,7 @@ use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PySlice, PyTuple};
 
-use crate::direct::Direct;
+use crate::direct::{Direct, share};
 use crate::errors::position;
 use crate::gil::Gil;
 use crate::handle::Handle;
@@ -153,7 +153,7 @@ impl RegionSequence {
     #[inline(always)]
     pub fn wrap<'py>(py: Python<'py>, op: &Handle<OpId>, range: Range<usize>) -> PyResult<Bound<'py, Self>> {
         match NO_REGIONS.get().filter(|_| range.is_empty()) {
-            Some(empty) => Ok(empty.bind(py).clone()),
+            Some(empty) => Ok(share(empty.bind(py))),
             None => REGIONS.make(py, (op.clone(), range.into())),
         }
     }
@@ -394,7 +394,7 @@ impl Direct for OperationIterator {
     fn call<'py>(iterator: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let progress = iterator.get().0.require()?;
         let Some(next) = progress.next.get() else { return Ok(None) };
-        let found = progress.block.read(|store, block| {
+        let found = progress.block.peek(|store, block| {
             let in_block = |id: OpId| block.module().get_op(id).filter(|op| op.block() == Some(block));
             let op = match (in_block(next), progress.last.get()) {
                 (Some(op), _) => Some(op),

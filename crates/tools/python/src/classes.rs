@@ -12,6 +12,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyTuple, PyType};
 use pyo3::{PyClass, ffi, intern};
 
+use crate::direct::share;
 use crate::gil::Gil;
 use crate::operation::OpView;
 use crate::recycle_views;
@@ -50,7 +51,7 @@ fn cached<'py, K: Eq + std::hash::Hash, T>(
 /// A view with no op yet, of the class for a kind of op.
 #[inline]
 pub fn blank_view(py: Python<'_>, name: OpName) -> PyResult<Bound<'_, OpView>> {
-    let known = CLASSES.of_ops.borrow().get(&name).map(|(class, new)| (class.bind(py).clone(), *new));
+    let known = CLASSES.of_ops.borrow().get(&name).map(|(class, new)| (share(class.bind(py)), *new));
     let (class, new) = known.map_or_else(|| find_op_class(py, name), Ok)?;
     new.call(&class, &PyTuple::empty(py))
 }

@@ -34,6 +34,16 @@ pub unsafe extern "C" fn call<F: Direct>(object: *mut ffi::PyObject) -> *mut ffi
     attempt.unwrap_or_else(|message| raise(internal_error(message)))
 }
 
+/// Another reference to an object of ours, which is never immortal. PyO3 would call into Python for it.
+#[inline(always)]
+pub fn share<'py, T>(object: &Bound<'py, T>) -> Bound<'py, T> {
+    // SAFETY: this is `Py_INCREF` in the stable ABI of 3.11, and the GIL is held.
+    unsafe {
+        (*object.as_ptr()).ob_refcnt += 1;
+        Bound::from_owned_ptr(object.py(), object.as_ptr()).cast_into_unchecked()
+    }
+}
+
 #[cold]
 pub fn raise(error: PyErr) -> *mut ffi::PyObject {
     Python::attach(|py| error.restore(py));

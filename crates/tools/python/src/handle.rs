@@ -12,6 +12,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::context::Context;
+use crate::errors::{catch, internal_error};
 use crate::gil::Gil;
 use crate::links::Links;
 use crate::stack::Stack;
@@ -208,8 +209,14 @@ impl<I: Id> Handle<I> {
 
     #[inline(always)]
     pub fn read<R>(&self, work: impl FnOnce(&Rc<Store>, I::View<'_>) -> PyResult<R>) -> PyResult<R> {
+        catch(|| self.peek(work)).map_err(internal_error)?
+    }
+
+    /// As `read`, for a [direct](crate::direct) call, which catches a panic itself.
+    #[inline(always)]
+    pub fn peek<R>(&self, work: impl FnOnce(&Rc<Store>, I::View<'_>) -> PyResult<R>) -> PyResult<R> {
         let (store, id) = self.0.with(|store, id| (store.clone(), id));
-        store.read(
+        store.peek(
             #[inline(always)]
             |module| work(&store, id.live(module)?),
         )

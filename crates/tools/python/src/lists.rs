@@ -10,7 +10,7 @@ use pyo3::types::PySlice;
 
 use crate::attributes::{self, Attribute};
 use crate::direct::Direct;
-use crate::errors::position;
+use crate::errors::{catch, internal_error, position};
 use crate::handle::Handle;
 use crate::links::Use;
 use crate::operation::OpView;
@@ -146,12 +146,16 @@ impl Selection {
         class.make(slice.py(), Self { owner: self.owner.clone(), span: self.span.slice(slice)? })
     }
 
-    #[inline(always)]
     fn read<R>(&self, work: impl FnOnce(&Rc<Store>, Values<'_>) -> PyResult<R>) -> PyResult<R> {
+        catch(|| self.peek(work)).map_err(internal_error)?
+    }
+
+    #[inline(always)]
+    fn peek<R>(&self, work: impl FnOnce(&Rc<Store>, Values<'_>) -> PyResult<R>) -> PyResult<R> {
         match &self.owner {
-            Owner::Operands(op) => op.read(|store, op| work(store, op.operands())),
-            Owner::Results(op) => op.read(|store, op| work(store, op.results())),
-            Owner::Arguments(block) => block.read(|store, block| work(store, block.arguments())),
+            Owner::Operands(op) => op.peek(|store, op| work(store, op.operands())),
+            Owner::Results(op) => op.peek(|store, op| work(store, op.results())),
+            Owner::Arguments(block) => block.peek(|store, block| work(store, block.arguments())),
         }
     }
 
@@ -160,7 +164,7 @@ impl Selection {
         if self.span.length == 0 {
             return Ok(Snapshot::empty(py));
         }
-        self.read(
+        self.peek(
             #[inline(always)]
             |store, values| {
                 Snapshot::of(

@@ -129,27 +129,27 @@ impl OperationBase {
 
     #[inline(always)]
     fn name<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        classes::op_name(py, self.read(|_, op| Ok(op.name()))?)
+        classes::op_name(py, self.handle()?.peek(|_, op| Ok(op.name()))?)
     }
 
     #[inline(always)]
     fn operands<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        ValueList::operands(py, self.handle()?, 0..self.read(|_, op| Ok(op.operands().len()))?)
+        ValueList::operands(py, self.handle()?, 0..self.handle()?.peek(|_, op| Ok(op.operands().len()))?)
     }
 
     #[inline(always)]
     pub fn results<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        ValueList::results(py, self.handle()?, 0..self.read(|_, op| Ok(op.results().len()))?)
+        ValueList::results(py, self.handle()?, 0..self.handle()?.peek(|_, op| Ok(op.results().len()))?)
     }
 
     #[inline(always)]
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.read(|store, op| value::wrap(py, store, value::only_result(op)?))
+        self.handle()?.peek(|store, op| value::wrap(py, store, value::only_result(op)?))
     }
 
     #[inline(always)]
     fn regions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, RegionSequence>> {
-        RegionSequence::wrap(py, self.handle()?, 0..self.read(|_, op| Ok(op.region_count()))?)
+        RegionSequence::wrap(py, self.handle()?, 0..self.handle()?.peek(|_, op| Ok(op.region_count()))?)
     }
 
     fn attributes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, OpAttributeMap>> {

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use pyo3::prelude::*;
 
-use crate::direct::Direct;
+use crate::direct::{Direct, share};
 use crate::gil::Gil;
 use crate::recycle::{Content, Protocol, Recycled, RecycledClass};
 
@@ -60,7 +60,7 @@ impl Snapshot {
     /// One serves all empty lists.
     #[inline]
     pub fn empty(py: Python<'_>) -> Bound<'_, PyAny> {
-        EMPTY.get().expect("it is made when the module is imported").bind(py).clone().into_any()
+        share(EMPTY.get().expect("it is made when the module is imported").bind(py)).into_any()
     }
 
     /// An iterator over what `item` makes of each of `sources`, in order.

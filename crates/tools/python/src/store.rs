@@ -105,9 +105,13 @@ impl Store {
 
     #[inline(always)]
     pub fn read<R>(&self, work: impl FnOnce(&Module) -> PyResult<R>) -> PyResult<R> {
-        let content = self.content.try_borrow().map_err(in_use)?;
-        let module = content.module()?;
-        catch(|| work(module)).map_err(internal_error)?
+        catch(|| self.peek(work)).map_err(internal_error)?
+    }
+
+    /// As `read`, for a [direct](crate::direct) call, which catches a panic itself.
+    #[inline(always)]
+    pub fn peek<R>(&self, work: impl FnOnce(&Module) -> PyResult<R>) -> PyResult<R> {
+        work(self.content.try_borrow().map_err(in_use)?.module()?)
     }
 
     #[inline]

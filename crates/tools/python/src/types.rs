@@ -12,6 +12,7 @@ use pyo3::types::{PyTuple, PyType};
 
 use crate::attributes::{self, Attribute};
 use crate::context::{Context, Core};
+use crate::direct::share;
 use crate::errors::{expected, mlir_error};
 use crate::gil::Gil;
 use crate::{classes, definitions, direct, text};
@@ -58,7 +59,7 @@ fn kind(ty: mlirs::Type) -> &'static str {
 
 #[inline(always)]
 pub fn wrap<'py>(context: &Bound<'py, Context>, ty: mlirs::Type) -> PyResult<Bound<'py, PyAny>> {
-    let known = context.get().types.borrow().get(&ty).map(|known| known.bind(context.py()).clone());
+    let known = context.get().types.borrow().get(&ty).map(|known| share(known.bind(context.py())));
     classes::cast(known.map_or_else(|| wrap_new(context, ty), Ok)?)
 }
 

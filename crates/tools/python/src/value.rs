@@ -102,7 +102,7 @@ impl Value {
 
     #[inline(always)]
     fn ty<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.handle()?.read(|store, value| types::wrap(store.context.bind(py), value.ty()))
+        self.handle()?.peek(|store, value| types::wrap(store.context.bind(py), value.ty()))
     }
 }
 
