@@ -7,7 +7,7 @@ use std::{env, fs};
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed=start-up.ld");
-    println!("cargo::rustc-check-cfg=cfg(static_unwinder)");
+    println!("cargo::rustc-check-cfg=cfg(static_unwinder, writes_profile)");
     let is = |key: &str, value: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).is_ok_and(|it| it == value);
     let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
     if !is("OS", "linux") || !is("ENV", "gnu") || is_static {

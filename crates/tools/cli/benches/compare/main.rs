@@ -1,6 +1,6 @@
 //! `cargo bench -p mlirs-cli [-- JOB…]`: times whole runs of `mlirs opt`, turn about with `mlir-opt` if it is installed.
 //!
-//! `MLIR_OPT` names another `mlir-opt`. Peak memory needs GNU `time`.
+//! `MLIR_OPT` names another `mlir-opt`, and `MLIRS` another build. Peak memory needs GNU `time`.
 
 mod inputs;
 
@@ -11,7 +11,6 @@ use std::process::Command;
 use std::time::Instant;
 
 const RUNS: usize = 5;
-const MLIRS: [&str; 2] = [env!("CARGO_BIN_EXE_mlirs"), "opt"];
 
 struct Job {
     name: &'static str,
@@ -63,13 +62,15 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 fn run(job: &Job, reference: Option<&str>, folder: &Path) -> io::Result<()> {
     let (input, ours, theirs, has_time) =
         (folder.join("input"), folder.join("ours"), folder.join("theirs"), works("time"));
+    let program = std::env::var("MLIRS").unwrap_or_else(|_| env!("CARGO_BIN_EXE_mlirs").to_owned());
+    let mlirs = [&program, "opt"];
     fs::write(&input, (job.input)())?;
     if job.is_input_bytecode {
-        measure(&MLIRS, &["--emit-bytecode"], &input, &ours, false)?;
+        measure(&mlirs, &["--emit-bytecode"], &input, &ours, false)?;
         fs::rename(&ours, &input)?;
     }
     let pair = |_| {
-        let own = measure(&MLIRS, job.flags, &input, &ours, has_time)?;
+        let own = measure(&mlirs, job.flags, &input, &ours, has_time)?;
         Ok([own, reference.map_or(Ok([f64::NAN; 2]), |tool| measure(&[tool], job.flags, &input, &theirs, has_time))?])
     };
     let pairs = (0..RUNS).map(pair).collect::<io::Result<Vec<_>>>()?;

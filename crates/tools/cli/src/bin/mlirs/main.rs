@@ -19,7 +19,8 @@ unsafe extern "C" {}
 fn main() -> ExitCode {
     let status = mlirs_cli::main(std::env::args_os().collect());
     // The only exit handler is the allocator's, which gives back page by page what the system takes back anyway.
-    if status == ExitCode::SUCCESS && io::stdout().flush().is_ok() {
+    // A build that counts for `.ci/profile-guided` has one more, which writes the counts.
+    if !cfg!(writes_profile) && status == ExitCode::SUCCESS && io::stdout().flush().is_ok() {
         signal_hook::low_level::exit(0);
     }
     status
