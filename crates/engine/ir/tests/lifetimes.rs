@@ -18,7 +18,7 @@ fn round(number: u8) {
 
     let bytes: Vec<u8> = (0..=u8::MAX).cycle().skip(number.into()).take(2000).collect();
     let table = Attribute::dense_from_bytes(&cx, Type::tensor(&[2000], Type::I8, None).unwrap(), bytes).unwrap();
-    let long_name = Name::new(&"n".repeat(5000));
+    let long_name = Name::new("n".repeat(5000));
     let mut state = OpState::new(dialect.op("op").unwrap(), Location::UNKNOWN);
     state.set_attribute("table", table);
     state.set_attribute("name", long_name);
