@@ -63,6 +63,8 @@ test("the graph is of the function that is chosen", async ({ page }) => {
 });
 
 test("the keyboard alone reaches every part", async ({ page }) => {
+  // The browser is told to intercept only once there is a listener, and a key could arrive sooner.
+  const chooser = page.waitForEvent("filechooser");
   await start(page);
   const tabTo = async (selector: string) => {
     for (let presses = 0; presses < 40; presses++) {
@@ -89,7 +91,8 @@ test("the keyboard alone reaches every part", async ({ page }) => {
   await expect(page.locator("#picture")).toContainText("poly.line");
   await tabTo("#picture");
   await tabTo("#open");
-  await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Enter")]);
+  await page.keyboard.press("Enter");
+  await chooser;
   await tabTo("#share");
   await page.keyboard.press("Enter");
   await expect(page.locator("#link")).toBeFocused();
